@@ -4,7 +4,7 @@ import asyncio
 import errno
 import os
 import random
-from typing import IO, TYPE_CHECKING, Any, Iterable, Iterator
+from typing import IO, TYPE_CHECKING, Any, Callable, Iterable, Iterator
 
 import vfs
 
@@ -57,24 +57,25 @@ class _Insertion:
         slot.ioctl(_STOP, 0)
         self.is_alive: bool = slot.ioctl(_START, 0) == 0
 
-    def readblocks(self, block: int, buffer: bytearray) -> bool:
-        self.is_alive = self.is_alive and _succeeded(self._slot.readblocks(block, buffer))
-        return self.is_alive
+    def readblocks(self, block: int, buffer: bytearray) -> int:
+        return self._transfer(self._slot.readblocks, block, buffer)
 
-    def writeblocks(self, block: int, buffer: bytearray) -> bool:
-        self.is_alive = self.is_alive and _succeeded(self._slot.writeblocks(block, buffer))
-        return self.is_alive
+    def writeblocks(self, block: int, buffer: bytearray) -> int:
+        return self._transfer(self._slot.writeblocks, block, buffer)
 
-
-def _succeeded(answer: bool | int | None) -> bool:
-    """The three ways in which MicroPython lets a block device say so."""
-    return answer is None or answer is True or (answer is not False and answer == 0)
+    def _transfer(self, move: Callable[[int, bytearray], int], block: int, data: bytearray) -> int:
+        """Gives 0 or a negative errno: to MicroPython, False is success and True a fault."""
+        if self.is_alive:
+            answer = move(block, data)
+            # `machine.SDCard` answers False, which equals 0, when the card does not start.
+            self.is_alive = answer == 0 and answer is not False
+        return 0 if self.is_alive else -errno.EIO
 
 
 class Card:
     """Do all file work inside `with card:`, which turns each OSError into a HardwareError.
 
-    `slot` is a block device such as `machine.SDCard`, or None on a board without one.
+    `slot` answers as `machine.SDCard` does, or is None on a board without one.
     """
 
     def __init__(self, slot: Any, events: Events) -> None:
@@ -101,7 +102,7 @@ class Card:
     def check(self) -> str:
         """Looks in the slot, mounts what is new there, and gives the state."""
         if self._slot and not self._is_formatting:
-            if self._insertion and not self._insertion.readblocks(0, self._sector):
+            if self._insertion and self._insertion.readblocks(0, self._sector) != 0:
                 self._forget()
             if not self._insertion:
                 self._mount()

@@ -1,11 +1,14 @@
 """`machine.SDCard`, on an image file. The virtual slot says whether each command gets through."""
 
+import errno
+from typing import Callable
+
 import _sim
 import vfs
 
 _SECTOR_BYTES = 512
 _NEW_CARD_SECTORS = 512 * 1024  # 256 MiB; the image is a sparse file.
-_START, _STOP, _SECTOR_COUNT, _SECTOR_SIZE = 1, 2, 4, 5
+_START, _STOP, _SYNC, _SECTOR_COUNT, _SECTOR_SIZE = 1, 2, 3, 4, 5
 _NO_REPLY = bytearray()
 
 
@@ -15,27 +18,42 @@ class SDCard:
         if not image or (slot, width, ldo) != (0, 4, 4):
             raise OSError(19)
         self._disk = _sim.Disk(image, _SECTOR_BYTES, _sectors_in(image) or _NEW_CARD_SECTORS)
+        self._is_started = False
         first_sector = bytearray(_SECTOR_BYTES)
         self._disk.readblocks(0, first_sector)
         if not any(first_sector):  # A blank image stands for a new card, and those come formatted.
             vfs.VfsFat.mkfs(self._disk)
 
-    def readblocks(self, block: int, buffer: bytearray) -> bool:
-        if is_through := _command("card.read"):
-            self._disk.readblocks(block, buffer)
-        return is_through
+    def readblocks(self, block: int, buffer: bytearray) -> int:
+        return self._transfer("card.read", self._disk.readblocks, block, buffer)
 
-    def writeblocks(self, block: int, buffer: bytes) -> bool:
-        if is_through := _command("card.write"):
-            self._disk.writeblocks(block, buffer)
-        return is_through
+    def writeblocks(self, block: int, buffer: bytearray) -> int:
+        return self._transfer("card.write", self._disk.writeblocks, block, buffer)
 
     def ioctl(self, request: int, argument: int) -> int:
-        if request in (_START, _STOP):
-            return 0 if _command("card.start" if request == _START else "card.stop") else -1
-        return (
-            self._disk.ioctl(request, argument) if request in (_SECTOR_COUNT, _SECTOR_SIZE) else 0
-        )
+        if request == _STOP:
+            self._is_started = False
+            return 0
+        if request == _SYNC:
+            return 0
+        if request not in (_START, _SECTOR_COUNT, _SECTOR_SIZE) or not self._start():
+            return -1
+        return 0 if request == _START else self._disk.ioctl(request, argument)
+
+    def _start(self) -> bool:
+        """Once started, it takes the card to be there until it is told to stop."""
+        self._is_started = self._is_started or _command("card.start")
+        return self._is_started
+
+    def _transfer(
+        self, command: str, move: Callable[..., None], block: int, data: bytearray
+    ) -> int:
+        if not self._start():
+            return False  # As the real one does, though MicroPython takes that for success.
+        if not _command(command):
+            return -errno.EIO
+        move(block, data)
+        return 0
 
 
 def _sectors_in(image: str) -> int:

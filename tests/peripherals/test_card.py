@@ -178,6 +178,25 @@ def test_formatting_mends_a_foreign_card_and_an_old_file_cannot_reach_it(micropy
     ]
 
 
+def answers_to_fatfs():
+    from system.card import _Insertion
+
+    class Slot:
+        def __init__(self, answer):
+            self.readblocks = self.writeblocks = lambda block, buffer: answer
+            self.ioctl = lambda request, argument: 0
+
+    return [
+        repr(move(0, bytearray(512)))
+        for answer in (0, -5, False)
+        for move in (_Insertion(Slot(answer)).readblocks, _Insertion(Slot(answer)).writeblocks)
+    ]
+
+
+def test_fatfs_gets_zero_or_an_errno_for_each_answer_of_the_real_slot(micropython):
+    assert micropython(answers_to_fatfs) == ["0", "0", "-5", "-5", "-5", "-5"]
+
+
 def test_mpremote_puts_a_file_on_the_card(device, tmp_path):
     (tmp_path / "notes.txt").write_text("from a computer")
     with device.port_released() as port:

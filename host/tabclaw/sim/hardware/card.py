@@ -35,10 +35,6 @@ class CardSlot(Part):
         self.read(request)
 
     @wire_call
-    def stop(self, request: bytes) -> None:
-        self._is_started = False
-
-    @wire_call
     def read(self, request: bytes) -> None:
         if not self._is_started:
             raise Refusal(errno.ETIMEDOUT)
