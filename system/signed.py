@@ -1,4 +1,4 @@
-"""Signed documents, and the keys that the owner trusts. docs/updates.md has the formats."""
+"""Signed documents, and the keys that the owner trusts. Formats: docs/reference/updates.md."""
 
 import binascii
 import hashlib

@@ -38,8 +38,8 @@ def pages(built, scratch):
     """The text of each, by its file's name."""
     firmware = run_inside(built, scratch, describe)
     return {
-        "tools.md": NOTICE + "\n".join(_tools_page(firmware)),
-        "claw-reference.md": NOTICE + "\n".join(_claw_page(firmware)),
+        "reference/tools.md": NOTICE + "\n".join(_tools_page(firmware)),
+        "reference/claw-reference.md": NOTICE + "\n".join(_claw_page(firmware)),
     }
 
 

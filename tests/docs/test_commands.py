@@ -29,7 +29,7 @@ def test_every_command_parses():
 
 
 def test_your_first_app(device, screen, kit):
-    page, file = DOCS / "first-app.md", Path("water.py")
+    page, file = DOCS / "guide/first-app.md", Path("water.py")
     new, run_it, follow, pull = commands(page)
     kit(*new)
     kit(*run_it)
@@ -47,7 +47,7 @@ def test_your_first_app(device, screen, kit):
 
 
 def test_a_skill_from_a_computer(device, kit):
-    page = DOCS / "skills.md"
+    page = DOCS / "reference/skills.md"
     Path("SKILL.md").write_text(block(page, "markdown"))
     Path("main.py").write_text("def run(args): return args['total'] // args['people']")
     for arguments in commands(page):

@@ -5,7 +5,7 @@ import re
 from tabclaw.paths import TREE
 from tests.docs.references import DOCS, pages
 
-PAGES = [TREE / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [TREE / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
 def prose(page):

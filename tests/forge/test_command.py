@@ -62,7 +62,7 @@ def test_each_mistake_is_named(tabclaw):
 
 
 def test_the_tutorials_app_works(device):
-    tutorial = (TREE / "docs" / "first-app.md").read_text()
+    tutorial = (TREE / "docs/guide/first-app.md").read_text()
     start(device, re.search(r"```python\n(.*?)```", tutorial, re.DOTALL)[1])
     changed = device.tool("ui_inspect", action="tap", target="drink")["changed"]
     assert {"widget": "status", "text": "1 of 8 glasses"} in changed

@@ -1,4 +1,4 @@
-"""The API of a tabclaw app. docs/claw.md explains each call."""
+"""The API of a tabclaw app. docs/reference/claw.md explains each call."""
 
 from typing import Any, NoReturn
 
