@@ -7,13 +7,17 @@ requests share a second lane, first come first served.
 import asyncio
 from typing import TYPE_CHECKING, Any, Callable, Coroutine
 
+from agent.caller import AT_DEVICE
+from agent.events import TURN_STARTED
 from agent.loop import Loop
 from agent.run import Run
-from agent.turn import DEVICE, Turn
+from agent.turn import Turn
 from memory.conversation import AWAY
-from system import files
+from system import keys
+from system.errors import Failure, explain
 
 if TYPE_CHECKING:
+    from agent.caller import Caller
     from agent.hooks import Hooks
     from agent.loop import Toolbox
     from agent.providers.model import Model
@@ -24,14 +28,6 @@ if TYPE_CHECKING:
 
 MAX_TEXT_BYTES = 32 * 1024
 MAX_QUEUED = 16
-
-
-class Refused(Exception):
-    """The request was not taken, and nothing was stored."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
 
 
 class Agent:
@@ -80,33 +76,26 @@ class Agent:
     def submit(self, text: str, session_id: int) -> int:
         """Starts a turn for the person at the device. Returns the request's id."""
         if self.turn or self._run_in(session_id):
-            raise Refused("chat_busy", "The agent is still working. Wait, or stop it first.")
+            raise Failure("chat_busy", "The agent is still working. Wait, or stop it first.")
         _check(text)
-        self.turn = self._begin(text, session_id, DEVICE, None)
+        self.turn = self._begin(text, session_id, AT_DEVICE)
         self.start(self.turn)
         return self.turn.request_id
 
     async def ask(
-        self,
-        text: str,
-        session_id: int,
-        origin: str,
-        grants: list[str] | None = None,
-        photos: list[Pieces] | None = None,
-        is_guest: bool = False,
+        self, text: str, session_id: int, caller: Caller, photos: list[Pieces] | None = None
     ) -> Turn:
-        """Waits for the shared lane, and returns the ended turn. `Turn` explains the arguments."""
+        """Waits for the shared lane, and returns the ended turn."""
         _check(text)
         if self._queued == MAX_QUEUED:
-            raise Refused("chat_busy", "Too many requests are waiting. Try again shortly.")
+            raise Failure("chat_busy", "Too many requests are waiting. Try again shortly.")
         self._queued += 1
         try:
             async with self._shared_lane:
                 while run := self._run_in(session_id):
                     await run.ended.wait()
-                turn = self._begin(text, session_id, origin, grants)
+                turn = self._begin(text, session_id, caller)
                 turn.photos += photos or []
-                turn.is_guest = is_guest
                 return await self.start(turn).wait()
         finally:
             self._queued -= 1
@@ -116,10 +105,10 @@ class Agent:
         if self.stand_in and turn is self.turn:
             work = self.stand_in(turn)
         else:
-            work = self._loop.run(turn, self._settings.get("max_steps"))
-        run = Run(turn, work, self._settings.get("stall_timeout_s"), self._forget)
+            work = self._loop.run(turn, self._settings[keys.MAX_STEPS])
+        run = Run(turn, work, self._settings[keys.STALL_TIMEOUT_S], self._forget)
         self._runs.append(run)
-        turn.emit("turn_started", text=turn.request, origin=turn.origin)
+        turn.emit(TURN_STARTED, {"text": turn.request, "origin": turn.origin})
         return run
 
     def cancel(self, session_id: int | None = None) -> bool:
@@ -132,24 +121,24 @@ class Agent:
     def delete_session(self, session_id: int) -> None:
         self._require(session_id)
         if self._run_in(session_id):
-            raise Refused("chat_busy", "The agent is working in that conversation. Stop it first.")
+            raise Failure("chat_busy", "The agent is working in that conversation. Stop it first.")
         self._conversations.delete(session_id)
 
-    def _begin(self, text: str, session_id: int, origin: str, grants: list[str] | None) -> Turn:
+    def _begin(self, text: str, session_id: int, caller: Caller) -> Turn:
         self._require(session_id)
         if self._conversations.get(session_id).is_away:
-            raise Refused("no_card", AWAY)
+            raise Failure("no_card", AWAY)
         try:
             self._conversations.begin_turn(session_id, text)
         except OSError as error:
-            raise Refused("storage", files.explain(error))
+            raise Failure("storage", explain(error).message)
         self._last_request_id += 1
         conversation = self._conversations.get(session_id)
-        return Turn(self._last_request_id, text, conversation, self._events, origin, grants)
+        return Turn(self._last_request_id, text, conversation, self._events, caller)
 
     def _require(self, session_id: int) -> None:
         if not self._conversations.exists(session_id):
-            raise Refused("no_such_session", f"There is no conversation {session_id}.")
+            raise Failure("no_such_session", f"There is no conversation {session_id}.")
 
     def _run_in(self, session_id: int) -> Run | None:
         for run in self._runs:
@@ -165,6 +154,6 @@ class Agent:
 
 def _check(text: str) -> None:
     if not text.strip():
-        raise Refused("empty_text", "The message is empty.")
+        raise Failure("empty_text", "The message is empty.")
     if len(text.encode()) > MAX_TEXT_BYTES:
-        raise Refused("text_too_long", f"A message holds at most {MAX_TEXT_BYTES} bytes.")
+        raise Failure("text_too_long", f"A message holds at most {MAX_TEXT_BYTES} bytes.")

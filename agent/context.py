@@ -7,7 +7,7 @@ from agent.instructions import system_prompt
 from agent.providers.errors import ModelError
 from agent.summary import summarise
 from agent.turn import THINKING, Narrator, TurnFailed
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from agent.providers.model import Model
@@ -61,11 +61,11 @@ class Context:
             try:
                 reply = await self._prompt.complete(Narrator(self._turn))
             except HardwareError as error:
-                raise TurnFailed("The photo could not be sent. " + error.detail)
+                raise TurnFailed("The photo could not be sent. " + error.message)
             except ModelError as error:
-                if self._turn.photos and error.kind in ("bad_request", "model"):
+                if self._turn.photos and error.code in ("bad_request", "model"):
                     raise TurnFailed(error.message + _MAY_BE_BLIND)
-                if error.kind != "overflow":
+                if error.code != "overflow":
                     raise
                 # The window is smaller than we were told, so go by what the service refused.
                 self._room_bytes = self._weight_bytes() - self._fixed_bytes

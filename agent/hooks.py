@@ -7,15 +7,16 @@ from system import log
 if TYPE_CHECKING:
     from agent.turn import Turn
     from memory.conversation import Conversation
+    from system.shapes import JsonIn
 
 
 class Call:
     """A tool call whose arguments have been checked. `result` or `error` is set once it ends."""
 
-    def __init__(self, name: str, arguments: dict[str, Any]) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.arguments = arguments
-        self.result: dict[str, Any] | None = None
+        self.arguments: JsonIn = {}
+        self.result: JsonIn = {}
         self.error: str | None = None
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, Protocol
 
 from agent.context import Context
+from agent.events import MESSAGE
 from agent.failures import Failures
 from agent.turn import TurnFailed
 from system import text
@@ -27,7 +28,7 @@ class Toolbox(Protocol):
     def offered(self, conversation: Conversation) -> list[dict[str, Any]]:
         """The name, description and parameters of each tool that the model sees."""
 
-    async def call_for_model(self, turn: Turn, name: str, arguments: str) -> tuple[bool, str]:
+    async def call_in_turn(self, turn: Turn, name: str, arguments: str) -> tuple[bool, str]:
         """Whether the call succeeded, and its result or error."""
 
 
@@ -58,7 +59,7 @@ class Loop:
             if message.get("tool_calls"):
                 context.record(message | {"withheld": True} if turn.is_muted else message)
                 if turn.take_text():
-                    turn.emit("message", text=message["content"])
+                    turn.emit(MESSAGE, {"text": message["content"]})
                 await self._run_calls(turn, context, message["tool_calls"], failures)
                 if turn.handover:
                     return {"role": "assistant", "content": turn.handover}
@@ -97,9 +98,7 @@ class Loop:
             name = text.one_line(call["name"], 64)
             turn.steps += 1
             turn.enter("Running " + name)
-            is_ok, content = await self._toolbox.call_for_model(
-                turn, call["name"], call["arguments"]
-            )
+            is_ok, content = await self._toolbox.call_in_turn(turn, call["name"], call["arguments"])
             result = {"role": "tool", "tool_call_id": call["id"], "name": call["name"]}
             context.record(result | {"content": content, "is_error": not is_ok})
             if is_ok:

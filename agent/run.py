@@ -3,9 +3,9 @@
 import asyncio
 from typing import TYPE_CHECKING, Any, Callable, Coroutine
 
-from agent.providers.errors import ModelError
-from agent.turn import TurnFailed
-from system import files, log
+from agent.events import TURN_FINISHED
+from system.errors import explain
+from system.events import ERROR
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -61,7 +61,7 @@ class Run:
             self._end_early(*(self._interruption or ("cancelled", STOPPED)))
         else:
             if isinstance(result, Exception):
-                self._end_early("error", _explain(result))
+                self._end_early("error", explain(result, "the turn").message)
             else:
                 self._end("done", result["content"], [result])
         finally:
@@ -93,10 +93,19 @@ class Run:
         try:
             turn.conversation.append(*records)
         except Exception as error:
-            turn.emit("error", text="The reply was not saved. " + _explain(error))
+            turn.events.emit(
+                ERROR,
+                {
+                    "session_id": turn.session_id,
+                    "request_id": turn.request_id,
+                    "text": "The reply was not saved. " + explain(error, "the turn").message,
+                },
+            )
         self._on_end(self)
         self.ended.set()
-        turn.emit("turn_finished", outcome=outcome, text=reply, overruled=turn.is_overruled)
+        turn.emit(
+            TURN_FINISHED, {"outcome": outcome, "text": reply, "overruled": turn.is_overruled}
+        )
 
 
 async def _result_of(work: Coroutine[Any, Any, dict[str, Any]]) -> dict[str, Any] | Exception:
@@ -105,14 +114,3 @@ async def _result_of(work: Coroutine[Any, Any, dict[str, Any]]) -> dict[str, Any
         return await work
     except Exception as error:
         return error
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, (ModelError, TurnFailed)):
-        return str(error)
-    if isinstance(error, OSError):
-        return files.explain(error)
-    if isinstance(error, MemoryError):
-        return "The device ran out of memory. Start a new conversation, or restart the device."
-    log.exception("the turn failed", error)
-    return f"The firmware hit a fault ({type(error).__name__}). Its details are in the log."

@@ -42,7 +42,7 @@ async def summarise(model: Model, turn: Turn, end: int, room_bytes: int) -> str:
     try:
         summary = (await prompt.complete(_Quiet(turn))).message["content"].strip()
     except ModelError as error:
-        log.warning(f"The model wrote no summary ({error.kind}); keeping excerpts instead")
+        log.warning(f"The model wrote no summary ({error.code}); keeping excerpts instead")
         summary = ""
     return text.clip(summary, max_bytes) or _latest(earlier, excerpts, max_bytes)
 

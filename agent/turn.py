@@ -1,32 +1,39 @@
 """What is known of one request as it runs. Each change is also an event."""
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from agent.events import PROGRESS, TEXT, TEXT_RESET
+from memory.scratch import Scratch
 from system import text
+from system.errors import Failure
+from system.events import Events
 
 if TYPE_CHECKING:
+    from agent.caller import Caller
+    from agent.events import TurnEvent
     from memory.conversation import Conversation
-    from system.events import Events
+    from system.events import Kind, Shaped
     from system.net.request import Pieces
+
+    Event = TypeVar("Event", bound=TurnEvent)
 
 MAX_WORKLOG_ENTRIES = 24
 MAX_WORKLOG_ENTRY_BYTES = 120
-DEVICE = "device"
 THINKING = "Thinking"
 WRITING = "Writing"
 _BLOCK_CHARS = 256
 
 
-class TurnFailed(Exception):
+class TurnFailed(Failure):
     """Ends the turn. Its message is shown to the user."""
+
+    def __init__(self, sentence: str, next_step: str = "") -> None:
+        super().__init__("turn_failed", sentence, next_step)
 
 
 class Turn:
-    """`origin` names where the request came from: DEVICE, a channel, a schedule or an app.
-
-    `grants` marks a turn that nobody watches. It is never asked about, and may do what they cover.
-    """
+    """One request, from when it is taken until it has an outcome."""
 
     def __init__(
         self,
@@ -34,14 +41,12 @@ class Turn:
         request: str,
         conversation: Conversation,
         events: Events,
-        origin: str,
-        grants: list[str] | None,
+        caller: Caller,
     ) -> None:
         self.request_id = request_id
         self.request = request
-        self.origin = origin
-        self.grants = grants
-        self.is_guest = False  # It speaks for someone who lacks the owner's autonomy and grants.
+        self.caller = caller
+        self.is_detached = False  # It stands for one call, whose result no model reads.
         self.state: dict[str, Any] = {}  # For hooks and tools, each under its own key.
         self.photos: list[Pieces] = []  # JPEGs in base64, which the model sees until the turn ends.
         self.conversation = conversation
@@ -58,10 +63,21 @@ class Turn:
         self.reply = ""
         self.prompt_tokens = 0
         self.completion_tokens = 0
-        self._events = events
+        self.events = events
         self._streamed = [""]
         self._started = self._last_progress = time.ticks_ms()
         self._took_ms: int | None = None
+
+    @classmethod
+    def detached(cls, caller: Caller) -> "Turn":
+        """The turn of a tool call that belongs to no conversation."""
+        turn = cls(0, "", Scratch(0), Events(), caller)
+        turn.is_detached = True
+        return turn
+
+    @property
+    def origin(self) -> str:
+        return self.caller.origin
 
     @property
     def text(self) -> str:
@@ -80,8 +96,10 @@ class Turn:
             return 0
         return time.ticks_diff(time.ticks_ms(), self._last_progress)
 
-    def emit(self, kind: str, **details: Any) -> None:
-        self._events.emit(kind, session_id=self.session_id, request_id=self.request_id, **details)
+    def emit(self, kind: Kind[Event], event: Shaped[Event]) -> None:
+        payload = cast("Event", event)
+        payload["session_id"], payload["request_id"] = self.session_id, self.request_id
+        self.events.emit(kind, payload)
 
     def note_progress(self) -> None:
         self._last_progress = time.ticks_ms()
@@ -90,14 +108,16 @@ class Turn:
         self.note_progress()
         if phase != self.phase:
             self.phase = phase
-            self._emit_progress()
+            self.emit(PROGRESS, {"phase": phase, "steps": self.steps})
 
     def log(self, milestone: str) -> None:
         """Adds a fact to the worklog. Arguments and results never go there."""
         self.worklog.append((self.elapsed_ms, text.one_line(milestone, MAX_WORKLOG_ENTRY_BYTES)))
         if len(self.worklog) > MAX_WORKLOG_ENTRIES:
             self.worklog.pop(0)
-        self._emit_progress(milestone=self.worklog[-1][1])
+        self.emit(
+            PROGRESS, {"phase": self.phase, "steps": self.steps, "milestone": self.worklog[-1][1]}
+        )
 
     def add_text(self, piece: str) -> None:
         self.enter(WRITING)
@@ -108,7 +128,7 @@ class Turn:
             self._streamed[-1] += piece
         else:
             self._streamed.append(piece)
-        self.emit("text", text=piece)
+        self.emit(TEXT, {"text": piece})
 
     def take_text(self) -> str:
         blocks, self._streamed = self._streamed, [""]
@@ -116,15 +136,12 @@ class Turn:
 
     def retract_text(self) -> None:
         if self.take_text():
-            self.emit("text_reset")
+            self.emit(TEXT_RESET, {})
 
     def finish(self, outcome: str, reply: str) -> None:
         self._took_ms = self.elapsed_ms
         self.outcome = outcome
         self.reply = reply
-
-    def _emit_progress(self, **details: str) -> None:
-        self.emit("progress", phase=self.phase, steps=self.steps, **details)
 
 
 class Narrator:

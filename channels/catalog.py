@@ -6,7 +6,12 @@ _APP_FIELDS = (Field("app_id", "App ID"), Field("app_secret", "App secret", SECR
 
 KINDS = (
     Kind("web", "Web UI", "Chat and manage the device from a browser.", "channels.web.channel"),
-    Kind("mcp", "MCP server", "Let a desktop agent use these tools.", "channels.mcp.channel"),
+    Kind(
+        "mcp",
+        "MCP server",
+        "Let a desktop agent use these tools.",
+        "firmware.features.mcp_server.channel",
+    ),
     Kind(
         "telegram",
         "Telegram",
@@ -50,7 +55,7 @@ KINDS = (
         "mqtt",
         "MQTT",
         "Appear in Home Assistant, and take signed apps.",
-        "channels.mqtt.channel",
+        "firmware.features.mqtt.channel",
         (
             Field("broker", "Broker", HOST),
             Field("username", "User name", TEXT, ""),
@@ -64,7 +69,7 @@ KINDS = (
         "maixcam",
         "MaixCAM",
         "Act on what a camera on your network detects.",
-        "channels.maixcam.channel",
+        "firmware.features.maixcam.channel",
         (Field("allowed", "Allowed addresses"), Field("port", "Port", PORT, 18790)),
         sockets=1,
         pairs=False,

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Awaitable, Callable
 
+from system.errors import Failure
+
 if TYPE_CHECKING:
     from agent.turn import Turn
     from channels.link import Link
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     Fetch = Callable[[], Awaitable[Content]]  # The sender is told of its ChannelError or NetError.
 
 
-class ChannelError(Exception):
+class ChannelError(Failure):
     """The service refused. The message is for the owner, and holds no secret.
 
     `retry_after_s` is the pause that the service asked for; without it a send is not repeated.
@@ -22,7 +24,7 @@ class ChannelError(Exception):
     def __init__(
         self, message: str, retry_after_s: int | None = None, is_final: bool = False
     ) -> None:
-        super().__init__(message)
+        super().__init__("channel", message)
         self.retry_after_s = retry_after_s
         self.is_final = is_final
 

@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING, Any
 
 from system import files
-from system.settings import FOLDER
+from system.stored import SYSTEM
 
 if TYPE_CHECKING:
     from memory.conversations import Conversations
 
 FORMAT = 1
 MAX_CHATS = 64  # Past it the oldest is forgotten, though its conversation stays.
-_PATH = FOLDER + "/chats.json"
+_PATH = SYSTEM + "/chats.json"
 
 
 class Chats:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from channels.channel import Fetch
     from channels.link import Link
     from channels.people import People
-    from channels.room import Room
+    from channels.remote_chat import RemoteChat
     from memory.conversations import Conversations
     from system.events import Events
     from tools_registry.approvals import Approvals
@@ -35,7 +35,7 @@ class Dispatcher:
         self.links = links
         self.events = events
         self.chats = Chats(conversations)
-        self._rooms: dict[str, Room] = {}  # Only those with something under way.
+        self._rooms: dict[str, RemoteChat] = {}  # Only those with something under way.
         events.subscribe(self._on_event)
 
     def address_of(self, session_id: int) -> str | None:
@@ -61,12 +61,12 @@ class Dispatcher:
         elif person := link.person(sender):
             self._room(address).take(person, text.strip(), fetch)
 
-    def _room(self, address: str) -> Room:
-        from channels.room import Room
+    def _room(self, address: str) -> RemoteChat:
+        from channels.remote_chat import RemoteChat
 
         self._rooms = {key: room for key, room in self._rooms.items() if room.is_busy}
         if address not in self._rooms:
-            self._rooms[address] = Room(self, address)
+            self._rooms[address] = RemoteChat(self, address)
         return self._rooms[address]
 
     def _on_event(self, event: dict[str, Any]) -> None:

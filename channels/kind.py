@@ -3,7 +3,7 @@
 from typing import Any
 
 from system.net import NetError, parse_url
-from system.settings import SettingError
+from system.setting import SettingError
 
 TEXT, SECRET, URL, HOST, PORT = "text", "secret", "url", "host", "port"
 MAX_VALUE_BYTES = 512

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from channels import sending
 from channels.channel import Channel, ChannelError
+from channels.events import CHANNEL
 from channels.people import Person
 from system import files, log
+from system.events import ERROR
 from system.net import HttpClient, NetError
 from system.net.deadline import Deadline
 
@@ -111,7 +113,7 @@ class Link:
             except ChannelError as error:
                 self._enter("failed", str(error))
                 if error.is_final:
-                    self.parts.events.emit("error", text=f"{self.kind.title}: {error}")
+                    self.parts.events.emit(ERROR, {"text": f"{self.kind.title}: {error}"})
                     return
                 pause_ms = 1000 * (error.retry_after_s or 0)
             except NetError as error:
@@ -144,4 +146,4 @@ class Link:
         if (status, detail, qr) != (self.status, self.detail, self.qr):
             self.status, self.detail, self.qr = status, detail, qr
             log.info(f"{self.kind.title}: {status} {detail}".rstrip())
-            self.parts.events.emit("channel", name=self.kind.name, state=status)
+            self.parts.events.emit(CHANNEL, {"name": self.kind.name, "state": status})

@@ -5,8 +5,11 @@ import hashlib
 import os
 from typing import TYPE_CHECKING, Any
 
+from agent.caller import GUEST, OWNER, Caller
+from channels.events import PAIRED, REVOKED
 from system import files, text
-from system.settings import FOLDER, SettingError
+from system.setting import SettingError
+from system.stored import SYSTEM
 
 if TYPE_CHECKING:
     from channels.code import Code
@@ -15,7 +18,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 MAX_PEOPLE = 32
 MAX_NAME_BYTES = 60
-_PATH = FOLDER + "/paired.json"
+_PATH = SYSTEM + "/paired.json"
 _TOKEN_BYTES = 16
 
 
@@ -28,6 +31,10 @@ class Person:
         self.sender = sender
         self.name = name
         self.is_owner = is_owner
+
+    @property
+    def caller(self) -> Caller:
+        return Caller(OWNER if self.is_owner else GUEST, self.channel, person_id=self.id)
 
     def describe(self) -> dict[str, Any]:
         role = "owner" if self.is_owner else "guest"
@@ -79,7 +86,7 @@ class People:
         person = Person(self._last_id, channel, sender, name, is_owner)
         others = [each for each in self.all if (each.channel, each.sender) != (channel, sender)]
         self._save(others + [person])
-        self._events.emit("paired", person=person.describe())
+        self._events.emit(PAIRED, {"person": person.describe()})
         return person
 
     def issue_token(self, channel: str, name: str, is_owner: bool) -> str:
@@ -94,7 +101,7 @@ class People:
         if len(kept) == len(self.all):
             return False
         self._save(kept)
-        self._events.emit("revoked", id=id)
+        self._events.emit(REVOKED, {"id": id})
         return True
 
     def revoke_channel(self, channel: str) -> None:

@@ -3,8 +3,9 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from agent.caller import DEVICE
 from agent.hooks import Hook
-from agent.turn import DEVICE
+from channels.events import REMOTE_SENSING
 
 if TYPE_CHECKING:
     from agent.hooks import Call
@@ -28,4 +29,4 @@ class DeviceFirst(Hook):
         # Here, so that it shows even when a grant or full autonomy asks nobody.
         sense = _SENSES.get(call.name.partition("_")[0])
         if sense and turn.origin != DEVICE:
-            turn.emit("remote_sensing", sense=sense, origin=turn.origin)
+            turn.emit(REMOTE_SENSING, {"sense": sense, "origin": turn.origin})

@@ -3,14 +3,21 @@
 from typing import Any
 
 from drivers.devices import Devices, Unavailable, unavailable
-from system.hardware import HardwareError
+from system import log
+from system.errors import HardwareError
 
 
-def device(devices: Devices, name: str) -> Any:
+def device(devices: Devices, name: str) -> Any:  # TRANSITIONAL: call devices.get
+    return devices.get(name)
+
+
+def card_slot(devices: Devices) -> Any:
+    """None if it is dead."""
     try:
-        return devices.get(name)
+        return devices.get("card")
     except Unavailable as error:
-        raise HardwareError("unavailable", str(error))
+        log.warning(error.message)
+        return None
 
 
 def failure(part: str, error: OSError) -> HardwareError:

@@ -3,9 +3,14 @@
 import errno
 from typing import Any, Callable
 
+from system.errors import HardwareError
 
-class Unavailable(Exception):
-    """A part is missing or dead. The message is a sentence for the owner."""
+
+class Unavailable(HardwareError):
+    """A part is missing or dead."""
+
+    def __init__(self, sentence: str, next_step: str = "") -> None:
+        super().__init__("unavailable", sentence, next_step)
 
 
 class Devices:

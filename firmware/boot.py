@@ -1,45 +1,48 @@
-"""Starts the firmware on a board."""
+"""Starts the firmware on a board: the core, then each feature."""
 
 import asyncio
 import gc
 from typing import TYPE_CHECKING
 
-from firmware.parts import Parts
+from firmware import core
+from firmware.feature import Feature
+from firmware.parts import Parts, SafeParts
 from system import log
+from system.events import BOOTED
 from system.version import VERSION
 
 if TYPE_CHECKING:
     from boards.board import Board
-    from firmware.recovery import Attempt
+    from firmware.attempt import Attempt
 
-# Modules of firmware/features. Each may use what those above it have made.
+# Packages of firmware/features, attached in this order. Each stands below those that it needs.
 FEATURES = (
-    "recovery",
-    "serial",
-    "screen",
-    "network",
-    "channels",
     "updates",
-    "host_control",
-    "basic_tools",
+    "device_tools",
+    "notes",
+    "web_fetch",
     "power",
-    "hardware",
-    "app_runtime",
-    "app_tools",
-    "app_pushes",
+    "diagnostics",
     "card",
-    "senses",
+    "camera",
     "buses",
-    "voice",
-    "ai_tests",
+    "scripts",
+    "app_making",
+    "app_pushes",
     "schedule",
+    "app_jobs",
+    "ai_tests",
+    "voice",
     "subagents",
     "mcp_client",
+    "mcp_server",
+    "mqtt",
+    "maixcam",
+    "computer_setup",
     "memory",
     "storage",
     "skills",
 )
-SAFE_FEATURES = ("recovery", "serial", "safe_screen", "network", "updates")
 
 # Collecting before the heap is full keeps each pause short, and large blocks free.
 _COLLECT_EVERY_BYTES = 2 * 1024 * 1024
@@ -56,8 +59,19 @@ async def _serve(board: Board, attempt: Attempt) -> None:
     asyncio.get_event_loop().set_exception_handler(
         lambda loop, context: log.exception("a task failed", context["exception"])
     )
-    parts = Parts(board, attempt)
-    for name in SAFE_FEATURES if attempt.is_safe else FEATURES:
-        __import__("firmware.features." + name, None, None, ("attach",)).attach(parts)
-    parts.events.emit("booted")
+    _assemble(board, attempt).events.emit(BOOTED, {})
     await asyncio.Event().wait()
+
+
+def _assemble(board: Board, attempt: Attempt) -> SafeParts:
+    features = [Feature(name) for name in FEATURES]
+    if attempt.is_safe:
+        parts = SafeParts(board, attempt, features)
+        core.attach_safe_mode(parts)
+    else:
+        parts = Parts(board, attempt, features)
+        core.attach(parts)
+    for feature in features:
+        if feature.runs_in_safe_mode or not attempt.is_safe:
+            parts.offer(feature.attach(parts))
+    return parts

@@ -3,9 +3,9 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from apps import activity
-from system import files
-from ui import icons, theme
+from agent.events import MESSAGE
+from system.errors import explain
+from ui import activity, icons, theme
 from ui.banners import Banner
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ async def post(parts: Parts, session_id: int, source: str, text: str) -> str:
     try:
         parts.conversations.get(session_id).append(note, {"role": "assistant", "content": text})
     except OSError as error:
-        return files.explain(error)
-    parts.events.emit("message", session_id=session_id, request_id=0, text=text)
+        return explain(error).message
+    parts.events.emit(MESSAGE, {"session_id": session_id, "request_id": 0, "text": text})
     return ""
 
 

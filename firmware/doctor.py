@@ -5,12 +5,16 @@ from typing import Awaitable, Callable
 
 from drivers.devices import Unavailable, unavailable
 from system import log
+from system.errors import Failure
 
 CHECK_TIMEOUT_MS = 10_000
 
 
-class Skipped(Exception):
-    """The part cannot be tested as things stand. The message says why."""
+class Skipped(Failure):
+    """The part cannot be tested as things stand."""
+
+    def __init__(self, sentence: str) -> None:
+        super().__init__("skipped", sentence)
 
 
 class Doctor:

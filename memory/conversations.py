@@ -4,13 +4,16 @@ from typing import TYPE_CHECKING, Any, Callable
 
 from memory.conversation import UNTITLED, Conversation
 from system import files, log, text
+from system.errors import explain
+from system.events import Kind
 
 if TYPE_CHECKING:
     from system.clock import Clock
-    from system.events import Events
+    from system.events import Empty, Events
 
 FOLDER = "/flash/chats"
 FORMAT = 1
+SESSIONS_CHANGED: Kind[Empty] = Kind("sessions_changed")
 MAX_TITLE_BYTES = 80
 _INDEX = FOLDER + "/index.json"
 
@@ -64,8 +67,8 @@ class Conversations:
         try:
             files.save_record(_INDEX, FORMAT, {"current": id, "last_id": self._last_id})
         except OSError as error:  # A full flash must not bar the way to what can be deleted.
-            log.warning(files.explain(error))
-        self._events.emit("sessions_changed")
+            log.warning(explain(error).message)
+        self._events.emit(SESSIONS_CHANGED, {})
 
     def delete(self, id: int) -> None:
         self.get(id).erase()
@@ -83,7 +86,7 @@ class Conversations:
             title = text.one_line(message, MAX_TITLE_BYTES)
         conversation.update(title=title, updated=self._clock.now())
         conversation.append({"role": "user", "content": message})
-        self._events.emit("sessions_changed")
+        self._events.emit(SESSIONS_CHANGED, {})
 
     def _load(self, id: int) -> Conversation:
         return Conversation(FOLDER, id, lambda: self.look_for_card())

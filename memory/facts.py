@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from memory import entries, identity
 from system import files, journal, text
+from system.errors import Failure
 
 if TYPE_CHECKING:
     from system.clock import Clock
@@ -15,10 +16,6 @@ MAX_ENTRY_BYTES = 4096
 MAX_FILE_BYTES = 256 * 1024  # Of a file that someone brings. What lies beyond is not read.
 _PART_BYTES = 32 * 1024  # A busy day goes on in another file, so that an edit stays cheap.
 _SUFFIXES = (".md", ".txt")
-
-
-class FactError(Exception):
-    """Starts with a stable code, then says what to do."""
 
 
 def is_text_file(name: str) -> bool:
@@ -74,7 +71,7 @@ class Facts:
     async def _find(self, part: str) -> tuple[str, list[str]]:
         """The entry, and the files with a copy of it. A whole entry counts before part of one."""
         if not part.strip():
-            raise FactError("bad_arguments: say which entry, in its own words.")
+            raise Failure("bad_arguments", "say which entry, in its own words.")
         first_line = part.strip().split("\n")[0].encode()
         found: dict[str, list[str]] = {}
         for path in text_files(identity.FOLDER) + text_files(DAILY):
@@ -88,22 +85,23 @@ class Facts:
         if part in found:
             return part, found[part]
         if not found:
-            raise FactError(
-                "no_match: no entry of the memory has that text. Search, and copy a hit's text. "
-                "Notes and conversations are not changed here."
+            raise Failure(
+                "no_match",
+                "no entry of the memory has that text. Search, and copy a hit's text. "
+                "Notes and conversations are not changed here.",
             )
         if len(found) > 1:
             examples = " and ".join(f"“{text.one_line(entry, 120)}”" for entry in sorted(found))
-            raise FactError(f"ambiguous: it is in {examples}. Give one entry's whole text.")
+            raise Failure("ambiguous", f"it is in {examples}. Give one entry's whole text.")
         return found.popitem()
 
 
 def _rendered(entry: str) -> str:
     if not entry.strip():
-        raise FactError("bad_arguments: the text is empty.")
+        raise Failure("bad_arguments", "the text is empty.")
     if len(entry.encode()) > MAX_ENTRY_BYTES:
-        raise FactError(
-            f"too_large: an entry holds {MAX_ENTRY_BYTES} bytes. Add each fact by itself."
+        raise Failure(
+            "too_large", f"an entry holds {MAX_ENTRY_BYTES} bytes. Add each fact by itself."
         )
     return entries.render(entry)
 
@@ -111,7 +109,7 @@ def _rendered(entry: str) -> str:
 def _rewrite(paths: list[str], entry: str, replacement: bytes) -> None:
     for path in paths:
         if (files.size(path) or 0) > MAX_FILE_BYTES:
-            raise FactError(f"too_large: {path} is over {MAX_FILE_BYTES} bytes. Split it first.")
+            raise Failure("too_large", f"{path} is over {MAX_FILE_BYTES} bytes. Split it first.")
     for path in paths:
         spans = entries.spans(read(path))
         data = b"".join([replacement if entries.text_of(span) == entry else span for span in spans])

@@ -1,12 +1,9 @@
 """The three notes that say who the agent is, who its owner is, and what it has learnt."""
 
 from system import files, log
+from system.errors import Failure, explain
 
 FOLDER = "/flash/memory"
-
-
-class IdentityError(Exception):
-    """Its message is for people."""
 
 
 class Note:
@@ -20,20 +17,23 @@ class Note:
         if size is None:
             return ""
         if size > 4 * self.max_bytes:  # A little over can still be opened, and so be shortened.
-            raise IdentityError(f"{self.path} has {size} bytes, and may have {self.max_bytes}.")
+            raise Failure(
+                "bad_value", f"{self.path} has {size} bytes, and may have {self.max_bytes}."
+            )
         with open(self.path, "rb") as file:
             data = file.read()
         try:
             return files.plain_lines(data).decode()
         except UnicodeError:
-            raise IdentityError(f"{self.path} is not UTF-8. Save it again as UTF-8.")
+            raise Failure("bad_value", f"{self.path} is not UTF-8. Save it again as UTF-8.")
 
     def write(self, text: str) -> None:
         data = text.encode()
         if len(data) > self.max_bytes:
-            raise IdentityError(
+            raise Failure(
+                "bad_value",
                 f"{self.title} holds {self.max_bytes} bytes, and this is {len(data)}. "
-                "Nothing changed."
+                "Nothing changed.",
             )
         files.make_folders(FOLDER)
         files.write_atomic(self.path, data)
@@ -53,4 +53,4 @@ def create(soul: str) -> None:
             if not files.exists(note.path):
                 note.write(soul + "\n" if note is SOUL else "")
     except OSError as error:  # A full flash must not stop the boot.
-        log.warning(files.explain(error))
+        log.warning(explain(error).message)

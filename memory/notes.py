@@ -3,6 +3,7 @@
 from typing import Any
 
 from system import files, text
+from system.errors import Failure
 
 FOLDER = "/flash/notes"
 MAX_NOTE_BYTES = 16 * 1024
@@ -11,10 +12,6 @@ MAX_NAME_BYTES = 64
 MAX_NOTES = 200
 _SUFFIXES = (".md", ".txt")
 _FORBIDDEN = '/\\:*?"<>|'
-
-
-class NoteError(Exception):
-    """Starts with a stable code, then says what to do."""
 
 
 class Notes:
@@ -40,7 +37,7 @@ class Notes:
         """Adds the text on a line of its own, making the note if need be. Returns its file name."""
         file = self._find(name)
         if file is None and len(files.names(FOLDER)) >= MAX_NOTES:
-            raise NoteError(f"too_many: there are {MAX_NOTES} notes. Add to one, or delete one.")
+            raise Failure("too_many", f"there are {MAX_NOTES} notes. Add to one, or delete one.")
         data = self._load(file) if file else b""
         if data and not data.endswith(b"\n"):
             data += b"\n"
@@ -52,15 +49,15 @@ class Notes:
         if old is None:
             return self._save(file, files.plain_lines(new.encode()))
         if not old:
-            raise NoteError("bad_arguments: `old` is empty. Omit it to replace the whole note.")
+            raise Failure("bad_arguments", "`old` is empty. Omit it to replace the whole note.")
         data, anchor = self._load(file), files.plain_lines(old.encode())
         first = data.find(anchor)
         if first < 0:
-            raise NoteError(
-                "no_match: `old` is not in the note. Read it and copy the text exactly."
+            raise Failure(
+                "no_match", "`old` is not in the note. Read it and copy the text exactly."
             )
         if data.find(anchor, first + 1) >= 0:
-            raise NoteError("ambiguous: `old` is in the note more than once. Include more of it.")
+            raise Failure("ambiguous", "`old` is in the note more than once. Include more of it.")
         return self._save(file, data.replace(anchor, files.plain_lines(new.encode())))
 
     def delete(self, name: str) -> str:
@@ -81,28 +78,29 @@ class Notes:
     def _existing(self, name: str) -> str:
         file = self._find(name)
         if file is None:
-            raise NoteError(
-                f"not_found: there is no note {name}. List the notes, or append to make it."
+            raise Failure(
+                "not_found", f"there is no note {name}. List the notes, or append to make it."
             )
         return file
 
     def _load(self, file: str) -> bytes:
         path = f"{FOLDER}/{file}"
         if files.is_folder(path) or (files.size(path) or 0) > 4 * MAX_NOTE_BYTES:
-            raise NoteError(f"not_a_note: {file} is a folder, or far over {MAX_NOTE_BYTES} bytes.")
+            raise Failure("not_a_note", f"{file} is a folder, or far over {MAX_NOTE_BYTES} bytes.")
         with open(path, "rb") as stored:
             data = stored.read()
         try:
             data.decode()
         except UnicodeError:
-            raise NoteError(f"not_text: {file} is not UTF-8. Ask the user to save it as UTF-8.")
+            raise Failure("not_text", f"{file} is not UTF-8. Ask the user to save it as UTF-8.")
         return files.plain_lines(data)
 
     def _save(self, file: str, data: bytes) -> str:
         if len(data) > MAX_NOTE_BYTES:
-            raise NoteError(
-                f"too_large: a note holds {MAX_NOTE_BYTES} bytes and this would be {len(data)}. "
-                "Nothing changed. Start another note."
+            raise Failure(
+                "too_large",
+                f"a note holds {MAX_NOTE_BYTES} bytes and this would be {len(data)}. "
+                "Nothing changed. Start another note.",
             )
         files.write_atomic(f"{FOLDER}/{file}", data)
         return file
@@ -115,9 +113,10 @@ def _file_name(name: str) -> str:
         or name.startswith(".")
         or any(letter < " " or letter in _FORBIDDEN for letter in name)
     ):
-        raise NoteError(
-            f"bad_name: a name has 1 to {MAX_NAME_BYTES} bytes, no leading dot and none of "
-            f"{_FORBIDDEN}. Try one like shopping."
+        raise Failure(
+            "bad_name",
+            f"a name has 1 to {MAX_NAME_BYTES} bytes, no leading dot and none of "
+            f"{_FORBIDDEN}. Try one like shopping.",
         )
     return name if _stem(name) != name else name + _SUFFIXES[0]
 

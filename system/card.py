@@ -9,7 +9,8 @@ from typing import IO, TYPE_CHECKING, Any, Callable, Iterable, Iterator
 import vfs
 
 from system import background, files
-from system.hardware import HardwareError
+from system.errors import HardwareError
+from system.events import CARD
 
 if TYPE_CHECKING:
     from system.events import Events
@@ -188,7 +189,7 @@ class Card:
     def _enter(self, state: str) -> None:
         if state != self.state:
             self.state = state
-            self._events.emit("card", state=state)
+            self._events.emit(CARD, {"state": state})
 
     def explain(self, error: OSError) -> HardwareError:
         if self.check() != "ready":

@@ -2,7 +2,7 @@
 
 import _paths
 
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 TEXT_EXTENSIONS = ("txt", "md", "json", "csv")
 

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from system import dates
+from system import dates, keys
+from system.events import CLOCK_SET
 from system.zones import Zone
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ class Clock:
         self._rtc = rtc
         self._settings = settings
         self._events = events
-        self._zone = Zone(settings.get("timezone"))
+        self._zone = Zone(settings[keys.TIMEZONE])
         self._booted = self.now()  # Ticks wrap within days, so they cannot count uptime.
 
     @property
@@ -26,7 +27,7 @@ class Clock:
 
     @property
     def zone(self) -> Zone:
-        name = self._settings.get("timezone")
+        name = self._settings[keys.TIMEZONE]
         if name != self._zone.name:
             self._zone = Zone(name)
         return self._zone
@@ -41,7 +42,7 @@ class Clock:
         self._booted += moment - self.now()
         year, month, day, hour, minute, second, weekday = dates.fields(moment)
         self._rtc.datetime((year, month, day, weekday, hour, minute, second, 0))
-        self._events.emit("clock_set")
+        self._events.emit(CLOCK_SET, {})
 
     def local(self, moment: int | None = None) -> tuple[int, ...]:
         """Year, month, day, hour, minute, second and weekday in the owner's zone."""

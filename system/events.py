@@ -1,30 +1,105 @@
-"""The one event stream that the screen and every channel listen to."""
+"""The device's events: how they are delivered, and those of the lowest layer."""
 
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Any, Callable, Generic, Never, TypedDict, TypeVar
 
 from system import log
 
+if TYPE_CHECKING:
+    from typing import TypeAlias, Union
+
+    from system.shapes import JsonOut
+
+    Payload = TypeVar("Payload", bound=JsonOut)
+
+    class Kind(str, Generic[Payload]):
+        """An event's name. Its parameter is the shape of its payload."""
+
+    # The second arm matches nothing. It has mypy take the shape from the kind, not the literal.
+    Shaped: TypeAlias = Union[Payload, Callable[[Payload], Never]]  # noqa: UP007
+
+    class Empty(TypedDict):
+        pass
+
+    class Text(TypedDict):
+        text: str
+
+    class Trouble(Text, total=False):
+        session_id: int
+        request_id: int
+
+    class State(TypedDict):
+        state: str
+
+    class Named(TypedDict):
+        name: str
+
+    class SettingsChanged(TypedDict):
+        keys: list[str]
+
+    class Trigger(Named, total=False):
+        detail: str
+
+else:
+    Kind = str  # So a kind takes no heap.
+
+BOOTED: Kind[Empty] = Kind("booted")  # Every feature is attached.
+ERROR: Kind[Trouble] = Kind("error")  # For the owner to read.
+STATUS: Kind[Text] = Kind("status")  # A host's line for the status bar.
+SETTINGS_CHANGED: Kind[SettingsChanged] = Kind("settings_changed")
+CLOCK_SET: Kind[Empty] = Kind("clock_set")
+WIFI: Kind[State] = Kind("wifi")
+CARD: Kind[State] = Kind("card")
+TRIGGER: Kind[Trigger] = Kind("trigger")  # Something that a job may wait for.
+
+_EVERY_KIND = "*"
+
 
 class Events:
-    """Delivers each event, a dict with a `kind`, to every listener at once and in order."""
+    """Delivers each event at once to the listeners of its kind, in the order of subscribing.
+
+    Each way to subscribe returns the function that ends the subscription.
+    """
 
     def __init__(self) -> None:
-        # Replaced, never changed in place, so a listener may subscribe or leave during `emit`.
-        self._listeners: list[Callable[[dict[str, Any]], None]] = []
+        # Tuples, so that a listener may subscribe or leave during `emit`.
+        self._listeners: dict[str, tuple[Callable[[Any], object], ...]] = {}
 
-    def subscribe(self, listener: Callable[[dict[str, Any]], None]) -> Callable[[], None]:
-        """Returns the function that ends the subscription."""
-        self._listeners = self._listeners + [listener]
+    def on(self, kind: Kind[Payload], listener: Callable[[Payload], object]) -> Callable[[], None]:
+        return self._subscribe((kind,), listener)
 
-        def unsubscribe() -> None:
-            self._listeners = [other for other in self._listeners if other is not listener]
+    def after(self, kinds: tuple[str, ...], action: Callable[[], object]) -> Callable[[], None]:
+        """Calls `action` after each event of these kinds, whatever its payload."""
+        return self._subscribe(kinds, lambda payload: action())
 
-        return unsubscribe
+    def relay(self, listener: Callable[[str, JsonOut], object]) -> Callable[[], None]:
+        """Gives `listener` every event's kind and payload, for it to pass on."""
+        return self._subscribe((_EVERY_KIND,), lambda event: listener(*event))
 
-    def emit(self, kind: str, **event: Any) -> None:
-        event["kind"] = kind
-        for listener in self._listeners:
+    def subscribe(self, listener: Callable[[Any], object]) -> Callable[[], None]:  # TRANSITIONAL
+        return self.relay(lambda kind, payload: listener(dict(payload, kind=kind)))
+
+    def emit(self, kind: Kind[Payload], payload: Shaped[Payload]) -> None:
+        if _EVERY_KIND in self._listeners:
+            self._deliver(_EVERY_KIND, (kind, payload))
+        self._deliver(kind, payload)
+
+    def _deliver(self, kind: str, payload: object) -> None:
+        for listener in self._listeners.get(kind, ()):
             try:
-                listener(event)
+                listener(payload)
             except Exception as error:  # A broken screen must not end the agent's turn.
                 log.exception("a listener failed on " + kind, error)
+
+    def _subscribe(
+        self, kinds: tuple[str, ...], listener: Callable[[Any], object]
+    ) -> Callable[[], None]:
+        listeners = self._listeners
+        for kind in kinds:
+            listeners[kind] = listeners.get(kind, ()) + (listener,)
+
+        def unsubscribe() -> None:
+            for kind in kinds:
+                if others := [each for each in listeners.pop(kind, ()) if each is not listener]:
+                    listeners[kind] = tuple(others)
+
+        return unsubscribe

@@ -2,19 +2,22 @@
 
 import errno
 import os
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Any, Callable
 
 from system import jsontext, log
+from system.errors import ENOSPC, Failure
+
+if TYPE_CHECKING:
+    from system.shapes import JsonOut
 
 BOM = b"\xef\xbb\xbf"
 _IS_FOLDER = 0x4000
 _TEMPORARY = ".tmp~"
-FULL = "The device's storage is full. Delete a conversation or a note, then try again."
-_ENOTDIR, _ENOSPC = 20, 28  # MicroPython's errno module has no names for these.
+_ENOTDIR = 20  # MicroPython's errno module has no name for it.
 _watchers: list[Callable[[str, bool], None]] = []  # Global, as the file system is.
 
 
-class FormatError(Exception):
+class FormatError(Failure):
     """A stored file is damaged, or comes from a newer firmware."""
 
 
@@ -38,10 +41,6 @@ def without_bom(data: bytes) -> bytes:
 def plain_lines(data: bytes) -> bytes:
     """With no BOM, and LF at the end of each line, whatever saved it."""
     return data.replace(BOM, b"").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-
-
-def explain(error: OSError) -> str:
-    return FULL if error.errno == _ENOSPC else f"The device's storage failed ({error})."
 
 
 def free_bytes(path: str) -> int:
@@ -128,14 +127,14 @@ def twice_if_full(write: Callable[[], None]) -> None:
     try:
         write()
     except OSError as error:
-        if error.errno != _ENOSPC:
+        if error.errno != ENOSPC:
             raise
         write()
 
 
-def save_record(path: str, version: int, record: dict[str, Any]) -> None:
+def save_record(path: str, version: int, record: JsonOut) -> None:
     """Stores a JSON object with the version of its format."""
-    write_atomic(path, jsontext.dumps(record | {"version": version}).encode())
+    write_atomic(path, jsontext.dumps(dict(record, version=version)).encode())
 
 
 def load_record(path: str, version: int) -> dict[str, Any] | None:
@@ -148,9 +147,11 @@ def load_record(path: str, version: int) -> dict[str, Any] | None:
         found = record.pop("version")
         is_newer = found > version
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise FormatError(f"{path} is damaged")
+        raise FormatError("bad_format", f"{path} is damaged")
     if is_newer:
-        raise FormatError(f"{path} has format {found}; this firmware reads up to {version}")
+        raise FormatError(
+            "bad_format", f"{path} has format {found}; this firmware reads up to {version}"
+        )
     return record
 
 

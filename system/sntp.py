@@ -7,7 +7,7 @@ import struct
 import time
 from typing import TYPE_CHECKING
 
-from system import log
+from system import keys, log
 from system.net import NetError
 from system.net.deadline import Deadline
 
@@ -38,7 +38,7 @@ async def keep_time(
     retry_ms = FIRST_RETRY_MS
 
     def situation() -> tuple[bool, str]:
-        return wifi.state == "online", settings.get("time_server") or default_server
+        return wifi.state == "online", settings[keys.TIME_SERVER] or default_server
 
     while True:
         is_online, server = before = situation()

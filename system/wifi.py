@@ -5,7 +5,8 @@ import asyncio
 import time
 from typing import TYPE_CHECKING, Any
 
-from system import background, log
+from system import keys, log
+from system.events import WIFI
 
 if TYPE_CHECKING:
     from system.events import Events
@@ -41,7 +42,7 @@ class Wifi:
         self._is_started = False
         self._is_scanning = False
         self._heard: list[tuple[Any, ...]] = []
-        self.ssid: str = settings.get("wifi_ssid")
+        self.ssid: str = settings[keys.WIFI_SSID]
         self.state = "connecting" if self.ssid else "unconfigured"
         self.reason = ""
         self.ip = ""
@@ -54,7 +55,7 @@ class Wifi:
             return None
         try:
             return int(self._wlan.status("rssi"))
-        except (OSError, RuntimeError):  # The link has just dropped, or the radio has failed.
+        except OSError:  # The link dropped since the last poll.
             return None
 
     async def run(self) -> None:
@@ -118,7 +119,7 @@ class Wifi:
             "wifi_ssid" in event["keys"] or "wifi_password" in event["keys"]
         ):
             self._changed.set()
-            self.ssid = self._settings.get("wifi_ssid")
+            self.ssid = self._settings[keys.WIFI_SSID]
             self._enter("connecting" if self.ssid else "unconfigured")
 
     def _enter(self, state: str, reason: str = "", ip: str = "") -> None:
@@ -126,7 +127,7 @@ class Wifi:
             return
         self.state, self.reason, self.ip = state, reason, ip
         log.info(f"Wi-Fi: {state} {reason or ip}".rstrip())
-        self._events.emit("wifi", state=state)
+        self._events.emit(WIFI, {"state": state})
 
     def _start_radio(self) -> None:
         if not self._is_started:
@@ -144,12 +145,11 @@ class Wifi:
     async def _join(self) -> str:
         """One attempt. Returns what went wrong, or nothing."""
         await self._finish_scan()
-        if not self._is_started:
-            await background.run(self._start_radio)  # 2 s, or 25 s if the radio is dead.
+        self._start_radio()
         await self._leave()
         if not self.ssid:
             return ""
-        self._wlan.connect(self.ssid, self._settings.get("wifi_password"))
+        self._wlan.connect(self.ssid, self._settings[keys.WIFI_PASSWORD])
         old_status = self._wlan.status()
         started = time.ticks_ms()
         while not self._changed.is_set() and not self._wlan.isconnected():

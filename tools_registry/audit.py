@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from system import files, journal, jsontext, log, text
-from system.settings import FOLDER
+from system.stored import SYSTEM
 
 if TYPE_CHECKING:
     from system.clock import Clock
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 FORMAT = 1
 MAX_FILE_BYTES = 32 * 1024  # There are two files.
 MAX_SUMMARY_BYTES = 240
-_NEWER = FOLDER + "/audit.jsonl"
-_OLDER = FOLDER + "/audit.old.jsonl"
+_NEWER = SYSTEM + "/audit.jsonl"
+_OLDER = SYSTEM + "/audit.old.jsonl"
 
 
 class Audit:

@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING
 
 from system import files
-from system.settings import FOLDER
+from system.stored import SYSTEM
 
 if TYPE_CHECKING:
     from memory.conversation import Conversation
 
 FORMAT = 1
 MAX_GRANTS = 100  # In each list. Past it the oldest lapses, and that call asks again.
-_PATH = FOLDER + "/grants.json"
+_PATH = SYSTEM + "/grants.json"
 
 
 class Grants:

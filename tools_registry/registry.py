@@ -1,45 +1,51 @@
 """All tools, in groups. Every call passes through here, to be checked, approved and bounded."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable
 
+from agent.caller import CABLE
 from agent.hooks import Call
-from apps.runtime.errors import AppError
-from drivers.devices import Unavailable
-from system import files, jsontext, log, text
-from system.hardware import HardwareError
+from agent.turn import Turn
+from system import jsontext, keys, text
+from system.errors import explain
 from tools_registry import schema
 from tools_registry.arguments import checked, from_model
 from tools_registry.tool import READ, Action, Group, Tool, ToolError
 
 if TYPE_CHECKING:
+    from agent.caller import Caller
     from agent.hooks import Hooks
-    from agent.turn import Turn
+    from agent.messages import ToolSpec
     from memory.conversation import Conversation
+    from system.settings import Settings
+    from system.shapes import JsonIn, JsonOut
     from tools_registry.approvals import Approvals
-    from tools_registry.audit import Audit
 
 MAX_RESULT_BYTES = 10 * 1024
+LOADER = "load_tools"
 _CUT = " [cut: the result was too long]"
 
 
 class Registry:
-    def __init__(self, hooks: Hooks, approvals: Approvals, audit: Audit) -> None:
+    """The tools that features have added, and the one path by which any of them runs."""
+
+    def __init__(self, hooks: Hooks, approvals: Approvals, settings: Settings) -> None:
         self._hooks = hooks
         self._approvals = approvals
-        self._audit = audit
-        self.switched_off: list[str] = []  # Groups that no model sees or calls.
+        self._settings = settings
         self._core: list[Tool] = []
         self._groups: dict[str, Group] = {}
         self._tools: dict[str, Tool] = {}
         self._group_of: dict[str, str] = {}
+        self._loader: tuple[list[Group], Tool] | None = None  # With the groups that it lists.
+
+    @property
+    def switched_off(self) -> list[str]:
+        """The groups that only the cable may call."""
+        return self._settings[keys.TOOL_GROUPS_OFF].split()
 
     def add_core(self, tool: Tool) -> None:
-        """A tool that is always offered, and so takes room in every request."""
+        """Adds a tool that is always offered, and so takes room in every request."""
         self._core.append(tool)
-        self._tools[tool.name] = tool
-
-    def add_unlisted(self, tool: Tool) -> None:
-        """A tool under another agent's name: it can be called, and is never offered to a model."""
         self._tools[tool.name] = tool
 
     def add_group(self, group: Group) -> None:
@@ -47,39 +53,39 @@ class Registry:
         self.remove_group(group.name)
         self._groups[group.name] = group
         for tool in group.tools:
-            self._tools[tool.name] = tool
-            self._group_of[tool.name] = group.name
-        self._renew_loader()
+            self.add_unlisted(group.name, tool)
+
+    def add_to_group(self, group: str, tool: Tool) -> None:
+        self._groups[group].tools.append(tool)
+        self.add_unlisted(group, tool)
+
+    def add_unlisted(self, group: str, tool: Tool) -> None:
+        """Adds a tool that can be called while its group is on, and is not offered to a model."""
+        self._tools[tool.name] = tool
+        self._group_of[tool.name] = group
 
     def remove_group(self, name: str) -> None:
-        if name in self._groups:
-            for tool in self._groups.pop(name).tools:
-                del self._tools[tool.name], self._group_of[tool.name]
-            self._renew_loader()
+        if self._groups.pop(name, None):
+            for tool in [tool for tool, group in self._group_of.items() if group == name]:
+                del self._tools[tool], self._group_of[tool]
 
     def names(self) -> list[str]:
-        return sorted(self._tools)
+        return sorted(list(self._tools) + [LOADER] * bool(self._groups))
 
     def groups(self) -> list[Group]:
         return [self._groups[name] for name in sorted(self._groups)]
 
-    def switch_off(self, groups: list[str]) -> None:
-        if groups != self.switched_off:
-            self.switched_off = groups
-            self._renew_loader()
-
-    def specs(self) -> list[dict[str, Any]]:
+    def specs(self) -> list[ToolSpec]:
         """Every tool that is switched on, for a caller that has no need to load groups."""
-        groups = [group for group in self.groups() if group.name not in self.switched_off]
-        return [tool.spec for tool in self._core + [t for group in groups for t in group.tools]]
+        grouped = [tool for group in self._groups_on() for tool in group.tools]
+        return [tool.spec for tool in self._core + grouped]
 
-    def offered(self, conversation: Conversation) -> list[dict[str, Any]]:
+    def offered(self, conversation: Conversation) -> list[ToolSpec]:
         """Groups follow in the order of loading, so that the list only ever grows at its end."""
-        has_groups = any(name not in self.switched_off for name in self._groups)
-        tools = self._core + [self._tools["load_tools"]] * has_groups
+        on = {group.name: group for group in self._groups_on()}
+        tools = self._core + ([self._find(LOADER)] if on else [])
         for name in conversation.listed("groups"):
-            if name in self._groups and name not in self.switched_off:
-                tools += self._groups[name].tools
+            tools += on[name].tools if name in on else ()
         return [tool.spec for tool in tools]
 
     def load(self, group: str, conversation: Conversation) -> None:
@@ -101,49 +107,53 @@ class Registry:
             self.add_group(Group(name, group.summary, tools, group.fetch))
         return tools
 
-    async def call_for_model(self, turn: Turn, name: str, arguments: str) -> tuple[bool, str]:
-        try:
-            tool = await self._reach(name)
-            if self._group_of.get(name) in self.switched_off:
-                raise ToolError(f"switched_off: the owner has switched {name} off. Tell the user.")
-            if name in self._group_of:
-                self.load(self._group_of[name], turn.conversation)
-            call = Call(name, from_model(tool, arguments))
-            await self._run_guarded(turn, tool, call)
-            succeeded, content = call.error is None, call.error or jsontext.dumps(call.result)
-        except Exception as error:
-            succeeded, content = False, _explain(name, error)
-        return succeeded, text.clip(content, MAX_RESULT_BYTES, _CUT)
-
-    async def _run_guarded(self, turn: Turn, tool: Tool, call: Call) -> None:
-        await self._hooks.intercept("before_tool", turn, call)
-        call.arguments = checked(tool, call.arguments)
-        action = tool.assess(call.arguments)
-        await self._hooks.intercept("approve", turn, call)
-        await self._approvals.authorise(turn, tool.name, action)
-        try:
-            call.result = await tool.run(call.arguments, turn)
-        except Exception as error:
-            call.error = _explain(tool.name, error)
-        await self._hooks.observe("after_tool", turn, call)
-
-    def assess(self, name: str, arguments: Any) -> Action:
+    def assess(self, name: str, arguments: object) -> Action:
         """What a call would do, without making it."""
         tool = self._find(name)
         return tool.assess(checked(tool, arguments))
 
-    async def call_for_owner(self, name: str, arguments: Any, by: str) -> dict[str, Any]:
-        """A call that needs no prompt, as `by` already stands for the owner's consent."""
+    async def call(self, caller: Caller, name: str, arguments: object) -> JsonOut:
+        """The result of a call that belongs to no conversation. Raises ToolError."""
+        call = await self._run(Turn.detached(caller), name, lambda tool: checked(tool, arguments))
+        if call.error is not None:
+            raise ToolError(call.error)
+        return call.result
+
+    async def call_in_turn(self, turn: Turn, name: str, arguments: str) -> tuple[bool, str]:
+        """Whether a call that a model wrote succeeded, and its result or error as it reads them."""
+        call = await self._run(turn, name, lambda tool: from_model(tool, arguments))
+        try:
+            content = call.error or jsontext.dumps(call.result)
+        except Exception as error:
+            return False, explain(error, name).coded
+        return call.error is None, text.clip(content, MAX_RESULT_BYTES, _CUT)
+
+    async def _run(self, turn: Turn, name: str, read: Callable[[Tool], JsonIn]) -> Call:
+        """Every guard stands here. The cable is the owner's own hand, so it is only audited."""
+        call, is_guarded, has_run = Call(name), turn.caller.role != CABLE, False
         try:
             tool = await self._reach(name)
-            arguments = checked(tool, arguments)
-            action = tool.assess(arguments)
-            # An app that polls the device's state would push all else out of the log.
-            if action.risk != READ or not by.startswith("app:"):
-                self._audit.record(name, action, "once", by, session_id=0)
-            return await tool.run(arguments, None)
+            if group := self._group_of.get(name):
+                if is_guarded and group in self.switched_off:
+                    raise ToolError(
+                        f"switched_off: the owner has switched {name} off. Tell the user."
+                    )
+                self.load(group, turn.conversation)
+            call.arguments = read(tool)
+            if is_guarded:
+                await self._hooks.intercept("before_tool", turn, call)
+                call.arguments = checked(tool, call.arguments)
+            action = tool.assess(call.arguments)
+            if is_guarded:
+                await self._hooks.intercept("approve", turn, call)
+            await self._approvals.authorise(turn, name, action)
+            has_run = True
+            call.result = dict(await tool.run(call.arguments, turn))
         except Exception as error:
-            raise ToolError(_explain(name, error))
+            call.error = explain(error, name).coded
+        if is_guarded and has_run:
+            await self._hooks.observe("after_tool", turn, call)
+        return call
 
     async def _reach(self, name: str) -> Tool:
         for group in list(self._groups) if name not in self._tools else ():
@@ -152,36 +162,30 @@ class Registry:
         return self._find(name)
 
     def _find(self, name: str) -> Tool:
+        if name == LOADER and self._groups:
+            groups = self._groups_on()
+            if not self._loader or self._loader[0] != groups:
+                self._loader = groups, self._make_loader(groups)
+            return self._loader[1]
         if name not in self._tools:
             raise ToolError("unknown_tool: the tools are " + ", ".join(self.names()) + ".")
         return self._tools[name]
 
-    def _renew_loader(self) -> None:
-        async def run(arguments: dict[str, Any], turn: Turn | None) -> dict[str, Any]:
+    def _groups_on(self) -> list[Group]:
+        off = self.switched_off
+        return [group for group in self.groups() if group.name not in off]
+
+    def _make_loader(self, groups: list[Group]) -> Tool:
+        async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
             tools = await self.fetch(arguments["group"])
-            if turn:
-                self.load(arguments["group"], turn.conversation)
+            self.load(arguments["group"], turn.conversation)
             return {"loaded": [tool.name for tool in tools]}
 
-        groups = [group for group in self.groups() if group.name not in self.switched_off]
-        self._tools["load_tools"] = Tool(
-            "load_tools",
+        return Tool(
+            LOADER,
             "Load more tools, then call them. Groups:"
             + "".join(f"\n{group.name}: {group.summary}" for group in groups),
             schema.record("group", group=schema.choice(*[group.name for group in groups])),
             lambda arguments: Action(READ, "Load the tool group " + arguments["group"]),
             run,
         )
-
-
-def _explain(name: str, error: Exception) -> str:
-    if isinstance(error, (ToolError, AppError, HardwareError)):
-        return str(error)
-    if isinstance(error, Unavailable):
-        return f"unavailable: {error}"
-    if isinstance(error, OSError):
-        return "storage: " + files.explain(error)
-    if isinstance(error, MemoryError):
-        return "out_of_memory: ask for less at a time."
-    log.exception(name + " failed", error)
-    return f"internal: {name} hit a fault ({type(error).__name__}). Tell the user."

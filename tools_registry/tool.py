@@ -1,9 +1,13 @@
 """What a tool is."""
 
-from typing import TYPE_CHECKING, Any, Awaitable, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable
+
+from system.errors import Failure
 
 if TYPE_CHECKING:
+    from agent.messages import ToolSpec
     from agent.turn import Turn
+    from system.shapes import JsonIn, JsonOut
 
 # Risk classes. tools_registry/approvals.py says what each needs at each level of autonomy.
 READ = "read"  # Looks at the device's own state.
@@ -12,8 +16,12 @@ SENSITIVE = "sensitive"  # Reads beyond the device: the network, a bus, the came
 DESTRUCTIVE = "destructive"  # Cannot be undone, or acts on the world.
 
 
-class ToolError(Exception):
-    """The call failed. The message starts with a stable code, then tells the caller what to do."""
+class ToolError(Failure):
+    """A tool's failure, written as the model reads it: "code: what to do next."."""
+
+    def __init__(self, coded: str) -> None:
+        code, colon, sentence = coded.partition(": ")
+        super().__init__(*((code, sentence) if colon else ("failed", coded)))
 
 
 class Action:
@@ -26,24 +34,25 @@ class Action:
 
 
 class Tool:
-    """`assess` and `run` get arguments that match `parameters`.
+    """One thing that a model, the cable or an app can call.
 
-    `run` also gets the turn that it serves, or None when no model made the call.
+    `assess` and `run` get arguments that match `parameters`. `run` also gets the turn that it
+    serves, and with it the caller.
     """
 
     def __init__(
         self,
         name: str,
         description: str,
-        parameters: dict[str, Any],
-        assess: Callable[[dict[str, Any]], Action],
-        run: Callable[[dict[str, Any], Turn | None], Awaitable[dict[str, Any]]],
+        parameters: JsonIn,
+        assess: Callable[[JsonIn], Action],
+        run: Callable[[JsonIn, Turn], Awaitable[JsonOut]],
     ) -> None:
         self.name = name
         self.parameters = parameters
         self.assess = assess
         self.run = run
-        self.spec = {"name": name, "description": description, "parameters": parameters}
+        self.spec: ToolSpec = {"name": name, "description": description, "parameters": parameters}
 
 
 class Group:
@@ -65,7 +74,7 @@ class Group:
         self.tools = tools
 
 
-def require(arguments: dict[str, Any], *names: str) -> None:
+def require(arguments: JsonIn, *names: str) -> None:
     """For arguments that only some of a tool's actions need."""
     missing = [name for name in names if name not in arguments]
     if missing:
@@ -73,6 +82,6 @@ def require(arguments: dict[str, Any], *names: str) -> None:
         raise ToolError(f"bad_arguments: {action} needs {' and '.join(missing)}. Call it again.")
 
 
-def filled(arguments: dict[str, Any], *names: str) -> list[str]:
+def filled(arguments: JsonIn, *names: str) -> list[str]:
     """Those that hold something. Some models send "" for each argument that they do not use."""
     return [name for name in names if arguments.get(name, "") != ""]

@@ -8,6 +8,7 @@ import lvgl as lv
 from ui import faults, icons, theme, widgets
 
 if TYPE_CHECKING:
+    from system.events import Kind, Payload
     from ui.field import Field
     from ui.shell import Shell
 
@@ -84,14 +85,22 @@ class Page:
 
         self.spawn(repeat)
 
-    def on_event(self, listener: Callable[[dict[str, Any]], Any]) -> None:
-        # An earlier listener of the same event may have closed the page.
-        deliver = faults.guarded(lambda event: self.is_open and listener(event))
-        self.on_close(self.shell.events.subscribe(deliver))
+    def on_event(
+        self, kind: Kind[Payload], listener: Callable[[Payload], object] | None = None
+    ) -> None:
+        if listener is None:  # TRANSITIONAL
+            deliver = faults.guarded(lambda event: self.is_open and kind(event))
+            self.on_close(self.shell.events.subscribe(deliver))
+            return
+        self.on_close(self.shell.events.on(kind, self._while_open(listener)))
 
-    def after(self, kinds: tuple[str, ...], action: Callable[[], Any]) -> None:
+    def after(self, kinds: tuple[str, ...], action: Callable[[], object]) -> None:
         """Calls `action` after each event of these kinds."""
-        self.on_event(lambda event: event["kind"] in kinds and action())
+        self.on_close(self.shell.events.after(kinds, self._while_open(action)))
+
+    def _while_open(self, listener: Callable[..., object]) -> Callable[..., None]:
+        # An earlier listener of the same event may have closed the page.
+        return faults.guarded(lambda *payload: self.is_open and listener(*payload))
 
     def complain(self, text: str) -> None:
         """Shows an error banner that goes with this page."""

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, Callable
 
 import lvgl as lv
 
-from system import files
-from ui import faults, theme, widgets
+from system.errors import Failure, explain
+from ui import faults, frames, theme, widgets
 from ui.banners import Banners
 from ui.bars import HomeBar, StatusBar
+from ui.frames import SettingsRow
 from ui.keyboard import Keyboard
 from ui.overlays import Dialog, Edge
 from ui.page import Page
@@ -17,42 +18,28 @@ from ui.touch import Touch
 
 if TYPE_CHECKING:
     from system.events import Events
+    from ui.frames import App
 
 FRAME_MS = 33
 MAX_KEYS_PER_FRAME = 256
 
 
-class App:
-    """`module` is imported when the app is first opened. It has `build(page, parts, *args)`.
-
-    `place` is "dock", "grid", or None for an app that has no tile.
-    """
-
-    def __init__(
-        self, name: str, title: str, icon: str, color: int, module: str, place: str | None = "grid"
-    ) -> None:
-        self.name = name
-        self.title = title
-        self.icon = icon
-        self.color = color
-        self.module = module
-        self.place = place
-        self.memory: dict[Any, Any] = {}  # What the app keeps between visits, until power-off.
-
-
 class Shell:
-    """`parts` is handed on to each app. The first of `apps` is the home screen."""
+    """The screen. It hands `parts` on to each page. The first app added is the home screen."""
 
-    def __init__(self, board: Any, events: "Events", apps: list[App], parts: Any) -> None:
+    def __init__(self, display: Any, touch: Any, keys: Any, events: Events, parts: object) -> None:
+        self.display = display
         self.events = events
-        self.apps = apps
-        self.app = apps[0]
+        self.apps: list[App] = []
+        self.app: App
+        self.rows: list[SettingsRow] = []
         self.pages: list[Page] = []
-        self.on_navigate: Callable[[], Any] = lambda: None
+        self.on_navigate: Callable[[], object] = lambda: None
+        self._sections: list[tuple[str, str]] = []
         self._parts = parts
-        self._keys = board.keyboard
-        theme.install(board.display, board.display.start())
-        self.touch = Touch(board.touch)
+        self._keys = keys
+        theme.install(display, display.start())
+        self.touch = Touch(touch)
 
         look = {"bg_color": theme.BACKGROUND, "flex_flow": lv.FLEX_FLOW.COLUMN}
         screen = widgets.styled(lv.screen_active(), pad_gap=0, **look)
@@ -69,13 +56,33 @@ class Shell:
     def topic(self) -> Any:
         return self.pages[-1].topic if self.pages else None
 
+    def add_app(self, app: App) -> None:
+        self.apps.append(app)
+        self.app = self.apps[0]
+
+    def add_row(self, group: str, icon: str, title: str, module: str) -> None:
+        """Adds a page to Settings, at the end of its group."""
+        self.rows.append(SettingsRow(group, icon, title, module))
+
+    def add_section(self, place: str, module: str) -> None:
+        """Has `module` build a part of one of the pages that ui/frames.py names."""
+        self._sections.append((place, module))
+
+    def build(self, page: Page, module: str, *args: object) -> None:
+        """Imports `module`, and calls its `build(page, parts, *args)`."""
+        frames.load(module).build(page, self._parts, *args)
+
+    def build_sections(self, page: Page, place: str, *args: object) -> None:
+        for module in [module for where, module in self._sections if where == place]:
+            self.build(page, module, *args)
+
     def open(self, name: str, *args: Any) -> None:
         """Leaves the current app for the one with this name."""
         app = next(app for app in self.apps if app.name == name)
         self._release(0)
         self.app = app
         self.status_bar.set_title(app.title)
-        self.push(self._build_app, args)
+        self.push(self.build, app.module, *args)
 
     def home(self) -> None:
         self.open(self.apps[0].name)
@@ -123,9 +130,6 @@ class Shell:
             faults.guarded(self._between_frames)()
             await asyncio.sleep_ms(max(1, min(idle_ms, FRAME_MS)))
 
-    def _build_app(self, page: Page, args: tuple[Any, ...]) -> None:
-        __import__(self.app.module, None, None, ("build",)).build(page, self._parts, *args)
-
     def _release(self, depth: int) -> None:
         self.dialog.close()
         self.keyboard.hide()
@@ -139,8 +143,8 @@ class Shell:
             self._read_keys()
         self.edge.pulse()
         fault = faults.take()
-        if isinstance(fault, OSError):
-            self.banners.error(files.explain(fault))
+        if isinstance(fault, (Failure, OSError)):
+            self.banners.error(explain(fault).message)
         elif fault:
             self.banners.error(f"Something went wrong ({type(fault).__name__}). The log has more.")
 

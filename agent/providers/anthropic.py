@@ -3,7 +3,15 @@
 from typing import TYPE_CHECKING, Any
 
 from agent.providers import wire
-from agent.providers.reply import PART_CHARACTERS, Draft, DraftCall, Failure, Rope, count, string
+from agent.providers.reply import (
+    PART_CHARACTERS,
+    Draft,
+    DraftCall,
+    Rope,
+    StreamError,
+    count,
+    string,
+)
 from agent.providers.wire import members, quote, quote_filled
 from system import jsontext
 
@@ -145,12 +153,12 @@ class _Draft(Draft):
         elif kind == "message_stop":
             self.is_ended = True
         elif event.get("error"):
-            raise Failure(event)
+            raise StreamError(event)
 
     def take_whole(self, data: bytes) -> None:
         message = jsontext.loads(data)
         if message.get("error"):
-            raise Failure(message)
+            raise StreamError(message)
         for index, block in enumerate(message["content"]):
             self._start_block(index, block)
         self._take_status(message, message)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from agent.providers import errors
 from agent.providers.errors import ModelError
-from agent.providers.reply import Failure
+from agent.providers.reply import StreamError
 from system import log
 from system.net import NetError
 from system.net.sse import EventParser
@@ -72,7 +72,7 @@ class _Attempt:
         except NetError as error:
             if not draft.finish:  # Otherwise only the usage is lost.
                 raise errors.from_network(error)
-        except Failure as failure:
+        except StreamError as failure:
             raise errors.from_event(service, failure.args[0])
         if not draft.finish:
             raise errors.cut_short(service)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent.providers import retry_after
 from system import jsontext, text
+from system.errors import Failure
 from system.net import NetError
 
 if TYPE_CHECKING:
@@ -49,26 +50,24 @@ _DAILY = ("tpd", "per day", "perday", "per-day")
 _STATUS_OF_TYPE = (("rate_limit", 429), ("overloaded", 529), ("invalid_request", 400))
 
 
-class ModelError(Exception):
-    """`message` is for the owner: it names the next step, and holds no secret.
+class ModelError(Failure):
+    """A failure of the model's service.
 
-    `kind` is not_configured, auth, credit, model, overflow, rate, network, certificate, clock,
+    `code` is not_configured, auth, credit, model, overflow, rate, network, certificate, clock,
     bad_request or server. What is worth retrying has a `backoff_s`, and a `reason` to show.
     """
 
     def __init__(
-        self, kind: str, message: str, reason: str = "", backoff_s: tuple[int, ...] = ()
+        self, code: str, message: str, reason: str = "", backoff_s: tuple[int, ...] = ()
     ) -> None:
-        super().__init__(message)
-        self.kind = kind
-        self.message = message
+        super().__init__(code, message)
         self.reason = reason
         self.backoff_s = backoff_s
         self.wait_ms: int | None = None  # If the service named a time.
 
 
 def from_network(error: NetError) -> ModelError:
-    kind, message = error.kind, error.message
+    kind, message = error.code, error.message
     if kind in ("certificate", "clock"):
         return ModelError(kind, message)
     if kind == "offline":

@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING, Any
 
 from agent.providers import wire
 from agent.providers.inline_thinking import InlineThinking
-from agent.providers.reply import PART_CHARACTERS, Draft, DraftCall, Failure, Rope, count, string
+from agent.providers.reply import (
+    PART_CHARACTERS,
+    Draft,
+    DraftCall,
+    Rope,
+    StreamError,
+    count,
+    string,
+)
 from agent.providers.wire import members, quote, quote_filled
 from system import jsontext
 
@@ -145,7 +153,7 @@ class _Draft(Draft):
 
     def _take(self, event: Any, part: str) -> None:
         if isinstance(event, list) or event.get("error"):
-            raise Failure(event)
+            raise StreamError(event)
         usage = event.get("usage")
         if choices := event.get("choices"):
             choice = choices[0]
@@ -153,7 +161,7 @@ class _Draft(Draft):
                 self._take_delta(delta)
             if reason := choice.get("finish_reason"):
                 if reason in _FAILED_FINISHES:
-                    raise Failure({"error": choice.get("error") or reason})
+                    raise StreamError({"error": choice.get("error") or reason})
                 # Gemini adds its own reason after a colon.
                 self.finish = _FINISHES.get(reason.partition(":")[0], "stop")
             usage = usage or choice.get("usage")

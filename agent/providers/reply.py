@@ -41,7 +41,7 @@ class Reply:
         self.completion_tokens = completion_tokens
 
 
-class Failure(Exception):
+class StreamError(Exception):
     """The service reported an error after status 200. Its argument is the event."""
 
 

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import lvgl as lv
 
-from apps import states
 from apps.camera import OWNER, gallery
 from apps.files import card_pages
 from drivers.camera.broker import no_frame
-from system.hardware import HardwareError
-from ui import icons, theme, widgets
+from system.errors import HardwareError
+from ui import icons, states, theme, widgets
 
 if TYPE_CHECKING:
     from drivers.camera.broker import Lease
@@ -138,7 +137,7 @@ class Viewfinder:
             self._saved_at = time.ticks_ms()
             self._page.shell.banners.clear(self._page)
         except HardwareError as error:
-            self._page.complain("The photo was not saved. " + error.detail)
+            self._page.complain("The photo was not saved. " + error.message)
         finally:
             self._turns = None
 

@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from apps import wording
 from apps.files import card_pages, folder, notes
 from memory import identity
 from system.card import AGENT, MEDIA
-from system.hardware import HardwareError
-from ui import icons, widgets
+from system.errors import HardwareError
+from ui import icons, widgets, wording
 
 if TYPE_CHECKING:
     from system.card import Card

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, Callable, Coroutine
 
-from apps import states
-from system.hardware import HardwareError
+from system.errors import HardwareError
+from ui import states
 
 if TYPE_CHECKING:
     from system.card import Card
@@ -33,7 +33,7 @@ def work(
 
     def fail(error: HardwareError) -> None:
         if page.is_open:
-            on_error(error) if on_error else page.complain(error.detail)
+            on_error(error) if on_error else page.complain(error.message)
 
     async def run() -> None:
         card.check()

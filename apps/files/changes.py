@@ -5,11 +5,10 @@ import errno
 import os
 from typing import TYPE_CHECKING, Any, Callable
 
-from apps import states, wording
 from apps.files import card_pages, policy
 from system import files
-from system.hardware import HardwareError
-from ui import icons, theme, widgets
+from system.errors import HardwareError
+from ui import icons, states, theme, widgets, wording
 from ui.field import Field
 
 if TYPE_CHECKING:
@@ -120,7 +119,7 @@ def _deleting_page(page: "Page", card: "Card", path: str, finish: Callable[[], A
         try:
             await remove(card, path, report)
         except HardwareError as error:
-            page.shell.banners.error(error.detail)
+            page.shell.banners.error(error.message)
         finally:
             finish()  # Whatever happened, the lists are out of date.
 

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Any, Callable
 
 import lvgl as lv
 
-from apps import states, wording
 from apps.files import card_pages, changes, item, listing, policy
 from apps.files.listing import Entry, Listing
-from system.hardware import HardwareError
-from ui import icons, theme, widgets
+from system.errors import HardwareError
+from ui import icons, states, theme, widgets, wording
 from ui.field import Field
 from ui.long_list import LongList
 
@@ -87,7 +86,7 @@ class FolderView:
         try:
             path = self._path_of(entry)
         except HardwareError as error:
-            self.page.complain(error.detail)
+            self.page.complain(error.message)
             return
         self.page.shell.banners.clear(self.page)
         if entry.is_folder:

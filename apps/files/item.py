@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import lvgl as lv
 
-from apps import states, wording
 from apps.files import card_pages, changes, policy
 from apps.files.player import Player
 from system import files
 from system.card_paths import TEXT_EXTENSIONS
-from system.hardware import HardwareError
+from system.errors import HardwareError
 from system.text import boundary
-from ui import icons, theme, widgets
+from ui import icons, states, theme, widgets, wording
 
 if TYPE_CHECKING:
     from apps.files.folder import FolderView

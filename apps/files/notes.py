@@ -3,8 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING, Any, Callable
 
-from memory.identity import IdentityError
-from system import files
+from system.errors import Failure, explain
 from ui import icons, theme, widgets
 from ui.field import Field
 from ui.markdown.view import MarkdownView
@@ -26,7 +25,7 @@ def build(page: "Page", note: "Note", purpose: str) -> None:
         footer.clean()
         try:
             text = note.read()
-        except IdentityError as error:
+        except Failure as error:
             widgets.empty_state(body, icons.ALERT, "Cannot be read", str(error))
             return
         action = "Go on editing" if note in drafts else "Edit"
@@ -58,12 +57,12 @@ def _edit(page: "Page", note: "Note", redraw: Callable[[], Any]) -> None:
         try:
             if (now := note.read()) != seen:
                 seen = now
-                raise IdentityError(
-                    f"{note.title} has changed meanwhile. Save again to replace it."
+                raise Failure(
+                    "bad_value", f"{note.title} has changed meanwhile. Save again to replace it."
                 )
             note.write(field.text)
-        except (IdentityError, OSError) as error:
-            page.complain(files.explain(error) if isinstance(error, OSError) else str(error))
+        except (Failure, OSError) as error:
+            page.complain(explain(error).message)
         else:
             discard()
 

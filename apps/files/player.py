@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import lvgl as lv
 
-from apps import wording
 from apps.files import card_pages, wav
-from system.hardware import HardwareError
-from ui import icons, theme, widgets
+from system.errors import HardwareError
+from ui import icons, theme, widgets, wording
 
 if TYPE_CHECKING:
     from drivers.audio.path import Speaker

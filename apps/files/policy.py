@@ -2,7 +2,7 @@
 
 from system import card_paths
 from system.card import AGENT, MEDIA
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 # What computers leave on a card. Names that start with a dot never get this far.
 SYSTEM_NAMES = ("system volume information", "$recycle.bin", "lost.dir", "thumbs.db", "desktop.ini")

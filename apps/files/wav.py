@@ -4,7 +4,7 @@ import struct
 from typing import IO
 
 from drivers.audio.path import MAX_RATE, MIN_RATE
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 HEADER_BYTES = 44
 _MAX_CHUNKS = 32  # Before the sound. Editors put a few there, for tags and markers.

@@ -10,6 +10,7 @@ import lvgl as lv
 from apps.level import calibration
 from apps.level.calibration import PERIOD_MS
 from apps.level.steadiness import Window, angles
+from system.errors import Failure
 from ui import theme, widgets
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ class Level:
         bar = widgets.progress(widgets.row(self._footer, height=theme.TOUCH_MIN))
         try:
             self._adopt(await calibration.measure(self._imu, bar))
-        except calibration.Refused as refusal:
+        except Failure as refusal:
             self._page.complain(str(refusal))
             self._offer_calibration()
 

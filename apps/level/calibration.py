@@ -5,12 +5,14 @@ import time
 from typing import TYPE_CHECKING, Any, Callable
 
 from apps.level.steadiness import Window, angles
-from system import files, settings
+from system import files
+from system.errors import Failure
+from system.stored import SYSTEM
 
 if TYPE_CHECKING:
     from drivers.imu.motion import Motion
 
-PATH = settings.FOLDER + "/level.json"
+PATH = SYSTEM + "/level.json"
 FORMAT = 1
 PERIOD_MS = 20
 SETTLE_MS = 500  # The tap that starts it shakes the device.
@@ -26,13 +28,6 @@ _REFUSALS = {
     "face_down": "The device is face down. Lay it on its back.",
     "sloping": f"This surface slopes by over {MAX_DEGREES}°. Find one that is level.",
 }
-
-
-class Refused(Exception):
-    """Its message is for people."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__("Not calibrated. " + _REFUSALS[reason])
 
 
 def load() -> tuple[float, float] | None:
@@ -56,7 +51,7 @@ async def measure(imu: "Motion", on_progress: Callable[[int], Any]) -> tuple[flo
     window, started_at, percent = Window(), time.ticks_ms(), 0
     while percent < 100:
         if imu.state != "ready":
-            raise Refused("missing")
+            raise _refusal("missing")
         window.add(imu.sample)
         if window.count % _JUDGED_EVERY == 0:
             _judge(window)
@@ -69,12 +64,16 @@ async def measure(imu: "Motion", on_progress: Callable[[int], Any]) -> tuple[flo
 
 def _judge(window: Window) -> tuple[float, float]:
     if (health := window.health()) != "steady":
-        raise Refused(health)
+        raise _refusal(health)
     zero = angles(*window.mean())
     if not _is_level(*zero):
-        raise Refused("sloping")
+        raise _refusal("sloping")
     return zero
 
 
 def _is_level(x: float, y: float) -> bool:
     return abs(x) <= MAX_DEGREES and abs(y) <= MAX_DEGREES
+
+
+def _refusal(reason: str) -> Failure:
+    return Failure(reason, "Not calibrated.", _REFUSALS[reason])

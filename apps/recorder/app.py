@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import lvgl as lv
 
-from apps import wording
 from apps.files import card_pages, listing, policy, wav
 from apps.files.folder import Cell, FolderView
 from apps.files.item import SOUND_ENDING
 from apps.files.listing import Entry, Listing
 from apps.recorder import memos, recording
 from system import files
-from ui import icons, theme, widgets
+from ui import icons, theme, widgets, wording
 from ui.banners import Banner
 
 if TYPE_CHECKING:

@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING, Any, Callable
 
-from apps import wording
 from apps.recorder import memos
-from system.hardware import HardwareError
-from ui import icons, theme, widgets
+from system.errors import HardwareError
+from ui import icons, theme, widgets, wording
 from ui.banners import Banner
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ def build(page: "Page", parts: Any, on_end: Callable[[], Any]) -> None:
             await take.run()
         except HardwareError as error:
             if error.code != "cancelled":
-                banners.error(error.detail + _what_is_left(take, error), memos.OWNER)
+                banners.error(error.message + _what_is_left(take, error), memos.OWNER)
         else:
             if news := _news(take):
                 banners.show(memos.OWNER, Banner(icons.INFO, theme.WARNING, news))

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 import _appvm
 
 from apps.runtime.channel import as_text
-from apps.runtime.errors import AppError
+from apps.runtime.events import APP_DELETED, APPS_CHANGED
 from system import files, text
+from system.errors import Failure
 
 if TYPE_CHECKING:
     from system.events import Events
@@ -37,7 +38,7 @@ def runnable(source: bytes) -> bytes:
     try:
         source.decode()
     except UnicodeError:
-        raise AppError("not_utf8", "the source is not UTF-8. Save it with that encoding.")
+        raise Failure("not_utf8", "the source is not UTF-8. Save it with that encoding.")
     return files.without_bom(source)
 
 
@@ -71,7 +72,7 @@ class Library:
     def path(self, name: str) -> str:
         if not is_name(name):
             rule = f"1 to {MAX_NAME_CHARS} of a-z, 0-9, _ and -, without .py"
-            raise AppError("bad_name", f"an app's name is {rule}.")
+            raise Failure("bad_name", f"an app's name is {rule}.")
         return f"{FOLDER}/{name}.py"
 
     def exists(self, name: str) -> bool:
@@ -83,7 +84,7 @@ class Library:
         """The path of an app that exists."""
         path = self.path(name)
         if not self.exists(name):
-            raise AppError("not_found", f"there is no app named {name}.")
+            raise Failure("not_found", f"there is no app named {name}.")
         return path
 
     def read(self, name: str) -> bytes:
@@ -100,18 +101,18 @@ class Library:
         """Returns the new revision."""
         _check_size(len(source))
         files.write_atomic(self.path(name), source)
-        self._events.emit("apps_changed")
+        self._events.emit(APPS_CHANGED, {})
         return revision(source)
 
     def remove(self, name: str) -> None:
         files.remove(self.require(name))
-        self._events.emit("app_deleted", name=name)
-        self._events.emit("apps_changed")
+        self._events.emit(APP_DELETED, {"name": name})
+        self._events.emit(APPS_CHANGED, {})
 
 
 def _check_size(size: int) -> None:
     if size > MAX_SOURCE_BYTES:
-        raise AppError("too_large", f"the source holds at most {MAX_SOURCE_BYTES} bytes.")
+        raise Failure("too_large", f"the source holds at most {MAX_SOURCE_BYTES} bytes.")
 
 
 def _permission(declared: str) -> str:

@@ -4,10 +4,13 @@ import binascii
 import hashlib
 from typing import Any
 
-from system import files, log, settings
+from system import files, log
+from system.errors import explain
+from system.stored import SYSTEM, Stored
 
-FOLDER = settings.FOLDER + "/apps"
+FOLDER = SYSTEM + "/apps"
 FORMAT = 1
+APP_STATE = Stored(FOLDER, version=1, ending=".state.json", is_portable=True)
 CRASHES_TO_SKIP = 3
 MAX_GRANTS = 16  # Past it the oldest lapses, and the app asks again.
 
@@ -60,7 +63,7 @@ class Record:
             elif crashes:
                 self.update(crashes=0)
         except OSError as error:
-            log.warning(f"the end of {self._name} was not recorded: {files.explain(error)}")
+            log.warning(f"the end of {self._name} was not recorded: {explain(error).message}")
 
     def _load(self) -> dict[str, Any]:
         return files.load_or_set_aside(self._path, FORMAT) or {}

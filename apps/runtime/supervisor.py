@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, Callable
 import _appvm
 
 from apps.runtime import library, records
-from apps.runtime.errors import AppError
 from apps.runtime.permissions import AppPermissions, Permissions
 from apps.runtime.run import Run
+from system import keys
+from system.errors import Failure
+from tools_registry.tool import SENSITIVE, Action
 
 if TYPE_CHECKING:
-    from apps.runtime.permissions import Ask, Audit
     from apps.runtime.service import Service
     from system.events import Events
 
@@ -21,11 +22,9 @@ COMPILE_TIMEOUT_MS = 20_000
 
 
 class Supervisor:
-    """`show` puts a run on the screen, and `ask` asks the person for a permission."""
+    """Runs apps and scripts in the VMs that are free."""
 
-    def __init__(
-        self, events: "Events", audit: "Audit", show: Callable[[Run], None], ask: "Ask"
-    ) -> None:
+    def __init__(self, events: Events, shell: Any, settings: Any, audit: Any) -> None:
         self.library = library.Library(events)
         self.services: dict[str, Service] = {}
         self.last: Run | None = None
@@ -33,9 +32,9 @@ class Supervisor:
         self.make_room: Callable[[], None] = lambda: None
         self.on_vm_freed: Callable[[], None] = lambda: None
         self._events = events
-        self._audit = audit
-        self._show = show
-        self._ask = ask
+        self._shell = shell
+        self._settings = settings
+        self._log = audit
         self._free = _appvm.slots()
         self._live: dict[Run, _appvm.Slot] = {}
         self._generation = 0
@@ -93,7 +92,7 @@ class Supervisor:
     ) -> Run:
         """A stored app, with its own state and grants."""
         if self._runs_of(name):
-            raise AppError("busy", f"{name} is running already.")
+            raise Failure("busy", f"{name} is running already.")
         run, source = self._prepare(name)
         run.args, run.on_output = args or {}, on_output
         return self._begin(run, source, timeout_ms)
@@ -150,7 +149,7 @@ class Supervisor:
             return False
         try:
             return bool(crash["revision"] == library.revision(self.library.read(name)))
-        except AppError:  # It has been replaced by a file that is too large.
+        except Failure:  # It has been replaced by a file that is too large.
             return False
 
     def unskip(self, name: str) -> None:
@@ -175,8 +174,20 @@ class Supervisor:
 
         texts = topics(self.services)
         if topic is not None and topic not in texts:
-            raise AppError("not_found", f"the topics are {', '.join(texts)}.")
+            raise Failure("not_found", f"the topics are {', '.join(texts)}.")
         return texts[topic] if topic else "\n".join(texts.values())
+
+    def _show(self, run: Run) -> None:
+        self._shell.open("app", run.name, run)
+
+    async def _ask(self, run: Run, wishes: list[str], is_once: bool) -> bool | None:
+        from apps.runtime.screens.consent import Question
+
+        question = Question(self._shell, self.library.info(run.name), wishes, is_once)
+        return await question.ask(run.is_shown, self._settings[keys.APPROVAL_TIMEOUT_S] * 1000)
+
+    def _audit(self, summary: str, decision: str, by: str) -> None:
+        self._log.record("app_permission", Action(SENSITIVE, summary), decision, by, session_id=0)
 
     def _prepare(self, name: str) -> tuple[Run, bytes]:
         source = self.library.read(name)
@@ -184,7 +195,7 @@ class Supervisor:
         run.is_stored = True
         if self._is_skipped(name, run.revision):
             times = records.CRASHES_TO_SKIP
-            raise AppError("skipped", f"{name} crashed {times} times in a row. Edit or unskip it.")
+            raise Failure("skipped", f"{name} crashed {times} times in a row. Edit or unskip it.")
         library.runnable(source)  # Refuses before the running app is stopped for nothing.
         self._stop_runs_of(name)  # Two runs would overwrite each other's state.
         return run, source
@@ -212,12 +223,12 @@ class Supervisor:
     ) -> Run:
         if not self._free:
             names = " and ".join(other.name for other in self._live)
-            raise AppError("busy", f"both VMs are in use, by {names}. Stop one first.")
+            raise Failure("busy", f"both VMs are in use, by {names}. Stop one first.")
         try:
             source = library.runnable(source)
             run.begin(self._free[-1], source, self.services, timeout_ms, is_compile_only)
         except OSError:
-            raise AppError("out_of_memory", "there is no room for a VM. Restart the device.")
+            raise Failure("out_of_memory", "there is no room for a VM. Restart the device.")
         self._live[run] = self._free.pop()
         if run.is_stored:
             self._latest[run.name] = (run.generation, False)
@@ -234,4 +245,6 @@ class Supervisor:
             self._announce("app_ready" if run.is_live else "app_ended", run)
 
     def _announce(self, kind: str, run: Run) -> None:
-        self._events.emit(kind, name=run.name, generation=run.generation, state=run.state)
+        self._events.emit(
+            kind, {"name": run.name, "generation": run.generation, "state": run.state}
+        )

@@ -12,7 +12,6 @@ from boards.sim.hardware_link import HardwareLink
 from boards.tab5 import power_up as tab5
 from boards.tab5.clock import BackedRtc
 from boards.tab5.mainboard import Mainboard
-from boards.tab5.radio import Radio
 
 
 def power_up() -> Mainboard:
@@ -27,7 +26,7 @@ def create() -> Board:
     return Board(
         name="sim",
         mac=identity["mac"],
-        wlan=Radio(lambda: devices.Wlan(link)),
+        wlan=devices.Wlan(link),
         getaddrinfo=devices.Dns(link).getaddrinfo,
         rtc=BackedRtc(mainboard),
         time_server=identity["time_server"],

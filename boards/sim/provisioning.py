@@ -6,7 +6,9 @@ import hashlib
 import json
 from typing import TYPE_CHECKING, Any
 
-from system.settings import SettingError, checked
+from system import keys
+from system.events import ERROR, STATUS
+from system.setting import SettingError
 
 if TYPE_CHECKING:
     from boards.sim.hardware_link import HardwareLink
@@ -31,19 +33,22 @@ async def follow(
             if "wifi" in orders:
                 settings.update(orders["wifi"])
             if "model" in orders:
-                model = {key: checked(key, value) for key, value in orders["model"].items()}
+                model = {
+                    key: settings.named(key).checked(value)
+                    for key, value in orders["model"].items()
+                }
                 settings.update(model | {"llm_supplied": _mark(model)})
         except (SettingError, OSError) as error:
-            events.emit("error", text=f"The simulator's settings were not stored: {error}")
+            events.emit(ERROR, {"text": f"The simulator's settings were not stored: {error}"})
         if "status" in orders:
-            events.emit("status", text=orders["status"])
+            events.emit(STATUS, {"text": orders["status"]})
         await asyncio.sleep_ms(_STARTING_POLL_MS if wifi.state == "connecting" else _POLL_MS)
 
 
 def _has_own_model(settings: "Settings") -> bool:
     """Whether the stored model is any other than the last one that the simulator supplied."""
     model = {key: settings.get(key) for key in _MODEL_KEYS}
-    return any(model.values()) and settings.get("llm_supplied") != _mark(model)
+    return any(model.values()) and settings[keys.LLM_SUPPLIED] != _mark(model)
 
 
 def _mark(model: dict[str, Any]) -> str:

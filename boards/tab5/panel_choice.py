@@ -3,12 +3,12 @@
 import os
 
 from system import files, log
-from system.settings import FOLDER
+from system.stored import SYSTEM
 
 PANELS = ("ili9881c", "st7123", "st7121")
 
-_PATH = FOLDER + "/panel.json"
-_ON_TRIAL = FOLDER + "/panel-trial.json"
+_PATH = SYSTEM + "/panel.json"
+_ON_TRIAL = SYSTEM + "/panel-trial.json"
 _FORMAT = 1
 
 

@@ -1,13 +1,13 @@
 """Reads a command's arguments, which commas separate."""
 
-from channels.serial.request import SerialError
+from system.errors import Failure
 
 DEFAULT_CHAT = "default"
 MAX_CHAT_BYTES = 64
 
 
-def usage(forms: str) -> SerialError:
-    return SerialError("bad_request", "Use AT+CLAW=" + forms)
+def usage(forms: str) -> Failure:
+    return Failure("bad_request", "Use AT+CLAW=" + forms)
 
 
 def split(rest: str) -> list[str]:
@@ -27,7 +27,7 @@ def split(rest: str) -> list[str]:
         else:
             values[-1].append(character)
     if is_quoted:
-        raise SerialError("bad_request", "A quote is not closed.")
+        raise Failure("bad_request", "A quote is not closed.")
     return ["".join(value) for value in values] if rest else []
 
 
@@ -42,5 +42,5 @@ def without_chat(rest: str) -> tuple[str, str]:
 def address(chat: str, channel: str = "at") -> str:
     chat = chat.strip()
     if not 0 < len((channel + chat).encode()) - len(channel) <= MAX_CHAT_BYTES:
-        raise SerialError("bad_request", f"A session's id has 1 to {MAX_CHAT_BYTES} bytes.")
+        raise Failure("bad_request", f"A session's id has 1 to {MAX_CHAT_BYTES} bytes.")
     return f"{channel}:{chat}"

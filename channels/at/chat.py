@@ -3,9 +3,10 @@
 from typing import Any, Callable
 
 from agent.agent import MAX_TEXT_BYTES
+from agent.caller import OWNER, Caller
 from channels.at import arguments
-from channels.serial.request import SerialError
 from system import text
+from system.errors import Failure
 
 ORIGIN = "at"
 
@@ -22,9 +23,11 @@ class Chat:
         request, address = arguments.without_chat(rest)
         if not request.strip():
             raise arguments.usage("ask,<text>[,sid,<id>]")
-        turn = await parts.agent.ask(request, parts.dispatcher.chats.open(address), ORIGIN)
+        turn = await parts.agent.ask(
+            request, parts.dispatcher.chats.open(address), Caller(OWNER, ORIGIN)
+        )
         if turn.outcome != "done":
-            raise SerialError(turn.outcome, turn.reply)
+            raise Failure(turn.outcome, turn.reply)
         return [turn.reply]
 
     async def ask_buffered(self, parts: Any, rest: str) -> list[str]:
@@ -33,7 +36,7 @@ class Chat:
             return await self.ask(parts, request)
         buffer = "" if rest == "clear" else self._buffer + rest
         if len(buffer.encode()) > MAX_TEXT_BYTES:
-            raise SerialError("bad_request", f"A message holds at most {MAX_TEXT_BYTES} bytes.")
+            raise Failure("bad_request", f"A message holds at most {MAX_TEXT_BYTES} bytes.")
         self._buffer = buffer
         return [f"buffered={len(buffer.encode())}"]
 
@@ -74,7 +77,7 @@ class Chat:
 
     def _answer(self, answer: str) -> list[str]:
         if not self._parts.approvals.answer(self._shown_approval, answer):
-            raise SerialError("no_such_approval", "No request for approval is waiting.")
+            raise Failure("no_such_approval", "No request for approval is waiting.")
         return []
 
     def _show_approval(self, event: dict[str, Any]) -> None:

@@ -4,12 +4,13 @@ import binascii
 import os
 from typing import Any
 
+from agent.caller import ON_CABLE, OWNER, Caller
 from agent.turn import Turn
 from channels.at import arguments
 from channels.at.chat import ORIGIN
-from channels.serial.request import SerialError
 from memory import entries, facts, identity
 from system import files, jsontext, text
+from system.errors import Failure
 from tools_registry.approvals import grant_for
 
 MAX_LISTED_ENTRIES = 200
@@ -26,23 +27,23 @@ async def call_tool(parts: Any, rest: str) -> list[str]:
     try:
         parsed = jsontext.loads(given.strip() or "{}")
     except ValueError as error:
-        raise SerialError("bad_request", f"The arguments were not read: {error}.")
+        raise Failure("bad_request", f"The arguments were not read: {error}.")
     if call != rest:
         return [await _call_in_chat(parts, name.strip(), parsed, address)]
-    return [jsontext.dumps(await parts.registry.call_for_owner(name.strip(), parsed, by="usb"))]
+    return [jsontext.dumps(await parts.registry.call(ON_CABLE, name.strip(), parsed))]
 
 
 async def _call_in_chat(parts: Any, name: str, given: Any, address: str) -> str:
     """As a turn, so that skills and tool groups land in that chat. The cable grants the call."""
     grants = [grant_for(name, parts.registry.assess(name, given))]
     conversation = parts.conversations.get(parts.dispatcher.chats.open(address))
-    turn = Turn(0, "", conversation, parts.events, ORIGIN, grants)
+    turn = Turn(0, "", conversation, parts.events, Caller(OWNER, ORIGIN, grants))
     try:
-        is_ok, content = await parts.registry.call_for_model(turn, name, jsontext.dumps(given))
+        is_ok, content = await parts.registry.call_in_turn(turn, name, jsontext.dumps(given))
     finally:
         turn.finish("done", "")  # A subagent that it spawned waits for this.
     if not is_ok:
-        raise SerialError("failed", content)
+        raise Failure("failed", content)
     return str(content)
 
 
@@ -88,6 +89,6 @@ async def file_system(parts: Any, rest: str) -> list[str]:
         read = facts.read(_TEST_FILE)
         files.remove(_TEST_FILE)
         if read != written:
-            raise SerialError("storage", "The flash gave back other bytes than were written.")
+            raise Failure("storage", "The flash gave back other bytes than were written.")
         return [f"free={files.free_bytes('/flash')}"]
     raise arguments.usage("fs,list|read|delete,<path> or fs,write,<path>,<text> or fs,test")

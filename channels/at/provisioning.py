@@ -3,7 +3,8 @@
 from typing import Any
 
 from channels.at import arguments
-from channels.serial.request import SerialError
+from system import keys
+from system.errors import Failure
 
 _MODEL_FIELDS = {"url": "base_url", "key": "api_key", "model": "model"}
 _BACKENDS = {"0": "", "1": "anthropic", "2": "anthropic"}
@@ -17,8 +18,8 @@ async def configure(parts: Any, rest: str) -> list[str]:
         await parts.serial.call("wifi_config", {"ssid": network[0], "pass": "".join(network[1:])})
         return []
     if name == "search":
-        raise SerialError("unknown", _NO_SEARCH)
-    had_key = bool(settings.get("llm_api_key"))
+        raise Failure("unknown", _NO_SEARCH)
+    had_key = bool(settings[keys.LLM_API_KEY])
     if name == "backend" and value.strip() in _BACKENDS:
         settings.set("llm_provider", _BACKENDS[value.strip()])
     elif name in _MODEL_FIELDS and len(given := arguments.split(value)) == 1:
@@ -43,7 +44,7 @@ async def _set_model(parts: Any, field: str, value: str) -> None:
         settings.set("llm_" + field, value)
         return
     given = {field: value}
-    if not settings.get("llm_base_url"):  # What was set before the first address was meant for it.
+    if not settings[keys.LLM_BASE_URL]:  # What was set before the first address was meant for it.
         given |= {name: settings.get("llm_" + name) for name in ("api_key", "model", "provider")}
     await parts.serial.call("llm_config", given)
 
@@ -57,26 +58,26 @@ async def wifi(parts: Any, rest: str) -> list[str]:
 
 
 async def channels(parts: Any, rest: str) -> list[str]:
-    switchboard = parts.channels
+    manager = parts.channels
     given = arguments.split(rest)
     if not given:
-        return [_status(switchboard, kind) for kind in switchboard.kinds]
+        return [_status(manager, kind) for kind in manager.kinds]
     if given in (["pair"], ["pair", "guest"]):
         return ["code=" + parts.people.invite(as_owner=len(given) == 1).digits]
-    kind = switchboard.kind(given[0])
+    kind = manager.kind(given[0])
     values, remarks = _without_fixed_option(kind.name, given[1:])
     if values == ["clear"]:
-        switchboard.forget(kind)
+        manager.forget(kind)
     elif values == ["login"]:
-        switchboard.sign_out(kind)
+        manager.sign_out(kind)
     elif len(values) > len(kind.fields) and values != ["status"]:
         form = "".join([f",<{field.name}>" for field in kind.fields])
-        raise SerialError("bad_request", f"Use AT+CLAW=im,{kind.name}{form} or status or clear")
+        raise Failure("bad_request", f"Use AT+CLAW=im,{kind.name}{form} or status or clear")
     elif values != ["status"]:
-        switchboard.configure(kind, {each.name: value for each, value in zip(kind.fields, values)})
-    link = switchboard.links.get(kind.name)
+        manager.configure(kind, {each.name: value for each, value in zip(kind.fields, values)})
+    link = manager.links.get(kind.name)
     qr = ["qr=" + link.qr] if link and link.qr else []
-    return [_status(switchboard, kind)] + qr + remarks
+    return [_status(manager, kind)] + qr + remarks
 
 
 def _without_fixed_option(name: str, values: list[str]) -> tuple[list[str], list[str]]:
@@ -88,11 +89,11 @@ def _without_fixed_option(name: str, values: list[str]) -> tuple[list[str], list
         return values[:2], ["Replies go as plain text, not as Markdown."] if option == "2" else []
     if name == "wechat" and len(values) == 2:
         if option not in ("", "bot"):
-            raise SerialError("bad_request", "WeChat's app ID can only be bot. Leave it out.")
+            raise Failure("bad_request", "WeChat's app ID can only be bot. Leave it out.")
         return values[:1], []
     return values, []
 
 
-def _status(switchboard: Any, kind: Any) -> str:
-    described = switchboard.describe(kind)
+def _status(manager: Any, kind: Any) -> str:
+    described = manager.describe(kind)
     return f"{kind.name}={described['state']} {described['detail']}".rstrip()

@@ -4,12 +4,10 @@ import asyncio
 import sys
 from typing import Any
 
-from apps.runtime.errors import AppError
 from channels.at import inventory, provisioning
 from channels.at.chat import Chat
-from channels.serial.line import explain
-from channels.serial.request import SerialError
 from system import jsontext
+from system.errors import explain
 from tools_registry.tool import ToolError
 
 MAX_WAITING = 4
@@ -84,14 +82,13 @@ class Terminal:
 
     async def _run(self, name: str, rest: str) -> None:
         try:
-            self._parts.serial.on_request(_PREFIX)
+            self._parts.serial.on_drive()
             for text in await self._commands[name](self._parts, rest):
                 say(text)
         except Exception as error:
-            if isinstance(error, (ToolError, AppError)):
-                error = SerialError("failed", str(error))
-            reply = explain(name, error)
-            _refuse(reply["err"], reply["detail"])
+            failure = explain(error, name)
+            is_tools = isinstance(failure, ToolError)
+            _refuse(*(("failed", failure.coded) if is_tools else (failure.code, failure.message)))
         else:
             _write("OK")
 

@@ -4,21 +4,26 @@ from typing import TYPE_CHECKING, Any, Awaitable, Callable
 
 from microdot import Microdot, Response
 
-from agent.agent import Refused
-from apps.runtime.errors import AppError
+from agent.caller import GUEST, Caller
 from channels.lan.problem import Problem
-from channels.serial.request import Request as Fields
-from channels.serial.request import SerialError
-from system import files, jsontext, log
-from system.hardware import HardwareError
-from system.settings import SettingError
+from system import files, jsontext
+from system.errors import Failure, explain
+from tools_registry.request import Request as Fields
 
 if TYPE_CHECKING:
     Handler = Callable[..., Awaitable[Any]]
 
 __all__ = ["Problem", "Routes", "not_found", "read_body", "read_fields", "read_json", "refusal"]
 
-_STATUSES = {"chat_busy": 409, "forbidden": 403, "not_found": 404, "no_such_session": 404}
+_STATUSES = {
+    "chat_busy": 409,
+    "forbidden": 403,
+    "not_found": 404,
+    "no_such_session": 404,
+    "storage": 507,
+    "internal": 500,
+    "out_of_memory": 500,
+}
 
 
 class Routes:
@@ -48,7 +53,7 @@ class Routes:
                 try:
                     return await handler(request, **arguments)
                 except Exception as error:
-                    return refusal(_explain(error))
+                    return refusal(_as_problem(explain(error, "a request")))
 
             self.app.route(path, [method])(explained)
             return handler
@@ -84,20 +89,14 @@ async def read_json(request: Any) -> dict[str, Any]:
 
 async def read_fields(request: Any) -> Fields:
     """The body's JSON object, whose members are checked as they are read."""
-    return Fields(await read_json(request))
+    return Fields(
+        person.caller if (person := request.g.person) else Caller(GUEST, "lan"),
+        await read_json(request),
+    )
 
 
-def _explain(error: Exception) -> Problem:
-    if isinstance(error, Problem):
-        return error
-    if isinstance(error, (SerialError, Refused)):
-        return Problem(_STATUSES.get(error.code, 400), error.code, str(error))
-    if isinstance(error, (AppError, HardwareError)):
-        detail = error.detail[:1].upper() + error.detail[1:]
-        return Problem(_STATUSES.get(error.code, 400), error.code, detail)
-    if isinstance(error, SettingError):
-        return Problem(400, "bad_value", str(error))
-    if isinstance(error, OSError):
-        return Problem(507, "storage", files.explain(error))
-    log.exception("a request failed", error)
-    return Problem(500, "internal", "The firmware hit a fault. Its details are in the log.")
+def _as_problem(failure: Failure) -> Problem:
+    if isinstance(failure, Problem):
+        return failure
+    message = failure.message[:1].upper() + failure.message[1:]
+    return Problem(_STATUSES.get(failure.code, 400), failure.code, message)

@@ -45,9 +45,9 @@ class Qq(TokenService):
             try:
                 await self._converse(socket)
             except websocket.Closed as closed:
-                if closed.code in _FINAL:
-                    raise ChannelError(_FINAL[closed.code], is_final=True)
-                if closed.code >= 4000 and closed.code not in _RESUMABLE:
+                if closed.close_code in _FINAL:
+                    raise ChannelError(_FINAL[closed.close_code], is_final=True)
+                if closed.close_code >= 4000 and closed.close_code not in _RESUMABLE:
                     self._session, self._sequence = "", None
                 raise
 

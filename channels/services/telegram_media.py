@@ -4,11 +4,12 @@ import binascii
 import os
 from typing import TYPE_CHECKING, Any, Callable, Iterator
 
-from agent.speech.errors import SpeechError
+from agent.caller import GUEST
 from channels import sending
 from channels.channel import ChannelError, refusing
 from drivers.camera import photos
-from system.hardware import HardwareError
+from firmware.features.voice.errors import SpeechError
+from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -41,7 +42,7 @@ def fetcher(bot: Telegram, message: dict[str, Any]) -> Fetch | None:
 
 async def send_photos(bot: Telegram, chat: str, turn: Turn) -> None:
     """Those that the agent took or looked at. A guest was never allowed to see them."""
-    for photo in () if turn.is_guest else turn.photos:
+    for photo in () if turn.caller.role == GUEST else turn.photos:
         if isinstance(photo, photos.Base64Photo) and not isinstance(photo, _Received):
             await _send_photo(bot, chat, photo.path)
 
@@ -51,7 +52,7 @@ async def _send_photo(bot: Telegram, chat: str, path: str) -> None:
         form = _PhotoForm(bot.link.parts.card, path, chat)
         await sending.with_retries(bot.method, "sendPhoto", form, form.headers)
     except HardwareError as error:
-        raise ChannelError(error.detail)
+        raise ChannelError(error.message)
 
 
 async def _photo(bot: Telegram, file: dict[str, Any], caption: str) -> Content:
@@ -63,7 +64,7 @@ async def _photo(bot: Telegram, file: dict[str, Any], caption: str) -> Content:
             await _download(bot, file, photos.MAX_BYTES, saved.write)
         return f"{caption}\n[A photo, saved as {path}]".lstrip(), [_Received(card, path)]
     except HardwareError as error:
-        raise ChannelError("The photo could not be taken in. " + error.detail)
+        raise ChannelError("The photo could not be taken in. " + error.message)
 
 
 async def _voice(bot: Telegram, voice: dict[str, Any], caption: str) -> Content:

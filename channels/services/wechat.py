@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from channels.channel import ChannelError, refusing
 from channels.services.service import IDLE_POLL_PAUSE_MS, ONLY_TEXT, Service, with_newest
+from system.events import ERROR
 from system.net import NetError
 from system.net.url import escaped
 from system.version import VERSION
@@ -132,13 +133,13 @@ class WeChat(Service):
         try:
             status, answer = await self.call(url, body, headers, http, POLL_TIMEOUT_MS)
         except NetError as error:
-            if error.kind == "timeout" and is_poll and not path.startswith("get_bot_qrcode"):
+            if error.code == "timeout" and is_poll and not path.startswith("get_bot_qrcode"):
                 return {}  # The server may hold a poll until the client gives up.
             raise
         code = answer.get("errcode") or answer.get("ret")
         if code == _SIGNED_OUT:
             link.remember(token="")
-            link.parts.events.emit("error", text="WeChat logged out. Scan its code in Settings.")
+            link.parts.events.emit(ERROR, {"text": "WeChat logged out. Scan its code in Settings."})
             raise ChannelError("The login has expired.")
         if code or status != 200:
             pause_s = _TOO_FAST_PAUSE_S if code == _TOO_FAST else None

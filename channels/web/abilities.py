@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from agent.skills import builtin
-from agent.skills.errors import SkillError
-from channels.lan.routes import Problem, not_found, read_fields
-from system import text
+from channels.lan.routes import not_found, read_fields
+from firmware.features.skills import builtin
+from system import keys, text
+from system.errors import Failure
 from system.version import VERSION
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ def add_routes(app: Routes, parts: Any) -> None:
             "board": parts.board.name,
             "model": parts.model.service().model if parts.model.is_configured else "",
             "network": parts.wifi.ssid,
-            "autonomy": settings.get("autonomy"),
-            "timezone": settings.get("timezone"),
+            "autonomy": settings[keys.AUTONOMY],
+            "timezone": settings[keys.TIMEZONE],
             "paired_as": request.g.person.name,
         }
 
@@ -77,6 +77,5 @@ def _skill(name: str, skill: Any, is_built_in: bool) -> dict[str, Any]:
 def _explained(action: Any, name: str) -> Any:
     try:
         return action(name)
-    except SkillError as error:
-        code, _, detail = str(error).partition(": ")
-        raise not_found() if code == "not_found" else Problem(400, code, detail)
+    except Failure as error:
+        raise not_found() if error.code == "not_found" else error

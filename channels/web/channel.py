@@ -27,7 +27,14 @@ class Web(Channel):
     def _routes_of(self, *modules: str) -> Callable[[Routes], None]:
         def add_routes(app: Routes) -> None:
             for name in modules:
-                module = __import__("channels.web." + name, None, None, ("add_routes",))
+                module = __import__(
+                    "firmware.features.schedule.web"
+                    if name == "schedules"
+                    else "channels.web." + name,
+                    None,
+                    None,
+                    ("add_routes",),
+                )
                 module.add_routes(app, self.link.parts)
 
         return add_routes

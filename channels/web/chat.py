@@ -3,9 +3,11 @@
 import asyncio
 from typing import TYPE_CHECKING, Any
 
-from agent.agent import Refused
+from agent.caller import OWNER, Caller
+from channels.events import QUEUE_CHANGED
 from channels.lan.routes import Problem, read_fields
 from channels.web.live import Live
+from system.errors import Failure
 from tools_registry.approvals import ANSWERS
 
 if TYPE_CHECKING:
@@ -19,12 +21,12 @@ class Requests:
 
     def __init__(self, parts: Any) -> None:
         self.tasks: dict[int, asyncio.Task[None]] = {}
-        self.refusals: dict[int, Refused] = {}
+        self.refusals: dict[int, Failure] = {}
         self._parts = parts
 
     async def start(self, session_id: int, text: str, person_id: int) -> None:
         if session_id in self.tasks:
-            raise Refused("chat_busy", "The agent is still working. Wait, or stop it first.")
+            raise Failure("chat_busy", "The agent is still working. Wait, or stop it first.")
         self.refusals.pop(session_id, None)
         self.tasks[session_id] = asyncio.create_task(self._ask(session_id, text, person_id))
         await asyncio.sleep_ms(0)  # By now the agent has checked it.
@@ -42,15 +44,15 @@ class Requests:
 
         events = self._parts.events
         unsubscribe = events.subscribe(stop_if_revoked)
-        events.emit("queue_changed", session_id=session_id)
+        events.emit(QUEUE_CHANGED, {"session_id": session_id})
         try:
-            await self._parts.agent.ask(text, session_id, "web")
-        except Refused as refusal:
+            await self._parts.agent.ask(text, session_id, Caller(OWNER, "web", person_id=person_id))
+        except Failure as refusal:
             self.refusals = {session_id: refusal}
         finally:
             unsubscribe()
             del self.tasks[session_id]
-            events.emit("queue_changed", session_id=session_id)
+            events.emit(QUEUE_CHANGED, {"session_id": session_id})
 
 
 def add_routes(app: Routes, parts: Any) -> None:

@@ -5,10 +5,12 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from channels.lan.routes import Problem
-from channels.serial import transfer
-from channels.serial.request import Request as Fields
-from system import card_paths, files, settings
+from firmware.commands import transfer
+from system import card_paths, files
 from system.card import AGENT, MEDIA, ROOT
+from system.errors import storage_full
+from system.stored import SYSTEM
+from tools_registry.request import Request as Fields
 
 if TYPE_CHECKING:
     from channels.lan.routes import Routes
@@ -38,7 +40,7 @@ def add_routes(app: Routes, parts: Any) -> None:
             return card_paths.resolve(
                 MEDIA if given.startswith(MEDIA) else AGENT, given
             ), parts.card
-        return transfer.checked_path(Fields({"path": given})), _Flash()
+        return transfer.checked_path(Fields(request.g.person.caller, {"path": given})), _Flash()
 
     @app.get("/api/files")
     async def listed(request: Any) -> Any:
@@ -106,7 +108,7 @@ async def _listing(folder: str) -> dict[str, Any]:
     for name, kind, _, size in os.ilistdir(folder):  # type: ignore[attr-defined]
         if len(entries) > MAX_LISTED:
             break
-        if f"{folder}/{name}" != settings.FOLDER and not name.endswith(files.temporary("")):
+        if f"{folder}/{name}" != SYSTEM and not name.endswith(files.temporary("")):
             is_folder = kind == _IS_FOLDER
             entries.append({"name": name, "dir": is_folder, "size": 0 if is_folder else size})
         if len(entries) % _LISTED_PER_SLICE == 0:
@@ -120,7 +122,7 @@ async def _replace(request: Any, path: str) -> None:
     if files.is_folder(path):
         raise Problem(409, "is_folder", f"{path} is a folder.")
     if request.content_length >= files.free_bytes("/flash"):
-        raise Problem(507, "storage", files.FULL)
+        raise Problem(507, "storage", storage_full().message)
     files.make_folders(path.rpartition("/")[0])
     draft = files.temporary(path)
     try:

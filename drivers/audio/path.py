@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 import _audio
 
 from drivers import access
-from system.hardware import HardwareError
+from drivers.events import MICROPHONE
+from system import keys
+from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from drivers.devices import Devices
@@ -35,7 +37,7 @@ class Audio:
 
     @property
     def volume(self) -> int:
-        return int(self._settings.get("volume"))
+        return int(self._settings[keys.VOLUME])
 
     def record(self, owner: str, rate: int = 16000) -> "Microphone":
         """For a `with`. It gives one channel."""
@@ -96,7 +98,7 @@ class Audio:
 
     def _announce(self, stream: "_Stream", is_active: bool) -> None:
         if stream.RECORDS:
-            self._events.emit("microphone", active=is_active, owner=stream.owner)
+            self._events.emit(MICROPHONE, {"active": is_active, "owner": stream.owner})
 
 
 class _Stream:

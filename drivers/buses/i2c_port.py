@@ -4,7 +4,7 @@ import asyncio
 import errno
 from typing import Any
 
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 _SCANNED = range(0x08, 0x78)
 

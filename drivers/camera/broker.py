@@ -8,8 +8,9 @@ import _camera
 
 from drivers import access
 from drivers.camera import photos
+from drivers.events import CAMERA
 from system import background, log
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from drivers.devices import Devices
@@ -64,11 +65,11 @@ class Camera:
         if self._lease:
             raise access.busy("camera", self._lease.owner)
         self._lease = lease
-        self._events.emit("camera", active=True, owner=lease.owner)
+        self._events.emit(CAMERA, {"active": True, "owner": lease.owner})
 
     def release(self, lease: "Lease") -> None:
         self._lease = None
-        self._events.emit("camera", active=False, owner=lease.owner)
+        self._events.emit(CAMERA, {"active": False, "owner": lease.owner})
 
 
 class Lease:
@@ -124,7 +125,7 @@ class Lease:
             try:
                 sensor.stop()
             except OSError as error:  # It no longer streams; only its reset line failed.
-                log.warning(_explain(error).detail)
+                log.warning(_explain(error).message)
             self._camera.release(self)
 
     async def _on_thread(self, function: Any, *arguments: Any) -> Any:

@@ -8,7 +8,7 @@ import _camera
 
 from system import background, files
 from system.card import MEDIA
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from system.card import Card

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import _imu
 
 from drivers import access
+from drivers.events import GESTURE
 from system import background, log
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from system.events import Events
@@ -31,7 +32,7 @@ class Motion:
     def read(self) -> array[int]:
         """Renews `sample`, and gives it."""
         if self.state != "ready":
-            raise HardwareError(self._fault.code, self._fault.detail)
+            raise HardwareError(self._fault.code, self._fault.message)
         try:
             _imu.read_into(self.sample)
         except OSError as error:
@@ -70,7 +71,7 @@ class Motion:
                 while self.state == "ready":
                     _imu.read_into(self.sample)
                     if name := _imu.gesture(self.sample):
-                        self._events.emit("gesture", name=name)
+                        self._events.emit(GESTURE, {"name": name})
                     await asyncio.sleep_ms(_imu.PERIOD_MS)
             except OSError as error:
                 self._fail(error)
@@ -79,7 +80,7 @@ class Motion:
     def _fail(self, error: OSError) -> HardwareError:
         self._fault = access.failure("motion sensor", error)
         if self.state != "unavailable":
-            log.warning(self._fault.detail)
+            log.warning(self._fault.message)
         self.state = "unavailable"
         return self._fault
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Callable
 
 import _rs485
 
-from system.hardware import HardwareError
+from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from drivers.buses.line_format import LineFormat

@@ -55,7 +55,7 @@ class Index:
         """Raises FormatError."""
         for name in _stored():
             if f"{FOLDER}/{name}" != self.segments[-1].path:
-                raise files.FormatError(f"{self.segments[-1].path} is missing")
+                raise files.FormatError("bad_format", f"{self.segments[-1].path} is missing")
             self.progress.update(self.segments[-1].load(self.owners, self.traits))
             self._open_segment()
             await asyncio.sleep_ms(0)

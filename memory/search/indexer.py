@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from memory.search import sources
 from memory.search.index import MAX_ENTRIES, Index
 from system import files, log
+from system.errors import explain
 
 if TYPE_CHECKING:
     from memory.search.sources import Sources
@@ -66,7 +67,7 @@ class Indexer:
             try:
                 await self._catch_up()
             except OSError as error:
-                self.problem = files.explain(error)
+                self.problem = explain(error).message
             except MemoryError:
                 self.problem = "The device ran out of memory while it read the files."
             if not self._wake.is_set():

@@ -117,10 +117,12 @@ class Segment:
         with open(self.path, "rb") as file:
             head, body = file.read(_HEAD_BYTES), file.read()
         if not body:
-            raise files.FormatError(f"{self.path} is cut short")
+            raise files.FormatError("bad_format", f"{self.path} is cut short")
         magic, version, self.count, noted_bytes, checksum = struct.unpack(_HEAD, head)
         if (magic, version, checksum) != (_MAGIC, FORMAT, binascii.crc32(body)):
-            raise files.FormatError(f"{self.path} is damaged, or from another firmware")
+            raise files.FormatError(
+                "bad_format", f"{self.path} is damaged, or from another firmware"
+            )
         noted_at = self.count * _PLACE_BYTES
         for at in range(0, noted_at, _PLACE_BYTES):
             owners.append(body[at] | body[at + 1] << 8)

@@ -74,7 +74,7 @@ class HttpClient:
                 await connection.write(opening, Deadline(timeout_ms, self.is_online))
                 return connection
             except NetError as error:
-                if error.kind != "certificate":
+                if error.code != "certificate":
                     self.resolver.forget(url.host, url.port, address)
                     raise
                 self.trust.load_named_roots()
@@ -144,7 +144,7 @@ class Exchange:
         except NetError as error:
             response = self._response  # There is one only once the whole request has gone out.
             may_have_run = response and (response.has_begun or not self._is_repeatable)
-            if error.kind != "dropped" or may_have_run:
+            if error.code != "dropped" or may_have_run:
                 raise
         self._release()
         return None

@@ -1,8 +1,10 @@
 """The one exception that the network raises."""
 
+from system.errors import Failure
 
-class NetError(Exception):
-    """`message` is for a person, and holds no header, path or query. `kind` is one of:
+
+class NetError(Failure):
+    """A failure of the network. The message holds no header, path or query. `code` is one of:
 
     request      the address or a header cannot be sent
     offline      Wi-Fi is down
@@ -15,8 +17,3 @@ class NetError(Exception):
     protocol     the answer is not HTTP
     too_large    the answer is past a limit
     """
-
-    def __init__(self, kind: str, message: str) -> None:
-        super().__init__(message)
-        self.kind = kind
-        self.message = message

@@ -28,11 +28,11 @@ _GUID = b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 
 class Closed(NetError):
-    """The server said goodbye, with this `code`."""
+    """The server said goodbye, with this `close_code`."""
 
     def __init__(self, peer: str, code: int) -> None:
         super().__init__("dropped", f"{peer} closed the connection (code {code}).")
-        self.code = code
+        self.close_code = code
 
 
 class WebSocket:

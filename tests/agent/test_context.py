@@ -97,9 +97,7 @@ def test_a_result_cut_inside_a_character_stays_valid_utf8(micropython):
         registry.add_core(tool)
         results = []
         for shift in range(9):
-            _, result = await registry.call_for_model(
-                None, "echo", '{"start":"' + "x" * shift + '"}'
-            )
+            _, result = await registry.call_in_turn(None, "echo", '{"start":"' + "x" * shift + '"}')
             results.append(list(result.encode()))
         return results
 

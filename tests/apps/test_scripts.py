@@ -12,7 +12,7 @@ FORMATS = Path(__file__).parents[1] / "formats"
 
 def test_two_guests_run_at_once_and_share_nothing(inside):
     async def both(parts):
-        from apps.runtime.errors import AppError
+        from system.errors import Failure
 
         apps, printed = parts.apps, []
         spinner = apps.launch_script(b"import sys; sys.modules['mark'] = 1\nwhile True: pass")
@@ -22,7 +22,7 @@ def test_two_guests_run_at_once_and_share_nothing(inside):
         script = apps.launch_script(source, args={"n": 7}, on_output=printed.append)
         try:
             apps.launch_script(b"")
-        except AppError as error:
+        except Failure as error:
             printed.append(error.code)
         await script.wait()
         slow = await apps.launch_script(b"while True: pass", timeout_ms=20).wait()

@@ -236,7 +236,7 @@ def test_the_set_up_page_closes_when_its_time_is_up(micropython):
         import asyncio
 
         from channels import code
-        from channels.setup.session import Session
+        from firmware.features.computer_setup.session import Session
 
         class Parts:
             class lan:

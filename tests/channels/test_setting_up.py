@@ -79,8 +79,8 @@ def test_a_code_expires(micropython):
 def test_files_of_format_1_are_read(micropython):
     def script(samples):
         from channels.chats import Chats
+        from channels.manager import ChannelManager
         from channels.people import People
-        from channels.switchboard import Switchboard
         from system import files
 
         class Conversations:
@@ -90,12 +90,12 @@ def test_files_of_format_1_are_read(micropython):
         files.make_folders("/flash/system")
         for name, text in samples.items():
             files.write_atomic("/flash/system/" + name, text.encode())
-        switchboard, people = Switchboard(None), People(None)
+        manager, people = ChannelManager(None), People(None)
         return [
             people.holder_of("web", "0" * 32).describe(),
             people.find("telegram", "42").is_owner,
             Chats(Conversations()).session("telegram:42"),
-            switchboard.values(type("Kind", (), {"name": "telegram"})),
+            manager.values(type("Kind", (), {"name": "telegram"})),
         ]
 
     samples = {

@@ -146,9 +146,9 @@ def test_a_bad_backup_never_reaches_the_device(device, kit, tmp_path):
 def test_a_restore_unties_chat_services_from_their_conversations(micropython):
     async def sessions():
         from channels.chats import Chats
-        from channels.serial import backup
-        from channels.serial.request import Request
+        from firmware.commands import backup
         from system import files
+        from tools_registry.request import Request
 
         class Stub:
             def exists(self, id):

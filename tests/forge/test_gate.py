@@ -170,7 +170,7 @@ def test_centring_needs_the_same_measurement_to_fail_and_then_pass(answer, model
 
 def test_which_requests_ask_for_centring(micropython):
     def ask(requests):
-        from apps.forge.evidence import asks_for_centring
+        from firmware.features.app_making.evidence import asks_for_centring
 
         return [asks_for_centring(request) for request in requests]
 
@@ -188,7 +188,7 @@ def test_which_requests_ask_for_centring(micropython):
 
 def test_a_result_of_the_wrong_shape_or_a_ninth_app_fails_closed(micropython):
     def problems():
-        from apps.forge.evidence import Evidence
+        from firmware.features.app_making.evidence import Evidence
 
         odd, many = Evidence(""), Evidence("")
         odd.take("app_write", {"name": "a"}, {"ok": True}, None)

@@ -89,7 +89,7 @@ def test_other_tasks_run_during_a_check_and_may_end_the_app(inside):
     async def script(parts):
         import asyncio
 
-        from apps.forge.inspector import Inspector
+        from firmware.features.app_making.inspector import Inspector
         from system import pacing
 
         pacing.WORK_MS = -1

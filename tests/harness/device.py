@@ -1,6 +1,7 @@
 """A simulated Tab5 for a test, driven over its serial port as an owner's computer would."""
 
 import itertools
+import os
 import time
 from contextlib import ExitStack, contextmanager
 
@@ -9,7 +10,7 @@ import pytest
 from tabclaw.link import Link
 from tabclaw.sim.simulator import Options, Simulator
 
-TIMEOUT_S = 60
+TIMEOUT_S = int(os.environ.get("TEST_TIMEOUT_S", 60))  # Less makes a failing test end sooner.
 # Looking at the screen keeps the device busy, so the longer a wait, the rarer the looks.
 POLL_MIN_S, POLL_MAX_S, POLL_SHARE = 0.02, 0.25, 0.25
 

@@ -16,6 +16,7 @@ SCRIPT = """{source}
 
 import sys
 from firmware import boot, recovery
+from tools_registry.commands import Command
 
 class Probe:
     def attach(parts):
@@ -23,7 +24,7 @@ class Probe:
             arguments = request.fields.get("with", ())
             return {{"type": "probe", "result": await {name}(parts, *arguments)}}
 
-        parts.serial.handle("probe", answer)
+        parts.commands.add([Command("probe", "cable", answer)])
 
 sys.modules["firmware.features.probe"] = Probe
 boot.FEATURES += ("probe",)

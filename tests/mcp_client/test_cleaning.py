@@ -20,8 +20,8 @@ ODD = {
 
 
 def clean(schemas):
+    from firmware.features.mcp_client import cleaning
     from system import jsontext
-    from tools_registry.mcp import cleaning
 
     return [jsontext.loads(jsontext.dumps(cleaning.parameters(each))) for each in schemas]
 
@@ -40,7 +40,7 @@ def test_any_schema_becomes_one_that_every_service_takes(micropython):
 
 
 async def list_tools(pages):
-    from tools_registry.mcp import remote
+    from firmware.features.mcp_client import remote
     from tools_registry.tool import ToolError
 
     class Paged:
@@ -67,8 +67,8 @@ def test_a_list_without_end_is_refused(micropython):
 
 def test_a_released_file_of_servers_opens(micropython):
     def load(sample):
+        from firmware.features.mcp_client.servers import Servers
         from system import files
-        from tools_registry.mcp.servers import Servers
         from tools_registry.registry import Registry
 
         files.make_folders("/flash/system")

@@ -73,7 +73,7 @@ async def runs_when_idle():
     """How many runs have begun after each step."""
     import asyncio
 
-    from agent.idle import IDLE_S, PAUSE_S, IdleConsolidation
+    from firmware.features.memory.idle import IDLE_S, PAUSE_S, IdleConsolidation
 
     class Consolidation:
         new, begun, is_stuck = 9, 0, False
@@ -117,7 +117,7 @@ def test_an_idle_device_consolidates_rarely_and_gives_way(micropython):
 
 def test_a_device_left_alone_writes_its_memory(boot, model, tmp_path):
     shutil.copytree(TREE / "agent", tmp_path / "agent")
-    with open(tmp_path / "agent/idle.py", "a") as idle:
+    with open(tmp_path / "firmware/features/memory/idle.py", "a") as idle:
         idle.write("IDLE_S, CHECK_EVERY_MS = 1, 50\n")
     device = boot(source=tmp_path)
     model.script(say("- Counts to nine"))

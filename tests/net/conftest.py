@@ -21,7 +21,7 @@ async def fetch(http, url, method="GET", **options):
             body = await response.read_all(1 << 20)
             return {"status": response.status, "headers": response.headers, "body": body.decode()}
     except NetError as error:
-        return {"error": error.kind, "message": str(error)}
+        return {"error": error.code, "message": str(error)}
 
 async def fetch_each(http, urls, *arguments, **options):
     results = []

@@ -196,6 +196,6 @@ def test_losing_wifi_ends_a_wait(run, serve):
                 link[0] = False
                 await response.read_all(100)
         except NetError as error:
-            return error.kind, net_rig.free_sockets()
+            return error.code, net_rig.free_sockets()
 
     assert run(lose_it_mid_answer, serve([HALF, HANG]).origin) == ["offline", 10]

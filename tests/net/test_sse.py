@@ -39,7 +39,7 @@ def test_one_event_is_bounded_and_a_stream_is_not(micropython):
             try:
                 outcomes.append(sum(len(parser.feed(piece.encode() * 100)) for _ in range(1000)))
             except NetError as error:
-                outcomes.append(error.kind)
+                outcomes.append(error.code)
         return outcomes
 
     pieces = ["endless", "data:\n", "data: x\n\n", ": hello\n"]

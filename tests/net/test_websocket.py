@@ -101,6 +101,6 @@ def test_a_peer_that_ignores_the_heartbeat_is_given_up(run, serve):
             try:
                 await socket.receive()
             except NetError as error:
-                return error.kind, bool(beats)
+                return error.code, bool(beats)
 
     assert run(listen, serve(b"", kind=Upgrading).origin.replace("http", "ws")) == ["timeout", True]

@@ -12,8 +12,8 @@ async def use_audio(what, volume=100):
 
     from boards.sim.board import power_up
     from drivers.audio import path
+    from system.errors import HardwareError
     from system.events import Events
-    from system.hardware import HardwareError
     from system.settings import Settings
 
     events, seen = Events(), []

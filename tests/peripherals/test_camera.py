@@ -40,8 +40,8 @@ async def use_camera(what, *arguments):
     from drivers.camera.broker import Camera
     from system.card import Card
     from system.clock import Clock
+    from system.errors import HardwareError
     from system.events import Events
-    from system.hardware import HardwareError
     from system.settings import Settings
 
     board, events, pixels = power_up(), Events(), bytearray(2 * 100 * 100)

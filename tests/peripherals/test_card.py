@@ -140,8 +140,8 @@ async def format_and_swap():
 
     from boards.sim.board import power_up
     from system.card import Card
+    from system.errors import HardwareError
     from system.events import Events
-    from system.hardware import HardwareError
 
     async def code(step):
         try:

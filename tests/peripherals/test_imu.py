@@ -10,8 +10,8 @@ async def readings():
     import asyncio
 
     from drivers.imu.motion import Motion
+    from system.errors import HardwareError
     from system.events import Events
-    from system.hardware import HardwareError
 
     imu = Motion(Events())
     asyncio.create_task(imu.run())

@@ -65,7 +65,7 @@ async def _talk(config, history, tools, steps, ca_pem):
                 prompt.append(message)
             history.extend(added)
     except ModelError as error:
-        result["error"] = {"kind": error.kind, "message": str(error)}
+        result["error"] = {"kind": error.code, "message": str(error)}
     return result
 
 

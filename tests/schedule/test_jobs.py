@@ -166,7 +166,7 @@ def test_the_limit_and_the_pages_of_the_list(device, jobs):
 
 def test_a_released_job_file_opens_and_a_damaged_one_is_kept_aside(micropython):
     def load(sample):
-        from agent.schedule import store
+        from firmware.features.schedule import store
         from system import files
 
         files.make_folders(store.FOLDER)

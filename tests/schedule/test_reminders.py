@@ -53,7 +53,7 @@ def test_a_promise_without_a_job_is_sent_back_and_then_replaced(talker, model, j
 
 def test_which_replies_are_promises(micropython):
     def judge(replies):
-        from agent.schedule.promises import claims_reminder
+        from firmware.features.schedule.reminder_claims import claims_reminder
 
         return [reply for reply in replies if claims_reminder(reply)]
 

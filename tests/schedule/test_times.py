@@ -8,7 +8,7 @@ import pytest
 
 
 def runs(cases):
-    from agent.schedule.cron import Cron
+    from firmware.features.schedule.cron import Cron
     from system.zones import Zone
 
     found = []

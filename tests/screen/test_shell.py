@@ -63,16 +63,15 @@ def test_a_page_releases_its_tasks_and_listeners_and_a_fault_spares_the_shell(wi
         from system.events import Events
         from ui.shell import Shell
 
-        class Board:
-            display, keyboard, touch = Display(), None, None
-
         events, seen = Events(), []
-        shell = Shell(Board, events, system_apps(), None)
+        shell = Shell(Display(), None, None, events, None)
+        shell.add_app(system_apps()[0])
         shell.push(lambda page: None)
 
         def build(page):
-            page.on_event(lambda event: seen.append(event["kind"]))
-            page.on_event(lambda event: 1 // 0)
+            page.on_event("first", lambda event: 1 // 0)
+            page.on_event("first", lambda event: seen.append("first"))
+            page.after(("second",), lambda: seen.append("second"))
             page.on_close(lambda: seen.append("closed"))
             page.every(0, lambda: seen.append("tick"))
 
@@ -80,9 +79,9 @@ def test_a_page_releases_its_tasks_and_listeners_and_a_fault_spares_the_shell(wi
         while "tick" not in seen:
             await asyncio.sleep_ms(0)
         seen.clear()
-        events.emit("first")
+        events.emit("first", {})
         shell.back()
-        events.emit("second")
+        events.emit("second", {})
         for _ in range(10):
             await asyncio.sleep_ms(0)
         return seen

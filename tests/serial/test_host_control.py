@@ -49,8 +49,7 @@ def test_the_pill_goes_once_the_host_has_only_looked_for_twelve_seconds(micropyt
         import asyncio
         import time
 
-        from channels.serial import takeover
-        from channels.serial.line import SerialLine
+        from firmware.core import host_indicator
 
         class Clock:
             now, ticks_diff, Event = 0, time.ticks_diff, asyncio.Event
@@ -63,12 +62,13 @@ def test_the_pill_goes_once_the_host_has_only_looked_for_twelve_seconds(micropyt
                 while self.now < until:
                     await asyncio.sleep_ms(0)
 
-        clock = takeover.time = takeover.asyncio = Clock()
-        line, changes = SerialLine(), []
-        pill = takeover.Takeover(line, lambda label: changes.append([clock.now, label]))
+        clock = host_indicator.time = host_indicator.asyncio = Clock()
+        changes = []
+        pill = host_indicator.HostIndicator(lambda label: changes.append([clock.now, label]))
         asyncio.create_task(pill.run())
         for clock.now in range(0, 40_000, 1000):
-            line.on_request("fs_write" if clock.now in (0, 9000, 30_000) else "chat_state")
+            if clock.now in (0, 9000, 30_000):
+                pill.notice()
             for _ in range(3):
                 await asyncio.sleep_ms(0)
         return changes

@@ -137,13 +137,13 @@ def test_it_refuses_and_is_refused_while_the_audio_path_is_held(inside):
         import os
 
         from apps.recorder import memos
-        from system.hardware import HardwareError
+        from system.errors import HardwareError
 
         async def refusal(job):
             try:
                 await job
             except HardwareError as error:
-                return error.detail
+                return error.message
 
         with parts.audio.play("Chat"):
             refused = await refusal(memos.Take(parts.card, parts.audio, parts.clock).run())

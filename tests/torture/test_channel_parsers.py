@@ -21,7 +21,7 @@ MQTT = (
 
 async def read_streams(inputs):
     """Each input, cut two ways, as WebSocket frames and as MQTT packets."""
-    from channels.mqtt import packets
+    from firmware.features.mqtt import packets
     from system.net import NetError
     from system.net.duplex import Duplex
     from system.net.websocket import WebSocket
@@ -133,7 +133,7 @@ def test_feishu_frames(fuzz):
 
 def test_maixcam_objects(fuzz):
     def split(inputs):
-        from channels.maixcam.objects import Splitter
+        from firmware.features.maixcam.objects import Splitter
 
         def count(data, size):
             splitter, found = Splitter(), 0

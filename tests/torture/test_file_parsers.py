@@ -5,6 +5,7 @@ import ssl
 
 import certifi
 
+from system.stored import SYSTEM
 from tabclaw import signing
 from tests.harness.feed import new_key
 
@@ -50,8 +51,8 @@ def test_journals(fuzz):
 
 def test_an_apps_header_and_outline(fuzz):
     def parse(inputs):
-        from apps.forge import reading
         from apps.runtime.library import AppInfo
+        from firmware.features.app_making import reading
         from system import jsontext
 
         def outcome(data):
@@ -70,18 +71,19 @@ def test_an_apps_header_and_outline(fuzz):
 
 def test_signed_documents(fuzz, micropython):
     def trust(key):
-        from system import files, settings, signed
+        from system import files, signed
 
-        files.make_folders(settings.FOLDER)
+        files.make_folders(SYSTEM)
         signed.trust(key, "apps", "Test")
 
     def verify(inputs):
         from system import signed
+        from system.errors import Failure
 
         def payload(data):
             try:
                 return signed.verified(data, "apps", "It")[0]
-            except signed.Rejected:
+            except Failure:
                 return None
 
         return [payload(bytes.fromhex(data)) for data in inputs]

@@ -24,7 +24,7 @@ ANTHROPIC = [
 def test_streamed_replies(fuzz):
     def parse(inputs):
         from agent.providers import ModelError, anthropic, completion, openai, profiles
-        from agent.providers.reply import Failure
+        from agent.providers.reply import StreamError
         from system import jsontext
 
         class Listener:
@@ -45,7 +45,7 @@ def test_streamed_replies(fuzz):
             try:
                 attempt._take_events([jsontext.dumps(event).encode() for event in events])
                 return jsontext.dumps(attempt._draft.reply("test").message)
-            except (ModelError, Failure):
+            except (ModelError, StreamError):
                 return None
 
         def outcomes(stream):
@@ -84,8 +84,8 @@ def test_tool_arguments_to_send_back(fuzz):
 
 def test_a_tool_servers_schemas(fuzz):
     def clean(inputs):
+        from firmware.features.mcp_client import cleaning
         from system import jsontext
-        from tools_registry.mcp import cleaning
 
         schemas = [jsontext.loads(bytes.fromhex(data)) for data in inputs]
         return [jsontext.dumps(cleaning.parameters(schema)) for schema in schemas]

@@ -5,14 +5,13 @@ import re
 
 
 def resolve(inputs):
-    from apps.runtime.errors import AppError
     from apps.runtime.library import Library
-    from channels.serial import transfer
-    from channels.serial.request import Request, SerialError
+    from firmware.commands import transfer
     from memory import notes
     from system import card_paths
+    from system.errors import Failure, HardwareError
     from system.events import Events
-    from system.hardware import HardwareError
+    from tools_registry.request import Request
 
     policies = {
         "card": lambda text: card_paths.resolve("/sd/agent", text),
@@ -27,7 +26,7 @@ def resolve(inputs):
         for name, policy in policies.items():
             try:
                 found[name] = policy(data.decode()).encode().hex()
-            except (UnicodeError, HardwareError, SerialError, AppError, notes.NoteError):
+            except (UnicodeError, HardwareError, Failure):
                 pass
         return found
 

@@ -16,7 +16,7 @@ JSON = b'---\n{"name": "tea", "description": "T", "metadata": {"cap_groups": ["w
 
 
 def load(inputs):
-    from agent.skills.skill import Skill
+    from firmware.features.skills.skill import Skill
 
     outcomes = []
     for data in inputs:
@@ -30,15 +30,15 @@ def load(inputs):
 async def unpack(inputs):
     import os
 
-    from agent.skills import archive
-    from agent.skills.errors import SkillError
+    from firmware.features.skills import archive
     from system import files
+    from system.errors import Failure
 
     outcomes = []
     for data in inputs:
         try:
             outcomes.append(await archive.unpack(bytes.fromhex(data), "/flash/draft", ""))
-        except SkillError as error:
+        except Failure as error:
             outcomes.append(str(error))
         files.remove_tree("/flash/draft")
         assert os.listdir("/flash") == []

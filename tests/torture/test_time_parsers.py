@@ -20,7 +20,7 @@ def first_match(minutes, hours, days, months, weekdays, takes_either_day):
 
 def test_cron(fuzz):
     def parse(inputs):
-        from agent.schedule.cron import Cron
+        from firmware.features.schedule.cron import Cron
         from system import dates
         from system.zones import Zone
 
@@ -55,14 +55,14 @@ def test_cron(fuzz):
 
 def test_a_one_off_time(fuzz):
     def parse(inputs):
-        from agent.schedule import trigger
-        from agent.schedule.errors import ScheduleError
+        from firmware.features.schedule import trigger
+        from system.errors import Failure
         from system.zones import Zone
 
         def outcome(data):
             try:
                 return trigger.next_after({"at": data.decode().lower()}, 0, 0, Zone("UTC"))
-            except (ScheduleError, UnicodeError):
+            except (Failure, UnicodeError):
                 return None
 
         return [outcome(bytes.fromhex(data)[: trigger.MAX_FIELD_CHARS]) for data in inputs]

@@ -54,7 +54,7 @@ def test_what_cannot_be_an_update_is_not_signed(kit, tmp_path):
 
 def test_format_1_is_still_read(micropython):
     def read(keys, record, manifest):
-        from firmware.updates import feed, trial
+        from firmware.features.updates import feed, trial
         from system import files, signed
         from system.net import parse_url
 

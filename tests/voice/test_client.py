@@ -10,8 +10,8 @@ OGG = b"OggS" + bytes(range(256)) * 40
 async def _transcribe(settings_, format, size, ca_pem):
     import socket
 
-    from agent.speech.client import Speech
-    from agent.speech.errors import SpeechError
+    from firmware.features.voice.client import Speech
+    from firmware.features.voice.errors import SpeechError
     from system.events import Events
     from system.net import HttpClient, Resolver
     from system.settings import Settings

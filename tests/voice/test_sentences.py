@@ -17,7 +17,7 @@ CASES = [
 
 
 def split(texts, piece_chars):
-    from agent.speech.sentences import Sentences
+    from firmware.features.voice.sentences import Sentences
 
     results = []
     for text in texts:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import lvgl as lv
 
-from apps.chat.approval import ARM_AFTER_MS
 from apps.runtime.library import AppInfo
 from apps.runtime.screens import emblem
 from ui import icons, theme, widgets
 from ui.banners import Banner
+from ui.chat.approval import ARM_AFTER_MS
 
 if TYPE_CHECKING:
     from ui.page import Page

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from apps.runtime.errors import AppError
 from apps.runtime.screens import trouble
+from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
@@ -22,7 +22,7 @@ def build(page: "Page", parts: Any, name: str, run: "Run | None" = None) -> None
     try:
         page.shell.status_bar.set_title(apps.library.info(name).title)
         shown: Run = run or apps.launch(name)
-    except AppError as error:
+    except Failure as error:
         trouble.not_started(page, parts, name, error)
         return
 

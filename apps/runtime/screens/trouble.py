@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import lvgl as lv
 
-from agent.agent import Refused
 from apps.runtime.channel import as_text
-from apps.runtime.errors import AppError
 from apps.runtime.library import revision
 from apps.runtime.source_text import unix
 from system import text
+from system.errors import Failure
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
@@ -45,11 +44,13 @@ def crashed(page: "Page", parts: Any, crash: dict[str, Any]) -> None:
     widgets.button(area, "Try again", try_again, "secondary")
 
 
-def not_started(page: "Page", parts: Any, name: str, error: AppError) -> None:
+def not_started(page: "Page", parts: Any, name: str, error: Failure) -> None:
     if error.code == "skipped":
         crashed(page, parts, parts.apps.last_crash(name))
     else:
-        area = _notice(page, "The app could not start", error.detail[0].upper() + error.detail[1:])
+        area = _notice(
+            page, "The app could not start", error.message[0].upper() + error.message[1:]
+        )
         for job in parts.scripts.jobs.running() if error.code == "busy" else ():
             _offer_to_stop(area, page, job, name)
         widgets.button(area, "Try again", lambda: page.shell.open("app", name), "secondary")
@@ -84,7 +85,7 @@ def _ask_for_fix(page: "Page", parts: Any, name: str) -> None:
     try:
         request = f"My app {name} crashed. Read its last crash, and fix it."
         parts.agent.submit(request, parts.conversations.new())
-    except Refused as refusal:
+    except Failure as refusal:
         page.complain(str(refusal))
         return
     page.shell.open("chat")

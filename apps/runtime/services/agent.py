@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from agent.agent import Refused
-from apps.activity import topic_of
+from agent.caller import APP, Caller
 from apps.runtime import checks
 from apps.runtime.records import Record
 from apps.runtime.services.pace import Pace
+from system.errors import Failure
+from ui.activity import topic_of
 
 if TYPE_CHECKING:
     from agent.agent import Agent
@@ -37,8 +38,10 @@ class AgentService:
         if run.surface.page:
             run.surface.page.topic = topic_of(self._session_id)  # No banner for the reply.
         try:
-            turn = await self._agent.ask(question, self._session_id, "app:" + run.name, [])
-        except Refused as refusal:
+            turn = await self._agent.ask(
+                question, self._session_id, Caller(APP, "app:" + run.name, [])
+            )
+        except Failure as refusal:
             raise OSError(str(refusal))
         if turn.outcome != "done":
             raise OSError(turn.reply)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from apps.runtime import checks, records
 from system import files, jsontext, log
+from system.errors import explain
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
@@ -60,7 +61,7 @@ class State:
                 try:
                     self._save(values)
                 except OSError as error:
-                    raise OSError(files.explain(error))
+                    raise OSError(explain(error).message)
                 self._saver = asyncio.create_task(self._save_later())
         self._values = values
 
@@ -77,7 +78,7 @@ class State:
             if not self._is_saved:
                 self._save(self._values)
         except OSError as error:
-            log.warning("an app's state was not stored: " + files.explain(error))
+            log.warning("an app's state was not stored: " + explain(error).message)
 
     def _save(self, values: dict[str, Any]) -> None:
         files.make_folders(records.FOLDER)

@@ -1,0 +1,38 @@
+"""Who asks, and through what. Every turn, tool call and command has one, and guards go by it."""
+
+CABLE = "cable"  # The owner on USB. The cable is their consent, so nothing is asked.
+OWNER = "owner"  # The owner anywhere else.
+CLIENT = "client"  # A desktop agent that the owner has paired.
+JOB = "job"  # Work that the owner has scheduled.
+APP = "app"
+GUEST = "guest"  # A paired person who is not the owner, or a job of theirs.
+
+_RANKS = (GUEST, APP, JOB, CLIENT, OWNER, CABLE)
+DEVICE = "device"
+
+
+class Caller:
+    """`origin` is DEVICE, "usb", a channel's name, "schedule", "subagent" or "app:NAME".
+
+    `grants` marks a caller whom nobody watches: it is never asked about, and may do what they
+    cover. `person_id` is that of a paired person.
+    """
+
+    def __init__(
+        self, role: str, origin: str, grants: list[str] | None = None, person_id: int = 0
+    ) -> None:
+        self.role = role
+        self.origin = origin
+        self.grants = grants
+        self.person_id = person_id
+
+    def is_at_least(self, role: str) -> bool:
+        return _RANKS.index(self.role) >= _RANKS.index(role)
+
+    def through(self, origin: str) -> "Caller":
+        """The same asker with the same rights, by another way."""
+        return Caller(self.role, origin, self.grants, self.person_id)
+
+
+AT_DEVICE = Caller(OWNER, DEVICE)
+ON_CABLE = Caller(CABLE, "usb")

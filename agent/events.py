@@ -1,0 +1,36 @@
+"""The events of a turn. The screen and every channel listen, so none knows of the others."""
+
+from typing import TYPE_CHECKING, TypedDict
+
+from system.events import Kind
+
+if TYPE_CHECKING:
+
+    class TurnEvent(TypedDict, total=False):
+        """`Turn.emit` fills these in."""
+
+        session_id: int
+        request_id: int
+
+    class TurnText(TurnEvent):
+        text: str
+
+    class TurnStarted(TurnText):
+        origin: str
+
+    class TurnFinished(TurnText):
+        outcome: str
+        overruled: bool
+
+    class Progress(TurnEvent, total=False):
+        phase: str
+        steps: int
+        milestone: str
+
+
+TURN_STARTED: Kind[TurnStarted] = Kind("turn_started")
+PROGRESS: Kind[Progress] = Kind("progress")
+TEXT: Kind[TurnText] = Kind("text")  # A piece of the reply.
+TEXT_RESET: Kind[TurnEvent] = Kind("text_reset")  # The pieces so far are taken back.
+MESSAGE: Kind[TurnText] = Kind("message")  # A whole message that does not end a turn.
+TURN_FINISHED: Kind[TurnFinished] = Kind("turn_finished")

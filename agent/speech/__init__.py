@@ -1,1 +1,0 @@
-"""Speech to text and back, through OpenAI-style services. `client.Speech` is the way in."""

@@ -1,1 +1,0 @@
-"""Automations: every job of the scheduler."""

@@ -1,1 +1,0 @@
-"""Clock: the time, alarms, a timer and a stopwatch."""

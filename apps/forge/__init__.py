@@ -1,1 +1,0 @@
-"""How an app gets made: its plan, its source, and the proof that it works."""

@@ -1,0 +1,60 @@
+"""claw.camera. An app learns where a photo is, and never gets its pixels."""
+
+from typing import TYPE_CHECKING, Any
+
+from apps.runtime import checks
+from apps.runtime.errors import Denied
+from system.errors import HardwareError
+
+if TYPE_CHECKING:
+    from apps.runtime.run import Run
+    from drivers.camera.broker import Camera
+
+MAX_PHOTOS_IN_A_RUN = 200
+
+
+class AppCamera:
+    CALLS = ("request_permission", "capture", "show")
+
+    def __init__(self, run: Run, camera: Camera) -> None:
+        self._run = run
+        self._camera = camera
+        self._is_allowed = False  # Never stored: the next run asks again.
+        self._taken: list[str] = []
+
+    async def request_permission(self) -> bool:
+        if self._run.is_shown and not self._is_allowed:
+            try:
+                await self._run.require("tool:camera_capture", once="take photos until it closes")
+                self._is_allowed = True
+            except Denied:
+                pass
+        return self._is_allowed
+
+    async def capture(self) -> dict[str, Any]:
+        if not self._run.is_shown:
+            raise Denied("only the app on the screen may take a photo")
+        if not self._is_allowed:
+            raise Denied("claw.camera.request_permission() must give True first")
+        if len(self._taken) == MAX_PHOTOS_IN_A_RUN:
+            raise ValueError(f"one run takes at most {MAX_PHOTOS_IN_A_RUN} photos")
+        try:
+            photo = await self._camera.capture("the app " + self._run.name)
+        except HardwareError as error:
+            self._is_allowed = error.code != "cancelled"  # The user turned the camera off.
+            raise OSError(error.coded)
+        self._taken.append(photo["path"])
+        return photo
+
+    async def show(self, image: Any, path: Any, w: Any = 360, h: Any = 640) -> None:
+        if path not in self._taken or not (surface := self._run.surface):
+            raise ValueError("path must be that of a photo which this run took")
+        widget: Any = surface.find(image)
+        if widget.kind != "image":
+            raise ValueError("a photo goes on a ui.image")
+        w, h = checks.integer(w, "w", 1, surface.WIDTH), checks.integer(h, "h", 1, surface.HEIGHT)
+        pixels = bytearray(2 * w * h)
+        try:
+            widget.show_pixels(pixels, *await self._camera.load(path, pixels, w, h))
+        except HardwareError as error:
+            raise OSError(error.coded)

@@ -1,1 +1,0 @@
-"""Joins the speech services to the microphone, the speaker and Chat."""

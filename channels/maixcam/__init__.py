@@ -1,1 +1,0 @@
-"""MaixCAM cameras, which connect to the device over TCP."""

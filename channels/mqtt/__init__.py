@@ -1,1 +1,0 @@
-"""MQTT, with Home Assistant's discovery."""

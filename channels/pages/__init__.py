@@ -1,0 +1,1 @@
+"""The channels' pages in Settings, and their banners."""

@@ -1,0 +1,130 @@
+"""The ways to reach the device from afar. One form serves them all, from their declared fields."""
+
+from typing import TYPE_CHECKING, Any
+
+from channels.events import CHANNEL
+from system.setting import SettingError
+from ui import icons, theme, widgets
+from ui.field import Field
+
+if TYPE_CHECKING:
+    from ui.page import Page
+
+_STATES = {
+    "off": ("Off", theme.MUTED),
+    "connecting": ("Connecting…", theme.WARNING),
+    "online": ("On", theme.SUCCESS),
+    "failed": ("Not connected", theme.DANGER),
+}
+_LAN_PATHS = {"web": "", "mcp": "/mcp"}
+
+FOLLOWS = (CHANNEL,)
+
+
+def summary(parts: Any) -> str:
+    return ", ".join(sorted(link.kind.title for link in parts.channels.links.values())) or "Off"
+
+
+def build(page: "Page", parts: Any) -> None:
+    from channels.pages import people
+
+    body = page.layout("Channels")
+
+    def add_row(kind: Any) -> None:
+        state = parts.channels.describe(kind)["state"]
+        detail = kind.summary if state == "off" else _STATES[state][0]
+        mark = icons.CHECK if state == "online" else icons.FORWARD
+        widgets.list_row(body, kind.title, lambda: page.push(_form, parts, kind), detail, mark=mark)
+
+    def fill() -> None:
+        body.clean()
+        widgets.caption(body, "Who may speak")
+        text = "Strangers get no answer until you do."
+        widgets.list_row(body, "Pair", lambda: page.push(people.invite, parts), text, icons.KEY)
+        count = str(len(parts.people.all) or "Nobody yet")
+        widgets.list_row(
+            body, "Paired", lambda: page.push(people.listed, parts), count, icons.SHIELD
+        )
+        widgets.caption(body, "Ways in")
+        for kind in parts.channels.kinds:
+            add_row(kind)
+
+    fill()
+    page.after(("channel", "paired", "revoked"), fill)
+
+
+def _form(page: "Page", parts: Any, kind: Any) -> None:
+    from channels.pages import people
+    from ui.qr import qr_code
+
+    manager = parts.channels
+    body = page.layout(kind.title)
+    status = widgets.card(body)
+    described = manager.describe(kind)["fields"]
+
+    def save() -> None:
+        # A blank secret stands for the saved one, which is never shown.
+        changes = {
+            each["name"]: field.text
+            for each, field in zip(described, fields)
+            if field.text or each["type"] != "secret"
+        }
+        try:
+            manager.configure(kind, changes)
+        except SettingError as error:
+            page.complain(str(error))
+            return
+        page.shell.banners.clear(page)
+        page.shell.keyboard.hide()
+        body.scroll_to_y(0, False)
+
+    def forget() -> None:
+        manager.forget(kind)
+        page.close()
+
+    def confirm_forget() -> None:
+        text = "Its settings and secrets are erased, and so is everyone who was paired through it."
+        page.shell.dialog.confirm(f"Forget {kind.title}?", text, "Keep", "Forget", forget)
+
+    def refresh() -> None:
+        link = manager.links.get(kind.name)
+        word, color = _STATES[link.status if link else "off"]
+        status.clean()
+        footer.clean()
+        widgets.paragraph(status, word, "heading", color)
+        widgets.paragraph(status, (link and link.detail) or kind.summary, "body", theme.MUTED)
+        if link and kind.name in _LAN_PATHS and parts.lan.url:
+            widgets.paragraph(status, parts.lan.url + _LAN_PATHS[kind.name], "bold", theme.ACCENT)
+        if link and link.qr:
+            qr_code(widgets.centered(status), link.qr)
+        if link and link.status == "online" and kind.pairs:
+            pair = people.show_token if kind.name == "mcp" else people.invite
+            widgets.button(status, "Pair", lambda: page.push(pair, parts))
+        if link:
+            widgets.button(footer, "Turn off", turn_off, "secondary", flex_grow=1)
+        if fields or not link:
+            widgets.button(footer, "Save" if link else "Turn on", save, flex_grow=1)
+
+    def turn_off() -> None:
+        manager.configure(kind, {}, enabled=False)
+
+    fields = [_field(page, body, each, save) for each in described]
+    widgets.icon_button(page.header, icons.TRASH, confirm_forget, theme.MUTED)
+    footer = page.footer()
+    refresh()
+    page.after(("channel", "wifi"), refresh)
+
+
+def _field(page: "Page", body: Any, described: dict[str, Any], save: Any) -> Field:
+    widgets.caption(body, described["label"])
+    hint = "Required" if described["required"] else "Optional"
+    value = described.get("value")
+    return Field(
+        page,
+        body,
+        "Saved. Type to replace it" if described.get("is_set") else hint,
+        text="" if value is None else str(value),
+        is_secret=described["type"] == "secret",
+        enter="Save",
+        on_enter=save,
+    )

@@ -1,0 +1,134 @@
+"""Pairs someone, by a code that only a person at the device can see, and takes that back."""
+
+from typing import TYPE_CHECKING, Any
+
+from system.setting import SettingError
+from ui import icons, theme, widgets, wording
+from ui.qr import qr_code
+
+if TYPE_CHECKING:
+    from ui.page import Page
+
+ENDINGS = {
+    "locked": (icons.LOCK, "Locked", "Someone tried too many wrong codes."),
+    "expired": (icons.CLOCK, "Time is up", "A code lasts for five minutes."),
+}
+
+
+def code_card(parent: Any, code: Any, url: str | None) -> Any:
+    """The code, and the address to use it at. Returns the function that renews its clock."""
+    card = widgets.centered(
+        parent,
+        bg_color=theme.SURFACE,
+        radius=theme.RADIUS_CARD,
+        pad_ver=40,
+        pad_gap=theme.SPACE_LARGE,
+    )
+    if url:
+        qr_code(card, f"{url}#{code.digits}")
+        widgets.paragraph(card, url.rstrip("/"), "bold", theme.ACCENT)
+    widgets.label(card, code.digits, "numerals")
+    left = widgets.label(card, "", "small", theme.MUTED)
+
+    def tick() -> None:
+        left.set_text("Works once. Expires in " + wording.minutes(code.seconds_left))
+
+    tick()
+    return tick
+
+
+def invite(page: "Page", parts: Any) -> None:
+    body = page.layout("Pair")
+    widgets.caption(body, "Who is it for?")
+    owner = "Chat, answer approvals, and use the Web UI."
+    guest = "Chat through a chat service. Approvals come to you."
+    widgets.list_row(body, "Me", lambda: page.push(_show_code, parts, True, page), owner)
+    widgets.list_row(body, "A guest", lambda: page.push(_show_code, parts, False, page), guest)
+    if "mcp" in parts.channels.links:
+        agent = "Use the tools over MCP. Approvals come to you."
+        widgets.list_row(body, "A desktop agent", lambda: page.push(show_token, parts), agent)
+
+
+def _show_code(page: "Page", parts: Any, as_owner: bool, chooser: "Page") -> None:
+    people = parts.people
+    body = page.layout("Pair yourself" if as_owner else "Pair a guest")
+    page.topic = "pairing"
+    try:
+        code = people.invite(as_owner)
+    except SettingError as error:
+        widgets.empty_state(body, icons.ALERT, "No room", str(error))
+        return
+    page.on_close(lambda: people.withdraw(code))
+    has_web = as_owner and "web" in parts.channels.links and parts.lan.url
+    tick = code_card(body, code, parts.lan.url + "/" if has_web else None)
+    if has_web:
+        widgets.caption(body, "In a browser: scan this, or open the address and type the code.")
+    widgets.caption(body, "In a chat service: send the code to your bot, as a message.")
+
+    def end(icon: str, title: str, text: str) -> None:
+        nonlocal tick
+        tick = None
+        body.clean()
+        widgets.empty_state(body, icon, title, text)
+        widgets.button(page.footer(), "Done", chooser.close)
+
+    def follow() -> None:
+        if tick and code.state in ENDINGS:
+            end(*ENDINGS[code.state])
+        elif tick:
+            tick()
+
+    def on_event(event: dict[str, Any]) -> None:
+        if event["kind"] == "paired" and tick:
+            person = event["person"]
+            end(icons.CHECKED, "Paired", f"{person['name']}\n{_role(parts, person)}")
+
+    page.every(250, follow)
+    page.on_event(on_event)
+
+
+def show_token(page: "Page", parts: Any) -> None:
+    body = page.layout("Pair a desktop agent")
+    page.topic = "pairing"
+    try:
+        token = parts.people.issue_token("mcp", "Desktop agent", is_owner=False)
+    except SettingError as error:
+        widgets.empty_state(body, icons.ALERT, "No room", str(error))
+        return
+    widgets.caption(body, "Add an MCP server of the type Streamable HTTP, at this address")
+    widgets.paragraph(widgets.card(body), (parts.lan.url or "http://…") + "/mcp", "mono")
+    widgets.caption(body, "Give it this bearer token, which is shown only now")
+    widgets.paragraph(widgets.card(body), token, "mono")
+    qr_code(widgets.centered(body, pad_top=theme.SPACE_LARGE), token)
+    widgets.button(page.footer(), "Done", page.close)
+
+
+def listed(page: "Page", parts: Any) -> None:
+    body = page.layout("Paired")
+
+    def add_row(person: dict[str, Any]) -> None:
+        def confirm() -> None:
+            text = f"{person['name']} will get no answer until you pair them again."
+            page.shell.dialog.confirm("Remove this?", text, "Keep", "Remove", revoke)
+
+        def revoke() -> None:
+            parts.people.revoke(person["id"])
+
+        widgets.list_row(body, person["name"], confirm, _role(parts, person), mark=icons.TRASH)
+
+    def fill() -> None:
+        body.clean()
+        for person in parts.people.all:
+            add_row(person.describe())
+        if not parts.people.all:
+            text = "Those whom you pair are listed here, and can be removed."
+            widgets.empty_state(body, icons.SHIELD, "Nobody yet", text)
+
+    fill()
+    page.after(("paired", "revoked"), fill)
+
+
+def _role(parts: Any, person: dict[str, Any]) -> str:
+    titles = {kind.name: kind.title for kind in parts.channels.kinds}
+    role = "Owner" if person["role"] == "owner" else "Guest"
+    return f"{role}, through {titles.get(person['channel'], person['channel'])}"

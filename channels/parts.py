@@ -1,0 +1,13 @@
+"""The parts that a page in this layer may see. Import it under TYPE_CHECKING only."""
+
+from typing import Protocol
+
+from channels.lan.site import Lan
+from channels.manager import ChannelManager
+from channels.people import People
+
+
+class ChannelParts(Protocol):
+    channels: ChannelManager
+    lan: Lan
+    people: People

@@ -1,1 +1,0 @@
-"""Configure from computer: a page that is open for five minutes."""

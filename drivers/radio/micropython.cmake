@@ -1,1 +1,0 @@
-tabclaw_driver(radio REQUIRES espressif__esp_hosted)

@@ -1,0 +1,1 @@
+"""The commands of the core. A feature adds its own."""

@@ -1,0 +1,66 @@
+"""Messages that run and stop apps, and that grant their permissions."""
+
+from typing import TYPE_CHECKING, Any, Awaitable, Callable
+
+from agent.caller import CABLE, OWNER
+from firmware.features.app_making.tools import control as tools
+from system.errors import Failure
+from tools_registry.commands import Command
+
+if TYPE_CHECKING:
+    from apps.runtime.supervisor import Supervisor
+    from system.shapes import JsonOut
+    from tools_registry.request import Request
+
+READY_TIMEOUT_MS = 2000  # An app that is still starting then is reported as running.
+BY = "serial"
+
+
+def app_commands(apps: "Supervisor") -> list[Command]:
+    async def run(request: "Request") -> JsonOut:
+        name = request.text("name")
+        if request.flag("allow", False):
+            permissions = apps.permissions(name)
+            permissions.grant(permissions.declared, BY)
+        started = await apps.start(name, foreground=True, timeout_ms=READY_TIMEOUT_MS)
+        result = tools.describe(started)
+        if crash := started.crash:
+            where = f" (line {crash['line']})" if crash["line"] else ""
+            return result | {"ok": False, "err": "crashed", "detail": crash["error"] + where}
+        return result
+
+    async def stop(request: "Request") -> JsonOut:
+        return tools.stop(apps)
+
+    async def unskip(request: "Request") -> JsonOut:
+        apps.unskip(request.text("name"))
+        return {"name": request.text("name")}
+
+    async def change_permissions(request: "Request") -> JsonOut:
+        permissions = apps.permissions(request.text("name"))
+        if request.has("grant"):
+            if not permissions.wording(request.text("grant")):
+                raise Failure("bad_permission", "give one such as agent, http:HOST or tool:NAME.")
+            permissions.grant([request.text("grant")], BY)
+        if request.has("revoke"):
+            permissions.revoke(request.text("revoke"), BY)
+        return {"granted": permissions.granted, "declared": permissions.declared}
+
+    return [
+        Command("app_run", OWNER, _replying("app_result", run), is_slow=True),
+        Command("app_stop", OWNER, _replying("app_result", stop)),
+        Command("app_unskip", OWNER, _replying("app_unskip_result", unskip)),
+        Command("app_permissions", CABLE, _replying("app_permissions", change_permissions)),
+    ]
+
+
+def _replying(
+    type: str, handler: Callable[["Request"], Awaitable[dict[str, Any]]]
+) -> Callable[["Request"], Awaitable[dict[str, Any]]]:
+    async def reply(request: "Request") -> JsonOut:
+        try:
+            return {"type": type, "ok": True} | await handler(request)
+        except Failure as error:
+            return {"type": type, "ok": False, "err": error.code, "detail": error.message}
+
+    return reply

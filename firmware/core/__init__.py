@@ -1,0 +1,32 @@
+"""Sets the core's parts to work. Every guard is here or below, so no feature can take one away."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from firmware.parts import Parts, SafeParts
+
+
+def attach_safe_mode(parts: SafeParts) -> None:
+    from firmware.core import screen
+
+    _attach_essentials(parts)
+    screen.attach_safe_mode(parts)
+
+
+def attach(parts: Parts) -> None:
+    from firmware.core import apps, channels, peripherals, screen, tether
+
+    _attach_essentials(parts)
+    screen.attach(parts)
+    channels.attach(parts)
+    tether.attach(parts)
+    apps.attach(parts)
+    peripherals.attach(parts)
+
+
+def _attach_essentials(parts: SafeParts) -> None:
+    from firmware.core import network, serial, watchdog
+
+    watchdog.attach(parts)
+    serial.attach(parts)
+    network.attach(parts)

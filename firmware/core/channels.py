@@ -1,0 +1,37 @@
+"""The ways in from afar. Until one is set up, this is all that is loaded of them."""
+
+from typing import TYPE_CHECKING
+
+from channels.pages.notices import RemoteNotices
+from channels.remote import DeviceFirst
+from system.events import BOOTED
+from ui import frames, icons
+
+if TYPE_CHECKING:
+    from firmware.parts import Parts
+    from tools_registry.commands import Command
+
+
+def attach(parts: Parts) -> None:
+    terminal = None
+
+    async def take_at_command(line: bytes) -> None:
+        from channels.at.terminal import Terminal
+
+        nonlocal terminal
+        terminal = terminal or Terminal(parts)
+        await terminal.take(line)
+
+    def commands() -> list[Command]:
+        from firmware.commands.channels import channel_commands
+
+        return channel_commands(parts.channels, parts.people, parts.lan)
+
+    parts.serial.take_at_command = take_at_command
+    parts.commands.add_later(commands)
+    parts.hooks.add(DeviceFirst(parts.http.sockets, parts.events))
+    parts.shell.add_row(
+        frames.CONNECTIONS, icons.CONVERSATIONS, "Channels", "channels.pages.channels"
+    )
+    parts.events.after((BOOTED,), parts.channels.start)
+    parts.events.subscribe(RemoteNotices(parts.shell, parts.channels.links).on_event)

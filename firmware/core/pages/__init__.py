@@ -1,0 +1,1 @@
+"""The pages of the core that need more than ui/ may see."""

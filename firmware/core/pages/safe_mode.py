@@ -1,0 +1,41 @@
+"""Says why the device is in safe mode, and offers the ways out of it."""
+
+from typing import TYPE_CHECKING, Any
+
+from firmware.features.updates.pages import updates
+from ui import icons, theme, widgets
+from ui.settings import wifi
+
+if TYPE_CHECKING:
+    from ui.page import Page
+
+AMBER = 0xB7791F
+WHAT_RUNS = "Apps, schedules and chat services are off. Your data is untouched."
+
+
+def build(page: "Page", parts: Any) -> None:
+    attempt = parts.attempt
+    body = widgets.scroller(page.root)
+    emblem = widgets.centered(body, pad_ver=40, pad_gap=theme.SPACE_SMALL)
+    widgets.badge(emblem, icons.SHIELD, AMBER)
+    widgets.paragraph(emblem, "Safe mode", "title", pad_top=20)
+    widgets.paragraph(emblem, WHAT_RUNS, "body", theme.MUTED)
+
+    card = widgets.card(body)
+    if attempt.is_requested:
+        widgets.paragraph(card, "A computer asked for it over USB.")
+    else:
+        widgets.paragraph(card, f"The last {attempt.failures} starts failed", "bold")
+        widgets.paragraph(card, attempt.reason, "small", theme.MUTED)
+
+    def add_row(icon: str, title: str, detail: str, open_page: Any) -> None:
+        widgets.list_row(body, title, lambda: page.push(open_page, parts), detail, icon)
+
+    add_row(icons.WIFI, "Wi-Fi", "Join a network", wifi.build)
+    add_row(icons.REFRESH, "Updates", "Look for newer firmware", updates.build)
+    widgets.caption(body, "USB still works: “tabclaw backup” saves your data to a computer.")
+
+    async def restart() -> None:  # In a task, so that the touch that asked for it ends first.
+        attempt.restart()
+
+    widgets.button(page.footer(), "Restart normally", lambda: page.spawn(restart))

@@ -1,0 +1,30 @@
+"""The card and the sensors, with the privacy pill and the record of who looked or listened."""
+
+from typing import TYPE_CHECKING
+
+from drivers.events import CAMERA, MICROPHONE
+from tools_registry.tool import SENSITIVE, Action
+from ui import frames, icons
+from ui.privacy import PrivacyIndicator
+
+if TYPE_CHECKING:
+    from drivers.events import Sensing
+    from firmware.parts import Parts
+
+
+def attach(parts: Parts) -> None:
+    indicator = PrivacyIndicator({CAMERA: parts.camera.cancel, MICROPHONE: parts.audio.cancel})
+
+    def disclose(sensor: str, event: Sensing) -> None:
+        if event["active"]:
+            action = Action(SENSITIVE, f"Turn the {sensor} on for {event['owner']}")
+            parts.audit.record(sensor, action, "once", "device", session_id=0)
+        indicator.set(sensor, event["active"])
+
+    parts.events.on(CAMERA, lambda event: disclose(CAMERA, event))
+    parts.events.on(MICROPHONE, lambda event: disclose(MICROPHONE, event))
+    parts.shell.add_row(frames.DEVICE, icons.VOLUME, "Sound", "firmware.core.pages.sound")
+    parts.conversations.look_for_card = parts.card.check
+    parts.card.check()
+    parts.serve("card", parts.card.watch())
+    parts.serve("motion sensor", parts.imu.run())

@@ -1,0 +1,85 @@
+"""Puts the shell on the display, and keeps it in step with the rest of the device."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from firmware.core.host_indicator import HostIndicator
+from system import keys
+from system.events import BOOTED, CLOCK_SET, ERROR, SETTINGS_CHANGED, STATUS, WIFI
+from ui import frames, icons, theme, wording
+from ui.frames import App
+
+if TYPE_CHECKING:
+    from firmware.parts import Parts, SafeParts
+    from tools_registry.commands import Command
+
+CLOCK_REFRESH_MS = 1000
+SAFE_BRIGHTNESS = 80  # Whatever the setting, which may be why the owner is in safe mode.
+
+
+def attach_safe_mode(parts: SafeParts) -> None:
+    """The shell with one app, and nothing of the usual ones."""
+    shell = parts.shell
+    shell.add_app(App("safe_mode", "Safe mode", "", 0, "firmware.core.pages.safe_mode", None))
+    _attach_shell(parts)
+    parts.board.display.set_backlight(SAFE_BRIGHTNESS)
+    parts.events.after((BOOTED,), shell.home)
+
+
+def attach(parts: Parts) -> None:
+    from apps.catalog import system_apps
+    from ui.activity import Activity
+
+    shell, events, settings = parts.shell, parts.events, parts.settings
+    for app in [
+        App("launcher", "tabclaw", "", 0, "ui.launcher", place=None),
+        App("setup", "Setup", "", 0, "ui.setup", place=None),
+        App("chat", "Chat", icons.CHAT, theme.PRIMARY, "ui.chat.chat", place="dock"),
+        App("settings", "Settings", icons.SETTINGS, theme.SLATE, "ui.settings.menu", place="dock"),
+    ] + system_apps():
+        shell.add_app(app)
+    shell.add_row(frames.CONNECTIONS, icons.WIFI, "Wi-Fi", "ui.settings.wifi")
+    shell.add_row(frames.AGENT, icons.MODEL, "AI services", "ui.settings.services")
+    shell.add_row(frames.AGENT, icons.SHIELD, "Autonomy", "ui.settings.approvals")
+    shell.add_row(frames.DEVICE, icons.GLOBE, "Time zone", "ui.settings.timezone")
+    shell.add_row(frames.DEVICE, icons.BRIGHTNESS, "Display", "ui.settings.display")
+    Activity(shell, parts)
+    _attach_shell(parts)
+
+    def show_state() -> None:
+        shell.status_bar.set_time(wording.time_of_day(parts.clock))
+        parts.board.display.set_backlight(settings[keys.BRIGHTNESS])
+
+    def open_first_app() -> None:
+        # Only now, so that it stands below the features' rows.
+        shell.add_row(frames.SYSTEM, icons.INFO, "About", "firmware.core.pages.about")
+        shell.open("chat" if parts.model.is_configured or settings[keys.SETUP_DONE] else "setup")
+
+    async def keep_time() -> None:
+        while True:
+            await asyncio.sleep_ms(CLOCK_REFRESH_MS)
+            shell.status_bar.set_time(wording.time_of_day(parts.clock))
+
+    events.after((SETTINGS_CHANGED, CLOCK_SET), show_state)
+    events.on(STATUS, lambda event: shell.status_bar.set_status(event["text"]))
+    events.after((BOOTED,), open_first_app)
+    show_state()
+    parts.serve("status bar", keep_time())
+
+
+def _attach_shell(parts: SafeParts) -> None:
+    shell = parts.shell
+
+    def commands() -> list[Command]:
+        from firmware.commands.screen import screen_commands
+
+        return screen_commands(shell, parts.serial.send)
+
+    indicator = HostIndicator(shell.status_bar.set_host)
+    parts.serial.on_drive = indicator.notice
+    parts.commands.add(indicator.commands())
+    parts.commands.add_later(commands)
+    parts.events.after((WIFI, BOOTED), lambda: shell.status_bar.set_wifi(parts.wifi.state))
+    parts.events.on(ERROR, lambda event: shell.banners.error(event["text"]))
+    parts.serve("screen", shell.run())
+    parts.serve("host indicator", indicator.run())

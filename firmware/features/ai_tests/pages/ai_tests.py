@@ -1,0 +1,128 @@
+"""How the last task went, how quick and exact the model is, and how many tokens it has taken."""
+
+from typing import TYPE_CHECKING, Any
+
+import lvgl as lv
+
+from firmware.features.ai_tests import probes
+from ui import icons, theme, widgets, wording
+
+if TYPE_CHECKING:
+    from ui.page import Page
+
+_PROBES = (
+    (probes.SPEED, "Response speed", "A short reply, without tools"),
+    (probes.TOOLS, "Tools-on latency", "The same, with two tools on offer"),
+    (probes.CORRECTNESS, "Tool correctness", "Asks for a call, and does not run it"),
+)
+_OUTCOMES = {
+    "done": (icons.CHECKED, theme.SUCCESS, "Last task finished"),
+    "error": (icons.ALERT, theme.DANGER, "Last task failed"),
+    "cancelled": (icons.STOP, theme.WARNING, "Last task was stopped"),
+}
+_NO_TASK = (icons.INFO, theme.MUTED, "No task yet")
+
+
+def build(page: "Page", parts: Any) -> None:
+    body = page.layout("AI Tests")
+    banner = widgets.column(body)
+    rows = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+    tokens = widgets.column(body)
+
+    def run(*names: str) -> None:
+        if parts.probes.pending:
+            page.complain("A test is running. Wait for it to end.")
+        else:
+            page.shell.banners.clear(page)
+            page.spawn(lambda: parts.probes.run(names))
+
+    def add_probe(name: str, title: str, about: str) -> None:
+        result, pending = parts.probes.results.get(name), parts.probes.pending
+        detail = about if name in pending or not result else _describe(result)
+        row = widgets.list_row(rows, title, lambda: run(name), detail, mark="")
+        if name in pending[:1]:
+            widgets.spinner(row)
+        elif name in pending:
+            widgets.label(row, "Waiting", "small", theme.MUTED)
+        elif result:
+            verdict, color = _verdict(result)
+            widgets.label(row, verdict, "bold", color)
+        else:
+            widgets.label(row, icons.PLAY, "icon", theme.ACCENT)
+
+    def draw_probes() -> None:
+        rows.clean()
+        for probe in _PROBES:
+            add_probe(*probe)
+
+    def draw_usage() -> None:
+        _last_task(banner, parts.usage.last_task)
+        _tokens(tokens, parts.usage.counts)
+
+    def confirm_reset() -> None:
+        text = "The counts on this device go back to zero."
+        page.shell.dialog.confirm("Reset token usage?", text, "Keep", "Reset", parts.usage.reset)
+
+    footer = page.footer()
+    widgets.button(footer, "Reset usage", confirm_reset, "secondary", flex_grow=1)
+    widgets.button(footer, "Run all", lambda: run(*probes.NAMES), flex_grow=1)
+    page.after(("probe",), draw_probes)
+    page.after(("usage",), draw_usage)
+    draw_probes()
+    draw_usage()
+
+
+def _verdict(result: dict[str, Any]) -> tuple[str, int]:
+    if result.get("err") == "busy":
+        return "Busy", theme.WARNING
+    if not result["ok"]:
+        return "Fail", theme.DANGER
+    return "Pass" if result["probe"] == probes.CORRECTNESS else _ms(result["ms"]), theme.SUCCESS
+
+
+def _describe(result: dict[str, Any]) -> str:
+    if not result["ok"]:
+        return str(result["detail"]) + (f" ({_ms(result['ms'])})" if result["ms"] else "")
+    if result["probe"] == probes.CORRECTNESS:
+        return "A valid call in " + _ms(result["ms"])
+    return "It began after " + _ms(result["first_ms"])
+
+
+def _ms(elapsed_ms: int) -> str:
+    return f"{elapsed_ms:,} ms"
+
+
+def _last_task(parent: Any, task: dict[str, Any] | None) -> None:
+    parent.clean()
+    icon, color, title = _OUTCOMES[task["outcome"]] if task else _NO_TASK
+    detail = "None has ended since the device started."
+    if task:
+        facts = [wording.duration(task["elapsed_ms"]), wording.count(task["steps"], "tool step")]
+        if task["steps"]:
+            facts.append(f"{task['succeeded']} ok, {task['steps'] - task['succeeded']} failed")
+        detail = " · ".join(facts)
+    edge = {"border_width": 2, "border_color": color if task else theme.BORDER}
+    row = widgets.row(parent, radius=theme.RADIUS_CONTROL, pad_all=24, pad_gap=24, **edge)
+    widgets.label(row, icon, "icon", color)
+    texts = widgets.column(row, flex_grow=1, pad_gap=2)
+    widgets.line(texts, title, "bold")
+    widgets.paragraph(texts, detail, "small", theme.MUTED)
+
+
+def _tokens(parent: Any, counts: dict[str, int]) -> None:
+    parent.clean()
+    card = widgets.card(parent, radius=theme.RADIUS_CONTROL, pad_gap=12)
+    last = counts["last_prompt"], counts["last_completion"]
+    total = counts["prompt"], counts["completion"]
+    table = [("Tokens", "Last request", wording.count(counts["requests"], "request"))]
+    for name, one, all in zip(
+        ("Prompt", "Completion", "Total"), last + (sum(last),), total + (sum(total),)
+    ):
+        table.append((name, f"{one:,}", f"{all:,}"))
+    for cells in table:
+        row = widgets.row(card, pad_gap=0)
+        font = "bold" if cells is table[-1] else "small" if cells is table[0] else "body"
+        color = theme.MUTED if cells is table[0] else theme.TEXT
+        widgets.line(row, cells[0], font, color, flex_grow=9)
+        for cell, share in zip(cells[1:], (8, 11)):
+            widgets.line(row, cell, font, color, flex_grow=share, text_align=lv.TEXT_ALIGN.RIGHT)

@@ -1,0 +1,10 @@
+"""Apps that run on a schedule."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from firmware.parts import Parts
+
+
+def attach(parts: Parts) -> None:
+    pass

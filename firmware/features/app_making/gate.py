@@ -1,0 +1,95 @@
+"""Lets the model's answer through only once the app that it changed has been shown to work."""
+
+from typing import TYPE_CHECKING, Any
+
+from agent.hooks import Hook, Objection
+
+if TYPE_CHECKING:
+    from agent.hooks import Call
+    from agent.turn import Turn
+    from apps.runtime.supervisor import Supervisor
+    from firmware.features.app_making.evidence import Evidence, Gap
+
+_CHANGES = ("app_write", "app_edit")
+_WATCHED = _CHANGES + ("app_read", "app_start", "app_last_crash", "app_delete", "ui_inspect")
+_EVIDENCE, _ASKED = "app_evidence", "app_check_asked"
+_ROUNDS_FOR_A_CHECK = 2  # One to make it, and one to answer.
+_BASELINE_HINT = (
+    "To centre something: app_start, and see a named ui_inspect assert_center fail BEFORE any edit."
+)
+
+
+class VerificationGate(Hook):
+    def __init__(self, apps: Supervisor) -> None:
+        self._apps = apps
+        self._on_trial = (0, 0)  # A request, and the generation that it runs as proof.
+
+    async def before_model(self, turn: Turn) -> None:
+        if _EVIDENCE in turn.state:
+            turn.is_muted = self._gap(turn) is not None
+
+    async def after_model(self, turn: Turn, message: dict[str, Any]) -> None:
+        asked = [call["name"] for call in message.get("tool_calls") or ()]
+        changes = [name for name in asked + [message.get("cut_call")] if name in _CHANGES]
+        if changes:
+            _evidence(turn).expect_changes(len(changes))
+
+    async def after_tool(self, turn: Turn, call: Call) -> None:
+        if call.name not in _WATCHED:
+            return
+        evidence = _evidence(turn)
+        evidence.take(call.name, call.arguments, call.result, call.error)
+        if call.result is None:
+            return
+        if not evidence.trials:
+            if evidence.needs_centring and call.name == "app_read":
+                call.result["next"] = _BASELINE_HINT
+            return
+        if call.name == "app_start":
+            self._on_trial = (turn.request_id, call.result["generation"])
+        gap = self._gap(turn)
+        if not gap or gap.next_check != turn.state.get(_ASKED):
+            turn.state.pop(_ASKED, None)
+        call.result["next"] = gap.next_check if gap else "Verified. Leave it running, and answer."
+
+    async def review(self, turn: Turn, reply: str) -> Objection | None:
+        gap = self._gap(turn) if _EVIDENCE in turn.state else None
+        if gap is None:
+            return None
+        is_new = gap.next_check != turn.state.get(_ASKED)
+        if gap.is_routine and is_new and turn.rounds_left >= _ROUNDS_FOR_A_CHECK:
+            turn.state[_ASKED] = gap.next_check
+            advice = f"The user has not seen that answer: {gap.problem}. Call {gap.next_check}."
+            return Objection(advice, retry=True)
+        return Objection(f"Not verified: {gap.problem}.\n\nNext check: {gap.next_check}.", False)
+
+    def on_event(self, event: dict[str, Any]) -> None:
+        """A trial run that nobody can see ends with its request."""
+        if event["kind"] == "turn_finished":
+            run = self._apps.current
+            if run and not run.is_shown and (event["request_id"], run.generation) == self._on_trial:
+                self._apps.stop()
+
+    def _gap(self, turn: Turn) -> Gap | None:
+        evidence = _evidence(turn)
+        for name, trial in evidence.trials.items():
+            last = self._apps.last
+            if last and last.name == name and last.state == "crashed":
+                trial.note_crash(self._apps.last_crash(name))  # A timer can crash it at any time.
+        return evidence.gap(self._apps.current)
+
+
+def scratch_state(turn: Turn | None, name: str) -> dict[str, Any] | None:
+    """For the trial runs of an app that this request changed: a test tap may be on “Clear all”."""
+    if turn and _EVIDENCE in turn.state and name in _evidence(turn).trials:
+        return turn.state.setdefault("app_state " + name, {})  # type: ignore[no-any-return]
+    return None
+
+
+def _evidence(turn: Turn) -> Evidence:
+    if _EVIDENCE not in turn.state:
+        from firmware.features.app_making.evidence import Evidence
+
+        turn.state[_EVIDENCE] = Evidence(turn.request)
+    evidence: Evidence = turn.state[_EVIDENCE]
+    return evidence

@@ -1,0 +1,132 @@
+"""The card on which a person answers a new app's questions, and confirms or cancels its plan."""
+
+import time
+from typing import TYPE_CHECKING, Any, Callable
+
+import lvgl as lv
+
+from firmware.features.app_making.plans import MAX_ANSWER_CHARS
+from system.errors import Failure
+from ui import icons, theme, widgets
+from ui.chat.approval import ARM_AFTER_MS
+from ui.field import Field
+
+if TYPE_CHECKING:
+    from firmware.features.app_making.plans import Plans
+    from ui.chat.transcript import Transcript
+    from ui.page import Page
+
+OWN_ANSWER = "Something else…"
+
+
+class PlanCard:
+    def __init__(
+        self, page: "Page", transcript: "Transcript", plans: "Plans", session_id: int, plan: Any
+    ) -> None:
+        self.plan = plan
+        self._page = page
+        self._transcript = transcript
+        self._plans = plans
+        self._session_id = session_id
+        self._answers = plans.draft(plan)
+        self._confirm: Any = None
+        self._card = widgets.card(transcript.foot, border_width=2, border_color=theme.PRIMARY)
+        self._show((self._answers + [""]).index(""))
+
+    def refresh(self) -> None:
+        # Build takes the place of Next, so a double tap must not reach it.
+        if self._confirm and time.ticks_diff(time.ticks_ms(), self._shown_at) >= ARM_AFTER_MS:
+            self._confirm.remove_state(lv.STATE.DISABLED)
+            self._confirm = None
+
+    def delete(self) -> None:
+        self._card.delete()
+
+    def _show(self, step: int) -> None:
+        """The step after the last question is the review."""
+        self._step, self._shown_at, self._confirm = step, time.ticks_ms(), None
+        card, count = self._card, len(self._answers)
+        card.clean()
+        head = widgets.row(card)
+        widgets.label(head, icons.MODEL, "icon", theme.ACCENT)
+        widgets.line(head, self.plan["title"], "heading", flex_grow=1)
+        place = f"{step + 1} of {count}" if step < count else "Review"
+        widgets.label(head, place, "small", theme.MUTED)
+        if step in (0, count):
+            widgets.paragraph(card, self.plan["summary"], "small", theme.MUTED)
+        self._ask() if step < count else self._review()
+
+        buttons = widgets.row(card, pad_top=8)
+        widgets.button(buttons, "Cancel", self._cancel, "secondary", flex_grow=1)
+        if step:
+            widgets.button(buttons, "Back", lambda: self._show(step - 1), "secondary", flex_grow=1)
+        if step < count:
+            onward = widgets.button(buttons, "Next", lambda: self._show(step + 1), flex_grow=1)
+        else:
+            onward = self._confirm = widgets.button(buttons, "Build it", self._build, flex_grow=1)
+        onward.set_state(lv.STATE.DISABLED, step == count or not self._answers[step])
+        self._transcript.follow()
+
+    def _ask(self) -> None:
+        question, chosen = self.plan["questions"][self._step], self._answers[self._step]
+        widgets.paragraph(self._card, question["question"], "bold", pad_ver=4)
+        for option in question["options"]:
+            self._option(option, option == chosen, self._chooser(option))
+        own = "" if chosen in question["options"] else chosen
+        self._option(
+            own or OWN_ANSWER,
+            bool(own),
+            lambda: self._page.push(_write_answer, question["question"], own, self._choose),
+        )
+
+    def _option(self, text: str, is_chosen: bool, action: Callable[[], Any]) -> None:
+        row = widgets.touchable(
+            self._card,
+            action,
+            bg_color=theme.RAISED,
+            border_width=2,
+            border_color=theme.ACCENT if is_chosen else theme.RAISED,
+            pad_hor=24,
+            pad_ver=23,
+        )
+        widgets.paragraph(row, text, flex_grow=1)
+        if is_chosen:
+            widgets.label(row, icons.CHECK, "icon", theme.ACCENT)
+
+    def _review(self) -> None:
+        for question, answer in zip(self.plan["questions"], self._answers):
+            pair = widgets.column(self._card, pad_gap=2)
+            widgets.paragraph(pair, question["question"], "small", theme.ACCENT)
+            widgets.paragraph(pair, answer)
+
+    def _chooser(self, answer: str) -> Callable[[], None]:
+        return lambda: self._choose(answer)
+
+    def _choose(self, answer: str) -> None:
+        if self._plans.pending(self._session_id) is self.plan:  # It may be answered over serial.
+            self._answers[self._step] = answer
+            self._show(self._step)
+
+    def _cancel(self) -> None:
+        if self._plans.pending(self._session_id) is self.plan:
+            self._plans.close(self._session_id)
+
+    def _build(self) -> None:
+        try:
+            self._plans.approve(self._session_id, self.plan["revision"], self._answers)
+        except Failure as refusal:
+            self._page.complain(str(refusal))
+
+
+def _write_answer(page: "Page", question: str, text: str, choose: Callable[[str], None]) -> None:
+    def save() -> None:
+        answer = field.text.strip()
+        page.close()
+        if answer:
+            choose(answer)
+
+    body = page.layout("Your own answer")
+    widgets.paragraph(body, question, "bold", pad_all=8)
+    field = Field(page, body, "Answer", text=text, max_chars=MAX_ANSWER_CHARS, on_enter=save)
+    widgets.button(page.footer(), "Save", save)
+    page.focus(field)

@@ -1,0 +1,143 @@
+"""A new app starts as a plan that a person confirms. Each conversation holds at most one."""
+
+from typing import TYPE_CHECKING, Any
+
+from system import files, text
+from system.errors import Failure
+
+if TYPE_CHECKING:
+    from agent.agent import Agent
+    from memory.conversations import Conversations
+
+FOLDER = "/flash/data/app_plans"
+FORMAT = 1
+MIN_QUESTIONS, MAX_QUESTIONS = 4, 6
+MIN_OPTIONS, MAX_OPTIONS = 2, 4
+MAX_TITLE_BYTES = 60
+MAX_SUMMARY_BYTES = 400
+MAX_QUESTION_BYTES = 200
+MAX_OPTION_BYTES = 120
+MAX_ANSWER_CHARS = 200
+_KEY = "app_plans"
+
+
+class Plans:
+    """A plan's `state` is pending, approved or closed."""
+
+    def __init__(self, conversations: Conversations, agent: Agent) -> None:
+        self._conversations = conversations
+        self._agent = agent
+        self._draft: tuple[Any, list[str]] = (None, [])
+
+    @property
+    def open_session(self) -> int:
+        return self._conversations.current_id
+
+    def pending(self, session_id: int) -> dict[str, Any] | None:
+        plan = self._held(session_id)
+        return plan if plan["state"] == "pending" else None
+
+    def draft(self, plan: dict[str, Any]) -> list[str]:
+        """The answers chosen so far, which outlast the card that shows them."""
+        if self._draft[0] is not plan:
+            self._draft = (plan, [""] * len(plan["questions"]))
+        return self._draft[1]
+
+    def request(self, session_id: int, app: str, proposal: dict[str, Any]) -> dict[str, Any]:
+        """Takes the place of the conversation's earlier plan."""
+        if self._is_approved(session_id, app):
+            raise Failure("plan_already_approved", f"call app_write for {app} now.")
+        questions = _counted(proposal["questions"], "questions", MIN_QUESTIONS, MAX_QUESTIONS)
+        plan = {
+            "state": "pending",
+            "revision": self._held(session_id)["revision"] + 1,
+            "app": app,
+            "title": _line(proposal.get("title") or app, "title", MAX_TITLE_BYTES),
+            "summary": _line(proposal["summary"], "summary", MAX_SUMMARY_BYTES),
+            "questions": [_question(question) for question in questions],
+        }
+        self._keep(session_id, plan)
+        return plan
+
+    def approve(self, session_id: int, revision: int, answers: Any) -> int:
+        """Starts the turn that builds the app, and returns its request's id."""
+        plan = self.pending(session_id)
+        if not plan or plan["revision"] != revision:
+            raise Failure("stale_plan", "That plan is not waiting. Read the plan again.")
+        answers = _answers(answers, len(plan["questions"]))
+        self._keep(session_id, plan | {"state": "approved", "answers": answers})
+        try:
+            return self._agent.submit(_go_ahead(plan, answers), session_id)
+        except Exception:
+            self._keep(session_id, plan)
+            raise
+
+    def close(self, session_id: int) -> None:
+        self._keep(session_id, {"state": "closed", "revision": self._held(session_id)["revision"]})
+
+    def require(self, session_id: int, app: str) -> None:
+        if not self._is_approved(session_id, app):
+            raise Failure(
+                "plan_required",
+                f"{app} is a new app, so the user must first confirm a plan with that name in "
+                "this conversation. Call app_plan_request.",
+            )
+
+    def fulfil(self, session_id: int, app: str) -> None:
+        """Files the plan away. It has allowed its one new app."""
+        if not self._is_approved(session_id, app):
+            return
+        plan = self._held(session_id)
+        self.close(session_id)
+        kept = {key: plan[key] for key in ("app", "title", "summary", "questions", "answers")}
+        files.make_folders(FOLDER)
+        files.save_record(f"{FOLDER}/{app}.json", FORMAT, kept)
+
+    def _is_approved(self, session_id: int, app: str) -> bool:
+        plan = self._held(session_id)
+        return bool(plan["state"] == "approved" and plan["app"] == app)
+
+    def _held(self, session_id: int) -> dict[str, Any]:
+        held: list[Any] = []
+        if self._conversations.exists(session_id):
+            held = self._conversations.get(session_id).listed(_KEY)
+        return held[0] if held else {"state": "closed", "revision": 0}
+
+    def _keep(self, session_id: int, plan: dict[str, Any]) -> None:
+        self._conversations.get(session_id).update(**{_KEY: [plan]})
+
+
+def _question(given: dict[str, Any]) -> dict[str, Any]:
+    counted = _counted(given["options"], "options for each question", MIN_OPTIONS, MAX_OPTIONS)
+    options = [_line(option, "an option", MAX_OPTION_BYTES) for option in counted]
+    if len(set(options)) < len(options):
+        raise Failure("bad_arguments", "a question's options must differ.")
+    question = _line(given["question"], "a question", MAX_QUESTION_BYTES)
+    return {"question": question, "options": options}
+
+
+def _counted(items: list[Any], what: str, fewest: int, most: int) -> list[Any]:
+    if not fewest <= len(items) <= most:
+        raise Failure("bad_arguments", f"give {fewest} to {most} {what}, not {len(items)}.")
+    return items
+
+
+def _line(given: str, what: str, max_bytes: int) -> str:
+    if not 0 < len(given.strip().encode()) <= max_bytes:
+        raise Failure("bad_arguments", f"{what} has 1 to {max_bytes} bytes.")
+    return text.one_line(given, max_bytes)
+
+
+def _answers(given: Any, count: int) -> list[str]:
+    if not isinstance(given, list) or len(given) != count:
+        raise Failure("bad_answers", f"Give a list of {count} answers, one for each question.")
+    for answer in given:
+        if not isinstance(answer, str) or not 0 < len(answer.strip()) <= MAX_ANSWER_CHARS:
+            raise Failure("bad_answers", f"An answer has 1 to {MAX_ANSWER_CHARS} characters.")
+    return [" ".join(answer.split()) for answer in given]
+
+
+def _go_ahead(plan: dict[str, Any], answers: list[str]) -> str:
+    lines = [f"I confirm the plan for {plan['title']}. Build it as the app {plan['app']}."]
+    lines += [f"• {each['question']} {answer}" for each, answer in zip(plan["questions"], answers)]
+    return "\n".join(lines)

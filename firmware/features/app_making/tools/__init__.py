@@ -1,0 +1,1 @@
+"""The tools with which a model makes and checks apps."""

@@ -1,0 +1,123 @@
+"""The tools that list, start, stop and delete apps."""
+
+from typing import TYPE_CHECKING, Any
+
+from firmware.features.app_making import gate
+from system.errors import Failure
+from tools_registry import schema
+from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool
+
+if TYPE_CHECKING:
+    from apps.runtime.run import Run
+    from apps.runtime.supervisor import Supervisor
+    from system.shapes import JsonIn
+
+LIST_PAGE = 50
+
+_HINTS = {
+    "starting": "It has not reached claw.run(). Use ui.every, not a loop, and end with claw.run().",
+    "asking": "It waits for the user to allow this on the screen. Tell them.",
+    "finished": "It ended without making a widget.",
+}
+
+
+def describe(run: "Run") -> dict[str, Any]:
+    result = {
+        "name": run.name,
+        "generation": run.generation,
+        "revision": run.revision,
+        "state": run.state,
+        "ready": run.state == "ready",
+        "foreground": run.is_shown,
+    }
+    details = {"crash": run.crash, "asking": run.asking, "output": run.log.text}
+    details["hint"] = _HINTS.get("asking" if run.asking else run.state)
+    return result | {key: value for key, value in details.items() if value}
+
+
+def stop(apps: "Supervisor") -> dict[str, Any]:
+    run = apps.current
+    if not run:
+        raise Failure("not_running", "no app is running.")
+    run.stop()
+    return {"stopped": True, "name": run.name, "generation": run.generation}
+
+
+def tools(apps: "Supervisor") -> list[Tool]:
+    async def list_apps(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+        names, offset = apps.library.names(), arguments.get("offset", 0)
+        end = offset + LIST_PAGE
+        listed = {"apps": [_entry(apps, name) for name in names[offset:end]]}
+        return listed | ({"next_offset": end} if end < len(names) else {})
+
+    async def start(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+        name, is_shown = arguments["name"], arguments.get("foreground", False)
+        scratch = None if is_shown else gate.scratch_state(turn, name)
+        return describe(await apps.start(name, is_shown, scratch_state=scratch))
+
+    async def stop_app(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+        return stop(apps)
+
+    async def delete(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+        apps.delete(arguments["name"])
+        return {"deleted": arguments["name"]}
+
+    async def last_crash(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+        name = arguments.get("name") or (apps.last and apps.last.name)
+        if not name:
+            raise Failure("bad_arguments", "no app has run yet, so give a name.")
+        generation, crash = apps.latest_run(name)
+        return {"name": name, "generation": generation, "crash": crash}
+
+    def assess_delete(arguments: JsonIn) -> Action:
+        info = apps.library.info(arguments["name"])
+        return Action(DESTRUCTIVE, f"Delete the app {info.title} ({info.name}.py) and its data")
+
+    name = schema.string()
+    shown = {"type": "boolean", "description": "true shows it to the user; false is for checking"}
+    return [
+        Tool(
+            "app_list",
+            "List the apps.",
+            schema.record(offset=schema.integer(0, 10_000)),
+            lambda arguments: Action(READ, "List the apps"),
+            list_apps,
+        ),
+        Tool(
+            "app_start",
+            "Start an app in place of the running one, and wait until it is ready.",
+            schema.record("name", name=name, foreground=shown),
+            lambda arguments: Action(WRITE, "Start the app " + arguments["name"]),
+            start,
+        ),
+        Tool(
+            "app_stop",
+            "Stop the running app.",
+            schema.record(),
+            lambda arguments: Action(WRITE, "Stop the running app"),
+            stop_app,
+        ),
+        Tool(
+            "app_delete",
+            "Delete an app and its data.",
+            schema.record("name", name=name),
+            assess_delete,
+            delete,
+        ),
+        Tool(
+            "app_last_crash",
+            "The error and line that the app's latest run crashed with, or null.",
+            schema.record(name=name),
+            lambda arguments: Action(READ, "Read an app's last crash"),
+            last_crash,
+        ),
+    ]
+
+
+def _entry(apps: "Supervisor", name: str) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": name, "title": apps.library.info(name).title}
+    if apps.current and apps.current.name == name:
+        entry |= {"state": apps.current.state, "generation": apps.current.generation}
+    elif apps.is_skipped(name):
+        entry["state"] = "skipped"
+    return entry

@@ -1,0 +1,90 @@
+"""ui_inspect: measures the running app, and plays it."""
+
+from typing import TYPE_CHECKING, Any
+
+from tools_registry import schema
+from tools_registry.tool import READ, WRITE, Action, Tool, ToolError, require
+
+if TYPE_CHECKING:
+    from agent.turn import Turn
+    from apps.runtime.run import Run
+    from apps.runtime.supervisor import Supervisor
+    from system.shapes import JsonIn, JsonOut
+
+MAX_TOLERANCE_PX = 64
+# Each action's risk, and the arguments that it needs.
+_ACTIONS = {
+    "tree": (READ, ()),
+    "element": (READ, ("target",)),
+    "check": (READ, ()),
+    "assert_center": (READ, ("target",)),
+    "tap": (WRITE, ()),
+    "swipe": (WRITE, ("direction",)),
+    "enter": (WRITE, ("target", "value")),
+}
+
+
+def tool(apps: Supervisor) -> Tool:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+        from firmware.features.app_making import playing
+
+        arguments, app = _without_blanks(arguments), apps.current
+        if app:
+            await app.settle()
+        if not app or not app.surface:
+            raise ToolError("not_running: call app_start. If it was running, see app_last_crash.")
+        if _ACTIONS[arguments["action"]][0] == WRITE:
+            result = await playing.play(app, arguments)
+        else:
+            result = await _measure(app, arguments)
+        if app.crash:
+            result["crash"] = app.crash
+        identity = {"app": app.name, "generation": app.generation, "revision": app.revision}
+        return result | identity | {"state": app.state}
+
+    widget = schema.string("A widget's name or id")
+    return Tool(
+        "ui_inspect",
+        "Measures the running app in screen pixels, or plays it. check finds clipped text, "
+        "overflow, overlaps, small targets and low contrast. tap, swipe and enter report changes.",
+        schema.record(
+            "action",
+            action=schema.choice(*sorted(_ACTIONS)),
+            target={"anyOf": [widget, {"type": "integer"}]},
+            offset=schema.integer(0, 1000, "tree, element: where to go on"),
+            reference={"anyOf": [schema.string("Default: the content area"), {"type": "integer"}]},
+            axis=schema.choice("both", "x", "y"),
+            tolerance=schema.integer(0, MAX_TOLERANCE_PX),
+            measure=schema.choice("object_box", "text_object_box"),
+            x=schema.integer(0, 1279, "tap: within target, or without one on the screen"),
+            y=schema.integer(0, 1279),
+            direction=schema.choice("left", "right", "up", "down"),
+            value={"anyOf": [schema.string("enter"), {"type": "integer"}, {"type": "boolean"}]},
+        ),
+        _assess,
+        run,
+    )
+
+
+def _assess(arguments: JsonIn) -> Action:
+    arguments, action = _without_blanks(arguments), arguments["action"]
+    risk, needed = _ACTIONS[action]
+    require(arguments, *(("x", "y") if action == "tap" and "target" not in arguments else needed))
+    return Action(risk, "Inspect the running app" if risk == READ else "Play the running app")
+
+
+def _without_blanks(arguments: JsonIn) -> dict[str, Any]:
+    """An empty `value` clears a field, but no widget has an empty name."""
+    return {name: each for name, each in arguments.items() if each != "" or name == "value"}
+
+
+async def _measure(app: Run, arguments: JsonIn) -> dict[str, Any]:
+    from firmware.features.app_making.inspector import Inspector
+
+    action, offset = arguments["action"], arguments.get("offset", 0)
+    async with Inspector(app) as inspector:
+        if action == "tree":
+            return inspector.tree(offset)
+        if action == "element":
+            return inspector.element(arguments["target"], offset)
+        return await inspector.check() if action == "check" else inspector.assert_center(arguments)

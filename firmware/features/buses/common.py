@@ -1,0 +1,74 @@
+"""The arguments and results that the bus tools share."""
+
+from typing import TYPE_CHECKING, Any
+
+from drivers import access
+from drivers.buses.line_format import PARITIES, LineFormat
+from tools_registry import schema
+from tools_registry.tool import Action, Tool, ToolError
+
+if TYPE_CHECKING:
+    from typing import Awaitable, Callable
+
+    from agent.turn import Turn
+    from system.shapes import JsonIn, JsonOut
+
+BYTES = {"type": "array", "items": schema.integer(0, 255)}
+PARITY = schema.choice(*PARITIES)
+STOP_BITS = schema.integer(1, 2)
+_SHOWN_BYTES = 64
+_LISTED_FOR_A_MODEL = 256  # Past this the list of numbers would crowd `hex` out of the result.
+
+
+def bus_tool(
+    name: str,
+    description: str,
+    parameters: dict[str, Any],
+    assess: Callable[[dict[str, Any]], Action],
+    perform: Callable[[dict[str, Any]], Awaitable[dict[str, Any]]],
+) -> Tool:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+        try:
+            result = await perform(arguments)
+        except OSError as error:
+            raise access.failure("port", error)
+        received = result.get("payload", result)
+        if not turn.is_detached and len(received.get("bytes", ())) > _LISTED_FOR_A_MODEL:
+            del received["bytes"]
+        return result
+
+    return Tool(name, description, parameters, assess, run)
+
+
+def baud(default: int) -> dict[str, Any]:
+    return schema.integer(300, 921_600, f"Default {default}")
+
+
+def line_format(arguments: JsonIn, default_baud: int) -> LineFormat:
+    get = arguments.get
+    framing = get("data_bits", 8), get("parity", "none"), get("stop_bits", 1)
+    return LineFormat(get("baud", default_baud), *framing)
+
+
+def limited(data: bytes, most: int) -> bytes:
+    if not 1 <= len(data) <= most:
+        raise ToolError(f"bad_arguments: send 1 to {most} bytes at a time.")
+    return data
+
+
+def shown(data: bytes) -> str:
+    """For the person who is asked."""
+    more = f" … ({len(data)} bytes)" if len(data) > _SHOWN_BYTES else ""
+    return data[:_SHOWN_BYTES].hex(" ").upper() + more
+
+
+def payload(data: bytes) -> dict[str, Any]:
+    spelled = data.hex() or ""  # For no bytes, MicroPython's hex() gives bytes.
+    return {"length": len(data), "bytes": list(data), "hex": spelled}
+
+
+def require_port(arguments: JsonIn, key: str, name: str, place: str) -> None:
+    if arguments.get(key, name).strip().lower() != name:
+        raise ToolError(
+            f'bad_port: only {place} is open to tools. Give {key} "{name}", or omit it.'
+        )

@@ -1,0 +1,13 @@
+"""The camera's tools, and its probe."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from firmware.parts import Parts
+
+
+def attach(parts: Parts) -> None:
+    from firmware.features.camera import commands, tools
+
+    parts.registry.add_group(tools.group(parts.camera))
+    commands.attach(parts.serial, parts.camera)

@@ -1,0 +1,101 @@
+"""memory: facts that outlast a conversation, and a search over all that the device has kept."""
+
+from typing import TYPE_CHECKING, Any
+
+from memory.search import sources
+from system import text
+from system.errors import Failure
+from tools_registry import schema
+from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, ToolError, require
+
+if TYPE_CHECKING:
+    from agent.turn import Turn
+    from memory.facts import Facts
+    from memory.search.search import Hit, Search
+    from system.shapes import JsonIn, JsonOut
+
+DEFAULT_HITS = 10
+MAX_HITS = 50
+_SIMILAR_HITS = 3
+
+# Each action's risk, its description, and the arguments that it needs.
+_ACTIONS = {
+    "add": (WRITE, "Add to the memory", ("text",)),
+    "search": (READ, "Search the memory", ("query",)),
+    "edit": (WRITE, "Correct an entry of the memory", ("old", "text")),
+    "forget": (DESTRUCTIVE, "Forget the entry with “{}”. This cannot be undone.", ("text",)),
+}
+
+
+def tool(facts: Facts, search: Search) -> Tool:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+        action = arguments["action"]
+        try:
+            if action == "add":
+                return {"added_to": _short(facts.add(arguments["text"]))}
+            if action == "edit":
+                return {"edited": await facts.edit(arguments["old"], arguments["text"])}
+            if action == "forget":
+                return await _forget(facts, search, arguments["text"])
+        except Failure as error:
+            raise ToolError(error.coded)
+        return await _search(search, arguments["query"], arguments.get("limit", DEFAULT_HITS), turn)
+
+    return Tool(
+        "memory",
+        "Lasting facts about the user; lists go in notes. search covers old chats too.",
+        schema.record(
+            "action",
+            action=schema.choice("add", "search", "edit", "forget"),
+            text=schema.string(),
+            old=schema.string("edit: words to replace"),
+            query=schema.string(),
+            limit=schema.integer(1, MAX_HITS),
+        ),
+        _assess,
+        run,
+    )
+
+
+def _assess(arguments: JsonIn) -> Action:
+    risk, description, needed = _ACTIONS[arguments["action"]]
+    require(arguments, *needed)
+    return Action(
+        risk,
+        description.format(text.one_line(arguments.get("text", ""), 160)),
+        scope=arguments["action"],
+    )
+
+
+async def _search(search: Search, query: str, limit: int, turn: Turn) -> dict[str, Any]:
+    is_in_view = not turn.is_detached and not turn.conversation.skip
+    without = (sources.chat_source(turn.session_id),) if not turn.is_detached and is_in_view else ()
+    indexer = search.indexer
+    await indexer.caught_up()
+    hits = await search.find(query, limit, without)
+    if not indexer.settled.is_set():  # The search came upon a change that nobody had announced.
+        await indexer.caught_up()
+        hits = await search.find(query, limit, without)
+    result = {"hits": [_described(hit) for hit in hits]}
+    return result | {"incomplete": indexer.problem} if indexer.problem else result
+
+
+async def _forget(facts: Facts, search: Search, part: str) -> dict[str, Any]:
+    entry = await facts.forget(part)
+    search.forgotten.add(entry)
+    await search.indexer.caught_up()
+    # Consolidation may have put the same fact in other words.
+    hits = await search.find(entry, _SIMILAR_HITS)
+    similar = [_described(hit) for hit in hits if search.forgotten.covers(hit.text)]
+    return {"forgot": entry, "still_kept": similar} if similar else {"forgot": entry}
+
+
+def _described(hit: Hit) -> dict[str, str]:
+    described = {"text": hit.text, "source": _short(hit.source)}
+    if hit.kind == sources.CHAT:
+        described["by"] = "assistant" if hit.is_reply else "user"
+    return described
+
+
+def _short(path: str) -> str:
+    return path.replace("/flash/", "", 1)

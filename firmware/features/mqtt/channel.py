@@ -1,0 +1,143 @@
+"""The device on an MQTT broker: its state, questions for the agent, and signed app pushes."""
+
+import asyncio
+import binascii
+from typing import TYPE_CHECKING, Any
+
+from channels.channel import Channel, ChannelError, refusing
+from firmware.features.mqtt import client, discovery, packets
+from system import jsontext, text
+from system.errors import Failure, explain
+from system.net import NetError
+from system.version import VERSION
+
+if TYPE_CHECKING:
+    from channels.link import Link
+
+MAX_CHAT_BYTES = 64
+KEPT_IDS = 16
+_MAX_SENDER_BYTES = 128
+_MAIN_CHAT = "default"
+_STATE_EVENTS = (
+    "turn_started", "turn_finished", "approval_requested", "approval_resolved", "battery",
+)  # fmt: skip
+
+
+class Mqtt(Channel):
+    max_text_bytes = 64 * 1024
+
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        prefix = link.values["prefix"].rstrip("/")
+        if not prefix or "+" in prefix or "#" in prefix:
+            raise ChannelError("The topic prefix must be a name without + or #.", is_final=True)
+        self._id: str = link.parts.board.mac.replace(":", "").lower()
+        self._home = f"{prefix}/{self._id}"
+        self._pushes = (self._home + "/push", prefix + "/all/push")
+        self._client: client.Client | None = None
+
+    async def run(self) -> None:
+        link, values, home = self.link, self.link.values, self._home
+        will = (home + "/status", "offline")
+        greeting = packets.connect(
+            "tabclaw" + self._id, client.KEEP_ALIVE_S, will, values["username"], values["password"]
+        )
+        http, max_bytes = link.standing_http(), link.parts.app_packages.max_bytes
+        with await client.connect(http, values["broker"], greeting, max_bytes) as broker:
+            await broker.start([topic + "/#" for topic in self._pushes + (home + "/ask",)])
+            self._client = broker
+            for topic, config in discovery.announcements(self._id, link.parts.board.mac, home):
+                await broker.publish(topic, config, retain=True)
+            changed = asyncio.Event()
+            unsubscribe = link.parts.events.subscribe(
+                lambda event: changed.set() if event["kind"] in _STATE_EVENTS else None
+            )
+            reporter = asyncio.create_task(self._report_state(broker, changed))
+            try:
+                await self._listen(broker)
+            finally:
+                reporter.cancel()
+                unsubscribe()
+
+    async def send(self, chat: str, text: str) -> None:
+        if not (self._client and self._client.is_open):
+            raise NetError("offline", "The broker is not connected.")
+        topic = self._home + ("/reply" if chat == _MAIN_CHAT else "/reply/" + chat)
+        await self._client.deliver(topic, jsontext.dumps({"text": text}))
+
+    async def _listen(self, broker: client.Client) -> None:
+        while True:
+            packet = await broker.receive()
+            if packet.kind == packets.SUBACK:
+                await broker.publish(self._home + "/status", "online", retain=True)
+                self.link.online("Its topics start with " + self._home)
+            elif _is_under(packet.topic, self._home + "/ask"):
+                self._take_question(packet)
+            elif any(_is_under(packet.topic, topic) for topic in self._pushes):
+                await self._take_push(broker, packet)
+            await broker.acknowledge(packet)
+
+    def _take_question(self, packet: packets.Packet) -> None:
+        link, body = self.link, packet.body
+        chat = packet.topic[len(self._home + "/ask/") :] or _MAIN_CHAT
+        taken = link.state.get("taken", [])
+        id = f"{packet.id}:{binascii.crc32(body or b''):x}"
+        is_repeat = packet.is_retained or (packet.is_duplicate and id in taken)
+        if is_repeat or body == b"" or len(chat.encode()) > MAX_CHAT_BYTES:
+            return
+        try:
+            fetch = None if body else refusing("That message is too long.")
+            question = (body or b"").decode()
+        except UnicodeError:
+            fetch, question = refusing("That message is not UTF-8 text."), ""
+        # A message does not say who published it, so it is the broker that is paired.
+        sender = text.clip(link.values["broker"], _MAX_SENDER_BYTES)
+        link.receive(chat, sender, sender, question, fetch)
+        if packet.id and link.person(sender):
+            link.remember(taken=taken[1 - KEPT_IDS :] + [id])
+
+    async def _take_push(self, broker: client.Client, packet: packets.Packet) -> None:
+        packages = self.link.parts.app_packages
+        if packet.body == b"":  # Someone clears a retained one.
+            return
+        try:
+            if packet.body is None:
+                raise Failure("too_large", f"A package is at most {packages.max_bytes} bytes.")
+            result = await packages.install(packet.body, by="mqtt") | {"ok": True}
+        except Failure as error:
+            if error.code == "replayed" and (packet.is_retained or packet.is_duplicate):
+                return
+            result = {"ok": False, "err": error.code, "detail": str(error)}
+        except OSError as error:
+            result = {"ok": False, "err": "storage", "detail": explain(error).message}
+        await broker.publish(self._home + "/pushed", jsontext.dumps(result))
+
+    async def _report_state(self, broker: client.Client, changed: asyncio.Event) -> None:
+        published = None
+        try:
+            while True:
+                changed.clear()
+                if (state := self._state()) != published:
+                    await broker.publish(self._home + "/state", jsontext.dumps(state), retain=True)
+                    published = state
+                await changed.wait()
+        except NetError:
+            pass  # The reader reports it.
+
+    def _state(self) -> dict[str, Any]:
+        parts = self.link.parts
+        state = "busy" if parts.agent.turns else "idle"
+        return {
+            "state": "waiting_user" if parts.approvals.waiting else state,
+            "battery": parts.power.battery["percent"],
+            "power": parts.power.battery["state"],
+            "fw": VERSION,
+        }
+
+
+def _is_under(topic: str, root: str) -> bool:
+    return (topic + "/").startswith(root + "/")
+
+
+def create(link: Link) -> Mqtt:
+    return Mqtt(link)

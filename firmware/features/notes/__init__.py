@@ -1,0 +1,13 @@
+"""Notes: lists and text that the user wants kept."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from firmware.parts import Parts
+
+
+def attach(parts: Parts) -> None:
+    from firmware.features.notes import tools
+    from memory.notes import Notes
+
+    parts.registry.add_core(tools.tool(Notes()))

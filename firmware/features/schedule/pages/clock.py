@@ -1,0 +1,72 @@
+"""The frame of the app: one of its four views, and the tabs that choose it."""
+
+from typing import TYPE_CHECKING, Any, Callable
+
+from firmware.features.schedule.pages import alarms, counters
+from ui import pickers, theme, widgets, wording
+
+if TYPE_CHECKING:
+    from ui.page import Page
+
+TICK_MS = 100
+
+
+def build(page: "Page", parts: Any) -> None:
+    body = page.layout("")
+    tabs = page.footer()
+    widgets.styled(tabs, pad_gap=8)
+    memory = page.shell.app.memory
+    tick: list[Callable[[], Any]] = [lambda: None]
+
+    def add_tab(name: str, is_on: bool) -> None:
+        pickers.chip(tabs, name, is_on, lambda: show(name))
+
+    def show(chosen: str) -> None:
+        memory["view"] = chosen
+        page.title.set_text(chosen)
+        body.clean()
+        tabs.clean()
+        for name, view in _VIEWS:
+            add_tab(name, name == chosen)
+            if name == chosen:
+                tick[0] = view(page, body, parts, redraw)
+        tick[0]()
+
+    def redraw() -> None:
+        show(memory.get("view", "Time"))
+
+    def follow_jobs() -> None:
+        if memory["view"] == "Alarms":
+            redraw()
+
+    page.every(TICK_MS, lambda: tick[0]())
+    page.after(("jobs_changed",), follow_jobs)
+    redraw()
+
+
+def _time(page: "Page", body: Any, parts: Any, redraw: Callable[[], None]) -> Callable[[], Any]:
+    clock = parts.clock
+    face = widgets.centered(body, flex_grow=1, pad_gap=theme.SPACE_SMALL)
+    time = widgets.label(face, "", "numerals")
+    seconds = widgets.label(face, "", "title", theme.ACCENT)
+    date = widgets.paragraph(face, "", "heading", pad_top=24)
+    widgets.paragraph(face, clock.zone.name.replace("_", " "), "body", theme.MUTED)
+    shown = [0]
+
+    def tick() -> None:
+        if clock.now() != shown[0]:
+            shown[0] = clock.now()
+            time.set_text(wording.time_of_day(clock))
+            seconds.set_text(f"{clock.local()[5]:02}" if clock.is_set else "")
+            date.set_text(wording.today(clock))
+
+    return tick
+
+
+# Each fills the body, and returns what to call at every tick.
+_VIEWS = (
+    ("Time", _time),
+    ("Alarms", alarms.view),
+    ("Timer", counters.timer),
+    ("Stopwatch", counters.stopwatch),
+)

@@ -1,0 +1,47 @@
+"""When a job runs next and how it last went, as the screen words them."""
+
+from typing import TYPE_CHECKING, Any
+
+from system.dates import DAY_S
+from ui import theme, wording
+
+if TYPE_CHECKING:
+    from firmware.features.schedule.job import Job
+    from system.clock import Clock
+
+_RESULTS = {
+    "": ("Has not run yet", theme.MUTED),
+    "ok": ("Ran", theme.SUCCESS),
+    "running": ("Running", theme.ACCENT),
+    "failed": ("Failed", theme.DANGER),
+    "interrupted": ("Interrupted", theme.WARNING),
+    "skipped_busy": ("Skipped: busy", theme.WARNING),
+    "skipped_missed": ("Missed", theme.WARNING),
+    "disabled_crashes": ("Turned off: it kept crashing", theme.DANGER),
+    "disabled_file_error": ("Turned off: its app cannot be read", theme.DANGER),
+}
+
+
+def moment(clock: "Clock", when: int) -> str:
+    time, date = wording.time_of_day(clock, when), clock.local(when)[:3]
+    for days, name in ((0, "today"), (1, "tomorrow"), (-1, "yesterday")):
+        if date == clock.local(clock.now() + days * DAY_S)[:3]:
+            return f"{name}, {time}"
+    return f"{wording.when(clock, when)}, {time}"
+
+
+def next_run(parts: Any, job: "Job") -> str:
+    if not job.enabled:
+        return "Finished" if job.is_over and job.result else "Off"
+    if parts.scheduler.jobs.is_waiting_for_clock(job):
+        return "Waiting for the clock to be set"
+    if job.next_run:
+        return "Next " + moment(parts.clock, job.next_run)
+    return "Counting down" if job.is_timed else "Waiting for its event"
+
+
+def last_run(clock: "Clock", job: "Job") -> tuple[str, int]:
+    """With its colour."""
+    words, color = _RESULTS.get(job.result, (job.result, theme.MUTED))
+    is_dated = job.last_run and clock.is_set and job.result != "skipped_missed"
+    return words + (" · " + moment(clock, job.last_run or 0) if is_dated else ""), color

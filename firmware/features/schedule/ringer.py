@@ -1,0 +1,92 @@
+"""Rings a reminder, an alarm or a timer: a card over whatever is open, and a chime."""
+
+import asyncio
+from typing import Any
+
+import lvgl as lv
+
+from firmware.features.schedule.job import SNOOZE
+from system import log, text
+from system.errors import Failure, HardwareError
+from ui import icons, overlays, theme, widgets, wording
+
+SNOOZE_S = 5 * 60
+CHIMES = 30  # About a minute. The card stays until it is answered.
+MAX_WAITING = 64
+MAX_SHOWN_BYTES = 280
+_NOTES_HZ = (880, 1109, 1319)
+_NOTE_MS = 160
+_REST_MS = 1500
+
+
+class Ringer:
+    def __init__(self, parts: Any) -> None:
+        self._parts = parts
+        self._waiting: list[dict[str, Any]] = []  # The first is the one shown.
+        self._scrim: Any = None
+        self._chime: asyncio.Task[None] | None = None
+        parts.events.subscribe(self._on_event)
+
+    def _on_event(self, event: dict[str, Any]) -> None:
+        if event["kind"] != "reminder":
+            return
+        is_new = all(other["text"] != event["text"] for other in self._waiting)
+        if is_new and len(self._waiting) < MAX_WAITING:
+            self._waiting.append(event | {"time": wording.time_of_day(self._parts.clock)})
+        self._draw()
+        self._silence()
+        self._chime = asyncio.create_task(self._sound())
+
+    async def _sound(self) -> None:
+        for _ in range(CHIMES):
+            try:
+                for hz in _NOTES_HZ:
+                    await self._parts.audio.tone("Alarm", hz, _NOTE_MS)
+            except HardwareError as error:
+                if error.code != "busy":  # A recording or a spoken reply may end in time.
+                    log.warning(f"A reminder rang without sound: {error}")
+                    return
+            await asyncio.sleep_ms(_REST_MS)
+
+    def _silence(self) -> None:
+        if self._chime:
+            self._chime.cancel()
+            self._chime = None
+
+    def _dismiss(self) -> None:
+        self._silence()
+        self._waiting.pop(0)
+        self._draw()
+
+    def _snooze(self) -> None:
+        shown = self._waiting[0]
+        task = {"do": "remind", "prompt": shown["text"], "title": shown["title"]}
+        try:
+            self._parts.scheduler.jobs.add({"in_sec": SNOOZE_S}, task, owner=SNOOZE)
+        except Failure as error:
+            self._parts.shell.banners.error(f"It was not snoozed. {error}")
+        self._dismiss()
+
+    def _draw(self) -> None:
+        if self._scrim:
+            self._scrim.delete()
+            self._scrim = None
+        if not self._waiting:
+            return
+        shown, more = self._waiting[0], len(self._waiting) - 1
+        look = {"bg_color": overlays.SCRIM, "bg_opa": lv.OPA._90, "pad_all": 48}
+        self._scrim = widgets.centered(lv.layer_top(), height=widgets.FULL, **look)
+        self._scrim.add_flag(lv.obj.FLAG.CLICKABLE)
+        edge = {"radius": theme.RADIUS_CARD, "border_width": 2, "border_color": theme.BORDER}
+        card = widgets.centered(self._scrim, bg_color=theme.SURFACE, pad_all=36, pad_gap=20, **edge)
+        widgets.badge(card, icons.BELL)
+        widgets.paragraph(card, f"{shown['title']} · {shown['time']}", "body", theme.MUTED)
+        widgets.paragraph(card, text.one_line(shown["text"], MAX_SHOWN_BYTES), "heading")
+        notes = [shown["cause"], f"{more} more waiting" if more else ""]
+        if any(notes):
+            note = text.one_line(" · ".join(filter(None, notes)), MAX_SHOWN_BYTES)
+            widgets.paragraph(card, note, "small", theme.WARNING)
+        buttons = widgets.row(card, pad_top=16)
+        if self._parts.clock.is_set:
+            widgets.button(buttons, "Snooze 5 min", self._snooze, "secondary", flex_grow=1)
+        widgets.button(buttons, "Dismiss", self._dismiss, flex_grow=1)

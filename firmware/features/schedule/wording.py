@@ -1,0 +1,49 @@
+"""A job's trigger and task, in words for a person."""
+
+from typing import Any
+
+from firmware.features.schedule.cron import Cron
+from system import jsontext
+
+_DAYS = "Sun Mon Tue Wed Thu Fri Sat"
+_DAY_SETS = {"0123456": "Every day", "12345": "Weekdays", "06": "Weekends"}
+_UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"), (1, "second"))
+
+
+def span(seconds: int) -> str:
+    size, unit = next(each for each in _UNITS if seconds % each[0] == 0)
+    return f"{seconds // size} {unit}" + ("" if seconds == size else "s")
+
+
+def days(weekdays: list[int]) -> str:
+    names = ", ".join(_DAYS.split()[day] for day in sorted(weekdays, key=lambda day: day or 7))
+    return _DAY_SETS.get("".join(str(day) for day in weekdays), names)
+
+
+def when(trigger: dict[str, Any]) -> str:
+    if "at" in trigger:
+        return "Once, at " + str(trigger["at"]).upper().replace("T", " ")
+    if "in_sec" in trigger:
+        return "Once, after " + span(trigger["in_sec"])
+    if "interval_sec" in trigger:
+        period = span(trigger["interval_sec"])
+        return "Every " + (period[2:] if period.startswith("1 ") else period)
+    if "trigger_event" in trigger:
+        return "On " + str(trigger["trigger_event"]).replace("_", " ")
+    cron = Cron(trigger["cron_expr"])
+    is_weekly = trigger["cron_expr"].split()[2:4] == ["*", "*"] and not cron.week
+    if is_weekly and len(cron.hours) == len(cron.minutes) == 1:
+        return f"{days(cron.weekdays)} at {cron.hours[0]:02}:{cron.minutes[0]:02}"
+    return "Cron " + str(trigger["cron_expr"])
+
+
+def what(task: dict[str, Any]) -> str:
+    verb, field = {
+        "agent": ("Ask the agent: ", "prompt"),
+        "remind": ("Ring: ", "prompt"),
+        "tool": ("Call ", "tool"),
+        "app": ("Run the app ", "app"),
+        "emit": ("Raise the event ", "event_type"),
+    }[task["do"]]
+    arguments = " with " + jsontext.dumps(task["args"]) if task.get("args") else ""
+    return verb + str(task[field]) + arguments

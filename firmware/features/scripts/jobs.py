@@ -1,0 +1,123 @@
+"""Scripts in the background. There are more places for them than VMs, so some may wait."""
+
+import asyncio
+from typing import TYPE_CHECKING, Any
+
+from apps.runtime.output import Output
+from apps.runtime.source_text import plain
+from firmware.features.scripts.script_results import fault, returned
+from system.errors import Failure
+
+if TYPE_CHECKING:
+    from apps.runtime.run import Run
+    from apps.runtime.supervisor import Supervisor
+
+SLOTS = 4
+
+
+class Job:
+    def __init__(self, id: int, source: bytes, options: dict[str, Any]) -> None:
+        self.id = id
+        self.name: str = options.get("name", "")
+        self.exclusive: str = options.get("exclusive", "")
+        self.permissions = options.get("permissions", ())
+        self.run: Run | None = None
+        self.is_queued = True
+        self._source = source
+        self._args, self._timeout_ms = options.get("args"), options.get("timeout_ms")
+        self._log = Output()
+        self._restarts = 0
+
+    @property
+    def status(self) -> str:
+        if not self.run:
+            return "queued" if self.is_queued else "stopped"
+        return "running" if self.run.is_live else self.run.state
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in ("queued", "running")
+
+    def begin(self, apps: Supervisor) -> None:
+        self.run = apps.launch_script(
+            self._source, self.name or "job", self._args, self._timeout_ms, None, self.permissions
+        )
+        self.run.log, self.is_queued = self._log, False
+
+    def stop(self) -> None:
+        self.is_queued = False
+        if self.run:
+            self.run.stop()
+
+    def requeue(self) -> None:
+        self.stop()
+        self.run, self.is_queued = None, True
+        self._restarts += 1
+
+    def describe(self) -> dict[str, Any]:
+        described = {"job_id": self.id, "name": self.name, "status": self.status}
+        return described | {"restarts": self._restarts} if self._restarts else described
+
+    def report(self, since_seq: int) -> dict[str, Any]:
+        """`stdout_truncated` says that the ring log has lost some of what was asked for."""
+        output, seq = self._log.since(since_seq)
+        is_cut = seq - since_seq > len(output.encode())
+        report = self.describe() | {"output": output, "log_seq": seq, "stdout_truncated": is_cut}
+        if self.run and self.run.crash:
+            report["error"] = fault(self.run.crash)
+        return report | returned(self.run) if self.run else report
+
+
+class Jobs:
+    def __init__(self, apps: Supervisor) -> None:
+        self.kept: list[Job] = []  # Oldest first.
+        self._apps = apps
+        self._last_id = 0
+
+    def start(self, source: str, options: dict[str, Any]) -> Job:
+        new = Job(self._last_id + 1, plain(source.encode()), options)
+        holders = [job for job in self.kept if job.is_live and _clash(job, new)]
+        if holders and not options.get("replace"):
+            advice = f"job {holders[0].id} holds that name or group. Stop it, or set replace."
+            raise Failure("job_clash", advice)
+        for job in holders:
+            job.stop()
+        if len(self.kept) == SLOTS:
+            ended = [job for job in self.kept if not job.is_live]
+            if not ended:
+                raise Failure("busy", f"all {SLOTS} job slots are taken. Stop a job first.")
+            self.kept.remove(ended[0])
+        # One that replaces another takes its VM. Any other goes to the back of the queue.
+        if self._apps.free_slots and (holders or not any(job.is_queued for job in self.kept)):
+            new.begin(self._apps)
+        self._last_id = new.id
+        self.kept.append(new)
+        return new
+
+    def get(self, id: int) -> Job:
+        for job in self.kept:
+            if job.id == id:
+                return job
+        raise Failure("no_such_job", f"only the last {SLOTS} jobs are kept. List them.")
+
+    def running(self) -> list[Job]:
+        return [job for job in self.kept if job.status == "running"]
+
+    def make_room(self) -> None:
+        """A job without permissions can only print, so it does no harm to start it over."""
+        harmless = [job for job in self.running() if not job.permissions]
+        if harmless and not self._apps.free_slots:
+            harmless[-1].requeue()
+
+    def on_vm_freed(self) -> None:
+        if self.kept:  # Later, since whoever freed the VM may be about to use it.
+            asyncio.create_task(self._begin_queued())
+
+    async def _begin_queued(self) -> None:
+        for job in self.kept:
+            if job.is_queued and self._apps.free_slots:
+                job.begin(self._apps)
+
+
+def _clash(one: Job, other: Job) -> bool:
+    return one.name == other.name != "" or one.exclusive == other.exclusive != ""

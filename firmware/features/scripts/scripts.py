@@ -1,0 +1,89 @@
+"""Python without a screen: a run that is waited for, or a job in the background."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from apps.runtime.library import MAX_SOURCE_BYTES
+from apps.runtime.source_text import plain
+from firmware.features.scripts.jobs import Jobs
+from firmware.features.scripts.script_results import fault, returned
+from system import files, text
+from system.errors import Failure
+
+if TYPE_CHECKING:
+    from apps.runtime.supervisor import Supervisor
+
+TEMPORARY_FOLDER = "/flash/tmp"
+DEFAULT_TIMEOUT_MS = 30_000
+MAX_OUTPUT_BYTES = 4096
+MAX_LAST_WORDS_BYTES = 1000
+MAX_PATH_BYTES = 200
+MAX_PATH_DEPTH = 8
+_OWN_FOLDERS = ("/flash/scripts", TEMPORARY_FOLDER)
+_READABLE_FOLDERS = ("/flash/apps", "/flash/skills") + _OWN_FOLDERS
+
+
+class Scripts:
+    def __init__(self, apps: Supervisor) -> None:
+        self._apps = apps
+        self.jobs = Jobs(apps)
+        files.make_folders(TEMPORARY_FOLDER)
+        for name in os.listdir(TEMPORARY_FOLDER):
+            files.remove_tree(f"{TEMPORARY_FOLDER}/{name}")
+
+    def load(self, path: str) -> str:
+        _check_path(path, _READABLE_FOLDERS)
+        source = _read_file(path)
+        if source is None:
+            raise Failure("not_found", f"there is no script {path}.")
+        return source
+
+    def save(self, path: str, source: str) -> None:
+        _check_path(path, _OWN_FOLDERS)
+        data = plain(source.encode())
+        files.make_folders(path.rpartition("/")[0])
+        files.write_atomic(path, data)
+
+    async def run(
+        self,
+        source: str,
+        args: dict[str, Any] | None = None,
+        timeout_ms: int = DEFAULT_TIMEOUT_MS,
+        permissions: Any = (),
+    ) -> dict[str, Any]:
+        printed = bytearray()
+
+        def keep(piece: str) -> None:
+            if len(printed) <= MAX_OUTPUT_BYTES:
+                printed.extend(piece.encode())
+
+        data = plain(source.encode())
+        self.jobs.make_room()
+        run = self._apps.launch_script(data, "script", args, timeout_ms, keep, permissions)
+        await run.wait()
+        if run.state == "finished":
+            output = text.clip(str(printed, "utf-8"), MAX_OUTPUT_BYTES, "")
+            is_cut = len(printed) > MAX_OUTPUT_BYTES
+            return {"output": output, "stdout_truncated": is_cut} | returned(run)
+        tail = run.log.since(max(0, run.log.total - MAX_LAST_WORDS_BYTES))[0]
+        tail = "\nIt last printed:\n" + tail if tail else ""
+        if run.state == "timeout":
+            raise Failure("timeout", f"the script was stopped after {timeout_ms} ms.{tail}")
+        raise Failure("script_failed", (fault(run.crash) if run.crash else "stopped") + tail)
+
+
+def _check_path(path: str, folders: tuple[str, ...]) -> None:
+    is_plain = not any(part in ("", ".", "..") for part in path.split("/")[1:])
+    is_short = len(path.encode()) <= MAX_PATH_BYTES and path.count("/") <= MAX_PATH_DEPTH
+    is_inside = any(path.startswith(folder + "/") for folder in folders)
+    if is_plain and is_short and is_inside and path.endswith(".py") and min(path) >= " ":
+        return
+    limits = f"at most {MAX_PATH_BYTES} bytes and {MAX_PATH_DEPTH} levels"
+    raise Failure("bad_path", f"a script is a .py file under {', '.join(folders)}: {limits}.")
+
+
+def _read_file(path: str) -> str | None:
+    if not files.exists(path) or files.is_folder(path):
+        return None
+    with open(path, "rb") as file:
+        return plain(file.read(MAX_SOURCE_BYTES + 1)).decode()

@@ -1,0 +1,129 @@
+"""script_run and script_job: Python in a VM of its own, for what a model should not guess."""
+
+from typing import TYPE_CHECKING, Any
+
+from firmware.features.scripts.scripts import DEFAULT_TIMEOUT_MS
+from system import text
+from tools_registry import schema
+from tools_registry.tool import (
+    DESTRUCTIVE,
+    READ,
+    WRITE,
+    Action,
+    Group,
+    Tool,
+    ToolError,
+    filled,
+    require,
+)
+
+if TYPE_CHECKING:
+    from agent.turn import Turn
+    from firmware.features.scripts.scripts import Scripts
+    from system.shapes import JsonIn, JsonOut
+
+MAX_WAIT_MS = 600_000
+MAX_JOB_MS = 24 * 3600 * 1000
+MAX_PERMISSIONS = 8
+MAX_LABEL_BYTES = 64
+
+
+def group(scripts: Scripts) -> Group:
+    return Group(
+        "scripts", "run Python to calculate; background jobs", [_run(scripts), _job(scripts)]
+    )
+
+
+def _run(scripts: Scripts) -> Tool:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+        return await scripts.run(
+            _source(scripts, arguments),
+            arguments.get("args"),
+            arguments.get("timeout_ms", DEFAULT_TIMEOUT_MS),
+            arguments.get("permissions", ()),
+        )
+
+    return Tool(
+        "script_run",
+        "Runs MicroPython (source or path) and returns what it prints. If it defines run(args), "
+        "also what that returns. Imports: math random json re struct collections time claw. "
+        "No files. Floats have 7 digits; integers are exact.",
+        schema.record(**_script_arguments(MAX_WAIT_MS, "Default 30000")),
+        lambda arguments: _assess_script(arguments, WRITE if arguments.get("save_as") else READ),
+        run,
+    )
+
+
+def _job(scripts: Scripts) -> Tool:
+    def assess(arguments: JsonIn) -> Action:
+        action = arguments["action"]
+        if action == "start":
+            return _assess_script(arguments, WRITE)
+        require(arguments, *(() if action == "list" else ("job_id",)))
+        return Action(WRITE, "Stop a job") if action == "stop" else Action(READ, "Look at the jobs")
+
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+        action = arguments["action"]
+        if action == "start":
+            return scripts.jobs.start(_source(scripts, arguments), arguments).describe()
+        if action == "list":
+            return {"jobs": [job.describe() for job in scripts.jobs.kept]}
+        job = scripts.jobs.get(arguments["job_id"])
+        if action == "stop":
+            job.stop()
+        return job.report(arguments.get("since_seq", 0))
+
+    return Tool(
+        "script_job",
+        "Scripts in the background. start takes script_run's arguments; get gives the output.",
+        schema.record(
+            "action",
+            action=schema.choice("start", "get", "list", "stop"),
+            job_id={"type": "integer"},
+            since_seq=schema.integer(0, 1 << 30, "get: the last log_seq, for new output only"),
+            name=schema.string(),
+            exclusive=schema.string("One live job may hold a name, or this group"),
+            replace={"type": "boolean", "description": "Stop the holder first"},
+            **_script_arguments(MAX_JOB_MS, "Default: none"),
+        ),
+        assess,
+        run,
+    )
+
+
+def _script_arguments(max_ms: int, default: str) -> dict[str, Any]:
+    needs = "For claw.http and claw.tools: http:HOST, tool:NAME"
+    return {
+        "source": schema.string(),
+        "path": schema.string(),
+        "args": {"type": "object"},
+        "timeout_ms": schema.integer(1, max_ms, default),
+        "permissions": {"type": "array", "items": schema.string(), "description": needs},
+        "save_as": schema.string("Keeps source: /flash/scripts/X.py, or /flash/tmp/X.py"),
+    }
+
+
+def _assess_script(arguments: JsonIn, risk: str) -> Action:
+    if len(filled(arguments, "source", "path")) != 1:
+        raise ToolError("bad_arguments: give either source or path.")
+    permissions = arguments.get("permissions", [])
+    labels = permissions + [arguments.get("name", ""), arguments.get("exclusive", "")]
+    is_plain = all(label == text.one_line(label, MAX_LABEL_BYTES) for label in labels)
+    if len(permissions) > MAX_PERMISSIONS or not is_plain:
+        raise ToolError(
+            f"bad_arguments: give at most {MAX_PERMISSIONS} permissions. Each, like a name, is "
+            f"one line of at most {MAX_LABEL_BYTES} bytes."
+        )
+    summary = "Run " + text.one_line(arguments.get("path") or "a script", 80)
+    if not permissions:
+        return Action(risk, summary)
+    # The script is never asked again, so this one answer covers all that they allow.
+    listed = ", ".join(sorted(permissions))
+    return Action(DESTRUCTIVE, f"{summary} that may use: {listed}", scope=listed)
+
+
+def _source(scripts: Scripts, arguments: JsonIn) -> str:
+    source = scripts.load(arguments["path"]) if arguments.get("path") else arguments["source"]
+    if arguments.get("save_as"):
+        scripts.save(arguments["save_as"], source)
+    return str(source)

@@ -1,0 +1,24 @@
+"""Skills: their tools, and their place in each turn."""
+
+from typing import TYPE_CHECKING
+
+from firmware.features.skills import declared as declared
+from firmware.features.skills import market_tools as skill_market
+from firmware.features.skills.activation import Activation
+from firmware.features.skills.library import Library
+from firmware.features.skills.tools import SkillTools
+from system import files
+from tools_registry.tool import Group
+
+if TYPE_CHECKING:
+    from firmware.parts import Parts
+
+
+def attach(parts: Parts) -> None:
+    skills = parts.skills = Library()
+    activation = Activation(skills, parts.registry.load)
+    tools = SkillTools(skills, activation, parts.conversations).tools()
+    tools += skill_market.tools(parts.http, skills, parts.settings)
+    files.watch(skills.notice)
+    parts.hooks.add(activation)
+    parts.registry.add_group(Group("skills", "use, save or install how-to guides", tools))

@@ -1,0 +1,5 @@
+"""What skills declares, which safe mode reads too."""
+
+from system.setting import Setting, text
+
+SKILLS_REGISTRY = Setting("skills_registry", "https://clawhub.ai", text(512))

@@ -1,0 +1,96 @@
+"""find_skills and install_skill. Both reach the network, so both wait for a person."""
+
+from typing import TYPE_CHECKING, Any
+
+from firmware.features.skills.market import Market
+from system import text
+from system.errors import Failure
+from system.net import NetError, parse_url
+from tools_registry import schema
+from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError
+
+if TYPE_CHECKING:
+    from agent.turn import Turn
+    from firmware.features.skills.library import Library
+    from system.net import HttpClient, Url
+    from system.settings import Settings
+    from system.shapes import JsonIn, JsonOut
+
+MAX_ARGUMENT_BYTES = 500  # All of each is shown for approval.
+DEFAULT_RESULTS = 5
+MAX_RESULTS = 20
+
+
+def tools(http: HttpClient, skills: Library, settings: Settings) -> list[Tool]:
+    market = Market(http, skills)
+
+    def registry() -> str:
+        return str(_url(settings.get("skills_registry"))).rstrip("/")
+
+    def assess_find(arguments: JsonIn) -> Action:
+        _check_lengths(arguments)
+        site = _url(registry()).authority
+        return Action(SENSITIVE, f"Search {site} for skills: {arguments['query']}", scope=site)
+
+    async def find(arguments: JsonIn, turn: Turn) -> JsonOut:
+        limit = arguments.get("limit", DEFAULT_RESULTS)
+        return {"results": await _explained(market.find(registry(), arguments["query"], limit))}
+
+    def assess_install(arguments: JsonIn) -> Action:
+        _check_lengths(arguments)
+        if ("slug" in arguments) == ("url" in arguments):
+            raise ToolError("bad_arguments: give either slug or url.")
+        if "url" in arguments:
+            what = str(_url(arguments["url"]))
+        else:
+            what = text.one_line(arguments["slug"] + " " + arguments.get("version", ""), 200)
+            what += " from " + _url(registry()).authority
+        summary = f"Install the skill {what}. The agent will follow its instructions."
+        if arguments.get("force"):
+            summary += " It replaces any of that name, even if it is flagged as suspicious."
+        return Action(DESTRUCTIVE, summary, scope=what)
+
+    async def install(arguments: JsonIn, turn: Turn) -> JsonOut:
+        force = arguments.get("force", False)
+        if "url" in arguments:
+            work = market.install(arguments["url"], arguments.get("name", ""), force)
+        else:
+            version = arguments.get("version", "")
+            work = market.install_listed(registry(), arguments["slug"], version, force)
+        skill = skills.get(await _explained(work))
+        return {"installed": skill.name, "description": skill.description}
+
+    wanted = schema.record("query", query=schema.string(), limit=schema.integer(1, MAX_RESULTS))
+    source = schema.record(
+        slug=schema.string("From find_skills"),
+        version=schema.string(),
+        url=schema.string("In place of slug: a ZIP or a SKILL.md"),
+        name=schema.string("With url, to name or pick the skill"),
+        force={"type": "boolean", "description": "Replace one of the same name"},
+    )
+    return [
+        Tool("find_skills", "Search the online registry of skills.", wanted, assess_find, find),
+        Tool("install_skill", "Install a skill.", source, assess_install, install),
+    ]
+
+
+async def _explained(work: Any) -> Any:
+    try:
+        return await work
+    except Failure as error:
+        raise ToolError(error.coded)
+    except NetError as error:
+        raise ToolError(f"{error.code}: {error.message}")
+
+
+def _url(address: str) -> Url:
+    try:
+        return parse_url(address)
+    except NetError as error:
+        raise ToolError("bad_url: " + error.message)
+
+
+def _check_lengths(arguments: JsonIn) -> None:
+    for name, value in arguments.items():
+        if len(str(value).encode()) > MAX_ARGUMENT_BYTES:
+            raise ToolError(f"bad_arguments: {name} has at most {MAX_ARGUMENT_BYTES} bytes.")

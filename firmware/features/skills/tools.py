@@ -1,0 +1,197 @@
+"""The skill tools, under the names that Ameba-Claw and PicoClaw give them."""
+
+import json
+from typing import TYPE_CHECKING, Any, Awaitable, Callable
+
+from firmware.features.skills import builtin, library
+from firmware.features.skills.activation import shown_body
+from firmware.features.skills.skill import Skill, checked_name, decode
+from system import text
+from system.errors import Failure
+from tools_registry import schema
+from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, ToolError
+
+if TYPE_CHECKING:
+    from agent.turn import Turn
+    from firmware.features.skills.activation import Activation
+    from firmware.features.skills.library import Library
+    from memory.conversation import Conversation
+    from memory.conversations import Conversations
+
+    Arguments = dict[str, Any]
+
+PAGE_BYTES = 6000
+MAX_FILE_BYTES = 512 * 1024
+_LISTED_DESCRIPTION_BYTES = 160
+_LUA = "Its Lua scripts cannot run here. Do what they do with your tools, or in Python."
+
+
+class SkillTools:
+    def __init__(self, skills: Library, activation: Activation, chats: Conversations) -> None:
+        self._skills = skills
+        self._activation = activation
+        self._chats = chats
+
+    def tools(self) -> list[Tool]:
+        name = schema.string()
+        named = schema.record("name", name=name)
+        saved = schema.record(
+            "name doc",
+            name=schema.string("Letters, digits, _ and -"),
+            description=schema.string("When to use it, in a line"),
+            doc=schema.string("The steps, in Markdown. {CUR_SKILL_DIR} stands for its folder"),
+            code=schema.string("Python for scripts/main.py, to run with script_run"),
+        )
+        page = schema.record(
+            "name",
+            name=name,
+            file=schema.string("Omit for the instructions"),
+            offset=schema.integer(0, MAX_FILE_BYTES, "next_offset"),
+        )
+        table = (
+            (
+                "list",
+                "List the skills.",
+                schema.record(),
+                _saying(READ, "List the skills"),
+                self._list,
+            ),
+            (
+                "activate",
+                "Take up a skill in this conversation, then follow its instructions.",
+                named,
+                _saying(READ, "Activate the skill {}"),
+                self._activate,
+            ),
+            (
+                "deactivate",
+                "Put a skill down.",
+                named,
+                _saying(READ, "Deactivate the skill {}"),
+                self._deactivate,
+            ),
+            (
+                "read",
+                "Read a skill's instructions or one of its files.",
+                page,
+                _saying(READ, "Read the skill {}"),
+                self._read,
+            ),
+            (
+                "save",
+                "Save a way of doing something, for later conversations.",
+                saved,
+                self._assess_save,
+                self._save,
+            ),
+            (
+                "delete",
+                "Delete a saved skill.",
+                named,
+                _saying(DESTRUCTIVE, "Delete the skill {}. This cannot be undone."),
+                self._delete,
+            ),
+        )
+        return [
+            Tool("skill_" + verb, about, parameters, assess, self._running(perform))
+            for verb, about, parameters, assess, perform in table
+        ]
+
+    def _running(
+        self, perform: Callable[[Arguments, Conversation], Arguments]
+    ) -> Callable[[Arguments, Turn | None], Awaitable[Arguments]]:
+        async def run(arguments: Arguments, turn: Turn) -> Arguments:
+            conversation = (
+                turn.conversation
+                if not turn.is_detached
+                else self._chats.get(self._chats.current_id)
+            )
+            try:
+                return perform(arguments, conversation)
+            except Failure as error:
+                raise ToolError(error.coded)
+
+        return run
+
+    def _list(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+        listed = [_entry(self._skills.get(name)) | {"built_in": True} for name in builtin.NAMES]
+        for name, skill in self._skills.owners():
+            listed.append(
+                _entry(skill) if isinstance(skill, Skill) else {"name": name, "broken": skill}
+            )
+        names = [entry["name"] for entry in listed if "broken" not in entry]
+        active = [name for name in conversation.listed("skills") if name in names]
+        return {"active": active, "skills": listed}
+
+    def _activate(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+        skill = self._skills.get(arguments["name"])
+        self._activation.activate(skill, conversation)
+        return {"activated": skill.name, "instructions": shown_body(skill)} | _files(skill)
+
+    def _deactivate(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+        if not self._activation.deactivate(arguments["name"], conversation):
+            raise Failure("not_active", "that skill is not active in this conversation.")
+        return {"deactivated": arguments["name"]}
+
+    def _read(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+        skill = self._skills.get(arguments["name"])
+        data = (_text(skill, arguments["file"]) if "file" in arguments else skill.body).encode()
+        start = text.boundary(data, arguments.get("offset", 0))
+        end = text.boundary(data, start + PAGE_BYTES)
+        page = {"text": data[start:end].decode()}
+        return page | {"next_offset": end} if end < len(data) else page
+
+    def _assess_save(self, arguments: Arguments) -> Action:
+        name = text.one_line(arguments["name"], 80)
+        if self._skills.has_own(arguments["name"]):
+            return Action(DESTRUCTIVE, f"Replace the skill {name}", scope=name)
+        return Action(WRITE, f"Save the skill {name}")
+
+    def _save(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+        name, document = checked_name(arguments["name"]), arguments["doc"]
+        if "description" in arguments and not document.lstrip().startswith("---"):
+            description = json.dumps(text.one_line(arguments["description"], 1024))
+            document = f"---\nname: {name}\ndescription: {description}\n---\n{document}"
+        script = arguments["code"].encode() if arguments.get("code") else None
+        self._skills.save(name, document.encode(), script)
+        skill = self._skills.get(name)
+        self._activation.activate(skill, conversation)
+        return {"saved": skill.name} | _files(skill)
+
+    def _delete(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+        name = self._skills.delete(arguments["name"])
+        self._activation.deactivate(name, conversation)
+        return {"deleted": name}
+
+
+def _saying(risk: str, summary: str) -> Callable[[Arguments], Action]:
+    return lambda arguments: Action(
+        risk, summary.format(text.one_line(arguments.get("name", ""), 80))
+    )
+
+
+def _entry(skill: Skill) -> Arguments:
+    return {
+        "name": skill.name,
+        "description": text.clip(skill.description, _LISTED_DESCRIPTION_BYTES),
+    }
+
+
+def _files(skill: Skill) -> Arguments:
+    found = library.contents(skill.folder) if skill.folder else []
+    if len(found) < 2:
+        return {}
+    described = {"folder": skill.folder, "files": found}
+    return described | {"note": _LUA} if any(file.endswith(".lua") for file in found) else described
+
+
+def _text(skill: Skill, file: str) -> str:
+    if not skill.folder or file not in library.contents(skill.folder):
+        raise Failure("not_found", "the skill has no such file. skill_activate lists them.")
+    with open(f"{skill.folder}/{file}", "rb") as stored:
+        size = stored.seek(0, 2)
+        stored.seek(0)
+        try:
+            return decode(stored.read(min(size, MAX_FILE_BYTES)))
+        except ValueError as error:
+            raise Failure("not_text", f"{error}.")

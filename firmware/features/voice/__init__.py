@@ -1,0 +1,19 @@
+"""Talking to the device, and hearing it answer."""
+
+from typing import TYPE_CHECKING
+
+from firmware.features.voice import commands as speech_messages
+from firmware.features.voice import declared as declared
+from firmware.features.voice import tools as voice_tools
+from firmware.features.voice.client import Speech
+from firmware.features.voice.speaker import Voice
+
+if TYPE_CHECKING:
+    from firmware.parts import Parts
+
+
+def attach(parts: Parts) -> None:
+    parts.speech = Speech(parts.http, parts.settings)
+    parts.voice = Voice(parts.speech, parts.audio, parts.events)
+    parts.registry.add_group(voice_tools.group(parts.speech, parts.audio, parts.voice))
+    speech_messages.attach(parts.serial, parts.settings)

@@ -1,0 +1,105 @@
+"""The two calls. Sound passes through both in pieces, and is never held whole."""
+
+from typing import TYPE_CHECKING, Awaitable, Callable
+
+from firmware.features.voice import errors
+from firmware.features.voice.errors import SpeechError
+from firmware.features.voice.service import TO_SPEECH, TO_TEXT, Service
+from firmware.features.voice.upload import Upload
+from system import jsontext
+from system.net import HttpClient, NetError
+
+if TYPE_CHECKING:
+    from system.net.response import Response
+    from system.settings import Settings
+
+RATE = 24_000  # Of the services' `pcm`, which is mono, 16-bit and has no header to say so.
+PATIENCE_MS = 60_000  # Without progress. A server may first have to load its model.
+MAX_TRANSCRIPT_BYTES = 256 * 1024
+MAX_SPEECH_BYTES = 300 * 2 * RATE  # Five minutes, for one request.
+
+_PCM_TYPES = ("", "audio/pcm", "audio/l16", "audio/raw", "application/octet-stream")
+_CONTAINERS = (b"RIFF", b"ID3", b"OggS", b"fLaC")
+
+
+class Speech:
+    def __init__(self, http: HttpClient, settings: "Settings") -> None:
+        self._http = http
+        self._settings = settings
+
+    @property
+    def can_transcribe(self) -> bool:
+        return TO_TEXT.is_configured(self._settings)
+
+    @property
+    def can_speak(self) -> bool:
+        return TO_SPEECH.is_configured(self._settings)
+
+    async def transcribe(
+        self, read: Callable[[], Awaitable[bytes]], format: str, size: int | None = None
+    ) -> str:
+        """The words in a file, if any. `read` gives its next piece, and nothing at its end."""
+        service = Service(TO_TEXT, self._settings)
+        fields = {"model": service.values["model"], "response_format": "json"}
+        if service.values["language"]:
+            fields["language"] = service.values["language"]
+        body = Upload(fields, read, format, size)
+        headers = service.headers | {"Content-Type": body.content_type}
+        try:
+            async with self._http.request("POST", service.url, headers, body, PATIENCE_MS) as reply:
+                if reply.status != 200:
+                    raise await errors.from_response(service, reply)
+                answer = await reply.read_all(MAX_TRANSCRIPT_BYTES)
+        except NetError as error:
+            raise errors.from_network(error)
+        try:
+            return _without_tags(jsontext.loads(answer)["text"].strip())
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise errors.not_a_speech_service(service)
+
+    async def synthesize(self, text: str, write: Callable[[bytes], Awaitable[None]]) -> None:
+        """Gives `write` the sound as it comes, at `RATE`. A piece may end inside a sample."""
+        service = Service(TO_SPEECH, self._settings)
+        fields = {name: service.values[name] for name in ("model", "voice")}
+        body = jsontext.dumps(fields | {"input": text, "response_format": "pcm"}).encode()
+        headers = service.headers | {"Content-Type": "application/json"}
+        try:
+            async with self._http.request(
+                "POST", service.url, headers, body, PATIENCE_MS, repeatable=True
+            ) as reply:
+                if reply.status != 200:
+                    raise await errors.from_response(service, reply)
+                await _pass_on(service, reply, write)
+        except NetError as error:
+            raise errors.from_network(error)
+
+
+async def _pass_on(
+    service: Service, reply: "Response", write: Callable[[bytes], Awaitable[None]]
+) -> None:
+    kind = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if kind not in _PCM_TYPES and not kind.startswith("audio/"):
+        raise errors.not_a_speech_service(service)
+    size = 0
+    while piece := await reply.read():
+        # Anything else, played as samples, is loud noise.
+        if not size and (kind not in _PCM_TYPES or piece[:4].startswith(_CONTAINERS)):
+            raise SpeechError("bad_format", f"{service.label} cannot send speech as plain PCM.")
+        size += len(piece)
+        if size > MAX_SPEECH_BYTES:
+            raise SpeechError("too_large", f"{service.label} sent over five minutes of speech.")
+        await write(piece)
+        reply.deadline.restart(PATIENCE_MS)
+    if not size:
+        raise SpeechError("server", f"{service.label} sent no sound. Check its voice in Settings.")
+    if size % 2:  # Or every sample of the next sentence would be split.
+        await write(b"\0")
+
+
+def _without_tags(text: str) -> str:
+    """SenseVoice starts with the likes of <|en|><|NEUTRAL|>."""
+    start = 0
+    data = text.encode()
+    while data.startswith(b"<|", start) and (end := data.find(b"|>", start)) > 0:
+        start = end + 2
+    return data[start:].decode().strip()

@@ -1,0 +1,13 @@
+"""What voice declares, which safe mode reads too."""
+
+from system.setting import Setting, address, choice, text
+
+STT_BASE_URL = Setting("stt_base_url", "", address, is_private=True)
+STT_MODEL = Setting("stt_model", "", text(200), is_private=True)
+STT_LANGUAGE = Setting("stt_language", "", text(16), is_private=True)
+STT_API_KEY = Setting("stt_api_key", "", text(2048), is_private=True)
+TTS_BASE_URL = Setting("tts_base_url", "", address, is_private=True)
+TTS_MODEL = Setting("tts_model", "", text(200), is_private=True)
+TTS_VOICE = Setting("tts_voice", "", text(200), is_private=True)
+TTS_API_KEY = Setting("tts_api_key", "", text(2048), is_private=True)
+SPEAK_REPLIES = Setting("speak_replies", "after_voice", choice("never", "after_voice", "always"))

@@ -1,0 +1,97 @@
+"""Sends what the microphone hears to the transcriber, while it is still being said."""
+
+import asyncio
+import time
+from typing import TYPE_CHECKING
+
+from apps.files import wav
+from firmware.features.voice.errors import SpeechError
+
+if TYPE_CHECKING:
+    from drivers.audio.path import Audio
+    from firmware.features.voice.client import Speech
+
+RATE = 16_000
+MIN_MS = 600  # Anything shorter is a slip of the finger, and never leaves the device.
+TAIL_MS = 200  # People let go just before their last word ends.
+MAX_BACKLOG_BYTES = 768 * 1024  # 24 s, for a slow connection.
+
+_PIECE_MS = 100
+_BYTES_PER_MS = 2 * RATE // 1000
+_UNKNOWN_SIZE = 0x7FFFF000  # Decoders read such a file to its end.
+
+
+class Dictation:
+    """It listens for `limit_ms`, or if `is_open_ended` until `finish`, if that comes sooner."""
+
+    def __init__(
+        self, speech: "Speech", audio: "Audio", limit_ms: int, is_open_ended: bool
+    ) -> None:
+        self.is_listening = True
+        self.level = 0
+        self.heard_ms = 0
+        self._speech = speech
+        self._audio = audio
+        self._limit_ms = limit_ms
+        self._size = None if is_open_ended else limit_ms * _BYTES_PER_MS
+        self._started = time.ticks_ms()
+        self._backlog = [wav.mono_header(RATE, self._size or _UNKNOWN_SIZE)]
+        self._changed = asyncio.Event()
+        self._has_sound = False
+        self._upload: asyncio.Task[str | Exception] | None = None
+
+    def finish(self) -> None:
+        """By the clock, so that sound which is still in the microphone's buffer is not lost."""
+        held_ms = time.ticks_diff(time.ticks_ms(), self._started)
+        self._limit_ms = min(self._limit_ms, max(held_ms, self.heard_ms) + TAIL_MS)
+
+    async def run(self, owner: str) -> str:
+        """The words, if there were any. Raises SpeechError or HardwareError."""
+        try:
+            await self._listen(owner)
+            # Given silence, Whisper invents words. An upload that is cut off is never transcribed.
+            if not self._upload or not (self._has_sound or self._upload.done()):
+                return ""
+            self.is_listening = False
+            self._changed.set()
+            result = await self._upload
+        finally:
+            if self._upload:
+                self._upload.cancel()
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    async def _listen(self, owner: str) -> None:
+        piece = bytearray(_PIECE_MS * _BYTES_PER_MS)
+        with self._audio.record(owner, RATE) as microphone:
+            while self.heard_ms < self._limit_ms and not (self._upload and self._upload.done()):
+                await microphone.read_into(piece)
+                if len(self._backlog) * len(piece) > MAX_BACKLOG_BYTES:
+                    raise SpeechError("network", "The network is too slow to carry speech.")
+                self._backlog.append(bytes(piece))
+                self._changed.set()
+                self._has_sound = self._has_sound or any(piece)
+                self.level = microphone.level
+                self.heard_ms += _PIECE_MS
+                if not self._upload and self.heard_ms >= MIN_MS:
+                    self._upload = asyncio.create_task(self._transcribe())
+
+    async def _transcribe(self) -> str | Exception:
+        # A failure is returned: asyncio reports one that is raised before anyone awaits the task.
+        try:
+            size = self._size and wav.HEADER_BYTES + self._size
+            return await self._speech.transcribe(self._read, "wav", size)
+        except Exception as error:
+            return error
+
+    async def _read(self) -> bytes:
+        while not self._backlog and self.is_listening:
+            self._changed.clear()
+            await self._changed.wait()
+        return self._backlog.pop(0) if self._backlog else b""
+
+
+def loudness(level: int) -> int:
+    """A peak as a meter's percentage, on a curve that lets quiet speech show."""
+    return int(10 * level**0.5)

@@ -1,0 +1,101 @@
+"""Chooses the service that turns speech into text, or the one that speaks."""
+
+from typing import TYPE_CHECKING, Any
+
+from system.net import NetError, parse_url
+from system.setting import SettingError
+from ui import icons, widgets
+from ui.field import Field
+from ui.settings.store import save
+
+if TYPE_CHECKING:
+    from firmware.features.voice.service import Direction
+    from ui.page import Page
+
+_OTHER = ("Other (OpenAI-style)", "", "", "")
+_ABOUT = {
+    "stt": "It hears you while you hold Chat's microphone button, or let the agent listen.",
+    "tts": "It gets the text of each reply that is spoken.",
+}
+# Each field's title, placeholder and length.
+_FIELDS = {
+    "base_url": ("Address", "https://…", 512),
+    "model": ("Model", "Model name", 200),
+    "language": ("Language, such as en or zh", "Detect it", 16),
+    "voice": ("Voice", "Voice name", 200),
+}
+
+
+def summary(parts: Any, direction: "Direction") -> str:
+    values = direction.values(parts.settings)
+    return (
+        f"{values['model']} at {parse_url(values['base_url']).host}"
+        if values["base_url"]
+        else "Off"
+    )
+
+
+def build(page: "Page", parts: Any, direction: "Direction") -> None:
+    body = page.layout(direction.title)
+    widgets.caption(body, _ABOUT[direction.name])
+    stored = direction.values(parts.settings)
+
+    def turn_off() -> None:
+        if save(page, parts.settings, **direction.changes(parts.settings, {"base_url": ""})):
+            page.close()
+
+    def add_row(values: tuple[str, ...], mark: str = icons.FORWARD, detail: str = "") -> None:
+        def open_form() -> None:
+            page.push(_form, parts, direction, values, page)
+
+        widgets.list_row(body, values[0], open_form, detail, mark=mark)
+
+    widgets.list_row(body, "Off", turn_off, mark="" if stored["base_url"] else icons.CHECK)
+    if stored["base_url"]:
+        in_use = ("In use",) + tuple(stored[name] for name in direction.fields[:-1])
+        add_row(in_use, icons.CHECK, summary(parts, direction))
+    for preset in direction.presets + (_OTHER,):
+        add_row(preset)
+
+
+def _form(
+    page: "Page", parts: Any, direction: "Direction", preset: tuple[str, ...], services: "Page"
+) -> None:
+    body = page.layout(preset[0])
+    settings = parts.settings
+    fields: dict[str, Field] = {}
+
+    def submit() -> None:
+        given = {name: field.text.strip() for name, field in fields.items()}
+        try:
+            origin = parse_url(given["base_url"]).origin
+            given["api_key"] = given["api_key"] or _key_for(settings, direction, origin)
+            changes = direction.changes(settings, given)
+        except (NetError, SettingError) as error:
+            page.complain(str(error))
+            return
+        if save(page, settings, **changes):
+            services.close()
+
+    def add_field(name: str, title: str, placeholder: str, size: int, **options: Any) -> None:
+        widgets.caption(body, title)
+        options |= {"max_chars": size, "enter": "Save", "on_enter": submit}
+        fields[name] = Field(page, body, placeholder, **options)
+
+    for name, value in zip(direction.fields, preset[1:]):
+        add_field(name, *_FIELDS[name], text=value)
+    has_key = preset[1] and _key_for(settings, direction, parse_url(preset[1]).origin)
+    hint = "Saved. Type to replace it" if has_key else "If the service needs one"
+    add_field("api_key", "API key", hint, 2048, is_secret=True)
+    if "localhost" in preset[1]:
+        widgets.caption(body, "Use the address that the server has on your network.")
+    widgets.button(page.footer(), "Save", submit)
+
+
+def _key_for(settings: Any, direction: "Direction", origin: str) -> str:
+    """One that is already saved for this very server, so that it is typed only once."""
+    for name in (direction.name, "stt", "tts", "llm"):
+        address, key = settings.get(name + "_base_url"), settings.get(name + "_api_key")
+        if key and (address + "/").startswith(origin + "/"):
+            return str(key)
+    return ""

@@ -1,0 +1,169 @@
+"""Chat's button that is held to talk, and the strip that says what the voice is doing."""
+
+from typing import TYPE_CHECKING, Any, Callable
+
+import lvgl as lv
+
+from firmware.features.voice.dictation import MIN_MS, Dictation, loudness
+from firmware.features.voice.errors import SpeechError
+from firmware.features.voice.pages import speech as speech_settings
+from firmware.features.voice.replies import SpokenReplies
+from firmware.features.voice.service import TO_TEXT
+from system.errors import HardwareError
+from ui import icons, theme, widgets, wording
+from ui.banners import Banner
+
+if TYPE_CHECKING:
+    import asyncio
+
+    from ui.page import Page
+
+MAX_TALK_MS = 60_000
+CANCEL_TRAVEL_PX = 100  # Above the button.
+NOT_SET_UP = "Talking needs a speech service. Tap here to set one."
+TOO_SHORT = "Hold the button while you speak."
+NOTHING_HEARD = "No words were heard. Try again, closer to the device."
+
+
+class Talk:
+    """`on_words` gets what was said, and gives the id of the request that it became, if any."""
+
+    def __init__(
+        self, page: "Page", parts: Any, footer: Any, on_words: Callable[[str], int | None]
+    ) -> None:
+        self.replies = SpokenReplies(parts)
+        self._page = page
+        self._parts = parts
+        self._footer = footer
+        self._on_words = on_words
+        self._dictation: Dictation | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._is_held = False
+        self._is_slid_away = False
+        self._has_interrupted = False
+        self._strip: _Strip | None = None
+        look = {"bg_color": theme.RAISED}
+        button = self._button = widgets.icon_button(footer, icons.MICROPHONE, lambda: None, **look)
+        widgets.styled(button, lv.STATE.PRESSED, bg_color=theme.PRIMARY)
+        widgets.on(button, lv.EVENT.PRESSED, self._press)
+        widgets.on(button, lv.EVENT.PRESSING, self._follow_finger)
+        widgets.on(button, lv.EVENT.RELEASED, self._release)
+        widgets.on(button, lv.EVENT.PRESS_LOST, self._release)
+        page.on_event(self._on_event)
+        page.on_close(self.replies.stop)
+
+    def stop(self) -> None:
+        self.replies.stop()
+        if self._task:
+            self._task.cancel()
+        self._task = self._dictation = None
+        self._draw()
+
+    def _press(self) -> None:
+        parts, page = self._parts, self._page
+        if self._dictation:  # The last words are still on their way.
+            return
+        self._has_interrupted = parts.voice.is_speaking
+        self.replies.stop()
+        page.shell.banners.clear(page)
+        if parts.speech.can_transcribe:
+            dictation = self._dictation = Dictation(parts.speech, parts.audio, MAX_TALK_MS, True)
+            self._is_held, self._is_slid_away = True, False
+            self._task = page.spawn(lambda: self._dictate(dictation))
+            self._draw()
+        elif not self._has_interrupted:
+            self._hint(NOT_SET_UP, lambda: page.push(speech_settings.build, parts, TO_TEXT))
+
+    def _follow_finger(self) -> None:
+        if self._is_held:
+            point, area = lv.point_t(), lv.area_t()
+            lv.indev_active().get_point(point)
+            self._button.get_coords(area)
+            self._is_slid_away = point.y < area.y1 - CANCEL_TRAVEL_PX
+            self._draw()
+
+    def _release(self) -> None:
+        was_held, self._is_held = self._is_held, False
+        if was_held and self._dictation:
+            self.stop() if self._is_slid_away else self._dictation.finish()
+            self._draw()
+
+    async def _dictate(self, dictation: Dictation) -> None:
+        try:
+            words = await dictation.run("Chat")
+        except SpeechError as error:
+            self._page.complain(str(error))
+        except HardwareError as error:
+            if error.code != "cancelled":  # By a tap on the indicator.
+                self._page.complain(error.message)
+        else:
+            self._deliver(words, dictation)
+        finally:
+            if self._dictation is dictation and self._page.is_open:
+                self._task = self._dictation = None
+                self._draw()
+
+    def _deliver(self, words: str, dictation: Dictation) -> None:
+        if words:
+            if request_id := self._on_words(words):
+                self.replies.after_dictation(request_id)
+        elif dictation.heard_ms >= MIN_MS:
+            self._hint(NOTHING_HEARD)
+        elif not self._has_interrupted:
+            self._hint(TOO_SHORT)
+
+    def _hint(self, text: str, on_tap: Callable[[], Any] | None = None) -> None:
+        banner = Banner(icons.MICROPHONE, theme.WARNING, text, on_tap=on_tap)
+        self._page.shell.banners.show(self._page, banner)
+
+    def _on_event(self, event: dict[str, Any]) -> None:
+        if event["kind"] == "speaking":
+            if event.get("problem"):
+                self.replies.stop()
+                self._page.complain("The reply was not spoken. " + event["problem"])
+            self._draw()
+
+    def _draw(self) -> None:
+        dictation = self._dictation
+        if not dictation and not self._parts.voice.is_speaking:
+            if self._strip:
+                self._strip.root.delete()
+                self._strip = None
+            return
+        strip = self._strip = self._strip or _Strip(self._page, self._footer, self.stop)
+        if not dictation:
+            strip.show(icons.VOLUME, "Speaking")
+        elif not self._is_held or not dictation.is_listening:
+            strip.show("", "Transcribing…")
+        elif self._is_slid_away:
+            strip.show(icons.TRASH, "Let go to cancel", dictation)
+        else:
+            strip.show(icons.MICROPHONE, "Let go to send, or slide up to cancel", dictation)
+
+
+class _Strip:
+    def __init__(self, page: "Page", footer: Any, stop: Callable[[], None]) -> None:
+        self.root = widgets.row(page.root, pad_hor=theme.SPACE_LARGE, pad_top=8)
+        self.root.move_to_index(footer.get_index())
+        look = {"bg_color": theme.SURFACE, "radius": theme.RADIUS_CARD, "height": 112}
+        card = widgets.row(self.root, pad_left=28, pad_right=12, pad_gap=24, **look)
+        self._icon = widgets.label(card, "", "icon", theme.ACCENT)
+        self._spinner = widgets.spinner(card)
+        middle = widgets.column(card, flex_grow=1, pad_gap=12)
+        self._text = widgets.line(middle, "", "small")
+        self._meter = widgets.column(middle)
+        self._set_level = widgets.progress(self._meter)
+        self._time = widgets.label(card, "", "small", theme.MUTED, width=76)
+        self._stop = widgets.icon_button(card, icons.STOP, stop)
+
+    def show(self, icon: str, text: str, dictation: Dictation | None = None) -> None:
+        widgets.set_text(self._icon, icon)
+        if widgets.set_text(self._text, text):
+            for widget in (self._meter, self._time):
+                widgets.show(widget, dictation)
+            widgets.show(self._icon, icon)
+            widgets.show(self._spinner, not icon)
+            widgets.show(self._stop, not dictation)
+        if dictation:
+            self._set_level(loudness(dictation.level))
+            widgets.set_text(self._time, wording.minutes(dictation.heard_ms // 1000))

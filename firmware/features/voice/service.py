@@ -1,0 +1,95 @@
+"""The owner's two speech services, worked out from the settings."""
+
+from typing import TYPE_CHECKING, Any
+
+from firmware.features.voice.errors import not_configured
+from system.net import Url, parse_url
+from system.setting import SettingError
+
+if TYPE_CHECKING:
+    from system.settings import Settings
+
+_OPENAI = "https://api.openai.com/v1"
+
+
+class Direction:
+    """Its settings are `name`, an underscore, and each of `fields`.
+
+    A preset is a label, an address, a model, and a value for the direction's own field.
+    """
+
+    def __init__(
+        self, name: str, title: str, endpoint: str, own_field: str, *presets: tuple[str, ...]
+    ) -> None:
+        self.name = name
+        self.title = title
+        self.endpoint = endpoint
+        self.fields = ("base_url", "model", own_field, "api_key")
+        self.presets = presets
+
+    def values(self, settings: "Settings") -> dict[str, str]:
+        return {field: settings.get(f"{self.name}_{field}") for field in self.fields}
+
+    def is_configured(self, settings: "Settings") -> bool:
+        return bool(settings.get(self.name + "_base_url"))
+
+    def changes(self, settings: "Settings", given: dict[str, Any]) -> dict[str, Any]:
+        """What is left out stays, unless the server changes: a key is for one server."""
+        if any(field not in self.fields for field in given):
+            raise SettingError(f"{self.name} takes only {', '.join(self.fields)}.")
+        given = {
+            field: settings.named(f"{self.name}_{field}").checked(given[field]) for field in given
+        }
+        stored = self.values(settings)
+        address = given.get("base_url", stored["base_url"])
+        if _origin(address) != _origin(stored["base_url"]):
+            stored = dict.fromkeys(self.fields, "")
+        values = stored | given
+        for field in ("model", "voice"):
+            if address and values.get(field) == "":
+                raise SettingError(f"{self.title} needs the name of a {field}.")
+        if _origin(address) == _origin(_OPENAI) and not values["api_key"]:
+            raise SettingError("OpenAI needs an API key.")
+        return {f"{self.name}_{field}": value for field, value in values.items()}
+
+
+TO_TEXT = Direction(
+    "stt",
+    "Speech to text",
+    "/audio/transcriptions",
+    "language",
+    ("OpenAI", _OPENAI, "gpt-4o-mini-transcribe", ""),
+    ("Whisper server", "http://localhost:8000/v1", "whisper-1", ""),
+    ("FunASR", "http://localhost:8000/v1", "sensevoice", ""),
+)
+TO_SPEECH = Direction(
+    "tts",
+    "Text to speech",
+    "/audio/speech",
+    "voice",
+    ("OpenAI", _OPENAI, "gpt-4o-mini-tts", "alloy"),
+    ("Kokoro", "http://localhost:8880/v1", "kokoro", "af_heart"),
+)
+DIRECTIONS = (TO_TEXT, TO_SPEECH)
+
+
+class Service:
+    """Raises SpeechError if the settings name none."""
+
+    def __init__(self, direction: Direction, settings: "Settings") -> None:
+        if not direction.is_configured(settings):
+            raise not_configured(direction.title)
+        self.values = direction.values(settings)
+        self.key = self.values["api_key"]
+        self.headers = {"Authorization": "Bearer " + self.key} if self.key else {}
+        base = parse_url(self.values["base_url"])
+        self.label = base.authority
+        path, mark, query = base.path.partition("?")
+        path = path.rstrip("/") or "/v1"
+        if not path.endswith(direction.endpoint):
+            path += direction.endpoint
+        self.url = Url(base.scheme, base.host, base.port, path + mark + query)
+
+
+def _origin(address: str) -> str:
+    return address and parse_url(address).origin

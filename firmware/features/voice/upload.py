@@ -1,0 +1,60 @@
+"""A multipart form whose one file is sent as it is read."""
+
+import binascii
+import os
+from typing import Awaitable, Callable
+
+from firmware.features.voice.errors import SpeechError
+from system.net.request import Stream
+
+MAX_BYTES = 25 * 1024 * 1024  # OpenAI's own limit.
+
+_TYPES = {
+    "flac": "audio/flac",
+    "m4a": "audio/mp4",
+    "mp3": "audio/mpeg",
+    "mp4": "audio/mp4",
+    "ogg": "audio/ogg",
+    "wav": "audio/wav",
+    "webm": "audio/webm",
+}
+
+
+class Upload(Stream):
+    def __init__(
+        self,
+        fields: dict[str, str],
+        read: Callable[[], Awaitable[bytes]],
+        format: str,
+        size: int | None,
+    ) -> None:
+        if format not in _TYPES:
+            raise SpeechError(
+                "bad_format", "Sound must be one of " + ", ".join(sorted(_TYPES)) + "."
+            )
+        _check(size or 0)
+        boundary = binascii.hexlify(os.urandom(16)).decode()
+        self.content_type = "multipart/form-data; boundary=" + boundary
+        part = f"--{boundary}\r\nContent-Disposition: form-data; name="
+        opening = "".join([f'{part}"{name}"\r\n\r\n{fields[name]}\r\n' for name in sorted(fields)])
+        opening += f'{part}"file"; filename="speech.{format}"\r\n'
+        self._opening = f"{opening}Content-Type: {_TYPES[format]}\r\n\r\n".encode()
+        self._closing = f"\r\n--{boundary}--\r\n".encode()
+        self._read_file = read
+        self._file_bytes = 0
+        self.size = None if size is None else len(self._opening) + size + len(self._closing)
+
+    async def read(self) -> bytes:
+        piece, self._opening = self._opening, b""
+        if not piece and self._closing:
+            piece = await self._read_file()
+            self._file_bytes += len(piece)
+            _check(self._file_bytes)
+            if not piece:
+                piece, self._closing = self._closing, b""
+        return piece
+
+
+def _check(size: int) -> None:
+    if size > MAX_BYTES:
+        raise SpeechError("too_large", f"A recording holds at most {MAX_BYTES >> 20} MB.")

@@ -1,1 +1,0 @@
-"""Signed firmware updates and app packages."""

@@ -1,0 +1,33 @@
+"""The core's settings. A feature declares its own."""
+
+from system.setting import Setting, choice, flag, text, whole
+from system.zones import Zone
+
+
+def _zone(value: object) -> str:
+    try:
+        return Zone(str(value)).name
+    except ValueError:
+        raise ValueError("an IANA zone name, such as Europe/Paris or Asia/Shanghai")
+
+
+TIMEZONE = Setting("timezone", "UTC", _zone)
+TIME_SERVER = Setting("time_server", "", text(260))
+BRIGHTNESS = Setting("brightness", 80, whole(5, 100))
+VOLUME = Setting("volume", 60, whole(0, 100))
+AUTONOMY = Setting("autonomy", "supervised", choice("read_only", "supervised", "full"))
+APPROVAL_TIMEOUT_S = Setting("approval_timeout_s", 120, whole(1, 3600))
+STALL_TIMEOUT_S = Setting("stall_timeout_s", 660, whole(1, 3600))  # A LAN model may take 600 s.
+MAX_STEPS = Setting("max_steps", 40, whole(1, 200))
+TOOL_GROUPS_OFF = Setting("tool_groups_off", "", text(2048))  # Names, with spaces between.
+SETUP_DONE = Setting("setup_done", False, flag)
+STANDALONE = Setting("standalone", True, flag)  # If not, a host on USB answers for the model.
+WIFI_SSID = Setting("wifi_ssid", "", text(32, trim=False), is_private=True)
+WIFI_PASSWORD = Setting("wifi_password", "", text(64, trim=False), is_private=True)
+LLM_BASE_URL = Setting("llm_base_url", "", text(512), is_private=True)
+LLM_MODEL = Setting("llm_model", "", text(200), is_private=True)
+LLM_PROVIDER = Setting("llm_provider", "", text(32), is_private=True)
+LLM_API_KEY = Setting("llm_api_key", "", text(2048), is_private=True)
+LLM_CONTEXT_TOKENS = Setting("llm_context_tokens", 0, whole(0, 2_000_000), is_private=True)
+# Marks a model that the simulator stored, and may replace.
+LLM_SUPPLIED = Setting("llm_supplied", "", text(16), is_private=True)

@@ -1,0 +1,84 @@
+"""How a setting is declared: its key, its default, and the check of its value."""
+
+from typing import Callable, Generic, TypeVar
+
+from system.errors import Failure
+from system.net import NetError, parse_url
+
+Value = TypeVar("Value")
+
+
+class SettingError(Failure):
+    """A value that was refused. The message names the setting and what it takes, not the value."""
+
+    def __init__(self, sentence: str, next_step: str = "") -> None:
+        super().__init__("bad_value", sentence, next_step)
+
+
+class Setting(Generic[Value]):
+    """One setting. `check` gives a value's stored form, or raises ValueError with what it takes.
+
+    A private one belongs to a network or a service, and is never listed or backed up.
+    """
+
+    def __init__(
+        self, key: str, default: Value, check: Callable[[object], Value], is_private: bool = False
+    ) -> None:
+        self.key = key
+        self.default = default
+        self.is_private = is_private
+        self._check = check
+
+    def checked(self, value: object) -> Value:
+        """The value as it would be stored."""
+        try:
+            return self._check(value)
+        except ValueError as error:
+            raise SettingError(f"{self.key} must be {error}.")
+
+
+def text(max_bytes: int, trim: bool = True) -> Callable[[object], str]:
+    def check(value: object) -> str:
+        if not isinstance(value, str) or len(value.encode()) > max_bytes:
+            raise ValueError(f"text of at most {max_bytes} bytes")
+        line = value.strip() if trim else value
+        if line and min(line) < " ":
+            raise ValueError("text on one line")
+        return line
+
+    return check
+
+
+def whole(low: int, high: int) -> Callable[[object], int]:
+    def check(value: object) -> int:
+        if isinstance(value, str) and value.strip().isdigit():
+            value = int(value)
+        if type(value) is not int or not low <= value <= high:
+            raise ValueError(f"a whole number from {low} to {high}")
+        return value
+
+    return check
+
+
+def choice(*choices: str) -> Callable[[object], str]:
+    def check(value: object) -> str:
+        chosen = str(value).strip().lower().replace("-", "_")
+        if chosen not in choices:
+            raise ValueError("one of " + ", ".join(choices))
+        return chosen
+
+    return check
+
+
+def flag(value: object) -> bool:
+    if value not in (True, False):
+        raise ValueError("true or false")
+    return bool(value)
+
+
+def address(value: object) -> str:
+    url = text(512)(value)
+    try:
+        return url and str(parse_url(url))
+    except NetError:
+        raise ValueError("an http:// or https:// address, without a user name")

@@ -1,1 +1,0 @@
-"""The MCP client: the tools of other servers, each server as a group."""

@@ -1,0 +1,52 @@
+"""The card on which a person allows or denies a risky action."""
+
+import time
+from typing import Any
+
+import lvgl as lv
+
+from ui import icons, theme, widgets, wording
+
+# A finger that was already on its way to that spot must not answer.
+ARM_AFTER_MS = 500
+
+
+class ApprovalCard:
+    def __init__(self, parent: Any, approval: Any, approvals: Any) -> None:
+        self.approval = approval
+        self._approvals = approvals
+        self._shown_at = time.ticks_ms()
+        self._unarmed: list[Any] = []
+        self._seconds_left = -1
+        card = self._card = widgets.card(parent, border_width=2, border_color=theme.WARNING)
+        head = widgets.row(card)
+        widgets.label(head, icons.SHIELD, "icon", theme.WARNING)
+        widgets.line(head, "Allow this?", "heading", flex_grow=1)
+        self._time_left = widgets.label(head, "", "small", theme.MUTED)
+        widgets.paragraph(card, approval.summary, pad_ver=8)
+        now = widgets.row(card)
+        self._button(now, "Deny", "deny", "secondary")
+        self._button(now, "Allow once", "once", "primary")
+        widgets.caption(card, f"Or allow “{approval.grant}” without asking:")
+        later = widgets.row(card)
+        self._button(later, "For this chat", "chat", "secondary")
+        self._button(later, "Always", "always", "secondary")
+
+    def refresh(self) -> None:
+        if self.approval.seconds_left != self._seconds_left:
+            self._seconds_left = self.approval.seconds_left
+            self._time_left.set_text("Denied in " + wording.minutes(self._seconds_left))
+        if time.ticks_diff(time.ticks_ms(), self._shown_at) >= ARM_AFTER_MS:
+            while self._unarmed:
+                self._unarmed.pop().remove_state(lv.STATE.DISABLED)
+
+    def delete(self) -> None:
+        self._card.delete()
+
+    def _button(self, row: Any, text: str, answer: str, kind: str) -> None:
+        def choose() -> None:
+            self._approvals.answer(self.approval.id, answer)
+
+        button = widgets.button(row, text, choose, kind, flex_grow=1)
+        button.add_state(lv.STATE.DISABLED)
+        self._unarmed.append(button)

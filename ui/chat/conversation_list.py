@@ -1,0 +1,75 @@
+"""Lists the conversations a page at a time, to open or delete one."""
+
+from typing import TYPE_CHECKING, Any
+
+from system.errors import Failure
+from ui import icons, theme, widgets, wording
+
+if TYPE_CHECKING:
+    from ui.page import Page
+
+PAGE_ROWS = 20
+
+
+def start_new(parts: Any) -> None:
+    conversations = parts.conversations
+    if conversations.get(conversations.current_id).size:  # An empty one is new enough.
+        conversations.new()
+
+
+def build(page: "Page", parts: Any) -> None:
+    ConversationList(page, parts)
+
+
+class ConversationList:
+    def __init__(self, page: "Page", parts: Any) -> None:
+        self._page = page
+        self._parts = parts
+        self._first = 0
+        self._body = page.layout("Conversations")
+        widgets.icon_button(page.header, icons.NEW, self._new)
+        page.after(("sessions_changed", "turn_started", "turn_finished"), self._fill)
+        self._fill()
+
+    def _fill(self) -> None:
+        summaries = self._parts.conversations.summaries()
+        self._first = min(self._first, (len(summaries) - 1) // PAGE_ROWS * PAGE_ROWS)
+        self._body.clean()
+        if self._first:
+            widgets.button(self._body, "Newer", lambda: self._turn_page(-1), "secondary")
+        for summary in summaries[self._first : self._first + PAGE_ROWS]:
+            self._add_row(summary["id"], summary["title"], summary["updated"])
+        if self._first + PAGE_ROWS < len(summaries):
+            widgets.button(self._body, "Older", lambda: self._turn_page(1), "secondary")
+
+    def _turn_page(self, direction: int) -> None:
+        self._first += direction * PAGE_ROWS
+        self._fill()
+        self._body.scroll_to_y(0, False)
+
+    def _add_row(self, id: int, title: str, updated: int) -> None:
+        is_working = self._parts.agent.turn_in(id)
+        detail = "Working…" if is_working else wording.when(self._parts.clock, updated)
+        row = widgets.list_row(self._body, title, lambda: self._open(id), detail, mark="")
+        widgets.styled(row, pad_right=12, pad_ver=12)
+        if id == self._parts.conversations.current_id:
+            widgets.styled(row, outline_width=2, outline_color=theme.PRIMARY)
+        widgets.icon_button(row, icons.TRASH, lambda: self._confirm_delete(id, title), theme.MUTED)
+
+    def _new(self) -> None:
+        self._page.close()
+        start_new(self._parts)
+
+    def _open(self, id: int) -> None:
+        self._parts.conversations.select(id)
+        self._page.close()
+
+    def _confirm_delete(self, id: int, title: str) -> None:
+        def delete() -> None:
+            try:
+                self._parts.agent.delete_session(id)
+            except Failure as refusal:
+                self._page.complain(str(refusal))
+
+        text = f"“{title}” will be gone for good."
+        self._page.shell.dialog.confirm("Delete this conversation?", text, "Keep", "Delete", delete)

@@ -1,0 +1,197 @@
+"""A window on a conversation: a bounded number of rows, drawn a slice at a time."""
+
+import asyncio
+import time
+from typing import TYPE_CHECKING, Any, Callable
+
+import lvgl as lv
+
+from ui import faults, icons, theme, widgets
+from ui.chat import rows
+
+if TYPE_CHECKING:
+    from agent.turn import Turn
+    from memory.conversation import Conversation
+    from ui.markdown.view import MarkdownView
+    from ui.page import Page
+
+PAGE_ROWS = 12
+MAX_ROWS = 48
+SLICE_MS = 12
+REDRAW_MS = 50
+NEAR_END_PX = 60
+
+
+class Transcript:
+    """`reload` puts the window back on the newest rows. `foot` holds cells that follow them."""
+
+    def __init__(self, page: "Page", body: Any, reload: Callable[[], None]) -> None:
+        self._body = body
+        self._reload = reload
+        self._earlier = widgets.button(body, "Earlier messages", self._load_earlier, "secondary")
+        self._rows = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+        self.foot = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+        self._to_latest = widgets.icon_button(
+            body, icons.LATEST, self._show_latest, bg_color=theme.RAISED, align=lv.ALIGN.BOTTOM_MID
+        )
+        self._to_latest.add_flag(lv.obj.FLAG.FLOATING)
+        self._has_work = asyncio.Event()
+        self._reset()
+        widgets.on(body, lv.EVENT.SCROLL_END, self._note_position)
+        widgets.on(body, lv.EVENT.SIZE_CHANGED, self.wake)
+        page.spawn(self._draw_forever)
+
+    def _reset(self) -> None:
+        self._count = 0
+        self._cursor: int | None = None
+        self._older_rows: list[dict[str, Any]] = []  # Fetched, and waiting to go in at the top.
+        self._older_view: MarkdownView | None = None
+        self._unfinished: list[MarkdownView] = []
+        self._live: tuple[Any, MarkdownView] | None = None
+        self._is_in_the_past = False  # The newest rows made room for older ones.
+        self._set_following(True)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._count and not self._older_rows
+
+    @property
+    def is_full(self) -> bool:
+        return self._count >= MAX_ROWS or self._is_in_the_past
+
+    def load(self, conversation: "Conversation") -> None:
+        self._conversation = conversation
+        self._rows.clean()
+        self.foot.clean()
+        self._reset()
+        self._fetch()
+
+    def append(self, row: dict[str, Any]) -> Any:
+        widget, view = self._add(row)
+        if view:
+            self._unfinished.append(view)
+        self.wake()
+        return widget
+
+    def stream(self, piece: str) -> None:
+        if self._is_in_the_past or not (self._live or piece.strip()):
+            return
+        if not self._live:
+            self._live = rows.reply(self._rows)
+            self._count += 1
+        view = self._live[1]
+        view.feed(piece)
+        if view not in self._unfinished:
+            self._unfinished.append(view)
+        self.wake()
+
+    def end_stream(self, text: str) -> None:
+        """`text` is the whole message, in case none of it was streamed."""
+        if not self._live:
+            self.stream(text)
+        if self._live:
+            self.stream("\n")
+            self._live = None
+
+    def drop_stream(self) -> None:
+        if self._live:
+            bubble, view = self._live
+            self._unfinished = [other for other in self._unfinished if other is not view]
+            self._live = None
+            self._count -= 1
+            bubble.delete()
+
+    def end_turn(self, turn: "Turn") -> None:
+        """Adds the rows that the agent stores at the end of a turn, in the same order."""
+        if self._is_in_the_past:
+            return
+        if turn.steps:
+            work = {"steps": turn.steps, "elapsed_ms": turn.elapsed_ms, "log": turn.worklog}
+            summary = self.append(work | {"role": "work"})
+            if self._live:
+                summary.move_to_index(self._count - 2)
+        self.end_stream(turn.reply if turn.outcome == "done" else "")
+        if turn.outcome != "done":
+            self.append({"role": "notice", "outcome": turn.outcome, "content": turn.reply})
+
+    def follow(self) -> None:
+        """Keeps the newest row in view, until the user scrolls away."""
+        self._set_following(not self._is_in_the_past)
+        self.wake()
+
+    def wake(self) -> None:
+        self._has_work.set()
+
+    def _fetch(self) -> None:
+        self._older_rows, self._cursor = self._conversation.transcript(PAGE_ROWS, self._cursor)
+        widgets.show(self._earlier, self._cursor is not None)
+        self.wake()
+
+    def _load_earlier(self) -> None:
+        if self._older_rows or self._older_view:
+            return
+        self._set_following(False)
+        if self._count + PAGE_ROWS > MAX_ROWS:
+            self._is_in_the_past, self._live, self._unfinished = True, None, []
+        while self._count + PAGE_ROWS > MAX_ROWS:
+            self._count -= 1
+            self._rows.get_child(self._count).delete()
+        self._fetch()
+
+    def _show_latest(self) -> None:
+        self._reload() if self._is_in_the_past else self.follow()
+
+    def _note_position(self) -> None:
+        is_at_end = self._body.get_scroll_bottom() < NEAR_END_PX
+        self._set_following(is_at_end and not self._is_in_the_past)
+
+    def _set_following(self, is_following: bool) -> None:
+        self._is_following = is_following
+        widgets.show(self._to_latest, not is_following)
+
+    def _add(self, row: dict[str, Any]) -> tuple[Any, "MarkdownView | None"]:
+        self._count += 1
+        return rows.build(self._rows, row)
+
+    async def _draw_forever(self) -> None:
+        while True:
+            await self._has_work.wait()
+            try:
+                self._draw_slice()
+            except MemoryError as error:  # The next reply, or another conversation, may well fit.
+                self._unfinished, self._older_rows, self._older_view = [], [], None
+                faults.report(error)
+            if self._unfinished or self._older_rows or self._older_view:
+                await asyncio.sleep_ms(1)
+            else:
+                self._has_work.clear()
+                await asyncio.sleep_ms(REDRAW_MS)
+
+    def _draw_slice(self) -> None:
+        body, deadline = self._body, time.ticks_add(time.ticks_ms(), SLICE_MS)
+        is_following = self._is_following and not body.is_scrolling()
+        while self._unfinished and time.ticks_diff(deadline, time.ticks_ms()) > 0:
+            if not self._unfinished[0].draw():
+                self._unfinished.pop(0)
+        body.update_layout()
+        below = body.get_scroll_bottom()
+        grew_above = False
+        while self._draw_older():
+            grew_above = True
+            if time.ticks_diff(deadline, time.ticks_ms()) <= 0:
+                break
+        if is_following or grew_above:  # What the user is reading stays where it is.
+            body.update_layout()
+            shift = body.get_scroll_bottom() - (0 if is_following else max(0, below))
+            if shift > 0 or is_following:  # A card that shrank leaves it scrolled too far.
+                body.scroll_to_y(body.get_scroll_y() + shift, False)
+
+    def _draw_older(self) -> bool:
+        if self._older_view:
+            self._older_view = self._older_view if self._older_view.draw() else None
+        elif self._older_rows:
+            widget, self._older_view = self._add(self._older_rows.pop())
+            widget.move_to_index(0)
+        else:
+            return False
+        return True

@@ -1,0 +1,52 @@
+"""What a feature can add to the screen: an app, a row in Settings, or a section of a page.
+
+Each names a module with `build(page, parts, *args)`, which is imported when it is first shown.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from types import ModuleType
+
+# The groups of rows in Settings.
+CONNECTIONS, AGENT, DEVICE, SYSTEM = GROUPS = ("Connections", "Agent", "Device", "System")
+
+# The pages that take sections, and what a section's `build` gets after `parts`.
+LAUNCHER = "launcher"  # The function that adds a tile.
+CHAT = "chat"  # The open Chat.
+AI_SERVICES = "ai_services"  # The page's body, as for those below.
+DISPLAY = "display"
+SOUND = "sound"
+SAFE_MODE = "safe_mode"
+
+
+class App:
+    """A screen of its own. `place` is "dock", "grid", or None for an app that has no tile."""
+
+    def __init__(
+        self, name: str, title: str, icon: str, color: int, module: str, place: str | None = "grid"
+    ) -> None:
+        self.name = name
+        self.title = title
+        self.icon = icon
+        self.color = color
+        self.module = module
+        self.place = place
+        self.memory: dict[object, Any] = {}  # What it keeps between visits, until power-off.
+
+
+class SettingsRow:
+    """A row in Settings, which opens `module`.
+
+    If that has `summary(parts)`, the row shows it, and renews it after the events in its `FOLLOWS`.
+    """
+
+    def __init__(self, group: str, icon: str, title: str, module: str) -> None:
+        self.group = group
+        self.icon = icon
+        self.title = title
+        self.module = module
+
+
+def load(module: str) -> ModuleType:
+    return __import__(module, None, None, ("build",))

@@ -1,0 +1,47 @@
+"""A slider for a setting that is a percentage."""
+
+from typing import TYPE_CHECKING, Any, Callable
+
+import lvgl as lv
+
+from ui import theme, widgets
+from ui.settings.store import save
+
+if TYPE_CHECKING:
+    from system.settings import Settings
+    from ui.page import Page
+
+
+def slider(
+    page: "Page",
+    body: Any,
+    settings: "Settings",
+    key: str,
+    icon: str,
+    lowest: int,
+    on_move: Callable[[int], Any] = lambda value: None,
+) -> Any:
+    card = widgets.card(body, radius=theme.RADIUS_CONTROL, pad_bottom=0, pad_gap=0)
+    heading = widgets.row(card, pad_gap=24)
+    widgets.label(heading, icon, "icon", theme.ACCENT)
+    widgets.line(heading, key[0].upper() + key[1:], flex_grow=1)
+    figure = widgets.label(heading, "", "body", theme.MUTED)
+    control = widgets.slider(widgets.row(card, height=108, pad_hor=24), lowest, 100, lowest)
+
+    def moved() -> None:
+        figure.set_text(f"{control.get_value()}%")
+        on_move(control.get_value())
+
+    def show_stored() -> None:
+        control.set_value(settings.get(key), False)
+        moved()
+
+    def lifted() -> None:  # Saved only now, to spare the flash.
+        save(page, settings, **{key: control.get_value()})
+        show_stored()
+
+    widgets.on(control, lv.EVENT.VALUE_CHANGED, moved)
+    widgets.on(control, lv.EVENT.RELEASED, lifted)
+    page.after(("settings_changed",), show_stored)
+    show_stored()
+    return control
