@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from firmware.parts import Parts
 
 
-def attach(parts: Parts) -> None:
+def attach(parts: Parts) -> Scheduler:
     async def perform(job: Job, cause: str) -> tuple[str, str]:
         from firmware.features.schedule import actions as job_actions
 
@@ -47,6 +47,7 @@ def attach(parts: Parts) -> None:
         frames.App("automations", "Automations", icons.REPEAT, theme.VIOLET, pages + "automations")
     )
     shell.add_row(frames.AGENT, icons.REPEAT, "Automations", pages + "automations")
+    return scheduler
 
 
 def _remove_jobs_of_former_guests(parts: Parts) -> None:

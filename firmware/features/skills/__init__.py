@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from firmware.parts import Parts
 
 
-def attach(parts: Parts) -> None:
+def attach(parts: Parts) -> Library:
     skills = parts.skills = Library()
     activation = Activation(skills, parts.registry.load)
     tools = SkillTools(skills, activation, parts.conversations).tools()
@@ -22,3 +22,4 @@ def attach(parts: Parts) -> None:
     files.watch(skills.notice)
     parts.hooks.add(activation)
     parts.registry.add_group(Group("skills", "use, save or install how-to guides", tools))
+    return skills
