@@ -5,7 +5,7 @@ import asyncio
 import time
 from typing import TYPE_CHECKING, Any
 
-from system import keys, log
+from system import background, keys, log
 from system.events import WIFI
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Wifi:
             return None
         try:
             return int(self._wlan.status("rssi"))
-        except OSError:  # The link dropped since the last poll.
+        except (OSError, RuntimeError):  # The link has just dropped, or the radio has failed.
             return None
 
     async def run(self) -> None:
@@ -145,7 +145,8 @@ class Wifi:
     async def _join(self) -> str:
         """One attempt. Returns what went wrong, or nothing."""
         await self._finish_scan()
-        self._start_radio()
+        if not self._is_started:
+            await background.run(self._start_radio)  # 2 s, or 25 s if the radio is dead.
         await self._leave()
         if not self.ssid:
             return ""

@@ -12,6 +12,7 @@ from boards.sim.hardware_link import HardwareLink
 from boards.tab5 import power_up as tab5
 from boards.tab5.clock import BackedRtc
 from boards.tab5.mainboard import Mainboard
+from boards.tab5.radio import Radio
 
 
 def power_up() -> Mainboard:
@@ -26,7 +27,7 @@ def create() -> Board:
     return Board(
         name="sim",
         mac=identity["mac"],
-        wlan=devices.Wlan(link),
+        wlan=Radio(lambda: devices.Wlan(link)),
         getaddrinfo=devices.Dns(link).getaddrinfo,
         rtc=BackedRtc(mainboard),
         time_server=identity["time_server"],

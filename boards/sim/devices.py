@@ -14,7 +14,14 @@ class Wlan:
     """The part of the ESP32's `network.WLAN` that the firmware uses."""
 
     def __init__(self, link: HardwareLink) -> None:
-        self._call = link.call
+        self._link = link
+        self._call("wifi.create")
+
+    def _call(self, name: str, *arguments: Any) -> Any:
+        try:
+            return self._link.call(name, *arguments)
+        except OSError as error:
+            raise RuntimeError(*error.args) if "Unknown" in str(error) else error
 
     def active(self, is_active: bool) -> None:
         self._call("wifi.activate", is_active)

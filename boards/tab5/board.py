@@ -4,7 +4,6 @@ import _thread
 import socket
 import sys
 import time
-from typing import Any
 
 import machine
 import network
@@ -13,21 +12,10 @@ from boards.board import Board
 from boards.tab5.clock import BackedRtc
 from boards.tab5.display import Display
 from boards.tab5.power_up import power_up
+from boards.tab5.radio import Radio
 
 _TIME_SERVER = "pool.ntp.org:123"
 _THREAD_STACK_BYTES = 16 * 1024  # The port's 5 KB leaves little room for Python's frames.
-
-
-class _Radio:
-    """`network.WLAN`, made on first use: that takes seconds, and fails if the C6 is dead."""
-
-    def __init__(self) -> None:
-        self._wlan: Any = None
-
-    def __getattr__(self, name: str) -> Any:
-        if self._wlan is None:
-            self._wlan = network.WLAN(network.WLAN.IF_STA)
-        return getattr(self._wlan, name)
 
 
 def create() -> Board:
@@ -37,7 +25,7 @@ def create() -> Board:
     return Board(
         name=sys.implementation._build,  # MICROPY_BOARD: tab5 or tab5x.
         mac=machine.unique_id().hex(":"),  # type: ignore[attr-defined]
-        wlan=_Radio(),
+        wlan=Radio(lambda: network.WLAN(network.WLAN.IF_STA)),
         getaddrinfo=socket.getaddrinfo,
         rtc=BackedRtc(mainboard),
         time_server=_TIME_SERVER,

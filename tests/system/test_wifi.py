@@ -47,6 +47,30 @@ def test_storing_the_same_network_again_retries_at_once(boot):
     assert join(device, "Simulator", "")["state"] == "online"
 
 
+def test_a_radio_that_fails_while_online_gives_no_signal_strength(device):
+    device.hardware.wifi.answers = False
+    assert device.request("wifi_status")["rssi"] is None
+
+
+def test_the_loop_runs_while_the_radio_is_slow_to_greet(boot):
+    device = boot(on=False)
+    device.hardware.wifi.greets = False
+    device.simulator.power_on()
+    device.wait_for(lambda: any("on sim" in line for line in device.log))
+    assert wait_for_wifi(device, "connecting")
+    device.hardware.wifi.greets = True
+    assert wait_for_wifi(device, "online")
+
+
+def test_a_radio_that_failed_to_start_is_not_made_again(boot):
+    device = boot(on=False)
+    device.hardware.wifi.answers = False
+    device.power_on()
+    assert "radio does not answer" in device.request("wifi_status")["reason"]
+    device.hardware.wifi.answers = True
+    assert "ENODEV). Restart the device." in join(device, "Simulator", "")["reason"]
+
+
 def test_a_scan_leaves_the_loop_running_and_lists_each_name_once(micropython):
     async def scan():
         import asyncio

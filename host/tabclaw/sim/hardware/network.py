@@ -1,11 +1,12 @@
 """The Wi-Fi radio, the networks in its range, and name lookup."""
 
+import errno
 import ipaddress
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tabclaw.sim.hardware.part import Part, Refusal, call
+from tabclaw.sim.hardware.part import Part, Refusal, call, wire_call
 
 # MicroPython's codes for `WLAN.status()`, then ESP-IDF's reasons for a disconnection.
 IDLE, CONNECTING, GOT_IP = 1000, 1001, 1010
@@ -33,6 +34,8 @@ class Wifi(Part):
         self.networks = [DEFAULT_NETWORK, LOCKED_NETWORK, AccessPoint("Café 咖啡", -79, channel=1)]
         self.in_range = True  # Clear it to lose every network.
         self.has_power: Callable[[], bool] = lambda: True
+        self.greets = True  # Clear it for a C6 that is on the bus, and whose firmware never starts.
+        self.answers = True  # Clear it for one that has greeted, and then ignores requests.
         self.join_ms = 40
         self.scan_ms = 300
         # So that a script written for a real network can be rehearsed unchanged.
@@ -40,6 +43,10 @@ class Wifi(Part):
         self.reset()
 
     def reset(self) -> None:
+        self._has_greeted = self._has_netif = False
+        self._stop()
+
+    def _stop(self) -> None:
         self._is_active = False
         self._retries_for_ever = True
         self._wanted: tuple[str, str] | None = None
@@ -47,12 +54,28 @@ class Wifi(Part):
         self._joined: AccessPoint | None = None
         self._reason = 0
 
+    @wire_call
+    def greet(self, request: bytes) -> None:
+        if not self.has_power():
+            raise Refusal(errno.EIO)
+        if not self.greets:
+            raise Refusal(errno.EAGAIN)
+        self._has_greeted = True
+
+    @call
+    def create(self) -> None:
+        if not self._has_greeted:
+            raise ValueError("WLAN() would wait for the C6's greeting with the GIL held")
+        if self._has_netif:
+            raise ValueError("a second WLAN() would get a null netif")
+        self._has_netif = True
+        self._require_answer()
+
     @call
     def activate(self, is_active: bool) -> None:
-        if not self.has_power():
-            raise Refusal("Wifi Internal Error")
+        self._require_answer()
         if not is_active:
-            self.reset()
+            self._stop()
         self._is_active = is_active
 
     @call
@@ -91,6 +114,7 @@ class Wifi(Part):
 
     @call
     def rssi(self) -> int:
+        self._require_answer()
         self._advance()
         if self._joined is None:
             raise Refusal("Wifi Not Connected")
@@ -118,7 +142,12 @@ class Wifi(Part):
             for point in (self.networks if self.in_range else [])
         ]
 
+    def _require_answer(self) -> None:
+        if not (self.answers and self.has_power()):
+            raise Refusal("Wifi Unknown Error 0xffffffff")  # The firmware gets a RuntimeError.
+
     def _require_active(self) -> None:
+        self._require_answer()
         if not self._is_active:
             raise Refusal("Wifi Not Started")
 

@@ -1,0 +1,1 @@
+tabclaw_driver(radio REQUIRES espressif__esp_hosted)
