@@ -18,6 +18,7 @@ AI_SERVICES = "ai_services"  # The page's body, as for those below.
 DISPLAY = "display"
 SOUND = "sound"
 SAFE_MODE = "safe_mode"
+UPDATES = "updates"  # `add_rows(draw, kinds)`: `draw(body)` runs at first, and after those events.
 
 
 class App:

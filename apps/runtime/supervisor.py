@@ -21,6 +21,20 @@ HEADLESS_TIMEOUT_MS = 30_000
 COMPILE_TIMEOUT_MS = 20_000
 
 
+class Background:
+    """Work that holds VMs while no app needs them. A feature that has some puts its own here."""
+
+    def make_room(self) -> None:
+        """Gives up a VM, if none is free and that does no harm."""
+
+    def on_vm_freed(self) -> None:
+        """May take the VM."""
+
+    def holders(self) -> list[tuple[str, Callable[[], None]]]:
+        """For each VM that it holds, the title of the work and the function that stops it."""
+        return []
+
+
 class Supervisor:
     """Runs apps and scripts in the VMs that are free."""
 
@@ -28,9 +42,7 @@ class Supervisor:
         self.library = library.Library(events)
         self.services: dict[str, Service] = {}
         self.last: Run | None = None
-        # For whoever runs work in the background: it may give up a VM, and take one that is free.
-        self.make_room: Callable[[], None] = lambda: None
-        self.on_vm_freed: Callable[[], None] = lambda: None
+        self.background = Background()
         self._events = events
         self._shell = shell
         self._settings = settings
@@ -77,7 +89,7 @@ class Supervisor:
 
         run, source = self._prepare(name)
         self.stop()
-        self.make_room()
+        self.background.make_room()
         self.last = self._begin(run, source)
         run.surface = Surface()
         self._announce("app_started", run)
@@ -113,7 +125,7 @@ class Supervisor:
     async def check_syntax(self, source: bytes) -> dict[str, Any] | None:
         """In a guest, since deeply nested source would overflow the firmware's stack."""
         run = self._new_run("source", source, Permissions([]))
-        self.make_room()
+        self.background.make_room()
         await self._begin(run, source, COMPILE_TIMEOUT_MS, is_compile_only=True).wait()
         if run.crash:
             return {"error": run.crash["error"], "line": run.crash["line"]}
@@ -237,7 +249,7 @@ class Supervisor:
     def _on_state(self, run: Run) -> None:
         if not run.is_live:
             self._free.append(self._live.pop(run))
-            self.on_vm_freed()
+            self.background.on_vm_freed()
             if run.is_stored:
                 self._latest[run.name] = (run.generation, bool(run.crash))
                 records.Record(run.name).note_end(run.revision, run.crash)

@@ -1,6 +1,6 @@
 """What takes the place of an app that crashed, or could not start."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 import lvgl as lv
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 MAX_ERROR_BYTES = 200
 MAX_QUOTED_BYTES = 100
-MAX_JOB_NAME_BYTES = 20
 
 
 def crashed(page: "Page", parts: Any, crash: dict[str, Any]) -> None:
@@ -51,17 +50,16 @@ def not_started(page: "Page", parts: Any, name: str, error: Failure) -> None:
         area = _notice(
             page, "The app could not start", error.message[0].upper() + error.message[1:]
         )
-        for job in parts.scripts.jobs.running() if error.code == "busy" else ():
-            _offer_to_stop(area, page, job, name)
+        for title, stop in parts.apps.background.holders() if error.code == "busy" else ():
+            _offer_to_stop(area, page, title, stop, name)
         widgets.button(area, "Try again", lambda: page.shell.open("app", name), "secondary")
 
 
-def _offer_to_stop(area: Any, page: "Page", job: Any, app: str) -> None:
+def _offer_to_stop(area: Any, page: "Page", title: str, stop: Callable[[], None], app: str) -> None:
     def stop_and_open() -> None:
-        job.stop()
+        stop()
         page.shell.open("app", app)
 
-    title = text.clip(job.name, MAX_JOB_NAME_BYTES) or f"job {job.id}"
     widgets.button(area, "Stop " + title, stop_and_open, "danger")
 
 

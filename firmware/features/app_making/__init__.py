@@ -11,6 +11,7 @@ from firmware.features.app_making.tools import control as app_control
 from firmware.features.app_making.tools import design as app_design
 from firmware.features.app_making.tools import inspect as ui_inspect
 from firmware.features.app_making.tools import source as app_source
+from firmware.features.scripts.scripts import Scripts
 from tools_registry.tool import Group
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 def attach(parts: Parts) -> None:
     apps = parts.apps
-    sources = parts.app_sources = Sources(apps)
+    sources = Sources(apps)
     parts.plans = Plans(parts.conversations, parts.agent)
 
     tools = app_source.tools(sources, parts.plans) + [app_design.tool(apps), ui_inspect.tool(apps)]
@@ -30,5 +31,6 @@ def attach(parts: Parts) -> None:
     parts.hooks.add(gate)
     parts.events.subscribe(gate.on_event)
     parts.events.subscribe(sources.on_event)
+    parts.offer(sources)
     plan_commands.attach(parts.serial, parts.plans)
-    app_files.attach(parts.serial, apps, sources, parts.scripts)
+    app_files.attach(parts.serial, apps, sources, parts.feature(Scripts))

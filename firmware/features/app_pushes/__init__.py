@@ -1,61 +1,35 @@
-"""Signed apps that arrive over the LAN, and the banner for each."""
+"""Signed apps that arrive over the network, and wait until a person has seen them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from channels.lan.site import Site
-from firmware.features.app_pushes.packages import MAX_PACKAGE_BYTES, Packages
-from system.errors import Failure
-from ui import icons, theme
-from ui.banners import Banner
+from firmware.features.app_pushes import declared
 
 if TYPE_CHECKING:
     from channels.lan.routes import Routes
+    from firmware.features.app_pushes.packages import Packages
     from firmware.parts import Parts
 
 
-def attach(parts: Parts) -> None:
-    packages = parts.app_packages = Packages(parts)
-    shell = parts.shell
+def attach(parts: Parts) -> Packages:
+    from apps.runtime.events import APP_DELETED
+    from channels.lan.site import Site
+    from firmware.features.app_making.sources import Sources
+    from firmware.features.app_pushes.banners import announce
+    from firmware.features.app_pushes.packages import Packages
+    from system.events import BOOTED
+    from ui import frames
+
+    events, shell = parts.events, parts.shell
+    packages = Packages(parts.apps, parts.feature(Sources), parts.audit, events, parts.board.mac)
 
     def add_routes(routes: Routes) -> None:
-        from channels.lan.routes import Problem, read_body
+        from firmware.features.app_pushes.web import add_route
 
-        @routes.post("/api/push")
-        async def push(request: Any) -> dict[str, Any]:
-            if not request.g.person.is_owner:
-                raise Problem(403, "forbidden", "Only an owner may push an app.")
-            try:
-                return await packages.install(await read_body(request), by="lan")
-            except Failure as error:
-                raise Problem(400, error.code, str(error))
+        add_route(routes, packages)
 
-    def announce(name: str) -> None:
-        def review() -> None:
-            from firmware.features.app_pushes.pages import pushed_app
-
-            shell.open("settings")
-            shell.push(pushed_app.build, parts, name)
-
-        text = f"Tap to see what {name} may do."
-        banner = Banner(icons.SHIELD, theme.WARNING, text, "An app was pushed", review)
-        shell.banners.show(("pushed", name), banner)
-
-    def on_event(event: dict[str, Any]) -> None:
-        kind = event["kind"]
-        if kind == "booted":
-            for name in packages.waiting():
-                announce(name)
-        elif kind == "app_deleted":
-            packages.forget(event["name"])
-        elif kind == "packages_changed":
-            name = event["name"]
-            if event["state"] == "waiting":
-                announce(name)
-            elif event["state"] == "installed":
-                banner = Banner(icons.CHECKED, theme.SUCCESS, name, "App installed")
-                shell.banners.show(("pushed", name), banner)
-            else:
-                shell.banners.clear(("pushed", name))
-
-    parts.lan.add(Site("/api/push", add_routes, access="web", max_body_bytes=MAX_PACKAGE_BYTES))
-    parts.events.subscribe(on_event)
+    parts.lan.add(Site("/api/push", add_routes, access="web", max_body_bytes=packages.max_bytes))
+    shell.add_section(frames.UPDATES, __name__ + ".pages.waiting")
+    events.on(APP_DELETED, lambda app: packages.forget(app["name"]))
+    events.on(declared.PACKAGES_CHANGED, lambda app: announce(shell, app["name"], app["state"]))
+    events.after((BOOTED,), lambda: [announce(shell, each) for each in packages.waiting()])
+    return packages

@@ -5,6 +5,7 @@ import binascii
 from typing import TYPE_CHECKING, Any
 
 from channels.channel import Channel, ChannelError, refusing
+from firmware.features.app_pushes.packages import Packages
 from firmware.features.mqtt import client, discovery, packets
 from system import jsontext, text
 from system.errors import Failure, explain
@@ -42,7 +43,7 @@ class Mqtt(Channel):
         greeting = packets.connect(
             "tabclaw" + self._id, client.KEEP_ALIVE_S, will, values["username"], values["password"]
         )
-        http, max_bytes = link.standing_http(), link.parts.app_packages.max_bytes
+        http, max_bytes = link.standing_http(), link.parts.feature(Packages).max_bytes
         with await client.connect(http, values["broker"], greeting, max_bytes) as broker:
             await broker.start([topic + "/#" for topic in self._pushes + (home + "/ask",)])
             self._client = broker
@@ -97,7 +98,7 @@ class Mqtt(Channel):
             link.remember(taken=taken[1 - KEPT_IDS :] + [id])
 
     async def _take_push(self, broker: client.Client, packet: packets.Packet) -> None:
-        packages = self.link.parts.app_packages
+        packages = self.link.parts.feature(Packages)
         if packet.body == b"":  # Someone clears a retained one.
             return
         try:

@@ -3,13 +3,15 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from firmware.features.scripts.scripts import Scripts
     from firmware.parts import Parts
 
 
-def attach(parts: Parts) -> None:
+def attach(parts: Parts) -> Scripts:
     from firmware.features.scripts import tools
     from firmware.features.scripts.scripts import Scripts
 
-    scripts = parts.scripts = Scripts(parts.apps)
-    parts.apps.make_room, parts.apps.on_vm_freed = scripts.jobs.make_room, scripts.jobs.on_vm_freed
+    scripts = Scripts(parts.apps)
+    parts.apps.background = scripts.jobs
     parts.registry.add_group(tools.group(scripts))
+    return scripts

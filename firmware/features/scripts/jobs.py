@@ -1,11 +1,13 @@
 """Scripts in the background. There are more places for them than VMs, so some may wait."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 from apps.runtime.output import Output
 from apps.runtime.source_text import plain
+from apps.runtime.supervisor import Background
 from firmware.features.scripts.script_results import fault, returned
+from system import text
 from system.errors import Failure
 
 if TYPE_CHECKING:
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from apps.runtime.supervisor import Supervisor
 
 SLOTS = 4
+MAX_TITLE_BYTES = 20
 
 
 class Job:
@@ -68,7 +71,7 @@ class Job:
         return report | returned(self.run) if self.run else report
 
 
-class Jobs:
+class Jobs(Background):
     def __init__(self, apps: Supervisor) -> None:
         self.kept: list[Job] = []  # Oldest first.
         self._apps = apps
@@ -102,6 +105,12 @@ class Jobs:
 
     def running(self) -> list[Job]:
         return [job for job in self.kept if job.status == "running"]
+
+    def holders(self) -> list[tuple[str, Callable[[], None]]]:
+        return [
+            (text.clip(job.name, MAX_TITLE_BYTES) or f"job {job.id}", job.stop)
+            for job in self.running()
+        ]
 
     def make_room(self) -> None:
         """A job without permissions can only print, so it does no harm to start it over."""

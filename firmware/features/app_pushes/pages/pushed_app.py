@@ -1,26 +1,24 @@
-"""Shows who signed a pushed app and what it may do, before it can run at all."""
+"""The page that says who signed a pushed app and what it may do, before it can run at all."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from firmware.features.app_pushes.declared import PACKAGES_CHANGED
+from firmware.features.app_pushes.packages import Packages
 from system.errors import Failure
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
+    from firmware.parts import Parts
     from ui.page import Page
 
 NO_WISHES = "It asks for nothing beyond its own screen and its own saved values."
 
 
-def build(page: "Page", parts: Any, name: str) -> None:
-    body, packages = page.layout("Pushed app"), parts.app_packages
+def build(page: Page, parts: Parts, name: str) -> None:
+    body, packages = page.layout("Pushed app"), parts.feature(Packages)
     page.topic = ("pushed", name)
     footer = page.footer()
-
-    def close_if_outdated(event: dict[str, Any]) -> None:
-        if event["kind"] == "packages_changed" and event["name"] == name:
-            page.close()
-
-    page.on_event(close_if_outdated)
+    page.on_event(PACKAGES_CHANGED, lambda app: app["name"] == name and page.close())
     widgets.button(footer, "Discard", lambda: packages.discard(name), "secondary", flex_grow=1)
     try:
         package = packages.read(name)

@@ -1,13 +1,12 @@
 """Looks for new firmware, asks before installing it, and shows how that goes."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 import lvgl as lv
 
-from firmware.features.app_pushes.pages import pushed_app
 from system.version import VERSION
-from ui import icons, theme, widgets
+from ui import frames, icons, theme, widgets
 
 if TYPE_CHECKING:
     from ui.page import Page
@@ -37,7 +36,8 @@ def summary(parts: Any) -> str:
 def build(page: "Page", parts: Any) -> None:
     view = _View(page, parts)
     page.topic = TOPIC
-    page.after(("update", "keys_changed", "packages_changed", "settings_changed"), view.refresh)
+    page.after(("update", "keys_changed", "settings_changed"), view.refresh)
+    page.shell.build_sections(page, frames.UPDATES, view.add_rows)
     view.refresh()
     if parts.updater.state in ("idle", "current") and parts.updater.is_set_up:
         view.check()
@@ -46,12 +46,16 @@ def build(page: "Page", parts: Any) -> None:
 class _View:
     def __init__(self, page: "Page", parts: Any) -> None:
         self._page = page
-        self._parts = parts
         self._updater = parts.updater
         self._body = page.layout("Updates")
         self._footer = page.footer()
         self._drawn: Any = None
         self._bar: Any = None
+        self._rows: list[Callable[[lv.obj], object]] = []
+
+    def add_rows(self, draw: Callable[[lv.obj], object], kinds: tuple[str, ...]) -> None:
+        self._rows.append(draw)
+        self._page.after(kinds, self.refresh)
 
     def check(self) -> None:
         asyncio.create_task(self._updater.check())  # Not the page's: leaving must not cut it short.
@@ -69,9 +73,8 @@ class _View:
 
     def _draw(self) -> None:
         updater, release, state = self._updater, self._updater.release, self._updater.state
-        if not updater.is_busy and not self._parts.attempt.is_safe:
-            for name in self._parts.app_packages.waiting():
-                self._add_pushed_app(name)
+        for draw in () if updater.is_busy else self._rows:
+            draw(self._body)
         if not updater.is_busy and not updater.is_set_up:
             widgets.empty_state(self._body, icons.KEY, "No update feed", SET_UP)
             return
@@ -97,12 +100,6 @@ class _View:
                 widgets.paragraph(widgets.card(self._body), release.notes)
             widgets.caption(self._body, "Signed by " + release.signer)
         self._draw_buttons(state, release)
-
-    def _add_pushed_app(self, name: str) -> None:
-        def review() -> None:
-            self._page.push(pushed_app.build, self._parts, name)
-
-        widgets.list_row(self._body, name, review, "A pushed app waits for you", icons.SHIELD)
 
     def _draw_progress(self, state: str) -> None:
         card = widgets.card(self._body, pad_gap=theme.SPACE_LARGE)

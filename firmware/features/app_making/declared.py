@@ -1,0 +1,3 @@
+"""What app making declares, which safe mode reads too."""
+
+NEEDS = ("scripts",)

@@ -1,0 +1,28 @@
+"""The banner for a pushed app."""
+
+from typing import TYPE_CHECKING
+
+from ui import icons, theme
+from ui.banners import Banner
+
+if TYPE_CHECKING:
+    from ui.shell import Shell
+
+REVIEW_PAGE = "firmware.features.app_pushes.pages.pushed_app"
+
+
+def announce(shell: Shell, name: str, state: str = "waiting") -> None:
+    def review() -> None:
+        shell.open("settings")
+        shell.push(shell.build, REVIEW_PAGE, name)
+
+    key = ("pushed", name)
+    if state == "waiting":
+        text = f"Tap to see what {name} may do."
+        shell.banners.show(
+            key, Banner(icons.SHIELD, theme.WARNING, text, "An app was pushed", review)
+        )
+    elif state == "installed":
+        shell.banners.show(key, Banner(icons.CHECKED, theme.SUCCESS, name, "App installed"))
+    else:
+        shell.banners.clear(key)

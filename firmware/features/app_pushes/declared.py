@@ -1,0 +1,18 @@
+"""What app pushes declares, which safe mode reads too."""
+
+from typing import TYPE_CHECKING
+
+from system.events import Kind
+from system.stored import SYSTEM, Stored
+
+if TYPE_CHECKING:
+    from system.events import Named, State
+
+    class PackageState(Named, State):
+        """`state` is "waiting", "installed" or "discarded"."""
+
+
+NEEDS = ("app_making",)
+
+HISTORY = Stored(SYSTEM + "/packages.json", version=1)
+PACKAGES_CHANGED: Kind[PackageState] = Kind("packages_changed")

@@ -1,0 +1,22 @@
+"""The route that takes a package over the LAN."""
+
+from typing import TYPE_CHECKING, Any
+
+from channels.lan.routes import Problem, read_body
+from system.errors import Failure
+
+if TYPE_CHECKING:
+    from channels.lan.routes import Routes
+    from firmware.features.app_pushes.packages import Packages
+    from system.shapes import JsonOut
+
+
+def add_route(routes: Routes, packages: Packages) -> None:
+    @routes.post("/api/push")
+    async def push(request: Any) -> JsonOut:
+        if not request.g.person.is_owner:
+            raise Problem(403, "forbidden", "Only an owner may push an app.")
+        try:
+            return await packages.install(await read_body(request), by="lan")
+        except Failure as error:  # Each is the package's fault, whatever its code.
+            raise Problem(400, error.code, error.message)
