@@ -2,11 +2,22 @@
 
 import binascii
 import hashlib
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from system import files, log
 from system.errors import explain
 from system.stored import SYSTEM, Stored
+
+if TYPE_CHECKING:
+
+    class Crash(TypedDict):
+        app: str
+        generation: int
+        revision: str
+        error: str
+        line: int | None
+        traceback: str
+
 
 FOLDER = SYSTEM + "/apps"
 FORMAT = 1
@@ -54,7 +65,7 @@ class Record:
         is_same_source = (fields.get("crash") or {}).get("revision") == revision
         return fields.get("crashes", 0) if is_same_source else 0
 
-    def note_end(self, revision: str, crash: dict[str, Any] | None) -> None:
+    def note_end(self, revision: str, crash: Crash | None) -> None:
         """Writes nothing for an app that keeps running well."""
         try:
             crashes = self.crashes_in_a_row(revision)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from _appvm import Slot
 
     from apps.runtime.permissions import Permissions
+    from apps.runtime.records import Crash
     from apps.runtime.service import Service
     from apps.runtime.view.surface import Surface
 
@@ -47,7 +48,7 @@ class Run:
         self.state = "starting"
         self.asking: list[str] | None = None  # The permissions that it waits for.
         self.is_idle = False
-        self.crash: dict[str, Any] | None = None
+        self.crash: Crash | None = None
         self.result: Any = None
         self.log = Output()
         self.inbox = Inbox()

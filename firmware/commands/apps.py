@@ -1,9 +1,9 @@
-"""Messages that run and stop apps, and that grant their permissions."""
+"""The commands that run and stop apps, and that grant their permissions."""
 
-from typing import TYPE_CHECKING, Any, Awaitable, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable
 
 from agent.caller import CABLE, OWNER
-from firmware.features.app_making.tools import control as tools
+from apps.runtime import outcomes
 from system.errors import Failure
 from tools_registry.commands import Command
 
@@ -12,31 +12,32 @@ if TYPE_CHECKING:
     from system.shapes import JsonOut
     from tools_registry.request import Request
 
+    Handler = Callable[[Request], Awaitable[JsonOut]]
+
 READY_TIMEOUT_MS = 2000  # An app that is still starting then is reported as running.
 BY = "serial"
 
 
-def app_commands(apps: "Supervisor") -> list[Command]:
-    async def run(request: "Request") -> JsonOut:
+def app_commands(apps: Supervisor) -> list[Command]:
+    async def run(request: Request) -> JsonOut:
         name = request.text("name")
         if request.flag("allow", False):
             permissions = apps.permissions(name)
             permissions.grant(permissions.declared, BY)
         started = await apps.start(name, foreground=True, timeout_ms=READY_TIMEOUT_MS)
-        result = tools.describe(started)
+        result = outcomes.describe(started)
         if crash := started.crash:
-            where = f" (line {crash['line']})" if crash["line"] else ""
-            return result | {"ok": False, "err": "crashed", "detail": crash["error"] + where}
+            return result | {"ok": False, "err": "crashed", "detail": outcomes.fault(crash)}
         return result
 
-    async def stop(request: "Request") -> JsonOut:
-        return tools.stop(apps)
+    async def stop(request: Request) -> JsonOut:
+        return outcomes.stop(apps)
 
-    async def unskip(request: "Request") -> JsonOut:
+    async def unskip(request: Request) -> JsonOut:
         apps.unskip(request.text("name"))
         return {"name": request.text("name")}
 
-    async def change_permissions(request: "Request") -> JsonOut:
+    async def change_permissions(request: Request) -> JsonOut:
         permissions = apps.permissions(request.text("name"))
         if request.has("grant"):
             if not permissions.wording(request.text("grant")):
@@ -54,12 +55,10 @@ def app_commands(apps: "Supervisor") -> list[Command]:
     ]
 
 
-def _replying(
-    type: str, handler: Callable[["Request"], Awaitable[dict[str, Any]]]
-) -> Callable[["Request"], Awaitable[dict[str, Any]]]:
-    async def reply(request: "Request") -> JsonOut:
+def _replying(type: str, handler: Handler) -> Handler:
+    async def reply(request: Request) -> JsonOut:
         try:
-            return {"type": type, "ok": True} | await handler(request)
+            return {"type": type, "ok": True} | dict(await handler(request))
         except Failure as error:
             return {"type": type, "ok": False, "err": error.code, "detail": error.message}
 

@@ -3,10 +3,11 @@
 import asyncio
 from typing import TYPE_CHECKING, Any, Callable
 
+from apps.runtime.outcomes import fault
 from apps.runtime.output import Output
 from apps.runtime.source_text import plain
 from apps.runtime.supervisor import Background
-from firmware.features.scripts.script_results import fault, returned
+from firmware.features.scripts.script_results import returned
 from system import text
 from system.errors import Failure
 

@@ -10,10 +10,6 @@ if TYPE_CHECKING:
 MAX_RESULT_BYTES = 4096
 
 
-def fault(crash: dict[str, Any]) -> str:
-    return str(crash["error"]) + (f" (line {crash['line']})" if crash["line"] else "")
-
-
 def returned(run: Run) -> dict[str, Any]:
     if run.result is None:
         return {}

@@ -4,9 +4,10 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from apps.runtime.library import MAX_SOURCE_BYTES
+from apps.runtime.outcomes import fault
 from apps.runtime.source_text import plain
 from firmware.features.scripts.jobs import Jobs
-from firmware.features.scripts.script_results import fault, returned
+from firmware.features.scripts.script_results import returned
 from system import files, text
 from system.errors import Failure
 

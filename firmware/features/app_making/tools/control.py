@@ -2,45 +2,17 @@
 
 from typing import TYPE_CHECKING, Any
 
+from apps.runtime.outcomes import describe, stop
 from firmware.features.app_making import gate
 from system.errors import Failure
 from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool
 
 if TYPE_CHECKING:
-    from apps.runtime.run import Run
     from apps.runtime.supervisor import Supervisor
     from system.shapes import JsonIn
 
 LIST_PAGE = 50
-
-_HINTS = {
-    "starting": "It has not reached claw.run(). Use ui.every, not a loop, and end with claw.run().",
-    "asking": "It waits for the user to allow this on the screen. Tell them.",
-    "finished": "It ended without making a widget.",
-}
-
-
-def describe(run: "Run") -> dict[str, Any]:
-    result = {
-        "name": run.name,
-        "generation": run.generation,
-        "revision": run.revision,
-        "state": run.state,
-        "ready": run.state == "ready",
-        "foreground": run.is_shown,
-    }
-    details = {"crash": run.crash, "asking": run.asking, "output": run.log.text}
-    details["hint"] = _HINTS.get("asking" if run.asking else run.state)
-    return result | {key: value for key, value in details.items() if value}
-
-
-def stop(apps: "Supervisor") -> dict[str, Any]:
-    run = apps.current
-    if not run:
-        raise Failure("not_running", "no app is running.")
-    run.stop()
-    return {"stopped": True, "name": run.name, "generation": run.generation}
 
 
 def tools(apps: "Supervisor") -> list[Tool]:

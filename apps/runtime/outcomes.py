@@ -1,0 +1,43 @@
+"""How a run's start and end are put to a model or a host."""
+
+from typing import TYPE_CHECKING
+
+from system.errors import Failure
+
+if TYPE_CHECKING:
+    from apps.runtime.records import Crash
+    from apps.runtime.run import Run
+    from apps.runtime.supervisor import Supervisor
+
+_HINTS = {
+    "starting": "It has not reached claw.run(). Use ui.every, not a loop, and end with claw.run().",
+    "asking": "It waits for the user to allow this on the screen. Tell them.",
+    "finished": "It ended without making a widget.",
+}
+
+
+def describe(run: Run) -> dict[str, object]:
+    result: dict[str, object] = {
+        "name": run.name,
+        "generation": run.generation,
+        "revision": run.revision,
+        "state": run.state,
+        "ready": run.state == "ready",
+        "foreground": run.is_shown,
+    }
+    details: dict[str, object]
+    details = {"crash": run.crash, "asking": run.asking, "output": run.log.text}
+    details["hint"] = _HINTS.get("asking" if run.asking else run.state)
+    return result | {key: value for key, value in details.items() if value}
+
+
+def stop(apps: Supervisor) -> dict[str, object]:
+    run = apps.current
+    if not run:
+        raise Failure("not_running", "no app is running.")
+    run.stop()
+    return {"stopped": True, "name": run.name, "generation": run.generation}
+
+
+def fault(crash: Crash) -> str:
+    return crash["error"] + (f" (line {crash['line']})" if crash["line"] else "")
