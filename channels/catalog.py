@@ -1,23 +1,17 @@
-"""Every channel that can be set up. To add one, write its module and list it here."""
+"""The core's own channels. To add one, write its module and list it here."""
 
-from channels.kind import HOST, PORT, SECRET, TEXT, URL, Field, Kind
+from channels.kind import SECRET, URL, Field, Kind
 
 _APP_FIELDS = (Field("app_id", "App ID"), Field("app_secret", "App secret", SECRET))
 
+# Those without a module need more than a link, so firmware/core/channels.py makes them.
 KINDS = (
-    Kind("web", "Web UI", "Chat and manage the device from a browser.", "channels.web.channel"),
-    Kind(
-        "mcp",
-        "MCP server",
-        "Let a desktop agent use these tools.",
-        "firmware.features.mcp_server.channel",
-    ),
+    Kind("web", "Web UI", "Chat and manage the device from a browser."),
     Kind(
         "telegram",
         "Telegram",
         "Chat with a bot that you make with @BotFather.",
-        "channels.services.telegram",
-        (
+        fields=(
             Field("token", "Bot token", SECRET),
             Field("api_url", "Server", URL, "https://api.telegram.org"),
         ),
@@ -50,28 +44,5 @@ KINDS = (
             Field("token_url", "Token server", URL, "https://bots.qq.com"),
         ),
         sockets=1,
-    ),
-    Kind(
-        "mqtt",
-        "MQTT",
-        "Appear in Home Assistant, and take signed apps.",
-        "firmware.features.mqtt.channel",
-        (
-            Field("broker", "Broker", HOST),
-            Field("username", "User name", TEXT, ""),
-            Field("password", "Password", SECRET, ""),
-            Field("prefix", "Topic prefix", TEXT, "tabclaw"),
-        ),
-        sockets=1,
-        has_owners=False,
-    ),
-    Kind(
-        "maixcam",
-        "MaixCAM",
-        "Act on what a camera on your network detects.",
-        "firmware.features.maixcam.channel",
-        (Field("allowed", "Allowed addresses"), Field("port", "Port", PORT, 18790)),
-        sockets=1,
-        pairs=False,
     ),
 )

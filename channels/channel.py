@@ -1,21 +1,26 @@
 """What a channel's module implements."""
 
-from typing import TYPE_CHECKING, Awaitable, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable, Protocol
 
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from agent.turn import Turn
-    from channels.link import Link
-    from system.net.request import Pieces
+    from channels.link import Content, Fetch, Link
     from tools_registry.approvals import Approval
 
-    Content = tuple[str, list[Pieces]]  # The request's text, and its photos.
-    Fetch = Callable[[], Awaitable[Content]]  # The sender is told of its ChannelError or NetError.
+    class Transcriber(Protocol):
+        """What turns a voice message into text."""
+
+        @property
+        def can_transcribe(self) -> bool: ...
+        async def transcribe(
+            self, read: Callable[[], Awaitable[bytes]], format: str, size: int
+        ) -> str: ...
 
 
 class ChannelError(Failure):
-    """The service refused. The message is for the owner, and holds no secret.
+    """A refusal by the service. The message is for the owner, and holds no secret.
 
     `retry_after_s` is the pause that the service asked for; without it a send is not repeated.
     `is_final` says that reconnecting cannot help until the channel is set up again.
@@ -39,6 +44,8 @@ def refusing(reason: str) -> Fetch:
 
 
 class Channel:
+    """One way to reach the agent from afar."""
+
     max_text_bytes = 4096  # Of UTF-8, so never more characters, however a service counts them.
 
     def __init__(self, link: Link) -> None:

@@ -7,10 +7,10 @@ from channels.chats import Chats
 
 if TYPE_CHECKING:
     from agent.agent import Agent
-    from channels.channel import Fetch
-    from channels.link import Link
+    from channels.link import Fetch, Link
     from channels.people import People
     from channels.remote_chat import RemoteChat
+    from channels.running import RunningLink
     from memory.conversations import Conversations
     from system.events import Events
     from tools_registry.approvals import Approvals
@@ -25,14 +25,13 @@ class Dispatcher:
         conversations: Conversations,
         approvals: Approvals,
         people: People,
-        links: dict[str, Link],
         events: Events,
     ) -> None:
         self.agent = agent
         self.conversations = conversations
         self.approvals = approvals
         self.people = people
-        self.links = links
+        self.links: dict[str, RunningLink] = {}  # Of the channels that are on.
         self.events = events
         self.chats = Chats(conversations)
         self._rooms: dict[str, RemoteChat] = {}  # Only those with something under way.

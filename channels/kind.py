@@ -1,24 +1,39 @@
 """What a channel declares. Every way of setting one up is made from this."""
 
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict
 
 from system.net import NetError, parse_url
 from system.setting import SettingError
+from system.stored import SYSTEM, Stored
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
+
+    Value = str | int | None
+
+    class FieldFacts(TypedDict, total=False):
+        name: str
+        label: str
+        type: str
+        required: bool
+        value: Value
+        is_set: bool  # In place of a secret's value.
+
 
 TEXT, SECRET, URL, HOST, PORT = "text", "secret", "url", "host", "port"
 MAX_VALUE_BYTES = 512
 
 
 class Field:
-    """Without a default, it is required."""
+    """One thing that a channel is set up with. Without a default, it is required."""
 
-    def __init__(self, name: str, label: str, type: str = TEXT, default: Any = None) -> None:
+    def __init__(self, name: str, label: str, type: str = TEXT, default: Value = None) -> None:
         self.name = name
         self.label = label
         self.type = type
         self.default = default
 
-    def checked(self, given: Any) -> Any:
+    def checked(self, given: object) -> Value:
         """The value as it is stored. A blank one stands for the default."""
         if type(given) not in (str, int):
             raise SettingError(f"{self.label} must be text.")
@@ -41,8 +56,10 @@ class Field:
 
 
 class Kind:
-    """`module` has `create(link) -> Channel`, and is imported only while the channel is on.
+    """A channel that can be set up.
 
+    `module` has `create(link) -> Channel`, and is imported only while the channel is on. A kind
+    has none if the manager is given its `create`.
     `sockets` are reserved for it meanwhile. Without `pairs`, it vouches for its senders itself.
     Without `has_owners`, it cannot tell one sender from another, so whoever pairs is a guest.
     """
@@ -52,7 +69,7 @@ class Kind:
         name: str,
         title: str,
         summary: str,
-        module: str,
+        module: str = "",
         fields: tuple[Field, ...] = (),
         sockets: int = 0,
         pairs: bool = True,
@@ -67,10 +84,15 @@ class Kind:
         self.pairs = pairs
         self.has_owners = has_owners
 
-    def defaults(self) -> dict[str, Any]:
+    @property
+    def state_file(self) -> Stored:
+        """Holds the channel's cursor or login."""
+        return Stored(f"{SYSTEM}/channel-{self.name}.json", 1)
+
+    def defaults(self) -> JsonIn:
         return {field.name: field.default for field in self.fields}
 
-    def merged(self, stored: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    def merged(self, stored: JsonIn, changes: JsonIn) -> JsonIn:
         """What is left out stays, except that a secret never follows to another server."""
         before = self.defaults() | stored
         if any(name not in before for name in changes):
@@ -89,13 +111,16 @@ class Kind:
                 raise SettingError(f"{self.title} needs its {field.label} ({field.name}).")
         return after
 
-    def describe(self, stored: dict[str, Any]) -> list[dict[str, Any]]:
+    def describe(self, stored: JsonIn) -> list[FieldFacts]:
         """The fields, with the value of each that is no secret."""
         values = self.defaults() | stored
         described = []
         for field in self.fields:
-            value = values[field.name]
-            shown = {"is_set": bool(value)} if field.type == SECRET else {"value": value}
-            facts = {"name": field.name, "label": field.label, "type": field.type}
-            described.append(facts | shown | {"required": field.default is None})
+            facts: FieldFacts = {"name": field.name, "label": field.label, "type": field.type}
+            facts["required"] = field.default is None
+            if field.type == SECRET:
+                facts["is_set"] = bool(values[field.name])
+            else:
+                facts["value"] = values[field.name]
+            described.append(facts)
         return described

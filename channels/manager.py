@@ -1,33 +1,66 @@
 """Which channels are on, and what each was set up with. One that is off is not even imported."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from channels.events import CHANNEL
 from system import files
 from system.setting import SettingError
-from system.stored import SYSTEM
+from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
-    from channels.kind import Kind
-    from channels.link import Link
-    from firmware.features.computer_setup.session import Session
+    from channels.channel import Transcriber
+    from channels.dispatcher import Dispatcher
+    from channels.kind import FieldFacts, Kind
+    from channels.running import Create
+    from system.net import HttpClient
+    from system.shapes import JsonIn
 
-FORMAT = 1
-_PATH = SYSTEM + "/channels.json"
+    class Setup(TypedDict):
+        enabled: bool
+        values: JsonIn
+
+    class ChannelFacts(TypedDict):
+        name: str
+        title: str
+        enabled: bool
+        state: str
+        detail: str
+        fields: list[FieldFacts]
+
+
+_FILE = Stored(SYSTEM + "/channels.json", 1)
 
 
 class ChannelManager:
-    def __init__(self, parts: Any) -> None:
-        self.links: dict[str, Link] = {}
-        self._parts = parts
-        record = files.load_or_set_aside(_PATH, FORMAT) or {}
-        self._stored: dict[str, dict[str, Any]] = record.get("channels", {})
+    """The kinds of channel and their set-ups. That of an absent feature is kept as it is."""
+
+    def __init__(self, dispatcher: Dispatcher, http: HttpClient) -> None:
+        self.links = dispatcher.links
+        self.transcriber: Transcriber | None = None  # For voice messages. A feature sets it.
+        self._dispatcher = dispatcher
+        self._people = dispatcher.people
+        self._http = http
+        self._added: tuple[Kind, ...] = ()
+        self._creators: dict[str, Create] = {}
+        self._stored: dict[str, Setup] = _FILE.load().get("channels", {})
 
     @property
-    def kinds(self) -> tuple[Kind, ...]:
+    def kinds(self) -> list[Kind]:
+        """Those with nothing to fill in come first."""
         from channels.catalog import KINDS
 
-        return KINDS
+        kinds = KINDS + self._added
+        return [kind for kind in kinds if not kind.fields] + [kind for kind in kinds if kind.fields]
+
+    def add_kind(self, kind: Kind, create: Create | None = None) -> None:
+        """Adds a feature's channel. `create` is for one that needs more than its link."""
+        self._added += (kind,)
+        if create:
+            self.create_with(kind.name, create)
+
+    def create_with(self, name: str, create: Create) -> None:
+        """`create` is called only when that channel is on, so it should import what it makes."""
+        self._creators[name] = create
 
     def kind(self, name: str) -> Kind:
         for kind in self.kinds:
@@ -41,7 +74,7 @@ class ChannelManager:
             for kind in self.kinds:
                 self._restart(kind)
 
-    def describe(self, kind: Kind) -> dict[str, Any]:
+    def describe(self, kind: Kind) -> ChannelFacts:
         """Holds no secret."""
         link = self.links.get(kind.name)
         return {
@@ -53,56 +86,49 @@ class ChannelManager:
             "fields": kind.describe(self.values(kind)),
         }
 
-    def configure(self, kind: Kind, changes: dict[str, Any], enabled: bool = True) -> None:
+    def configure(self, kind: Kind, changes: JsonIn, enabled: bool = True) -> None:
         before = kind.defaults() | self.values(kind)
         values = kind.merged(before, changes) if changes or enabled else before
         if values != before:  # Its cursor and its login belong to the old account.
-            files.remove(_state_path(kind))
+            files.remove(kind.state_file.path)
         self._save(kind, self._stored | {kind.name: {"enabled": enabled, "values": values}})
 
     def forget(self, kind: Kind) -> None:
         """Turns it off, and erases its secrets and the people who were paired through it."""
         self._save(kind, {name: each for name, each in self._stored.items() if name != kind.name})
-        files.remove(_state_path(kind))
-        self._parts.people.revoke_channel(kind.name)
+        files.remove(kind.state_file.path)
+        self._people.revoke_channel(kind.name)
 
     def sign_out(self, kind: Kind) -> None:
         """Starts it afresh, without its login or its cursor."""
-        files.remove(_state_path(kind))
+        files.remove(kind.state_file.path)
         self.configure(kind, {})
 
     def knows(self, name: str, sender: str) -> bool:
         """Whether the sender is still paired, or, on a channel without pairing, it is set up."""
         if any(kind.name == name and not kind.pairs for kind in self.kinds):
             return name in self._stored
-        return self._parts.people.find(name, sender) is not None
+        return self._people.find(name, sender) is not None
 
-    def open_setup(self) -> Session:
-        from firmware.features.computer_setup.session import Session
-
-        return Session(self._parts)
-
-    def values(self, kind: Kind) -> dict[str, Any]:
+    def values(self, kind: Kind) -> JsonIn:
         """As stored, secrets included."""
-        values: dict[str, Any] = self._stored.get(kind.name, {}).get("values", {})
-        return values
+        return self._stored[kind.name]["values"] if kind.name in self._stored else {}
 
-    def _save(self, kind: Kind, stored: dict[str, dict[str, Any]]) -> None:
-        files.save_record(_PATH, FORMAT, {"channels": stored})
+    def _save(self, kind: Kind, stored: dict[str, Setup]) -> None:
+        _FILE.save({"channels": stored})
         self._stored = stored
         self._restart(kind)
         state = "connecting" if kind.name in self.links else "off"
-        self._parts.events.emit(CHANNEL, {"name": kind.name, "state": state})
+        self._dispatcher.events.emit(CHANNEL, {"name": kind.name, "state": state})
 
     def _restart(self, kind: Kind) -> None:
         if kind.name in self.links:
             self.links.pop(kind.name).stop()
-        if self._stored.get(kind.name, {}).get("enabled"):
-            from channels.link import Link
+        if kind.name in self._stored and self._stored[kind.name]["enabled"]:
+            from channels.running import RunningLink
 
             values = kind.defaults() | self.values(kind)
-            self.links[kind.name] = Link(kind, values, _state_path(kind), self._parts)
-
-
-def _state_path(kind: Kind) -> str:
-    return f"{SYSTEM}/channel-{kind.name}.json"
+            events, receive = self._dispatcher.events, self._dispatcher.receive
+            link = RunningLink(kind, values, self._http, self._people, events, receive)
+            self.links[kind.name] = link
+            link.start(self._creators.get(kind.name))

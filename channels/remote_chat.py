@@ -7,13 +7,12 @@ from channels.channel import ChannelError
 from system import log
 from system.errors import Failure, explain
 from system.events import ERROR
-from system.net import NetError
 
 if TYPE_CHECKING:
-    from channels.channel import Fetch
     from channels.dispatcher import Dispatcher
-    from channels.link import Link
+    from channels.link import Fetch
     from channels.people import Person
+    from channels.running import RunningLink
 
 MAX_WAITING = 4  # So that one chat cannot fill the agent's queue.
 MAX_NOTICES = 4  # Short answers on their way. A flood gets no more than these.
@@ -141,7 +140,7 @@ class RemoteChat:
                 return
             text, photos = await fetch() if fetch else (text, [])
             turn = await dispatcher.agent.ask(text, self.session_id, person.caller, photos)
-        except (Failure, ChannelError, NetError, OSError) as error:
+        except (Failure, OSError) as error:
             await self.send(explain(error).message, sender)
             return
         if not await self.send(turn.reply, sender):
@@ -159,7 +158,7 @@ class RemoteChat:
             self._notices -= 1
             self._mark_if_answered()
 
-    async def _deliver(self, act: Callable[[Link], Awaitable[None]], sender: str) -> str:
+    async def _deliver(self, act: Callable[[RunningLink], Awaitable[None]], sender: str) -> str:
         """Returns why it failed, having told the owner, or nothing."""
         link = self._dispatcher.links.get(self._channel)
         try:
@@ -169,7 +168,7 @@ class RemoteChat:
                 raise ChannelError("That chat is no longer paired.")
             await act(link)
             return ""
-        except (ChannelError, NetError, OSError) as error:
+        except (Failure, OSError) as error:
             reason = str(error)
         except Exception as error:
             log.exception("a send failed", error)

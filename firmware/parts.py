@@ -112,10 +112,8 @@ class Parts(SafeParts):
         self.apps = Supervisor(events, self.shell, self.settings, self.audit)
         self.people = People(events)
         self.lan = Lan(board.listen_at, self.http.sockets, self.people, self.wifi)
-        self.channels = ChannelManager(self)
-        self.dispatcher = Dispatcher(
-            self.agent, conversations, self.approvals, self.people, self.channels.links, events
-        )
+        self.dispatcher = Dispatcher(self.agent, conversations, self.approvals, self.people, events)
+        self.channels = ChannelManager(self.dispatcher, self.http)
 
 
 if TYPE_CHECKING:

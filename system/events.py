@@ -1,5 +1,6 @@
 """The device's events: how they are delivered, and those of the lowest layer."""
 
+import asyncio
 from typing import TYPE_CHECKING, Any, Callable, Generic, Never, TypedDict, TypeVar
 
 from system import log
@@ -70,6 +71,17 @@ class Events:
     def after(self, kinds: tuple[str, ...], action: Callable[[], object]) -> Callable[[], None]:
         """Calls `action` after each event of these kinds, whatever its payload."""
         return self._subscribe(kinds, lambda payload: action())
+
+    async def until(self, kinds: tuple[str, ...], is_met: Callable[[], object]) -> None:
+        """Waits for a condition that only events of these kinds can bring about."""
+        woken = asyncio.Event()
+        unsubscribe = self.after(kinds, woken.set)
+        try:
+            while not is_met():
+                woken.clear()
+                await woken.wait()
+        finally:
+            unsubscribe()
 
     def relay(self, listener: Callable[[str, JsonOut], object]) -> Callable[[], None]:
         """Gives `listener` every event's kind and payload, for it to pass on."""

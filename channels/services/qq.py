@@ -119,14 +119,14 @@ class Qq(TokenService):
         chat, text = f"{kind}/{openid}", data.get("content", "").strip()
         fetch = None if text else refusing(ONLY_TEXT)
         if self.take(data["id"], chat, sender, "QQ user " + sender[-6:], text, fetch):
-            until_s = self.link.parts.clock.uptime_s() + _REPLY_WINDOW_S[kind]
+            until_s = self.link.clock.uptime_s() + _REPLY_WINDOW_S[kind]
             self._answerable = with_newest(self._answerable, [chat, data["id"], until_s, 0])
             self._save_cursor()
 
     def _as_reply(self, chat: str) -> dict[str, Any]:
         for entry in self._answerable:
             where, message_id, until_s, replies = entry
-            is_open = replies < MAX_REPLIES and self.link.parts.clock.uptime_s() < until_s
+            is_open = replies < MAX_REPLIES and self.link.clock.uptime_s() < until_s
             if where == chat and is_open:
                 entry[-1] += 1
                 return {"msg_id": message_id, "msg_seq": replies + 1}

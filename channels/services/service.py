@@ -7,8 +7,7 @@ from channels.kind import SECRET
 from system import jsontext, text
 
 if TYPE_CHECKING:
-    from channels.channel import Fetch
-    from channels.link import Link
+    from channels.link import Fetch, Link
     from system.net import HttpClient
     from system.net.request import Pieces
 
@@ -108,7 +107,7 @@ class TokenService(Service):
         raise NotImplementedError
 
     async def authorization(self, afresh: bool = False) -> str:
-        now_s = self.link.parts.clock.uptime_s()
+        now_s = self.link.clock.uptime_s()
         if afresh or now_s >= self._renew_at_s:
             self._authorization, life_s = await self.buy_token()
             self._renew_at_s = now_s + life_s - _RENEW_EARLY_S

@@ -1,31 +1,36 @@
 """A Telegram bot, by long poll."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from channels import sending
 from channels.channel import ChannelError
-from channels.services import telegram_media
-from channels.services.service import IDLE_POLL_PAUSE_MS, TIMEOUT_MS, Service
+from channels.services.service import IDLE_POLL_PAUSE_MS
+from channels.services.telegram_bot import POLL_S, Bot
+from channels.services.telegram_media import Media
 from system import log
 from system.net import NetError
 
 if TYPE_CHECKING:
     from agent.turn import Turn
+    from channels.channel import Transcriber
     from channels.link import Link
-    from system.net.request import Pieces
-    from tools_registry.approvals import Approval
+    from system.card import Card
+    from system.shapes import JsonIn
+    from tools_registry.approvals import Approval, Approvals
 
-POLL_S = 25
 UPDATES_IN_A_POLL = 4  # So that the longest messages still fit in one answer.
 _BUTTONS = (("once", "Allow once"), ("chat", "For this chat"), ("deny", "Deny"))
 _OUTCOMES = {"once": "Allowed once.", "chat": "Allowed for this chat.", "deny": "Denied."}
-_BAD_TOKEN = "Telegram does not know that bot token. Copy it again from @BotFather."
 
 
-class Telegram(Service):
-    def __init__(self, link: Link) -> None:
+class Telegram(Bot):
+    def __init__(
+        self, link: Link, approvals: Approvals, card: Card, transcriber: Transcriber | None
+    ) -> None:
         super().__init__(link)
+        self._approvals = approvals
+        self._media = Media(self, card, transcriber)
         self._offset: int = link.state.get("offset", 0)
 
     async def run(self) -> None:
@@ -35,7 +40,7 @@ class Telegram(Service):
         while True:
             await self._poll(POLL_S)
 
-    async def send(self, chat: str, text: str, **more: Any) -> None:
+    async def send(self, chat: str, text: str, **more: object) -> None:
         # No parse mode, so markup stays text; no preview, so no link is fetched unasked.
         message = {"chat_id": int(chat), "text": text} | more
         await self.method("sendMessage", message | {"link_preview_options": {"is_disabled": True}})
@@ -48,25 +53,7 @@ class Telegram(Service):
         await sending.with_retries(lambda: self.send(chat, pieces[-1], reply_markup=markup))
 
     async def finished(self, chat: str, turn: Turn) -> None:
-        await telegram_media.send_photos(self, chat, turn)
-
-    async def method(
-        self, name: str, body: dict[str, Any] | Pieces, headers: dict[str, str] | None = None
-    ) -> Any:
-        """The result of a method of the Bot API."""
-        http = self.link.standing_http() if name in ("getMe", "getUpdates") else None
-        url = self.url("bot", name)
-        status, answer = await self.call(url, body, headers, http, TIMEOUT_MS + 1000 * POLL_S)
-        if answer.get("ok"):
-            return answer["result"]
-        if status in (401, 404):
-            raise ChannelError(_BAD_TOKEN, is_final=True)
-        pause_s = answer.get("parameters", {}).get("retry_after")
-        raise self.refusal(answer.get("description", f"HTTP {status}"), status, pause_s)
-
-    def url(self, prefix: str, rest: str) -> str:
-        values = self.link.values
-        return f"{values['api_url']}/{prefix}{values['token']}/{rest}"
+        await self._media.send_photos(chat, turn)
 
     async def _poll(self, timeout_s: int) -> None:
         query = {
@@ -89,14 +76,14 @@ class Telegram(Service):
                 self.link.remember(offset=0)
             await asyncio.sleep_ms(IDLE_POLL_PAUSE_MS if timeout_s else 0)
 
-    def _take_message(self, update_id: int, message: dict[str, Any]) -> None:
-        text, fetch = message.get("text", ""), telegram_media.fetcher(self, message)
+    def _take_message(self, update_id: int, message: JsonIn) -> None:
+        text, fetch = message.get("text", ""), self._media.fetcher(message)
         chat, sender = str(message["chat"]["id"]), message["from"]
         name = (sender.get("first_name", "") + " " + sender.get("last_name", "")).strip()
         if (text or fetch) and self.take(update_id, chat, str(sender["id"]), name, text, fetch):
             self.link.remember(offset=self._offset)
 
-    async def _take_press(self, press: dict[str, Any]) -> None:
+    async def _take_press(self, press: JsonIn) -> None:
         sender = str(press["from"]["id"])
         person = self.link.person(sender)
         id, _, answer = press.get("data", "").partition(":")
@@ -104,7 +91,7 @@ class Telegram(Service):
             return
         if not person.is_owner:
             outcome = "Only the owner can answer."
-        elif self.link.answer(sender, int(id), answer):
+        elif self._approvals.answer(int(id), answer):
             outcome = _OUTCOMES[answer]
         else:
             outcome = "That request no longer waits."
@@ -118,7 +105,3 @@ class Telegram(Service):
                 await self.method("editMessageReplyMarkup", place)
         except (ChannelError, NetError) as error:  # The answer itself has been taken.
             log.warning(f"Telegram's buttons were not cleared. {error}")
-
-
-def create(link: Link) -> Telegram:
-    return Telegram(link)

@@ -91,7 +91,7 @@ class WeChat(Service):
                 link.remember(token=login["bot_token"], server=server.rstrip("/"), cursor="")
                 # To scan it they saw the screen, which is all that a pairing code proves.
                 if sender := login.get("ilink_user_id"):
-                    link.parts.people.add(link.kind.name, sender, _name(sender), True)
+                    link.people.add(link.kind.name, sender, _name(sender), True)
                 return
         raise ChannelError("Nobody scanned the code. Tap Save for a new one.", is_final=True)
 
@@ -139,7 +139,7 @@ class WeChat(Service):
         code = answer.get("errcode") or answer.get("ret")
         if code == _SIGNED_OUT:
             link.remember(token="")
-            link.parts.events.emit(ERROR, {"text": "WeChat logged out. Scan its code in Settings."})
+            link.events.emit(ERROR, {"text": "WeChat logged out. Scan its code in Settings."})
             raise ChannelError("The login has expired.")
         if code or status != 200:
             pause_s = _TOO_FAST_PAUSE_S if code == _TOO_FAST else None

@@ -1,6 +1,6 @@
 """Serves the Web UI while the channel is on. Each part is imported at its first request."""
 
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING, Any, Callable
 
 from channels.channel import Channel
 from channels.lan.site import Site
@@ -14,8 +14,12 @@ MAX_UPLOAD_BYTES = 64 * 1024 * 1024
 
 
 class Web(Channel):
+    def __init__(self, link: Link, parts: Any) -> None:
+        super().__init__(link)
+        self._parts = parts
+
     async def run(self) -> None:
-        await self.link.parts.lan.serve(
+        await self._parts.lan.serve(
             Site("/", self._routes_of("page"), access=None),
             Site("/api", self._routes_of("chat", "abilities"), "web", MAX_MESSAGE_BODY_BYTES),
             Site("/api/files", self._routes_of("storage"), "web", MAX_UPLOAD_BYTES),
@@ -35,10 +39,6 @@ class Web(Channel):
                     None,
                     ("add_routes",),
                 )
-                module.add_routes(app, self.link.parts)
+                module.add_routes(app, self._parts)
 
         return add_routes
-
-
-def create(link: Link) -> Channel:
-    return Web(link)

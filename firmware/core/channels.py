@@ -8,6 +8,8 @@ from system.events import BOOTED
 from ui import frames, icons
 
 if TYPE_CHECKING:
+    from channels.channel import Channel
+    from channels.link import Link
     from firmware.parts import Parts
     from tools_registry.commands import Command
 
@@ -27,6 +29,18 @@ def attach(parts: Parts) -> None:
 
         return channel_commands(parts.channels, parts.people, parts.lan)
 
+    def create_web(link: Link) -> Channel:
+        from channels.web.channel import Web
+
+        return Web(link, parts)
+
+    def create_telegram(link: Link) -> Channel:
+        from channels.services.telegram import Telegram
+
+        return Telegram(link, parts.approvals, parts.card, parts.channels.transcriber)
+
+    parts.channels.create_with("web", create_web)
+    parts.channels.create_with("telegram", create_telegram)
     parts.serial.take_at_command = take_at_command
     parts.commands.add_later(commands)
     parts.hooks.add(DeviceFirst(parts.http.sockets, parts.events))

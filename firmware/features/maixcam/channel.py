@@ -1,7 +1,7 @@
 """Listens for cameras at the allowed addresses. Each is a chat, named for its address."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 from channels.channel import Channel, ChannelError
 from firmware.features.maixcam import detections
@@ -13,6 +13,7 @@ from system.net.listener import Listener
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from tools_registry.registry import Registry
 
 MAX_CAMERAS = 4
 WRITE_TIMEOUT_MS = 10_000
@@ -21,25 +22,28 @@ _READ_BYTES = 512  # Each byte is looked at in Python, so this is a short turn o
 
 
 class MaixCam(Channel):
-    def __init__(self, link: Link) -> None:
+    def __init__(
+        self, link: Link, registry: Registry, listen_at: Callable[[int], tuple[str, int]]
+    ) -> None:
         super().__init__(link)
+        self._registry = registry
+        self._listen_at = listen_at
         self._allowed = _addresses(link.values["allowed"])
-        self._detections = detections.Detections(link.parts.clock, link.parts.events)
+        self._detections = detections.Detections(link.clock, link.events)
         self._cameras: dict[str, tuple[Any, asyncio.Task[None]]] = {}  # Stream and reader.
         self._refused = ""
 
     async def run(self) -> None:
-        parts = self.link.parts
-        listener = Listener(parts.board.listen_at(self.link.values["port"]))
+        listener = Listener(self._listen_at(self.link.values["port"]))
         try:
-            parts.registry.add_group(self._detections.group())
+            self._registry.add_group(self._detections.group())
             self._show()
             while True:
                 await listener.wait()
                 await self._admit(listener)
         finally:
             listener.close()
-            parts.registry.remove_group(detections.GROUP)
+            self._registry.remove_group(detections.GROUP)
             for address in list(self._cameras):
                 self._drop(address)
 
@@ -125,7 +129,3 @@ def _addresses(typed: str) -> list[str]:
     if not 0 < len(addresses) <= MAX_CAMERAS:
         raise ChannelError(f"Allow from one to {MAX_CAMERAS} addresses.", is_final=True)
     return addresses
-
-
-def create(link: Link) -> MaixCam:
-    return MaixCam(link)

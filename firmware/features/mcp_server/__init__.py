@@ -3,8 +3,18 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from channels.channel import Channel
+    from channels.link import Link
     from firmware.parts import Parts
 
 
 def attach(parts: Parts) -> None:
-    pass
+    from channels.kind import Kind
+
+    def create(link: Link) -> Channel:
+        from firmware.features.mcp_server.channel import McpServer
+
+        return McpServer(link, parts)
+
+    summary = "Let a desktop agent use these tools."
+    parts.channels.add_kind(Kind("mcp", "MCP server", summary), create)

@@ -26,13 +26,14 @@ _UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
 
 
 class McpServer(Channel):
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, parts: Any) -> None:
         super().__init__(link)
-        self._calls = Calls(link.parts)
+        self._calls = Calls(parts)
+        self._lan = parts.lan
 
     async def run(self) -> None:
         site = Site("/mcp", self._add_routes, "mcp", MAX_BODY_BYTES)
-        await self.link.parts.lan.serve(site, on_ready=self.link.online)
+        await self._lan.serve(site, on_ready=self.link.online)
 
     def _add_routes(self, app: Routes) -> None:
         app.post("/mcp")(self._post)
@@ -91,7 +92,3 @@ def _parse(body: bytes) -> dict[str, Any]:
     ):
         raise RpcError(mcp_wire.INVALID_REQUEST, "Send one JSON-RPC 2.0 request or notification.")
     return message
-
-
-def create(link: Link) -> Channel:
-    return McpServer(link)

@@ -2,37 +2,37 @@
 
 import asyncio
 import binascii
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from channels.channel import Channel, ChannelError, refusing
-from firmware.features.app_pushes.packages import Packages
 from firmware.features.mqtt import client, discovery, packets
+from firmware.features.mqtt.state import FOLLOWS, DeviceState
 from system import jsontext, text
 from system.errors import Failure, explain
 from system.net import NetError
-from system.version import VERSION
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from firmware.features.app_pushes.packages import Packages
 
 MAX_CHAT_BYTES = 64
 KEPT_IDS = 16
 _MAX_SENDER_BYTES = 128
 _MAIN_CHAT = "default"
-_STATE_EVENTS = (
-    "turn_started", "turn_finished", "approval_requested", "approval_resolved", "battery",
-)  # fmt: skip
 
 
 class Mqtt(Channel):
     max_text_bytes = 64 * 1024
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, mac: str, state: DeviceState, packages: Packages) -> None:
         super().__init__(link)
         prefix = link.values["prefix"].rstrip("/")
         if not prefix or "+" in prefix or "#" in prefix:
             raise ChannelError("The topic prefix must be a name without + or #.", is_final=True)
-        self._id: str = link.parts.board.mac.replace(":", "").lower()
+        self._mac = mac
+        self._state = state
+        self._packages = packages
+        self._id = mac.replace(":", "").lower()
         self._home = f"{prefix}/{self._id}"
         self._pushes = (self._home + "/push", prefix + "/all/push")
         self._client: client.Client | None = None
@@ -43,22 +43,17 @@ class Mqtt(Channel):
         greeting = packets.connect(
             "tabclaw" + self._id, client.KEEP_ALIVE_S, will, values["username"], values["password"]
         )
-        http, max_bytes = link.standing_http(), link.parts.feature(Packages).max_bytes
+        http, max_bytes = link.standing_http(), self._packages.max_bytes
         with await client.connect(http, values["broker"], greeting, max_bytes) as broker:
             await broker.start([topic + "/#" for topic in self._pushes + (home + "/ask",)])
             self._client = broker
-            for topic, config in discovery.announcements(self._id, link.parts.board.mac, home):
+            for topic, config in discovery.announcements(self._id, self._mac, home):
                 await broker.publish(topic, config, retain=True)
-            changed = asyncio.Event()
-            unsubscribe = link.parts.events.subscribe(
-                lambda event: changed.set() if event["kind"] in _STATE_EVENTS else None
-            )
-            reporter = asyncio.create_task(self._report_state(broker, changed))
+            reporter = asyncio.create_task(self._report_state(broker))
             try:
                 await self._listen(broker)
             finally:
                 reporter.cancel()
-                unsubscribe()
 
     async def send(self, chat: str, text: str) -> None:
         if not (self._client and self._client.is_open):
@@ -98,7 +93,7 @@ class Mqtt(Channel):
             link.remember(taken=taken[1 - KEPT_IDS :] + [id])
 
     async def _take_push(self, broker: client.Client, packet: packets.Packet) -> None:
-        packages = self.link.parts.feature(Packages)
+        packages = self._packages
         if packet.body == b"":  # Someone clears a retained one.
             return
         try:
@@ -113,32 +108,18 @@ class Mqtt(Channel):
             result = {"ok": False, "err": "storage", "detail": explain(error).message}
         await broker.publish(self._home + "/pushed", jsontext.dumps(result))
 
-    async def _report_state(self, broker: client.Client, changed: asyncio.Event) -> None:
-        published = None
+    async def _report_state(self, broker: client.Client) -> None:
         try:
             while True:
-                changed.clear()
-                if (state := self._state()) != published:
-                    await broker.publish(self._home + "/state", jsontext.dumps(state), retain=True)
-                    published = state
-                await changed.wait()
+                await self._publish_until_changed(broker)
         except NetError:
             pass  # The reader reports it.
 
-    def _state(self) -> dict[str, Any]:
-        parts = self.link.parts
-        state = "busy" if parts.agent.turns else "idle"
-        return {
-            "state": "waiting_user" if parts.approvals.waiting else state,
-            "battery": parts.power.battery["percent"],
-            "power": parts.power.battery["state"],
-            "fw": VERSION,
-        }
+    async def _publish_until_changed(self, broker: client.Client) -> None:
+        state = self._state.describe()
+        await broker.publish(self._home + "/state", jsontext.dumps(state), retain=True)
+        await self.link.events.until(FOLLOWS, lambda: self._state.describe() != state)
 
 
 def _is_under(topic: str, root: str) -> bool:
     return (topic + "/").startswith(root + "/")
-
-
-def create(link: Link) -> Mqtt:
-    return Mqtt(link)

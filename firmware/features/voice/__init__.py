@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 def attach(parts: Parts) -> None:
     parts.speech = Speech(parts.http, parts.settings)
+    parts.channels.transcriber = parts.speech
     parts.voice = Voice(parts.speech, parts.audio, parts.events)
     parts.registry.add_group(voice_tools.group(parts.speech, parts.audio, parts.voice))
     speech_messages.attach(parts.serial, parts.settings)

@@ -44,7 +44,7 @@ class Speech:
         if service.values["language"]:
             fields["language"] = service.values["language"]
         body = Upload(fields, read, format, size)
-        headers = service.headers | {"Content-Type": body.content_type}
+        headers = service.headers | body.headers
         try:
             async with self._http.request("POST", service.url, headers, body, PATIENCE_MS) as reply:
                 if reply.status != 200:

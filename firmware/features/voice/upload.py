@@ -1,10 +1,9 @@
 """A multipart form whose one file is sent as it is read."""
 
-import binascii
-import os
 from typing import Awaitable, Callable
 
 from firmware.features.voice.errors import SpeechError
+from system.net.multipart import Multipart
 from system.net.request import Stream
 
 MAX_BYTES = 25 * 1024 * 1024  # OpenAI's own limit.
@@ -33,16 +32,12 @@ class Upload(Stream):
                 "bad_format", "Sound must be one of " + ", ".join(sorted(_TYPES)) + "."
             )
         _check(size or 0)
-        boundary = binascii.hexlify(os.urandom(16)).decode()
-        self.content_type = "multipart/form-data; boundary=" + boundary
-        part = f"--{boundary}\r\nContent-Disposition: form-data; name="
-        opening = "".join([f'{part}"{name}"\r\n\r\n{fields[name]}\r\n' for name in sorted(fields)])
-        opening += f'{part}"file"; filename="speech.{format}"\r\n'
-        self._opening = f"{opening}Content-Type: {_TYPES[format]}\r\n\r\n".encode()
-        self._closing = f"\r\n--{boundary}--\r\n".encode()
+        form = Multipart(fields, "file", "speech." + format, _TYPES[format])
+        self.headers = form.headers
+        self._opening, self._closing = form.head, form.tail
         self._read_file = read
         self._file_bytes = 0
-        self.size = None if size is None else len(self._opening) + size + len(self._closing)
+        self.size = None if size is None else form.size_with(size)
 
     async def read(self) -> bytes:
         piece, self._opening = self._opening, b""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import lvgl as lv
 
+from firmware.features.computer_setup.session import Session
 from system.net import NetError
 from ui import icons, theme, widgets
 from ui.chat.approval import ARM_AFTER_MS
@@ -27,7 +28,7 @@ def build(page: "Page", parts: Any) -> None:
 
     body = page.layout("Configure from computer")
     footer = page.footer()
-    session = parts.channels.open_setup()
+    session = Session(parts)
     shown, tick = "", None
 
     async def serve() -> None:

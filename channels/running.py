@@ -1,0 +1,95 @@
+"""The link of a channel that is on. It makes the channel, and connects it again when it drops."""
+
+import asyncio
+import random
+from typing import TYPE_CHECKING, Callable
+
+from channels import sending
+from channels.channel import Channel, ChannelError
+from channels.events import CHANNEL
+from channels.link import Link
+from system import log
+from system.events import ERROR, WIFI
+from system.net import NetError
+from system.net.deadline import Deadline
+
+if TYPE_CHECKING:
+    Create = Callable[[Link], Channel]
+
+FIRST_RETRY_MS = 1000
+LONGEST_RETRY_MS = 5 * 60_000
+STEADY_S = 60  # A server that lets the device in and then drops it is backed off from too.
+CONNECT_WAIT_MS = 30_000
+
+
+class RunningLink(Link):
+    """A link as the device sees it, with the channel at its other end."""
+
+    def start(self, create: Create | None) -> None:
+        """Without `create`, the channel is made by that of its kind's module."""
+        self.channel = Channel(self)
+        self._sending = asyncio.Lock()
+        self._retry_ms = FIRST_RETRY_MS
+        self._task = asyncio.create_task(self._keep_running(create or _create_by_module))
+
+    def stop(self) -> None:
+        self._task.cancel()
+
+    async def send(self, chat: str, text: str) -> None:
+        patience = Deadline(CONNECT_WAIT_MS)
+        async with self._sending:
+            if self.status == "connecting":  # A job may be due at boot.
+                await self._wait_for_connection(patience)
+            await sending.send(self.channel, chat, text)
+
+    async def _wait_for_connection(self, patience: Deadline) -> None:
+        try:
+            await patience.run(self.events.until((CHANNEL,), lambda: self.status != "connecting"))
+        except asyncio.TimeoutError:
+            pass  # The send will say what is wrong.
+
+    async def _keep_running(self, create: Create) -> None:
+        while True:
+            if not self.http.is_online():
+                self._enter("connecting", "Waiting for Wi-Fi.")
+                await self.events.until((WIFI,), self.http.is_online)
+            pause_ms = 0
+            try:
+                await self._connect(create)
+                self._enter("connecting")
+            except ChannelError as error:
+                self._enter("failed", str(error))
+                if error.is_final:
+                    self.events.emit(ERROR, {"text": f"{self.kind.title}: {error}"})
+                    return
+                pause_ms = 1000 * (error.retry_after_s or 0)
+            except NetError as error:
+                self._enter("failed", error.message)
+            except OSError as error:
+                self._enter("failed", f"The connection broke ({error}).")
+            except Exception as error:  # An answer of a shape that nobody foresaw.
+                log.exception(self.kind.title + " failed", error)
+                self._enter("failed", "The firmware hit a fault. Its details are in the log.")
+            # Jitter keeps a fleet from coming back to one server in step.
+            pause_ms = max(pause_ms, self._retry_ms + random.randrange(self._retry_ms // 4))
+            self._retry_ms = min(2 * self._retry_ms, LONGEST_RETRY_MS)
+            await asyncio.sleep_ms(min(pause_ms, LONGEST_RETRY_MS))
+
+    async def _connect(self, create: Create) -> None:
+        if type(self.channel) is Channel:
+            self.channel = create(self)
+        await self.http.sockets.reserve(self.kind.sockets)
+        try:
+            await self.channel.run()
+        finally:
+            lasted_s = self.clock.uptime_s() - self._online_since_s
+            if self.status == "online" and lasted_s >= STEADY_S:
+                self._retry_ms = FIRST_RETRY_MS
+            if self._standing_http:
+                self._standing_http.close()
+            self.http.sockets.release(self.kind.sockets)
+
+
+def _create_by_module(link: Link) -> Channel:
+    channel: Channel = __import__(link.kind.module, None, None, ("create",)).create(link)
+    return channel

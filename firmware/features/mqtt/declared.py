@@ -1,0 +1,3 @@
+"""What mqtt declares, which safe mode reads too."""
+
+NEEDS = ("app_pushes",)
