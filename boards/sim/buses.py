@@ -32,6 +32,7 @@ class UART:
         parity = (None, 0, 1).index(options["parity"])
         setup = struct.pack("4I", baudrate, options["bits"], parity, options["stop"])
         _sim.wire("uart.configure", setup, _NOTHING)
+        self.readinto(bytearray(4096))  # Opening discards all that came before.
 
     def write(self, data: bytes) -> int:
         _sim.wire("uart.write", data, _NOTHING)

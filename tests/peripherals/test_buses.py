@@ -63,13 +63,22 @@ def test_serial_talks_to_a_program_on_the_pty(device):
         assert (sent["baud"], sent["parity"], sent["payload"]["length"]) == (9600, "odd", 7)
         assert device.hardware.uart.format == (9600, 8, 2, 1)
         far.write(b"OK\r\n\xff\x00")
-        patient = {"action": "read", "timeout_ms": 30_000}
+        patient = {"action": "read", "timeout_ms": 30_000, "baud": 9600, "parity": "odd"}
         assert device.tool("serial", length=4, **patient)["payload"]["text"] == "OK\r\n"
         binary = device.tool("serial", length=2, **patient)["payload"]
         assert binary == {"length": 2, "bytes": [255, 0], "hex": "ff00"}
     assert device.tool("serial", action="read", length=9, timeout_ms=1)["payload"]["length"] == 0
     slow = device.call_tool("serial", action="write", text="x" * 999, baud=300)
     assert slow["err"].startswith("timeout:") and "nothing was sent" in slow["err"]
+
+
+def test_serial_has_nothing_from_before_its_format_was_set(device):
+    with serial.Serial(device.hardware.uart.path) as far:
+        far.write(b"early")
+        device.tool("serial", action="write", text="AT")
+        far.write(b"reply")
+        read = device.tool("serial", action="read", length=5, timeout_ms=30_000)
+    assert read["payload"]["text"] == "reply"
 
 
 def test_other_ports_and_bad_arguments_are_refused(device):
