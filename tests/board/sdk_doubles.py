@@ -18,6 +18,7 @@ if action == "reconfigure":
     folder = Path(os.environ["TABCLAW_DIR"], "boards/tab5")
     text = "".join((folder / f"sdkconfig.{{name}}").read_text() for name in ("board", board[16:]))
     text = re.sub(r"(CONFIG_\\w+)=n", r"# \\1 is not set", text)
+    Path(project, "dependencies.lock").touch()
     Path(objects).mkdir(exist_ok=True)
     Path(objects, "sdkconfig").write_text(text.replace(os.environ.get("UNKNOWN", "?"), "# "))
 else:

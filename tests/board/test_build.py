@@ -67,10 +67,25 @@ def test_a_table_saved_on_windows_reads_the_same(tmp_path):
     assert layout.read(tmp_path / "table.csv") == layout.read()
 
 
-def test_each_managed_component_is_pinned_to_one_version():
+def test_the_manifest_pins_each_component_and_takes_the_same_esp_idf_as_the_build():
     manifest = (build.BOARD_FOLDER / "main/idf_component.yml").read_text()
     versions = re.findall(r'^  espressif/\w+: "(.*?)"', manifest, re.MULTILINE)
     assert versions and all(re.fullmatch(r"==\d+\.\d+\.\d+", each) for each in versions)
+    lowest, too_new = (".".join(map(str, each)) for each in sdks.IDF_VERSIONS)
+    assert f'idf: ">={lowest},<{too_new}"' in manifest
+
+
+def test_lwip_has_room_for_what_the_firmware_counts_on(micropython):
+    def counts():
+        from system.net import listener, sockets
+
+        return sockets.TOTAL, listener.BACKLOG
+
+    sockets, backlog = micropython(counts)
+    lines = (build.BOARD_FOLDER / "sdkconfig.board").read_text().splitlines()
+    assert f"CONFIG_LWIP_MAX_SOCKETS={sockets}" in lines
+    assert f"CONFIG_LWIP_TCP_ACCEPTMBOX_SIZE={backlog}" in lines
+    assert f"CONFIG_LWIP_MAX_ACTIVE_TCP={sockets + backlog}" in lines
 
 
 def test_every_missing_sdk_is_named_at_once_with_how_to_get_it(tmp_path, monkeypatch):
@@ -86,7 +101,7 @@ def test_every_missing_sdk_is_named_at_once_with_how_to_get_it(tmp_path, monkeyp
 @pytest.mark.parametrize(
     ("file", "content", "problem"),
     [
-        ("idf/tools/cmake/version.cmake", doubles.idf_version(5, 5, 1), "IDF_PATH has 5.5.1"),
+        ("idf/tools/cmake/version.cmake", doubles.idf_version(5, 5, 2), "IDF_PATH has 5.5.2"),
         ("idf/tools/cmake/version.cmake", doubles.idf_version(6, 0, 0), "IDF_PATH has 6.0.0"),
         ("esp/micropython/py/mpconfig.h", doubles.micropython_version(25), "has 1.25.0"),
         ("esp/lvgl_micropython/.git/HEAD", "1" * 40, "has 1111111"),
@@ -123,6 +138,13 @@ def test_a_build_leaves_a_browser_manifest_and_fonts_that_can_be_frozen(home, bu
     assert len(fonts) == len(list(built.fonts.glob("*.bin")))
     largest = max(fonts, key=lambda font: font.stat().st_size)
     subprocess.run([BIN / "mpy-cross", largest], check=True)
+
+
+def test_a_component_that_came_without_a_pin_is_named(home, built, capsys):
+    lock = "dependencies:\n  espressif/mdns:\n    version: 1.3.2\n  acme/new:\n    version: 2.0.0\n"
+    doubles.write(home, {"out-work/project/dependencies.lock": lock})
+    build.build("tab5", home / "out")
+    assert "has no pin for: acme/new\n" in capsys.readouterr().err
 
 
 def test_a_build_that_fails_a_check_leaves_nothing_to_flash(home, firmware, built, monkeypatch):

@@ -17,6 +17,7 @@ from tabclaw.sim.build import GENERATORS
 from tabclaw.tab5 import image, layout, sdks
 
 BOARD_FOLDER = TREE / "boards/tab5"
+_MANIFEST = "main/idf_component.yml"
 _MAKE_FLAGS = ("MAKEFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "MFLAGS")
 _OUTPUTS = {
     image.BOOTLOADER: "bootloader",
@@ -45,6 +46,8 @@ def build(board: str, folder: Path) -> None:
     (objects / "sdkconfig").unlink(missing_ok=True)  # Or it would outrank our settings.
     idf("reconfigure")
     check_settings(objects / "sdkconfig", board)
+    if loose := _components(project / "dependencies.lock") - _components(project / _MANIFEST):
+        say(f"Warning: boards/tab5/{_MANIFEST} has no pin for: {', '.join(sorted(loose))}")
     idf("build")
 
     draft = work / "firmware"
@@ -69,6 +72,10 @@ def check_settings(sdkconfig: Path, board: str) -> None:
 
 def _settings(file: Path) -> dict[str, str]:
     return dict(re.findall(r"^(CONFIG_\w+)=(.*)$", file.read_text(), re.MULTILINE))
+
+
+def _components(file: Path) -> set[str]:
+    return set(re.findall(r"^  ([\w-]+/[\w-]+):", file.read_text(), re.MULTILINE))
 
 
 def _prepare(project: Path, generated: Path) -> None:

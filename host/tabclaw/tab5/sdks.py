@@ -9,7 +9,7 @@ from pathlib import Path
 from tabclaw.errors import UserError
 
 IDF_TAG = "v5.5.4"
-IDF_VERSIONS = (5, 5, 2), (5, 6, 0)  # From 5.5.2 on, MicroPython uses the new I2C driver.
+IDF_VERSIONS = (5, 5, 3), (5, 6, 0)  # espressif/usb 1.5.0 needs 5.5.3.
 MICROPYTHON_TAG = "v1.29.0"
 MICROPYTHON_SUBMODULES = ("lib/micropython-lib", "lib/berkeley-db-1.xx")
 LVGL_COMMIT = "d2d26467fa4cb9e99e569d899709043d086f7a6f"
@@ -51,7 +51,7 @@ def _check_idf() -> str | None:
         return _advice("ESP-IDF is not active. If it is installed, run the last line:", _GET_IDF)
     version = _version(Path(os.environ["IDF_PATH"], "tools/cmake/version.cmake"), "IDF_VERSION")
     if not IDF_VERSIONS[0] <= version < IDF_VERSIONS[1]:
-        wanted = f"5.5.2 or a later 5.5, and IDF_PATH has {_shown(version)}"
+        wanted = f"5.5.3 or a later 5.5, and IDF_PATH has {_shown(version)}"
         return _advice(f"ESP-IDF must be {wanted}. To get it:", _GET_IDF)
     return None
 
