@@ -5,7 +5,7 @@ requests share a second lane, first come first served.
 """
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable, Coroutine
+from typing import TYPE_CHECKING, Awaitable, Callable
 
 from agent.caller import AT_DEVICE
 from agent.events import TURN_STARTED
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from agent.loop import Toolbox
     from agent.providers.model import Model
     from memory.conversations import Conversations
+    from memory.messages import Message
     from system.events import Events
     from system.net.request import Pieces
     from system.settings import Settings
@@ -43,7 +44,7 @@ class Agent:
         self.turn: Turn | None = None  # In the device's own lane, as is `last_turn`.
         self.last_turn: Turn | None = None
         # While set, it answers in the device's own lane, in place of the model and its tools.
-        self.stand_in: Callable[[Turn], Coroutine[Any, Any, dict[str, Any]]] | None = None
+        self.stand_in: Callable[[Turn], Awaitable[Message]] | None = None
         self._model = model
         self._loop = Loop(model, toolbox, hooks)
         self._conversations = conversations

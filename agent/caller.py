@@ -12,8 +12,9 @@ DEVICE = "device"
 
 
 class Caller:
-    """`origin` is DEVICE, "usb", a channel's name, "schedule", "subagent" or "app:NAME".
+    """Who asks.
 
+    `origin` is DEVICE, "usb", a channel's name, "schedule", "subagent" or "app:NAME".
     `grants` marks a caller whom nobody watches: it is never asked about, and may do what they
     cover. `person_id` is that of a paired person.
     """

@@ -1,7 +1,7 @@
 """Keeps a conversation within the model's context window, and calls the model with it."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.instructions import system_prompt
 from agent.providers.errors import ModelError
@@ -10,10 +10,12 @@ from agent.turn import THINKING, Narrator, TurnFailed
 from system.errors import HardwareError
 
 if TYPE_CHECKING:
+    from agent.messages import ToolSpec
     from agent.providers.model import Model
     from agent.providers.prompt import Prompt
     from agent.providers.reply import Reply
     from agent.turn import Turn
+    from memory.messages import Message
 
 BYTES_PER_TOKEN = 3  # Cautious: English has about four, Chinese about three.
 MAX_PROMPT_BYTES = 512 * 1024  # Whatever the model takes, the heap must hold it too.
@@ -27,7 +29,7 @@ class Context:
     """The prompt of one turn. Each message is encoded once, and later calls only add to it."""
 
     def __init__(
-        self, model: Model, turn: Turn, instructions: list[str], tools: list[dict[str, Any]]
+        self, model: Model, turn: Turn, instructions: list[str], tools: list[ToolSpec]
     ) -> None:
         self._instructions = instructions
         self._model = model
@@ -38,12 +40,12 @@ class Context:
         self._room_bytes = self._underestimate_bytes = 0
         self._start_prompt()
 
-    def set_tools(self, tools: list[dict[str, Any]]) -> None:
+    def set_tools(self, tools: list[ToolSpec]) -> None:
         if tools != self._tools:
             self._tools = tools
             self._prompt.set_tools(tools)
 
-    def record(self, message: dict[str, Any]) -> None:
+    def record(self, message: Message) -> None:
         """Saves a finished step, and adds it to the prompt."""
         self._conversation.append(message)
         self._prompt.append(message)

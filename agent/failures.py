@@ -10,7 +10,7 @@ MAX_SHOWN_ERROR_BYTES = 400
 
 
 class Failures:
-    """Calls of one step count once, as the model made them before it read any error."""
+    """A turn's failed calls. Those of one step count once, as the model had read no error yet."""
 
     def __init__(self) -> None:
         self._counts: dict[tuple[str, str, int | None], int] = {}

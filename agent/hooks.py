@@ -1,12 +1,13 @@
 """Where other parts observe a turn, change it, or refuse a step of it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 from system import log
 
 if TYPE_CHECKING:
     from agent.turn import Turn
     from memory.conversation import Conversation
+    from memory.messages import Message
     from system.shapes import JsonIn
 
 
@@ -21,8 +22,7 @@ class Call:
 
 
 class Objection:
-    """Holds back a final reply. With `retry`, the model reads `text` and goes on; without, the
-    user reads it in the reply's place."""
+    """A hook's refusal of a final reply. With `retry` the model reads `text`, else the user."""
 
     def __init__(self, text: str, retry: bool) -> None:
         self.text = text
@@ -30,7 +30,7 @@ class Objection:
 
 
 class Hook:
-    """Override what you need, and keep what one turn needs in `turn.state`.
+    """The points of a turn. Override those you need, and keep your data in `turn.state`.
 
     An observer that raises is logged and passed over. An interceptor or approver that raises
     stops the call or the reply, so a broken guard never lets anything through.
@@ -46,7 +46,7 @@ class Hook:
     async def before_model(self, turn: Turn) -> None:
         """Interceptor. Raise TurnFailed to end the turn."""
 
-    async def after_model(self, turn: Turn, message: dict[str, Any]) -> None:
+    async def after_model(self, turn: Turn, message: Message) -> None:
         """Observer."""
 
     async def before_tool(self, turn: Turn, call: Call) -> None:
@@ -63,10 +63,12 @@ class Hook:
 
 
 class Hooks:
-    """Runs them in the order of adding."""
+    """All hooks, run in the order of adding."""
 
     def __init__(self) -> None:
-        self._methods: dict[str, list[Any]] = {name: [] for name in dir(Hook) if name[0] != "_"}
+        self._methods: dict[str, list[Callable[..., Any]]] = {
+            name: [] for name in dir(Hook) if name[0] != "_"
+        }
 
     def add(self, hook: Hook) -> None:
         for name, methods in self._methods.items():
@@ -76,7 +78,7 @@ class Hooks:
     def instructions(self, conversation: Conversation) -> list[str]:
         return [text for method in self._methods["instructions"] if (text := method(conversation))]
 
-    async def observe(self, point: str, *arguments: Any) -> list[Any]:
+    async def observe(self, point: str, *arguments: object) -> list[str]:
         """What the hooks had to say."""
         answers = []
         for method in self._methods[point]:
@@ -87,9 +89,10 @@ class Hooks:
                 log.exception("a hook failed at " + point, error)
         return answers
 
-    async def intercept(self, point: str, *arguments: Any) -> Any:
-        """The first answer, if any hook gives one."""
+    async def intercept(self, point: str, *arguments: object) -> Objection | None:
+        """The first objection, if any hook has one."""
         for method in self._methods[point]:
-            if answer := await method(*arguments):
-                return answer
+            objection: Objection | None = await method(*arguments)
+            if objection:
+                return objection
         return None

@@ -1,6 +1,6 @@
 """The tool loop: call the model, run what it asks for, and repeat until it answers."""
 
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from agent.context import Context
 from agent.events import MESSAGE
@@ -10,9 +10,11 @@ from system import text
 
 if TYPE_CHECKING:
     from agent.hooks import Hooks
+    from agent.messages import ToolSpec
     from agent.providers.model import Model
     from agent.turn import Turn
     from memory.conversation import Conversation
+    from memory.messages import Message, ToolCall
 
 _CUT_CALL = (
     "too_long: the call reached the model's output limit, so nothing in that reply was run. "
@@ -25,7 +27,7 @@ _UNFINISHED = {
 
 
 class Toolbox(Protocol):
-    def offered(self, conversation: Conversation) -> list[dict[str, Any]]:
+    def offered(self, conversation: Conversation) -> list[ToolSpec]:
         """The name, description and parameters of each tool that the model sees."""
 
     async def call_in_turn(self, turn: Turn, name: str, arguments: str) -> tuple[bool, str]:
@@ -38,7 +40,7 @@ class Loop:
         self._toolbox = toolbox
         self._hooks = hooks
 
-    async def run(self, turn: Turn, max_steps: int) -> dict[str, Any]:
+    async def run(self, turn: Turn, max_steps: int) -> Message:
         """Returns the model's final message, for the caller to save. Earlier steps are saved."""
         conversation, hooks = turn.conversation, self._hooks
         if notes := await hooks.observe("before_turn", turn):
@@ -76,12 +78,12 @@ class Loop:
             _send_back(turn, context, message, objection.text)
         raise TurnFailed(f"Stopped at the limit of {max_steps} steps. Say “continue” to go on.")
 
-    async def _next_message(self, turn: Turn, context: Context) -> dict[str, Any]:
+    async def _next_message(self, turn: Turn, context: Context) -> Message:
         await self._hooks.intercept("before_model", turn)
         reply = await context.call_model()
         turn.prompt_tokens += reply.prompt_tokens
         turn.completion_tokens += reply.completion_tokens
-        message: dict[str, Any] = reply.message
+        message = reply.message
         await self._hooks.observe("after_model", turn, message)
         if not message.get("tool_calls") and "cut_call" not in message:
             if reply.finish in _UNFINISHED:
@@ -91,7 +93,7 @@ class Loop:
         return message
 
     async def _run_calls(
-        self, turn: Turn, context: Context, calls: list[dict[str, Any]], failures: Failures
+        self, turn: Turn, context: Context, calls: list[ToolCall], failures: Failures
     ) -> None:
         """Runs them in order, as one may depend on another."""
         for call in calls:
@@ -99,7 +101,7 @@ class Loop:
             turn.steps += 1
             turn.enter("Running " + name)
             is_ok, content = await self._toolbox.call_in_turn(turn, call["name"], call["arguments"])
-            result = {"role": "tool", "tool_call_id": call["id"], "name": call["name"]}
+            result: Message = {"role": "tool", "tool_call_id": call["id"], "name": call["name"]}
             context.record(result | {"content": content, "is_error": not is_ok})
             if is_ok:
                 turn.log(name + " succeeded")
@@ -110,7 +112,7 @@ class Loop:
         failures.end_step()
 
 
-def _send_back(turn: Turn, context: Context, message: dict[str, Any], why: str) -> None:
+def _send_back(turn: Turn, context: Context, message: Message, why: str) -> None:
     """The user never sees the message, and the model is told why."""
     turn.retract_text()
     context.record(message | {"withheld": True})

@@ -1,7 +1,7 @@
 """Sees that a turn gets an ending, however its work stops."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable, Coroutine
+from typing import TYPE_CHECKING, Awaitable, Callable
 
 from agent.events import TURN_FINISHED
 from system.errors import explain
@@ -9,18 +9,19 @@ from system.events import ERROR
 
 if TYPE_CHECKING:
     from agent.turn import Turn
+    from memory.messages import Message
 
 STOPPED = "Stopped."
 _WATCH_EVERY_MS = 250
 
 
 class Run:
-    """`work` gives the model's final message. `on_end` is called before the last event goes out."""
+    """A running turn. `work` gives the final message; `on_end` comes before the last event."""
 
     def __init__(
         self,
         turn: Turn,
-        work: Coroutine[Any, Any, dict[str, Any]],
+        work: Awaitable[Message],
         stall_timeout_s: int,
         on_end: Callable[["Run"], None],
     ) -> None:
@@ -76,7 +77,7 @@ class Run:
         )
 
     def _end_early(self, outcome: str, message: str) -> None:
-        records = [{"role": "notice", "outcome": outcome, "content": message}]
+        records: list[Message] = [{"role": "notice", "outcome": outcome, "content": message}]
         try:
             if (partial := self.turn.take_text()).strip():
                 records.insert(0, {"role": "assistant", "content": partial})
@@ -84,11 +85,15 @@ class Run:
             pass
         self._end(outcome, message, records)
 
-    def _end(self, outcome: str, reply: str, records: list[dict[str, Any]]) -> None:
+    def _end(self, outcome: str, reply: str, records: list[Message]) -> None:
         turn = self.turn
         turn.finish(outcome, reply)
         if turn.steps:
-            work = {"steps": turn.steps, "elapsed_ms": turn.elapsed_ms, "log": turn.worklog}
+            work: Message = {
+                "steps": turn.steps,
+                "elapsed_ms": turn.elapsed_ms,
+                "log": turn.worklog,
+            }
             records.insert(0, work | {"role": "work"})
         try:
             turn.conversation.append(*records)
@@ -108,7 +113,7 @@ class Run:
         )
 
 
-async def _result_of(work: Coroutine[Any, Any, dict[str, Any]]) -> dict[str, Any] | Exception:
+async def _result_of(work: Awaitable[Message]) -> Message | Exception:
     # A failure is returned: asyncio reports one that is raised before anyone awaits the task.
     try:
         return await work

@@ -1,7 +1,7 @@
 """Sums up the turns that no longer fit in the model's context."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Iterable
+from typing import TYPE_CHECKING, Iterable
 
 from agent.providers.errors import ModelError
 from agent.turn import Narrator
@@ -10,6 +10,7 @@ from system import log, text
 if TYPE_CHECKING:
     from agent.providers.model import Model
     from agent.turn import Turn
+    from memory.messages import Message
 
 MAX_SUMMARY_BYTES = 2000
 PHASE = "Summarising earlier messages"
@@ -22,7 +23,7 @@ _REQUEST = (
 
 
 class _Quiet(Narrator):
-    """The summary is not a reply, so its text is not shown."""
+    """A narrator that shows no text, as the summary is not a reply."""
 
     def text(self, piece: str) -> None:
         self.progress()
@@ -47,7 +48,7 @@ async def summarise(model: Model, turn: Turn, end: int, room_bytes: int) -> str:
     return text.clip(summary, max_bytes) or _latest(earlier, excerpts, max_bytes)
 
 
-async def _excerpts(newest_first: Iterable[dict[str, Any]], max_bytes: int) -> list[str]:
+async def _excerpts(newest_first: Iterable[Message], max_bytes: int) -> list[str]:
     excerpts = []
     for message in newest_first:
         calls = [f"[{call['name']} {call['arguments']}]" for call in message.get("tool_calls", ())]

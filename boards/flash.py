@@ -1,16 +1,20 @@
 """Mounts the LittleFS partition, the same way on every board."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING
 
 import vfs
+
+if TYPE_CHECKING:
+    from _sim import Disk
+    from esp32 import Partition
 
 BLOCK_BYTES = 4096
 BLOCKS = 992  # 3.875 MiB
 _GEOMETRY = {"readsize": 256, "progsize": 256, "lookahead": 128}  # A NOR page; one bit a block.
 
 
-def mount(partition: Any) -> None:
+def mount(partition: Partition | Disk) -> None:
     """Formats a partition that never held a file system. One that is damaged is left as it is."""
     if not _has_superblock(partition):
         vfs.VfsLfs2.mkfs(partition, **_GEOMETRY)
@@ -18,7 +22,7 @@ def mount(partition: Any) -> None:
     os.chdir("/flash")
 
 
-def _has_superblock(partition: Any) -> bool:
+def _has_superblock(partition: Partition | Disk) -> bool:
     start = bytearray(16)
     for block in (0, 1):
         partition.readblocks(block, start, 0)

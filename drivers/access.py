@@ -1,20 +1,24 @@
 """The refusals that the camera, the audio path, the IMU and the buses have in common."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from drivers.devices import Devices, Unavailable, unavailable
 from system import log
 from system.errors import HardwareError
+
+if TYPE_CHECKING:
+    from machine import SDCard
 
 
 def device(devices: Devices, name: str) -> Any:  # TRANSITIONAL: call devices.get
     return devices.get(name)
 
 
-def card_slot(devices: Devices) -> Any:
+def card_slot(devices: Devices) -> SDCard | None:
     """None if it is dead."""
     try:
-        return devices.get("card")
+        slot: SDCard = devices.get("card")
+        return slot
     except Unavailable as error:
         log.warning(error.message)
         return None

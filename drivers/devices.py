@@ -14,22 +14,24 @@ class Unavailable(HardwareError):
 
 
 class Devices:
-    def __init__(self, fit: Callable[[str], Any]) -> None:
-        self._fit = fit
-        self._fitted: dict[str, Any] = {}
+    """A board's devices. The caller of `get` says which type it expects."""
+
+    def __init__(self, create: Callable[[str], object]) -> None:
+        self._create = create
+        self._started: dict[str, object] = {}
 
     def get(self, name: str) -> Any:
         """Raises Unavailable, and tries again on the next call."""
-        if name not in self._fitted:
+        if name not in self._started:
             try:
-                self._fitted[name] = self._fit(name)
+                self._started[name] = self._create(name)
             except OSError as error:
                 raise unavailable(name.replace("_", " "), error)
-        return self._fitted[name]
+        return self._started[name]
 
     def forget(self, name: str) -> None:
         """Has the next `get` start the device afresh."""
-        self._fitted.pop(name, None)
+        self._started.pop(name, None)
 
 
 def unavailable(part: str, error: OSError) -> Unavailable:

@@ -5,9 +5,13 @@ marked `withheld`, are for the model alone. `work` and `notice` records are for 
 """
 
 import json
-from typing import Any, Callable, Iterator
+from typing import TYPE_CHECKING, Callable, Iterator, cast
 
 from system import files, journal
+
+if TYPE_CHECKING:
+    from memory.messages import Message
+    from system.shapes import JsonIn
 
 FORMAT = 1
 META_SUFFIX = ".meta.json"
@@ -76,29 +80,29 @@ class Conversation:
         """A list that another part keeps for each conversation, such as its tool groups."""
         return list(self._meta.get(key, ()))
 
-    def update(self, **changes: Any) -> None:
+    def update(self, **changes: object) -> None:
         meta = self._meta | changes
         files.save_record(self._meta_path, FORMAT, meta)
         self._meta = meta
 
-    def append(self, *records: dict[str, Any]) -> None:
+    def append(self, *records: Message) -> None:
         journal.append(self.path, *[_line(record) for record in records])
 
-    def messages(self) -> Iterator[dict[str, Any]]:
+    def messages(self) -> Iterator[Message]:
         """The model's messages from `skip` on."""
         for line in journal.forward(self.path, self.skip):
             record = journal.parse(line)
             if record and record.get("role") in _MESSAGE_ROLES:
-                yield record
+                yield cast("Message", record)
 
-    def messages_before(self, end: int) -> Iterator[dict[str, Any]]:
+    def messages_before(self, end: int) -> Iterator[Message]:
         """The model's messages between `skip` and `end`, newest first."""
         for offset, line in journal.backward(self.path, end):
             if offset < self.skip:
                 return
             record = journal.parse(line)
             if record and record.get("role") in _MESSAGE_ROLES:
-                yield record
+                yield cast("Message", record)
 
     def turn_start_within(self, max_bytes: int) -> int:
         """Where the oldest turn starts that leaves at most `max_bytes`; at least the last turn."""
@@ -111,13 +115,11 @@ class Conversation:
                 start = offset
         return self.skip if start is None else start
 
-    def transcript(
-        self, limit: int, before: int | None = None
-    ) -> tuple[list[dict[str, Any]], int | None]:
+    def transcript(self, limit: int, before: int | None = None) -> tuple[list[Message], int | None]:
         """The last rows for people, oldest first, and the `before` that gives the older ones."""
         if self.is_away:
             return [{"role": "notice", "outcome": "error", "content": AWAY}], None
-        rows: list[dict[str, Any]] = []
+        rows: list[Message] = []
         older = None
         for offset, line in journal.backward(self.path, before):
             row = None if line.startswith(_TOOL_LINE) else _row(journal.parse(line))
@@ -139,17 +141,17 @@ class Conversation:
         files.remove(self._meta_path)
 
 
-def _line(record: dict[str, Any]) -> str:
+def _line(record: Message) -> str:
     """The role comes first, so that a scan can tell records apart without parsing them."""
     rest = dict(record)
     role = rest.pop("role")
     return '{"role":"' + str(role) + '",' + json.dumps(rest, separators=(",", ":"))[1:]
 
 
-def _row(record: dict[str, Any] | None) -> dict[str, Any] | None:
+def _row(record: JsonIn | None) -> Message | None:
     if not record or record.get("content") == "" or record.get("withheld"):
         return None
     fields = _ROW_FIELDS.get(str(record.get("role")))
     if not fields or not all(field in record for field in fields):
         return None
-    return {field: record[field] for field in ("role",) + fields}
+    return cast("Message", {field: record[field] for field in ("role",) + fields})

@@ -1,6 +1,6 @@
 """All conversations, and which one is open."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from memory.conversation import UNTITLED, Conversation
 from system import files, log, text
@@ -8,6 +8,7 @@ from system.errors import explain
 from system.events import Kind
 
 if TYPE_CHECKING:
+    from memory.messages import Summary
     from system.clock import Clock
     from system.events import Empty, Events
 
@@ -44,7 +45,7 @@ class Conversations:
         conversation = self._all[id] = self._all[id] or self._load(id)
         return conversation
 
-    def summaries(self) -> list[dict[str, Any]]:
+    def summaries(self) -> list[Summary]:
         """Newest first."""
         loaded = [self.get(id) for id in list(self._all)]
         loaded.sort(key=lambda each: (each.updated, each.id), reverse=True)

@@ -44,7 +44,7 @@ def texts(data: bytes) -> list[str]:
 
 
 def is_bullet(span: bytes) -> bool:
-    return span[:5].replace(files.BOM, b"")[:2] in _BULLETS
+    return files.without_bom(span[:5])[:2] in _BULLETS
 
 
 def _line_end(data: bytes, start: int) -> int:

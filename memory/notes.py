@@ -1,7 +1,5 @@
 """Notes: small text files that the agent and its owner both edit."""
 
-from typing import Any
-
 from system import files, text
 from system.errors import Failure
 
@@ -15,17 +13,17 @@ _FORBIDDEN = '/\\:*?"<>|'
 
 
 class Notes:
-    """A name matches whatever its letter case, with or without .md or .txt."""
+    """All notes. A name matches whatever its letter case, with or without .md or .txt."""
 
     def __init__(self) -> None:
         files.make_folders(FOLDER)
 
-    def summaries(self) -> list[dict[str, Any]]:
+    def summaries(self) -> list[dict[str, object]]:
         return [
             {"name": name, "bytes": files.size(f"{FOLDER}/{name}")} for name in files.names(FOLDER)
         ]
 
-    def read(self, name: str, offset: int = 0) -> dict[str, Any]:
+    def read(self, name: str, offset: int = 0) -> dict[str, object]:
         """One page of the note, with `next_offset` if there is more."""
         data = self._load(self._existing(name))
         start = text.boundary(data, offset)

@@ -1,19 +1,22 @@
 """A conversation for work that leaves no history: a subagent's, or a job's call of a tool."""
 
-from typing import Any, Iterator
+from typing import TYPE_CHECKING, Iterator
 
 from memory.conversation import Conversation
 
+if TYPE_CHECKING:
+    from memory.messages import Message
+
 
 class Scratch(Conversation):
-    """It starts with `parent`'s tool groups and skills, and shares its id and its grants."""
+    """An unstored conversation, with `parent`'s tool groups, skills, id and grants."""
 
     def __init__(self, id: int, parent: Conversation | None = None) -> None:
         self.id = id
         self.flash_path = ""
         self._parent = parent
         self._meta = {key: parent.listed(key) for key in ("groups", "skills")} if parent else {}
-        self._opening: list[dict[str, Any]] = []
+        self._opening: list[Message] = []
 
     @property
     def size(self) -> int:
@@ -24,16 +27,16 @@ class Scratch(Conversation):
             return self._parent.listed(key)
         return super().listed(key)
 
-    def update(self, **changes: Any) -> None:
+    def update(self, **changes: object) -> None:
         if "grants" in changes and self._parent:
             self._parent.update(grants=changes.pop("grants"))
         self._meta = self._meta | changes
 
-    def append(self, *records: dict[str, Any]) -> None:
+    def append(self, *records: Message) -> None:
         # The prompt holds each later step, and nothing reads them back.
         self._opening += [record for record in records if record["role"] in ("user", "context")]
 
-    def messages(self) -> Iterator[dict[str, Any]]:
+    def messages(self) -> Iterator[Message]:
         return iter(self._opening)
 
     def turn_start_within(self, max_bytes: int) -> int:

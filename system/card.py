@@ -4,7 +4,7 @@ import asyncio
 import errno
 import os
 import random
-from typing import IO, TYPE_CHECKING, Any, Callable, Iterable, Iterator
+from typing import IO, TYPE_CHECKING, Callable, Iterable, Iterator
 
 import vfs
 
@@ -13,6 +13,8 @@ from system.errors import HardwareError
 from system.events import CARD
 
 if TYPE_CHECKING:
+    from machine import SDCard
+
     from system.events import Events
 
 ROOT = "/sdcard"
@@ -52,7 +54,7 @@ class _Insertion:
     After one failure it fails for good, so a file left open can never write to the next card.
     """
 
-    def __init__(self, slot: Any) -> None:
+    def __init__(self, slot: SDCard) -> None:
         self._slot = slot
         self.ioctl = slot.ioctl
         slot.ioctl(_STOP, 0)
@@ -74,12 +76,12 @@ class _Insertion:
 
 
 class Card:
-    """Do all file work inside `with card:`, which turns each OSError into a HardwareError.
+    """The card. Do all file work inside `with card:`, which makes each OSError a HardwareError.
 
-    `slot` answers as `machine.SDCard` does, or is None on a board without one.
+    `slot` is None on a board without one.
     """
 
-    def __init__(self, slot: Any, events: Events) -> None:
+    def __init__(self, slot: SDCard | None, events: Events) -> None:
         self.state = "absent"  # Or "unformatted" or "ready", as of the last `check`.
         self._slot = slot
         self._events = events
@@ -106,7 +108,7 @@ class Card:
             if self._insertion and self._insertion.readblocks(0, self._sector) != 0:
                 self._forget()
             if not self._insertion:
-                self._mount()
+                self._mount(self._slot)
         return self.state
 
     async def watch(self) -> None:
@@ -122,7 +124,7 @@ class Card:
             cluster_bytes, _, clusters, free_clusters = os.statvfs(ROOT)[:4]
         return cluster_bytes * clusters, cluster_bytes * free_clusters
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, object]:
         if self.check() != "ready":
             return {"state": self.state}
         total, free = self.space()
@@ -151,7 +153,7 @@ class Card:
         """Erases the card."""
         if self._users or self._is_formatting:
             raise _error("busy")
-        if self.check() == "absent":
+        if self.check() == "absent" or not self._slot:
             raise _error("no_card")
         self._is_formatting = True
         self._forget()
@@ -163,8 +165,8 @@ class Card:
             self._is_formatting = False
             self.check()
 
-    def _mount(self) -> None:
-        insertion = _Insertion(self._slot)
+    def _mount(self, slot: SDCard) -> None:
+        insertion = _Insertion(slot)
         if not insertion.is_alive:
             return
         state = "unformatted"

@@ -1,6 +1,6 @@
 """The time of day, as whole Unix seconds: a single-precision float would round it to 128 s."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Protocol
 
 from system import dates, keys
 from system.events import CLOCK_SET
@@ -10,11 +10,15 @@ if TYPE_CHECKING:
     from system.events import Events
     from system.settings import Settings
 
+    class Rtc(Protocol):
+        def datetime(self, fields: tuple[int, ...], /) -> object: ...
+
+
 _EARLIEST_REAL_TIME = dates.seconds(2025, 1, 1)
 
 
 class Clock:
-    def __init__(self, rtc: Any, settings: Settings, events: Events) -> None:
+    def __init__(self, rtc: Rtc, settings: Settings, events: Events) -> None:
         self._rtc = rtc
         self._settings = settings
         self._events = events

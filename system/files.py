@@ -2,13 +2,13 @@
 
 import errno
 import os
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from system import jsontext, log
 from system.errors import ENOSPC, Failure
 
 if TYPE_CHECKING:
-    from system.shapes import JsonOut
+    from system.shapes import JsonIn, JsonOut
 
 BOM = b"\xef\xbb\xbf"
 _IS_FOLDER = 0x4000
@@ -137,13 +137,13 @@ def save_record(path: str, version: int, record: JsonOut) -> None:
     write_atomic(path, jsontext.dumps(dict(record, version=version)).encode())
 
 
-def load_record(path: str, version: int) -> dict[str, Any] | None:
+def load_record(path: str, version: int) -> JsonIn | None:
     """What `save_record` stored, or None when there is no such file."""
     if not exists(path):
         return None
     try:
         with open(path, "rb") as file:
-            record: dict[str, Any] = jsontext.loads(file.read().lstrip(BOM))
+            record: JsonIn = jsontext.loads(without_bom(file.read()))
         found = record.pop("version")
         is_newer = found > version
     except (ValueError, KeyError, TypeError, AttributeError):
@@ -155,7 +155,7 @@ def load_record(path: str, version: int) -> dict[str, Any] | None:
     return record
 
 
-def load_or_set_aside(path: str, version: int) -> dict[str, Any] | None:
+def load_or_set_aside(path: str, version: int) -> JsonIn | None:
     """As `load_record`, but a file that cannot be read is kept under another name."""
     try:
         return load_record(path, version)

@@ -1,8 +1,11 @@
 """Append-only files of JSON objects, one on each line. A torn or damaged line is passed over."""
 
-from typing import Any, Iterator
+from typing import TYPE_CHECKING, Iterator
 
 from system import files, jsontext
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
 _BLOCK_BYTES = 4096  # `readline` would ask the file system for one byte at a time.
 
@@ -22,9 +25,9 @@ def append(path: str, *lines: str) -> None:
     files.announce(path, only_grew=True)
 
 
-def parse(line: bytes) -> dict[str, Any] | None:
+def parse(line: bytes) -> JsonIn | None:
     try:
-        record = jsontext.loads(line.lstrip(files.BOM))
+        record = jsontext.loads(files.without_bom(line))
     except ValueError:
         return None
     return record if isinstance(record, dict) else None

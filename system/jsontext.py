@@ -39,12 +39,12 @@ def loads(data: bytes | str) -> Any:
     return value
 
 
-def dumps(value: Any) -> str:
+def dumps(value: object) -> str:
     """Compact, with sorted keys, so that equal values give equal bytes."""
     return strict_utf8(_written(value)).decode()
 
 
-def _written(value: Any) -> str:
+def _written(value: object) -> str:
     if isinstance(value, (str, int, bool)) or value is None:
         return json.dumps(value)
     if isinstance(value, dict):
@@ -58,11 +58,11 @@ def _written(value: Any) -> str:
     raise ValueError(f"JSON cannot hold this {type(value).__name__}")
 
 
-def _member(key: Any, value: Any) -> str:
+def _member(key: object, value: object) -> str:
     return json.dumps(str(key)) + ":" + _written(value)
 
 
-def _check_depth(value: Any) -> None:
+def _check_depth(value: object) -> None:
     level = [value]
     for _ in range(MAX_DEPTH + 1):
         containers = [item for item in level if isinstance(item, (dict, list))]

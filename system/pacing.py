@@ -7,7 +7,7 @@ WORK_MS = 15  # Between chances for other tasks to run.
 
 
 class Pacer:
-    """Await `rest` after each small piece of work."""
+    """A computation's share of the loop. Await `rest` after each small piece of work."""
 
     def __init__(self) -> None:
         self._began = time.ticks_ms()

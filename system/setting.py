@@ -3,7 +3,8 @@
 from typing import Callable, Generic, TypeVar
 
 from system.errors import Failure
-from system.net import NetError, parse_url
+from system.net.errors import NetError
+from system.net.url import parse_url
 
 Value = TypeVar("Value")
 

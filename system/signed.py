@@ -2,13 +2,16 @@
 
 import binascii
 import hashlib
-from typing import Any
+from typing import TYPE_CHECKING
 
 import _signature
 
 from system import files, jsontext, text
 from system.errors import Failure
 from system.stored import SYSTEM
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
 FORMAT = 1
 PURPOSES = ("firmware", "apps")
@@ -46,9 +49,9 @@ def revoke(id: str) -> None:
     files.save_record(_PATH, FORMAT, {"keys": others})
 
 
-def verified(data: bytes, purpose: str, what: str) -> tuple[dict[str, Any], str]:
+def verified(data: bytes, purpose: str, what: str) -> tuple[JsonIn, str]:
     """The document's payload, and its signer's name. `what` starts each message: "The feed"."""
-    envelope = _object(data.lstrip(files.BOM), what)
+    envelope = _object(files.without_bom(data), what)
     if type(envelope.get("format")) is int and envelope["format"] > FORMAT:
         raise Failure("newer_format", f"{what} has a newer format than this firmware reads.")
     require(envelope, what, format=int, key=str, payload=str, signature=str)
@@ -67,7 +70,7 @@ def verified(data: bytes, purpose: str, what: str) -> tuple[dict[str, Any], str]
     return _object(payload, what), signers[0]["name"]
 
 
-def require(fields: Any, what: str, **types: type) -> None:
+def require(fields: object, what: str, **types: type) -> None:
     for name, wanted in types.items():
         if not isinstance(fields, dict) or type(fields.get(name)) is not wanted:
             raise Failure("malformed", f"{what} is not one that tabclaw made: it lacks “{name}”.")
@@ -80,7 +83,7 @@ def _matches(key: str, message: bytes, signature: str) -> bool:
         return False
 
 
-def _object(data: bytes, what: str) -> dict[str, Any]:
+def _object(data: bytes, what: str) -> JsonIn:
     try:
         value = jsontext.loads(data)
     except ValueError as error:

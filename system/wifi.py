@@ -3,14 +3,22 @@
 import _thread
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from system import background, keys, log
-from system.events import WIFI
+from system.events import SETTINGS_CHANGED, WIFI
 
 if TYPE_CHECKING:
-    from system.events import Events
+    from network import WLAN, AccessPoint
+
+    from system.events import Events, SettingsChanged
     from system.settings import Settings
+
+    class Network(TypedDict):
+        ssid: str
+        rssi: int
+        secure: bool
+
 
 JOIN_TIMEOUT_MS = 20_000
 FIRST_RETRY_MS = 1000
@@ -31,9 +39,9 @@ _OTHER_SECURITY = (210, 211)
 
 
 class Wifi:
-    """`state` is unconfigured, connecting, online or failed; `reason` says why it is not online."""
+    """The Wi-Fi link. `state` is unconfigured, connecting, online or failed, for a `reason`."""
 
-    def __init__(self, wlan: Any, settings: "Settings", events: "Events") -> None:
+    def __init__(self, wlan: WLAN, settings: "Settings", events: "Events") -> None:
         self._wlan = wlan
         self._settings = settings
         self._events = events
@@ -41,12 +49,12 @@ class Wifi:
         self._changed = asyncio.Event()
         self._is_started = False
         self._is_scanning = False
-        self._heard: list[tuple[Any, ...]] = []
+        self._heard: list[AccessPoint] = []
         self.ssid: str = settings[keys.WIFI_SSID]
         self.state = "connecting" if self.ssid else "unconfigured"
         self.reason = ""
         self.ip = ""
-        events.subscribe(self._on_event)
+        events.on(SETTINGS_CHANGED, self._follow_settings)
 
     @property
     def rssi(self) -> int | None:
@@ -87,7 +95,7 @@ class Wifi:
             self._changed.set()
             self._enter("connecting")
 
-    async def scan(self) -> list[dict[str, Any]]:
+    async def scan(self) -> list[Network]:
         """Networks in range, strongest first. Empty if the radio fails."""
         async with self._radio:
             if not self._is_scanning:  # Else share the scan that a cancelled caller left running.
@@ -114,10 +122,8 @@ class Wifi:
         while self._is_scanning:
             await asyncio.sleep_ms(_BUSY_POLL_MS)
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        if event["kind"] == "settings_changed" and (
-            "wifi_ssid" in event["keys"] or "wifi_password" in event["keys"]
-        ):
+    def _follow_settings(self, event: SettingsChanged) -> None:
+        if keys.WIFI_SSID.key in event["keys"] or keys.WIFI_PASSWORD.key in event["keys"]:
             self._changed.set()
             self.ssid = self._settings[keys.WIFI_SSID]
             self._enter("connecting" if self.ssid else "unconfigured")
@@ -197,9 +203,9 @@ def _explain(status: int, ssid: str) -> str:
     return f"{ssid} ended the connection (reason {status}). Move closer, or restart the router."
 
 
-def _strongest(heard: list[tuple[Any, ...]]) -> list[dict[str, Any]]:
+def _strongest(heard: list[AccessPoint]) -> list[Network]:
     """One entry for each name, from the access points that `WLAN.scan` lists."""
-    networks = []
+    networks: list[Network] = []
     seen = {b""}  # A hidden network has an empty name.
     for name, _bssid, _channel, rssi, security, _hidden in sorted(heard, key=lambda ap: -ap[3]):
         if name in seen:

@@ -12,7 +12,7 @@ _DEFAULT_CHANGE_TIME = "2"
 
 
 class Zone:
-    """Raises ValueError for a name that the IANA database lacks. Letter case is ignored."""
+    """A time zone, by its IANA name in any letter case. Raises ValueError for another name."""
 
     def __init__(self, name: str) -> None:
         key = "_".join(name.lower().split())

@@ -1,6 +1,6 @@
 """Anthropic's Messages API."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.providers import wire
 from agent.providers.reply import (
@@ -16,7 +16,9 @@ from agent.providers.wire import members, quote, quote_filled
 from system import jsontext
 
 if TYPE_CHECKING:
+    from agent.messages import ToolSpec
     from agent.providers.profiles import Profile
+    from system.shapes import JsonIn
 
 _FINISHES = {
     "max_tokens": "length",
@@ -28,7 +30,7 @@ _CALL_FIELDS = ("type", "id", "name", "input")
 
 
 class Anthropic:
-    """Each method gives the next stretch of the request, after a message of role `previous`.
+    """The dialect. Each method gives the request's next stretch, after the role `previous`.
 
     All the results of one step share a user message, so a result leaves that message open.
     """
@@ -44,7 +46,7 @@ class Anthropic:
             headers["x-api-key"] = key
         return headers
 
-    def opening(self, model: str, cap: int, system: str, tools: list[dict[str, Any]]) -> str:
+    def opening(self, model: str, cap: int, system: str, tools: list[ToolSpec]) -> str:
         parts = [
             '{"model":' + quote(model),
             f',"stream":true,"max_tokens":{cap}',
@@ -60,9 +62,7 @@ class Anthropic:
     def user(self, content: str, previous: str) -> str:
         return _after(previous) + '{"role":"user","content":' + quote_filled(content) + "}"
 
-    def assistant(
-        self, content: str, calls: list[wire.Call], opaque: dict[str, Any], previous: str
-    ) -> str:
+    def assistant(self, content: str, calls: list[wire.Call], opaque: JsonIn, previous: str) -> str:
         """`opaque["blocks"]` is the reply's layout: see `_Draft.opaque`."""
         blocks = []
         is_said = False  # Whether text or a call comes after the last thinking.
@@ -105,7 +105,7 @@ class Anthropic:
     def draft(self) -> Draft:
         return _Draft()
 
-    def _tool(self, tool: dict[str, Any]) -> str:
+    def _tool(self, tool: ToolSpec) -> str:
         name, description = quote(tool["name"]), quote(tool["description"])
         schema = wire.schema(tool["parameters"], self._profile.refused_keywords)
         return "{" + f'"name":{name},"description":{description},"input_schema":{schema}' + "}"
@@ -125,7 +125,7 @@ def _call(call: wire.Call) -> str:
 
 
 class _Block:
-    def __init__(self, start: dict[str, Any]) -> None:
+    def __init__(self, start: JsonIn) -> None:
         self.start = start
         self.kind = string(start["type"])
         self.length = 0  # Of a text block, in characters.
@@ -163,9 +163,9 @@ class _Draft(Draft):
             self._start_block(index, block)
         self._take_status(message, message)
 
-    def opaque(self) -> dict[str, Any]:
+    def opaque(self) -> JsonIn:
         """Thinking must go back unchanged and in its place, so the other blocks leave markers."""
-        layout: list[dict[str, Any]] = []
+        layout: list[JsonIn] = []
         has_own = False
         for index in sorted(self._blocks):
             block = self._blocks[index]
@@ -183,7 +183,7 @@ class _Draft(Draft):
                     has_own = True
         return {"blocks": layout} if has_own else {}
 
-    def _start_block(self, index: int, start: dict[str, Any]) -> None:
+    def _start_block(self, index: int, start: JsonIn) -> None:
         block = self._blocks[index] = _Block(start)
         self.size += PART_CHARACTERS
         if block.kind == "text":
@@ -197,7 +197,7 @@ class _Draft(Draft):
             if start.get("input"):
                 call.arguments.append(jsontext.dumps(start["input"]))
 
-    def _take_delta(self, block: _Block, delta: dict[str, Any]) -> None:
+    def _take_delta(self, block: _Block, delta: JsonIn) -> None:
         if block.kind == "text":
 
             def show(piece: str) -> None:
@@ -215,7 +215,7 @@ class _Draft(Draft):
                 if piece := string(delta.get(key)):
                     self.add_piece(key, piece, block.strings.setdefault(key, Rope()).append)
 
-    def _take_status(self, status: dict[str, Any], event: dict[str, Any]) -> None:
+    def _take_status(self, status: JsonIn, event: JsonIn) -> None:
         if reason := status.get("stop_reason"):
             self.finish = _FINISHES.get(reason, "stop")
         usage = event.get("usage") or {}

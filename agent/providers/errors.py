@@ -1,6 +1,6 @@
 """Turns whatever went wrong into a plain message with a next step, and a plan for retrying."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Protocol
 
 from agent.providers import retry_after
 from system import jsontext, text
@@ -8,8 +8,20 @@ from system.errors import Failure
 from system.net import NetError
 
 if TYPE_CHECKING:
-    from agent.providers.service import Service
+    from agent.providers.profiles import Profile
+    from system.net import Url
     from system.net.response import Response
+    from system.shapes import JsonIn
+
+    class Addressee(Protocol):
+        """What a message tells of the service."""
+
+        label: str
+        model: str
+        key: str
+        profile: Profile
+        chat_url: Url
+
 
 MAX_ERROR_BODY_BYTES = 32 * 1024
 _ERROR_BODY_MS = 5000
@@ -81,16 +93,16 @@ def from_network(error: NetError) -> ModelError:
     return ModelError("network", message + advice, reason, _NETWORK_BACKOFF_S.get(kind, ()))
 
 
-def cut_short(service: "Service") -> ModelError:
+def cut_short(service: Addressee) -> ModelError:
     return from_network(NetError("dropped", f"The reply from {service.label} was cut off."))
 
 
-def garbled(service: "Service") -> ModelError:
+def garbled(service: Addressee) -> ModelError:
     message = f"The reply from {service.label} could not be read. Try again."
     return ModelError("server", message, "Garbled reply", _FAULT_BACKOFF_S[:1])
 
 
-def not_a_model_service(service: "Service") -> ModelError:
+def not_a_model_service(service: Addressee) -> ModelError:
     return ModelError(
         "bad_request",
         f"{service.chat_url.authority} did not answer like a model service. Check the address in "
@@ -98,7 +110,7 @@ def not_a_model_service(service: "Service") -> ModelError:
     )
 
 
-async def body_of(response: "Response") -> Any:
+async def body_of(response: "Response") -> object:
     response.deadline.restart(_ERROR_BODY_MS)
     try:
         return jsontext.loads(await response.read_all(MAX_ERROR_BODY_BYTES))
@@ -106,7 +118,7 @@ async def body_of(response: "Response") -> Any:
         return None
 
 
-async def from_response(service: "Service", response: "Response") -> ModelError:
+async def from_response(service: Addressee, response: "Response") -> ModelError:
     error = _classify(service, response.status, await body_of(response), response.headers)
     verdict = response.headers.get("x-should-retry")
     if verdict == "false":
@@ -116,7 +128,7 @@ async def from_response(service: "Service", response: "Response") -> ModelError:
     return error
 
 
-def from_event(service: "Service", event: Any) -> ModelError:
+def from_event(service: Addressee, event: object) -> ModelError:
     """For an error that came after status 200."""
     detail = detail_of(event)
     status = detail.get("code")
@@ -127,7 +139,7 @@ def from_event(service: "Service", event: Any) -> ModelError:
     return _classify(service, status, event, {})
 
 
-def _classify(service: "Service", status: int, body: Any, headers: dict[str, str]) -> ModelError:
+def _classify(service: Addressee, status: int, body: object, headers: dict[str, str]) -> ModelError:
     detail = detail_of(body)
     said = str(detail).lower()
     quote = quote_of(detail, service.key)
@@ -155,7 +167,7 @@ def _classify(service: "Service", status: int, body: Any, headers: dict[str, str
     return error
 
 
-def _lasting(service: "Service", status: int, said: str, quote: str) -> ModelError | None:
+def _lasting(service: Addressee, status: int, said: str, quote: str) -> ModelError | None:
     """The failures that waiting does not cure."""
     label, model = service.label, service.model
     # Qwen uses OpenAI's words for "no credit" to mean too many tokens a minute.
@@ -197,7 +209,7 @@ def _mentions(said: str, fragments: tuple[str, ...]) -> bool:
     return any(fragment in said for fragment in fragments)
 
 
-def detail_of(body: Any) -> dict[str, Any]:
+def detail_of(body: object) -> JsonIn:
     """The error object, from any of the wrappings that services use."""
     if isinstance(body, list) and body:
         body = body[0]
@@ -206,7 +218,7 @@ def detail_of(body: Any) -> dict[str, Any]:
     return body if isinstance(body, dict) else {"message": body}
 
 
-def quote_of(detail: dict[str, Any], key: str) -> str:
+def quote_of(detail: JsonIn, key: str) -> str:
     """The service's own words, without anything that looks like a part of a key."""
     message = detail.get("message")
     if not isinstance(message, str) or not message.strip():

@@ -1,6 +1,6 @@
 """The model that the settings name."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from agent.providers import errors
 from agent.providers.errors import ModelError
@@ -10,6 +10,7 @@ from system import jsontext
 from system.net import HttpClient, NetError
 
 if TYPE_CHECKING:
+    from agent.messages import ToolSpec
     from agent.providers.reply import Reply
     from system.settings import Settings
 
@@ -37,7 +38,7 @@ class Model:
             self._service = Service(choice)
         return self._service
 
-    def prompt(self, system: str, tools: list[dict[str, Any]]) -> Prompt:
+    def prompt(self, system: str, tools: list[ToolSpec]) -> Prompt:
         """An empty conversation. It stays with today's service if the settings change."""
         service = self.service()
         if not service.model:

@@ -17,7 +17,9 @@ from agent.providers.wire import members, quote, quote_filled
 from system import jsontext
 
 if TYPE_CHECKING:
+    from agent.messages import ToolSpec
     from agent.providers.profiles import Profile
+    from system.shapes import JsonIn
 
 _NO_REASONING = {"reasoning_content": " "}
 _NO_SIGNATURE = {
@@ -32,7 +34,7 @@ _DETAIL_TEXT = {"reasoning.text": "text", "reasoning.summary": "summary"}
 
 
 class OpenAi:
-    """Each method gives the next stretch of the request, after a message of role `previous`."""
+    """The dialect. Each method gives the request's next stretch, after the role `previous`."""
 
     ENDPOINT = "/chat/completions"
 
@@ -45,7 +47,7 @@ class OpenAi:
             headers["Authorization"] = "Bearer " + key
         return headers
 
-    def opening(self, model: str, cap: int, system: str, tools: list[dict[str, Any]]) -> str:
+    def opening(self, model: str, cap: int, system: str, tools: list[ToolSpec]) -> str:
         options = {"stream": True, "stream_options": {"include_usage": True}}
         parts = [
             '{"model":' + quote(model),
@@ -63,9 +65,7 @@ class OpenAi:
         comma = "," if previous else ""
         return comma + '{"role":"user","content":' + quote_filled(content) + "}"
 
-    def assistant(
-        self, content: str, calls: list[wire.Call], opaque: dict[str, Any], previous: str
-    ) -> str:
+    def assistant(self, content: str, calls: list[wire.Call], opaque: JsonIn, previous: str) -> str:
         parts = [',{"role":"assistant"']
         if "content" in opaque:  # Thinking that stood before the answer.
             opaque = dict(opaque)
@@ -99,7 +99,7 @@ class OpenAi:
     def draft(self) -> Draft:
         return _Draft()
 
-    def _tool(self, tool: dict[str, Any]) -> str:
+    def _tool(self, tool: ToolSpec) -> str:
         name, description = quote(tool["name"]), quote(tool["description"])
         schema = wire.schema(tool["parameters"], self._profile.refused_keywords)
         function = f'"name":{name},"description":{description},"parameters":{schema}'
@@ -117,8 +117,8 @@ class _Draft(Draft):
         super().__init__()
         self._by_index: dict[int, DraftCall] = {}
         self._strings: dict[str, Rope] = {}
-        self._values: dict[str, Any] = {}
-        self._details: list[tuple[dict[str, Any], Rope]] = []
+        self._values: JsonIn = {}
+        self._details: list[tuple[JsonIn, Rope]] = []
         self._thinking = Rope()
         self._content = InlineThinking(self._thinking.append, self.unshown.append)
 
@@ -140,7 +140,7 @@ class _Draft(Draft):
         self._take(event, "message")
         self.finish = self.finish or ("stop" if event["choices"][0]["message"] else "")
 
-    def opaque(self) -> dict[str, Any]:
+    def opaque(self) -> JsonIn:
         fields = self._values | {key: rope.text() for key, rope in self._strings.items()}
         if thinking := self._thinking.text():
             fields["content"] = thinking
@@ -169,7 +169,7 @@ class _Draft(Draft):
             self.prompt_tokens = count(usage.get("prompt_tokens"))
             self.completion_tokens = count(usage.get("completion_tokens"))
 
-    def _take_delta(self, delta: dict[str, Any]) -> None:
+    def _take_delta(self, delta: JsonIn) -> None:
         for key, value in delta.items():
             if value is None:
                 continue
@@ -189,14 +189,14 @@ class _Draft(Draft):
     def _take_text(self, piece: str) -> None:
         self._content.take(piece)
 
-    def _take_parts(self, parts: list[dict[str, Any]]) -> None:
+    def _take_parts(self, parts: list[JsonIn]) -> None:
         """Mistral's reasoning models send typed parts. Their thinking only counts as progress."""
         for part in parts:
             text = string(part.get("text"))
             self._take_text(text)
             self.size += len(text) or 1
 
-    def _take_opaque(self, key: str, value: Any) -> None:
+    def _take_opaque(self, key: str, value: object) -> None:
         if isinstance(value, str):
             if key not in self._strings:
                 self._strings[key] = Rope()
@@ -211,7 +211,7 @@ class _Draft(Draft):
         else:
             self._keep(self._values, key, value)
 
-    def _keep(self, fields: dict[str, Any], key: str, value: Any) -> None:
+    def _keep(self, fields: JsonIn, key: str, value: object) -> None:
         old = fields.get(key)
         if value is None or value == old:
             return
@@ -223,7 +223,7 @@ class _Draft(Draft):
         elif value != "" or old is None:
             fields[key] = value
 
-    def _take_detail(self, detail: dict[str, Any]) -> None:
+    def _take_detail(self, detail: JsonIn) -> None:
         """OpenRouter streams one block of reasoning as many items, and wants it back as one."""
         field = _DETAIL_TEXT.get(detail.get("type", ""))
         last = self._details[-1][0] if self._details else {}
@@ -239,7 +239,7 @@ class _Draft(Draft):
             else:
                 self._keep(block, key, value)
 
-    def _take_call(self, piece: dict[str, Any]) -> None:
+    def _take_call(self, piece: JsonIn) -> None:
         function = piece.get("function") or {}
         index = piece.get("index")
         call_id, name = string(piece.get("id")), string(function.get("name"))

@@ -1,7 +1,5 @@
 """What differs from one service to the next, as data."""
 
-from typing import Any
-
 from system.net import NetError, parse_url
 
 # Far below what hosted models take: the device holds the prompt in RAM and resends it each step.
@@ -46,13 +44,13 @@ class Profile:
     def serves(self, host: str) -> bool:
         return any(("." + host).endswith("." + own) for own in self.hosts)
 
-    def options(self, model: str) -> dict[str, Any]:
+    def options(self, model: str) -> dict[str, object]:
         """Fields that this model needs in every request."""
         if self.name == "moonshot" and model.startswith("kimi-k3"):
             return {"reasoning_effort": "low"}  # Its default can spend the whole output cap.
         if self.name == "openai":
             # Obfuscation pads each token's event with random text, which defeats the stencil.
-            options: dict[str, Any] = {
+            options: dict[str, object] = {
                 "stream_options": {"include_usage": True, "include_obfuscation": False}
             }
             if _gpt_version(model) >= (5, 6):

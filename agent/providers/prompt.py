@@ -4,13 +4,15 @@ Each message is encoded once, and a request is those pieces in a row. So a step 
 however long the history is, and the prefix that services cache never changes by a byte.
 """
 
-from typing import TYPE_CHECKING, Any, Callable, Iterator
+from typing import TYPE_CHECKING, Callable, Iterator
 
 from agent.providers import completion, wire
 
 if TYPE_CHECKING:
+    from agent.messages import ToolSpec
     from agent.providers.reply import Listener, Reply
     from agent.providers.service import Service
+    from memory.messages import Message, ToolCall
     from system.net import HttpClient
     from system.net.request import Pieces
 
@@ -25,7 +27,7 @@ class Prompt:
         http: "HttpClient",
         service: "Service",
         system: str,
-        tools: list[dict[str, Any]],
+        tools: list[ToolSpec],
         on_reply: Callable[["Reply"], None],
     ) -> None:
         self.service = service
@@ -60,14 +62,14 @@ class Prompt:
         pieces = self._pieces + [self.service.dialect.closing(self._last_role)]
         return self._with_photos(pieces) if self._photos else iter(pieces)
 
-    def set_tools(self, tools: list[dict[str, Any]]) -> None:
+    def set_tools(self, tools: list[ToolSpec]) -> None:
         service = self.service
         opening = service.dialect.opening(service.model, self.reserve_tokens, self._system, tools)
         piece = opening.encode()
         self._pieces_bytes += len(piece) - len(self._pieces[0])
         self._pieces[0] = piece
 
-    def append(self, message: dict[str, Any]) -> None:
+    def append(self, message: Message) -> None:
         """Takes a stored message. Whatever the history, what goes out is well formed."""
         role = message["role"]
         if role == "tool":
@@ -115,7 +117,7 @@ class Prompt:
         self._pieces_bytes += len(piece)
         self._last_role = role
 
-    def _wire_call(self, call: dict[str, Any], is_own: bool) -> wire.Call:
+    def _wire_call(self, call: ToolCall, is_own: bool) -> wire.Call:
         call_id = call["id"]
         # A service knows its own ids. Another's may be too long, oddly spelt, or repeated.
         if not is_own:
@@ -128,7 +130,7 @@ class Prompt:
         opaque = call.get("opaque", {}) if is_own else {}
         return wire.Call(call_id, call["name"], call["arguments"], opaque)
 
-    def _append_result(self, message: dict[str, Any]) -> None:
+    def _append_result(self, message: Message) -> None:
         """A result that answers no call is left out: it would spoil every later request."""
         for index, ids in enumerate(self._unanswered):
             if ids[0] == message["tool_call_id"]:

@@ -2,12 +2,14 @@
 
 import binascii
 import os
-from typing import TYPE_CHECKING, Any, Callable, Protocol
+from typing import TYPE_CHECKING, Callable, Protocol
 
 from agent.providers.errors import ModelError
 from agent.providers.stencil import Stencil, trace
 
 if TYPE_CHECKING:
+    from memory.messages import Message, ToolCall
+    from system.shapes import JsonIn
 
     class Listener(Protocol):
         def text(self, piece: str) -> None:
@@ -30,10 +32,10 @@ _LOOSE_PIECES = 128
 
 
 class Reply:
-    """`message` is in stored form. `finish` is stop, length or filtered. Unknown counts are 0."""
+    """A whole reply. `finish` is stop, length or filtered. Unknown counts are 0."""
 
     def __init__(
-        self, message: dict[str, Any], finish: str, prompt_tokens: int, completion_tokens: int
+        self, message: Message, finish: str, prompt_tokens: int, completion_tokens: int
     ) -> None:
         self.message = message
         self.finish = finish
@@ -70,7 +72,7 @@ class DraftCall:
         self.id = ""
         self.name = ""
         self.arguments = Rope()
-        self.opaque: dict[str, Any] = {}
+        self.opaque: JsonIn = {}
 
 
 class Draft:
@@ -108,7 +110,7 @@ class Draft:
         """For a server that answers in one piece although it was asked to stream."""
         raise NotImplementedError
 
-    def opaque(self) -> dict[str, Any]:
+    def opaque(self) -> JsonIn:
         """What the service wants back with this message."""
         raise NotImplementedError
 
@@ -137,7 +139,7 @@ class Draft:
         return text
 
     def reply(self, origin: str) -> Reply:
-        message: dict[str, Any] = {
+        message: Message = {
             "role": "assistant",
             "content": self._text.text(),
             "origin": origin,
@@ -150,8 +152,8 @@ class Draft:
             message["cut_call"] = self.calls[-1].name
         return Reply(message, self.finish, self.prompt_tokens, self.completion_tokens)
 
-    def _stored_calls(self) -> list[dict[str, Any]]:
-        stored: list[dict[str, Any]] = []
+    def _stored_calls(self) -> list[ToolCall]:
+        stored: list[ToolCall] = []
         for call in self.calls:
             if not call.id or any(call.id == other["id"] for other in stored):
                 call.id = "call_" + binascii.hexlify(os.urandom(8)).decode()
@@ -163,7 +165,7 @@ class Draft:
         return stored
 
 
-def string(value: Any) -> str:
+def string(value: object) -> str:
     """Null counts as empty. Anything else that is not text makes the event malformed."""
     if value is None:
         return ""
@@ -172,7 +174,7 @@ def string(value: Any) -> str:
     return value
 
 
-def count(value: Any) -> int:
+def count(value: object) -> int:
     return value if isinstance(value, int) and value > 0 else 0
 
 

@@ -21,7 +21,7 @@ def choice_in(settings: "Settings") -> list[str]:
 
 
 class Service:
-    """Raises ModelError if the settings do not say how to reach one."""
+    """A model and its server. Raises ModelError if the settings do not say how to reach it."""
 
     def __init__(self, choice: list[str]) -> None:
         base_url, provider, model, self.key, context_tokens = self.choice = choice

@@ -10,7 +10,7 @@ from system import jsontext
 
 
 class Stencil:
-    """`sink` is where the string went when the event was parsed in full."""
+    """The bytes around an event's string. `sink` is where a full parse put that string."""
 
     def __init__(self, before: bytes, after: bytes, sink: Callable[[str], None]) -> None:
         self._before = before  # Both include the string's quote.

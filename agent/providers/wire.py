@@ -1,10 +1,13 @@
 """Encoding that both dialects share."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING
 
 from agent.providers.arguments import valid_arguments
 from system import jsontext
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn, JsonOut
 
 EMPTY = "(empty)"  # Services refuse a message without text.
 
@@ -18,7 +21,7 @@ _SCHEMA_CHILDREN = ("items", "anyOf", "oneOf", "allOf", "additionalProperties")
 class Call:
     """A past tool call, made acceptable even if the model garbled it."""
 
-    def __init__(self, call_id: str, name: str, arguments: str, opaque: dict[str, Any]) -> None:
+    def __init__(self, call_id: str, name: str, arguments: str, opaque: JsonIn) -> None:
         self.id = call_id
         is_valid = _is_name(name, _MAX_NAME_BYTES) and name[0].isalpha()
         self.name = name if is_valid else "invalid_tool_name"
@@ -38,22 +41,22 @@ def quote_filled(text: str) -> str:
     return json.dumps(text if text.strip() else EMPTY)
 
 
-def members(fields: dict[str, Any]) -> str:
+def members(fields: JsonOut) -> str:
     """`fields` as more members of an open JSON object, in an order that never varies."""
     return "," + jsontext.dumps(fields)[1:-1] if fields else ""
 
 
-def schema(node: Any, refused: tuple[str, ...]) -> str:
+def schema(node: object, refused: tuple[str, ...]) -> str:
     return jsontext.dumps(_without(node, refused) if refused else node)
 
 
-def _without(node: Any, refused: tuple[str, ...]) -> Any:
+def _without(node: object, refused: tuple[str, ...]) -> object:
     """Drops keywords, but not a property that happens to be named like one."""
     if isinstance(node, list):
         return [_without(child, refused) for child in node]
     if not isinstance(node, dict):
         return node
-    kept: dict[str, Any] = {}
+    kept: dict[str, object] = {}
     for key, value in node.items():
         if key in refused:
             if key == "const":

@@ -1,16 +1,19 @@
 """The ESP32's `machine.SPI` and `UART`, wired to the virtual hardware."""
 
 import struct
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import _sim
+
+if TYPE_CHECKING:
+    from boards.sim.pins import Pin
 
 _NOTHING = bytearray()
 
 
 class SPI:
     def __init__(
-        self, id: int, *, baudrate: int, polarity: int, phase: int, sck: Any, mosi: Any, miso: Any
+        self, id: int, *, baudrate: int, polarity: int, phase: int, sck: Pin, mosi: Pin, miso: Pin
     ) -> None:
         setup = struct.pack("5I", baudrate, 2 * polarity + phase, sck.id, mosi.id, miso.id)
         _sim.wire("spi.open", setup, _NOTHING)

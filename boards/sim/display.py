@@ -12,14 +12,14 @@ class Display:
     def __init__(self, screen: Any = None) -> None:
         self._screen = screen
 
-    def start(self) -> Any:
+    def start(self) -> object:
         """Starts LVGL on this panel, and returns its `lv.display_t`."""
         from boards.sim.lvgl_proxies import link  # Importing it connects.
 
         self._link = link
         return link.call(PANEL, "start", (self.width, self.height))
 
-    def load_font(self, name: str) -> Any:
+    def load_font(self, name: str) -> object:
         return self._link.call(PANEL, "load_font", (name,))
 
     def set_backlight(self, percent: int) -> None:

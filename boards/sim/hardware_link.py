@@ -11,7 +11,7 @@ _READ_BYTES = 512
 
 
 class HardwareLink:
-    """Any thread may call. The other end answers at once, so a call never stalls the loop."""
+    """The line, for any thread. The other end answers at once, so the loop never stalls."""
 
     def __init__(self, fd: int) -> None:
         self._fd = fd
@@ -20,7 +20,7 @@ class HardwareLink:
         # Ctrl-C can leave an answer unread, even across a soft reset. Numbers tell it from ours.
         self._number: int = time.ticks_us()
 
-    def call(self, name: str, *arguments: Any) -> Any:
+    def call(self, name: str, *arguments: object) -> Any:
         """`name` is "part.method". Raises the OSError with which the part refuses."""
         with self._lock:
             self._number += 1

@@ -37,9 +37,9 @@ class Link:
         self._unbuffered: Any = _Unbuffered(self._fd)
         self._decode = decode
         self._forget = forget
-        self._batch: list[Any] = []
+        self._batch: list[object] = []
         self._buffers: list[Any] = []
-        self._callbacks: list[Any] = []
+        self._callbacks: list[Callable[..., object] | None] = []
         self._free_slots: list[int] = []
         self._last_handle = PANEL
         self._greet()
@@ -48,7 +48,7 @@ class Link:
         self._last_handle += 1
         return self._last_handle
 
-    def hold(self, callback: Callable[..., Any]) -> int:
+    def hold(self, callback: Callable[..., object]) -> int:
         """Keeps a callback until the display process says that nothing can call it."""
         if not self._free_slots:
             self._free_slots.append(len(self._callbacks))
@@ -62,13 +62,13 @@ class Link:
         self._buffers.append(buffer)
         return {"buffer": len(self._buffers) - 1}
 
-    def post(self, target: int, name: str, args: Any, result: int = 0) -> None:
+    def post(self, target: int, name: str, args: object, result: int = 0) -> None:
         """Queues a call. What it returns is dropped, or kept under the handle `result`."""
         self._batch.append((target, name, args, result))
         if len(self._batch) >= MAX_BATCH_CALLS:
             self.call(SERVER, "count_handles", ())  # Any call carries the queue.
 
-    def call(self, target: int, name: str, args: Any) -> Any:
+    def call(self, target: int, name: str, args: object) -> Any:
         """Runs the queue and then this call, serving callbacks until it returns."""
         self._batch.append((target, name, args, None))
         self._send("run", None)
@@ -94,7 +94,7 @@ class Link:
             raise _ERRORS.get(value[0], RuntimeError)(value[1])
         return self._decode(value)
 
-    def _send(self, kind: str, value: Any) -> None:
+    def _send(self, kind: str, value: object) -> None:
         batch, buffers, self._batch, self._buffers = self._batch, self._buffers, [], []
         for buffer in buffers:
             _sim.write(self._fd, f"#{len(buffer)}\n")

@@ -34,22 +34,22 @@ class Proxy:
 
 
 class Widget(Proxy):
-    """Lives until LVGL deletes it."""
+    """A widget's proxy, which lives until LVGL deletes it."""
 
     _pixels: Any = None
 
-    def __init__(self, *args: Any) -> None:
+    def __init__(self, *args: object) -> None:
         encoded = [_encode(arg) for arg in args or (None,)]
         self._handle = link.new_handle()
         _widgets[self._handle] = self
         link.post(MODULE, self._class_name, encoded, self._handle)
 
-    def add_event_cb(self, callback: Callable[[Any], None], code: int, user_data: Any) -> Any:
+    def add_event_cb(self, callback: Callable[[Any], None], code: int, user_data: object) -> object:
         if code not in _TOUCH_EVENTS:
             self._is_watched = True
         return _add_event_cb(self, callback, code, user_data)
 
-    def set_buffer(self, pixels: Any, *args: Any) -> None:
+    def set_buffer(self, pixels: Any, *args: object) -> None:
         self._pixels = pixels
         link.post(_handle_of(self), "set_buffer", [link.attach(pixels)] + list(args))
 
@@ -61,14 +61,14 @@ class Widget(Proxy):
 
 
 class Struct(Proxy):
-    """Lives until the garbage collector finds it unused."""
+    """A struct's proxy, which lives until the garbage collector finds it unused."""
 
-    def __init__(self, *args: Any) -> None:
+    def __init__(self, *args: object) -> None:
         handle = link.new_handle()
         _lend(self, handle)
         link.post(MODULE, self._class_name, [_encode(arg) for arg in args], handle)
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         link.post(SERVER, "set_field", (_encode(self), name, _encode(value)))
 
 
@@ -97,7 +97,7 @@ def module_member(name: str) -> Any:
 def _class(name: str) -> Any:
     if name not in _classes:
         base, enums = link.call(SERVER, "describe_class", (name,))
-        members: dict[str, Any] = {enum: Enum([name, enum]) for enum in enums}
+        members: dict[str, object] = {enum: Enum([name, enum]) for enum in enums}
         members["_class_name"] = name
         parent = _class(base) if base else Widget if name == "obj" else Struct
         _classes[name] = type(name, (parent,), members)
@@ -107,7 +107,7 @@ def _class(name: str) -> Any:
 def _method(name: str, returns: str) -> Callable[..., Any]:
     """`returns` is "nothing", "value", or the class of a struct that is sure to come back."""
 
-    def method(self: Proxy, *args: Any) -> Any:
+    def method(self: Proxy, *args: object) -> Any:
         target = _handle_of(self)
         encoded = [arg if type(arg) is int else _encode(arg) for arg in args]
         if returns == "value" or (returns == "nothing" and self._is_watched):
@@ -133,7 +133,7 @@ def _lend(struct: Any, handle: int) -> Any:
     return struct
 
 
-def _encode(value: Any) -> Any:
+def _encode(value: Any) -> object:
     if value is None or isinstance(value, (str, bool, int, float)):
         return value
     if isinstance(value, Proxy):

@@ -2,7 +2,6 @@
 
 import errno
 import struct
-from typing import Any
 
 import _sim
 
@@ -52,7 +51,7 @@ class I2C:
     def scan(self) -> list[int]:
         return [address for address in range(0x08, 0x78) if self._answers(address)]
 
-    def writeto(self, address: int, data: Any) -> int:
+    def writeto(self, address: int, data: bytes | bytearray | memoryview) -> int:
         self._transfer(address, bytes(data), _NOTHING)
         return len(data)
 
@@ -61,7 +60,14 @@ class I2C:
         self._transfer(address, b"", data)
         return bytes(data)
 
-    def writeto_mem(self, address: int, register: int, data: Any, *, addrsize: int = 8) -> None:
+    def writeto_mem(
+        self,
+        address: int,
+        register: int,
+        data: bytes | bytearray | memoryview,
+        *,
+        addrsize: int = 8,
+    ) -> None:
         self.writeto(address, register.to_bytes(addrsize // 8, "big") + bytes(data))
 
     def readfrom_mem(self, address: int, register: int, count: int, *, addrsize: int = 8) -> bytes:
@@ -70,7 +76,7 @@ class I2C:
         return bytes(data)
 
     def readfrom_mem_into(
-        self, address: int, register: int, into: Any, *, addrsize: int = 8
+        self, address: int, register: int, into: bytearray | memoryview, *, addrsize: int = 8
     ) -> None:
         self._transfer(address, register.to_bytes(addrsize // 8, "big"), into)
 
@@ -83,5 +89,5 @@ class I2C:
             raise
         return True
 
-    def _transfer(self, address: int, out: bytes, into: Any) -> None:
+    def _transfer(self, address: int, out: bytes, into: bytearray | memoryview) -> None:
         _sim.wire(self._call, struct.pack("<BH", address, len(into)) + out, into)

@@ -4,7 +4,7 @@ import asyncio
 import binascii
 import hashlib
 import json
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import keys
 from system.events import ERROR, STATUS
@@ -51,6 +51,6 @@ def _has_own_model(settings: "Settings") -> bool:
     return any(model.values()) and settings[keys.LLM_SUPPLIED] != _mark(model)
 
 
-def _mark(model: dict[str, Any]) -> str:
+def _mark(model: dict[str, object]) -> str:
     digest = hashlib.sha256(json.dumps([model[key] for key in _MODEL_KEYS]).encode()).digest()
     return binascii.hexlify(digest[:8]).decode()

@@ -1,6 +1,6 @@
 """The processor's clock, started from the clock chip and written through to it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import machine
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class BackedRtc:
-    """As `machine.RTC`. Without the chip, the time lasts until the next reset."""
+    """Both clocks, set as one. Without the chip, the time lasts until the next reset."""
 
     def __init__(self, devices: Devices) -> None:
         self._devices = devices
@@ -29,13 +29,10 @@ class BackedRtc:
         year, month, day, hour, minute, second, weekday = dates.fields(kept)
         self._rtc.datetime((year, month, day, weekday, hour, minute, second, 0))
 
-    def datetime(self, fields: Any = None) -> Any:
-        if fields is None:
-            return self._rtc.datetime()
+    def datetime(self, fields: tuple[int, ...]) -> None:
         self._rtc.datetime(fields)
         try:
             with answering("clock chip"):
                 self._devices.get("rtc").write(dates.seconds(*(fields[:3] + fields[4:7])))
         except Unavailable as reason:
             log.warning(f"{reason} The time will not outlast a restart.")
-        return None

@@ -10,7 +10,7 @@ import lvgl as lv
 from boards.tab5 import fonts
 
 if TYPE_CHECKING:
-    from boards.tab5.fittings.screen import Screen
+    from boards.tab5.devices.screen import Screen
 
 _BAND_ROWS = 64  # LVGL draws this much at a time, so that the panel shows nothing half drawn.
 _FONT_DRIVE = "F"
@@ -25,7 +25,7 @@ class Display:
         self._screen = screen
         self.set_backlight = screen.set_backlight
 
-    def start(self) -> Any:
+    def start(self) -> object:
         """Starts LVGL on this panel, and returns its `lv.display_t`."""
         lv.init()
         self._fonts = _FontDrive()
@@ -36,7 +36,7 @@ class Display:
         display.set_flush_cb(self._flush)
         return display
 
-    def load_font(self, name: str) -> Any:
+    def load_font(self, name: str) -> object:
         return lv.binfont_create(f"{_FONT_DRIVE}:{name}")
 
     def read_rows(self, top: int, count: int, step: int) -> bytes:
@@ -44,7 +44,7 @@ class Display:
         self._screen.require_panel()
         return _display.read_rows(top, count, step)
 
-    def _flush(self, _lv_display: Any, area: Any, _pixels: Any) -> None:
+    def _flush(self, _lv_display: object, area: Any, _pixels: object) -> None:
         if not self._screen.problem:
             _display.draw(area.x1, area.y1, area.x2, area.y2, self._band)
         self._display.flush_ready()
@@ -65,25 +65,25 @@ class _FontDrive:
         drive.tell_cb = self._tell
         drive.register()
 
-    def _open(self, _drive: Any, name: str, _mode: int) -> Any:
+    def _open(self, _drive: object, name: str, _mode: int) -> object:
         self._file = io.BytesIO(fonts.read(name))
         return {"name": name}  # The binding takes any dict as a handle.
 
-    def _close(self, _drive: Any, _handle: Any) -> Any:
+    def _close(self, _drive: object, _handle: object) -> object:
         del self._file
         return lv.FS_RES.OK
 
-    def _read(self, _drive: Any, _handle: Any, into: Any, size: int, count: Any) -> Any:
+    def _read(self, _drive: object, _handle: object, into: Any, size: int, count: Any) -> object:
         return _answer(count, self._file.readinto(into.__dereference__(size)))
 
-    def _seek(self, _drive: Any, _handle: Any, position: int, whence: int) -> Any:
+    def _seek(self, _drive: object, _handle: object, position: int, whence: int) -> object:
         self._file.seek(position, whence)
         return lv.FS_RES.OK
 
-    def _tell(self, _drive: Any, _handle: Any, position: Any) -> Any:
+    def _tell(self, _drive: object, _handle: object, position: Any) -> object:
         return _answer(position, self._file.tell())
 
 
-def _answer(pointer: Any, number: int) -> Any:
+def _answer(pointer: Any, number: int) -> object:
     struct.pack_into("<I", pointer.__dereference__(4), 0, number)
     return lv.FS_RES.OK

@@ -1,7 +1,7 @@
 """The one way to the speaker and the microphones. They share a bus, so users take turns."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import _audio
 
@@ -23,7 +23,7 @@ _TONE_PIECE_SAMPLES = 2048
 
 
 class Audio:
-    """Sound is 16-bit little-endian PCM. `owner` is a name that the user knows."""
+    """The audio path, in 16-bit little-endian PCM. `owner` is a name that the user knows."""
 
     def __init__(self, devices: Devices, settings: Settings, events: Events) -> None:
         self._devices = devices
@@ -66,14 +66,14 @@ class Audio:
         if self._stream:
             self.close(self._stream)
 
-    def describe(self) -> dict[str, Any]:
-        found: dict[str, Any] = access.device(self._devices, "audio").describe()
+    def describe(self) -> dict[str, object]:
+        found: dict[str, object] = self._devices.get("audio").describe()
         return found | {"volume": self.volume, "owner": self.owner}
 
     def open(self, stream: "_Stream") -> None:
         if self._stream:
             raise access.busy(self._stream.PART, self._stream.owner)
-        codecs = access.device(self._devices, "audio")
+        codecs = self._devices.get("audio")
         self._stream = stream
         self._announce(stream, True)
         try:

@@ -2,15 +2,18 @@
 
 import asyncio
 import errno
-from typing import Any
+from typing import TYPE_CHECKING
 
 from system.errors import HardwareError
+
+if TYPE_CHECKING:
+    from machine import I2C
 
 _SCANNED = range(0x08, 0x78)
 
 
 class I2cPort:
-    def __init__(self, i2c: Any) -> None:
+    def __init__(self, i2c: I2C) -> None:
         self._i2c = i2c
 
     async def scan(self) -> list[int]:

@@ -1,16 +1,19 @@
 """An SPI bus with one chip select."""
 
 import asyncio
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Callable
+
+if TYPE_CHECKING:
+    from machine import SPI, Pin
 
 MIN_HZ, MAX_HZ = 10_000, 40_000_000
 _PIECE_MS = 5
 
 
 class SpiPort:
-    """`open_bus(hertz, mode)` gives a `machine.SPI`, and `select` is an output `machine.Pin`."""
+    """An SPI bus, which `open_bus(hertz, mode)` opens for each transfer."""
 
-    def __init__(self, open_bus: Callable[[int, int], Any], select: Any) -> None:
+    def __init__(self, open_bus: Callable[[int, int], SPI], select: Pin) -> None:
         self._open_bus = open_bus
         self._select = select
         self._lock = asyncio.Lock()

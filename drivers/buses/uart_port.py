@@ -2,11 +2,13 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from system.errors import HardwareError
 
 if TYPE_CHECKING:
+    from machine import UART
+
     from drivers.buses.line_format import LineFormat
 
 MAX_BYTES = 4096
@@ -14,11 +16,11 @@ _POLL_MS = 5
 
 
 class UartPort:
-    """`open_uart(baud, data_bits, parity, stop_bits)` gives a `machine.UART` that never waits."""
+    """A UART, which `open_uart(baud, data_bits, parity, stop_bits)` opens. It never waits."""
 
-    def __init__(self, open_uart: Callable[..., Any]) -> None:
+    def __init__(self, open_uart: Callable[..., UART]) -> None:
         self._open_uart = open_uart
-        self._uart: Any = None
+        self._uart: UART
         self._format: tuple[int, ...] = ()
         self._lock = asyncio.Lock()
 
@@ -41,7 +43,7 @@ class UartPort:
                 await asyncio.sleep_ms(_POLL_MS)
         return bytes(buffer[:filled])
 
-    def _opened(self, format: LineFormat) -> Any:
+    def _opened(self, format: LineFormat) -> UART:
         if format.numbers != self._format:
             self._uart = self._open_uart(*format.numbers)
             self._format = format.numbers

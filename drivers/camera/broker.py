@@ -2,7 +2,7 @@
 
 import asyncio
 import errno
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable, Protocol, TypedDict, TypeVar
 
 import _camera
 
@@ -17,6 +17,18 @@ if TYPE_CHECKING:
     from system.card import Card
     from system.clock import Clock
     from system.events import Events
+
+    Result = TypeVar("Result")
+
+    class Sensor(Protocol):
+        def stop(self) -> None: ...
+
+    class Photo(TypedDict):
+        path: str
+        width: int
+        height: int
+        bytes: int
+
 
 WIDTH, HEIGHT = 720, 1280  # Of a portrait photo.
 _PIECE_BYTES = 16 * 1024
@@ -44,7 +56,7 @@ class Camera:
         if self._lease:
             self._lease.end()
 
-    async def capture(self, owner: str) -> dict[str, Any]:
+    async def capture(self, owner: str) -> Photo:
         with self.card:  # Without a card, the camera never comes on.
             async with self.lease(owner) as lease:
                 return await lease.photo()
@@ -76,13 +88,13 @@ class Lease:
     def __init__(self, camera: Camera, owner: str) -> None:
         self.owner = owner
         self._camera = camera
-        self._sensor: Any = None  # While this lease has it.
+        self._sensor: Sensor | None = None  # While this lease has it.
         self._is_ended = False
         self._is_on_thread = False  # The driver is then not to be touched.
         self._shutter = asyncio.Lock()
 
     async def __aenter__(self) -> "Lease":
-        sensor = access.device(self._camera.devices, "camera")
+        sensor = self._camera.devices.get("camera")
         self._camera.grant(self)
         self._sensor = sensor
         try:
@@ -103,7 +115,7 @@ class Lease:
         self._require_live()
         return not self._is_on_thread and _camera.preview_into(pixels, width, height, mirror)
 
-    async def photo(self, quarter_turns: int = 0) -> dict[str, Any]:
+    async def photo(self, quarter_turns: int = 0) -> Photo:
         """Saves a JPEG on the card. `quarter_turns` is how far clockwise the screen is turned."""
         card, piece, saved = self._camera.card, memoryview(bytearray(_PIECE_BYTES)), 0
         async with self._shutter:
@@ -128,7 +140,7 @@ class Lease:
                 log.warning(_explain(error).message)
             self._camera.release(self)
 
-    async def _on_thread(self, function: Any, *arguments: Any) -> Any:
+    async def _on_thread(self, function: Callable[..., Result], *arguments: int) -> Result:
         self._require_live()
         self._is_on_thread = True
         try:

@@ -1,7 +1,7 @@
 """Finds out whether the camera works, and keeps no picture."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.camera.broker import HEIGHT, WIDTH, no_frame
 
@@ -14,7 +14,7 @@ _MAX_EMPTY_POLLS = 200
 _SAMPLE_WIDTH, _SAMPLE_HEIGHT = 9, 16
 
 
-async def examine(camera: Camera, owner: str, capture: bool) -> dict[str, Any]:
+async def examine(camera: Camera, owner: str, capture: bool) -> dict[str, object]:
     found = {"detected": True, "sensor": "SC202CS", "width": WIDTH, "height": HEIGHT}
     pixels = bytearray(2 * _SAMPLE_WIDTH * _SAMPLE_HEIGHT)
     frames = empty_polls = 0

@@ -3,7 +3,10 @@
 Both follow the P4's clocks: 16-bit I2S, with MCLK at 256 times the sample rate.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from machine import I2C
 
 # Each step is a register and its value.
 _ES8388_ON = (
@@ -31,7 +34,7 @@ _ES7210_OFF = b"\x00\xff"  # Held in reset.
 
 
 class Codec:
-    def __init__(self, i2c: Any, address: int, on: bytes, off: bytes) -> None:
+    def __init__(self, i2c: I2C, address: int, on: bytes, off: bytes) -> None:
         self._i2c = i2c
         self._address = address
         self._steps = {True: on, False: off}
@@ -49,9 +52,9 @@ class Codec:
         return True
 
 
-def es8388(i2c: Any) -> Codec:
+def es8388(i2c: I2C) -> Codec:
     return Codec(i2c, 0x10, _ES8388_ON, _ES8388_OFF)
 
 
-def es7210(i2c: Any) -> Codec:
+def es7210(i2c: I2C) -> Codec:
     return Codec(i2c, 0x40, _ES7210_ON, _ES7210_OFF)

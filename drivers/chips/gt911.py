@@ -1,6 +1,9 @@
 """The GT911, the touch chip beside the ILI9881C panel."""
 
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from machine import I2C
 
 ADDRESS = 0x14
 
@@ -10,7 +13,7 @@ _HAS_NEWS = 0x80
 
 
 class Gt911:
-    def __init__(self, i2c: Any) -> None:
+    def __init__(self, i2c: I2C) -> None:
         """Raises OSError unless the chip answers."""
         self._i2c = i2c
         self._report = bytearray(6)

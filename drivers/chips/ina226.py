@@ -2,7 +2,10 @@
 
 import errno
 import struct
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from machine import I2C
 
 _CONFIGURATION = 0x00
 _SHUNT = 0x01  # 2.5 uV a count.
@@ -13,7 +16,7 @@ _CONTINUOUS_16_AVERAGES = b"\x05\x27"
 
 
 class Ina226:
-    def __init__(self, i2c: Any, address: int, shunt_milliohms: int) -> None:
+    def __init__(self, i2c: I2C, address: int, shunt_milliohms: int) -> None:
         self._i2c = i2c
         self._address = address
         self._shunt_milliohms = shunt_milliohms

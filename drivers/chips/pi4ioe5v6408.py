@@ -1,8 +1,11 @@
 """The PI4IOE5V6408, an 8-bit I/O expander."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from drivers.devices import answering
+
+if TYPE_CHECKING:
+    from machine import I2C
 
 _DIRECTION = 0x03  # 1 is an output.
 _LATCH = 0x05
@@ -13,7 +16,7 @@ _INPUT = 0x0F
 
 
 class Expander:
-    def __init__(self, i2c: Any, address: int) -> None:
+    def __init__(self, i2c: I2C, address: int) -> None:
         self._i2c = i2c
         self._address = address
         self._answering = answering(f"I/O expander at {address:#x}")

@@ -1,8 +1,11 @@
 """The RX8130CE real-time clock. It holds UTC; moments are Unix seconds."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from system import dates
+
+if TYPE_CHECKING:
+    from machine import I2C
 
 _ADDRESS = 0x32
 _TIME = 0x10  # Second, minute, hour, weekday, day, month, year.
@@ -19,7 +22,7 @@ _YEARS = range(2024, 2100)
 
 
 class Rx8130:
-    def __init__(self, i2c: Any) -> None:
+    def __init__(self, i2c: I2C) -> None:
         self._i2c = i2c
         self._change(_CONTROL_1, set=_USE_AND_CHARGE_BACKUP)  # Off on a cold board.
 
@@ -41,7 +44,7 @@ class Rx8130:
         self._change(_FLAGS, clear=_TIME_LOST)
         self._change(_CONTROL_0, clear=_STOP)
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, object]:
         registers = self._read(_TIME, 16)
         flags, control_1 = registers[_FLAGS - _TIME], registers[_CONTROL_1 - _TIME]
         return {

@@ -1,6 +1,9 @@
 """The touch half of the ST7123 and ST7121, each of which also drives its panel."""
 
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from machine import I2C
 
 ADDRESS = 0x55
 
@@ -15,7 +18,7 @@ _MAX_SLOTS = 10
 
 
 class St712x:
-    def __init__(self, i2c: Any) -> None:
+    def __init__(self, i2c: I2C) -> None:
         """Raises OSError unless the chip answers."""
         self._i2c = i2c
         self._status = bytearray(1)

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from array import array
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import _imu
 
@@ -20,7 +20,7 @@ _FLAT_MG = 350  # With less of gravity along the screen, which edge is up means 
 
 
 class Motion:
-    """The axes are the chip's, taken as x to the right, y up the screen and z out of it."""
+    """The motion sensor. Its axes are taken as x to the right, y up the screen, z out of it."""
 
     def __init__(self, events: Events) -> None:
         self.state = "starting"  # Then "ready" or "unavailable".
@@ -55,7 +55,7 @@ class Motion:
             return 0
         return (1 if x < 0 else 3) if abs(x) > abs(y) else (2 if y < 0 else 0)
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, object]:
         values = [value / 1000 for value in self.read()]
         try:
             celsius = _imu.millidegrees() / 1000

@@ -13,7 +13,7 @@ _PATH = identity.FOLDER + "/forgotten.json"
 
 
 class Forgotten:
-    """Only 16-bit hashes of a fact's terms are kept, never its text."""
+    """The forgotten facts, as 16-bit hashes of their terms and never as text."""
 
     def __init__(self) -> None:
         self._loaded: list[list[int]] | None = None

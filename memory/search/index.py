@@ -6,7 +6,6 @@ It only ever grows. When a source changes, its entries lose their owner and it i
 import asyncio
 import binascii
 from array import array
-from typing import Any
 
 from memory import identity
 from memory.search import sources
@@ -30,7 +29,7 @@ def checksum(text: str) -> int:
 
 
 class Index:
-    """A source's owner number is that of its first entry plus one, so 0 is nobody."""
+    """The index. A source's owner number is that of its first entry plus one: 0 is nobody."""
 
     def __init__(self) -> None:
         self._empty()
@@ -40,7 +39,9 @@ class Index:
         self.traits = bytearray()
         self.segments = [Segment(_path(0), 0)]
         self.source_of: dict[int, str] = {}
-        self.progress: dict[str, Any] = {}  # Each source's owner, bytes read, and their CRC-32.
+        self.progress: dict[
+            str, tuple[int, int, int]
+        ] = {}  # Each source's owner, bytes read, and their CRC-32.
         self.disowned = 0
         self.chat_entries = 0
         self._unsaved: set[str] = set()

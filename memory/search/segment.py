@@ -8,7 +8,7 @@ import binascii
 import json
 import struct
 from array import array
-from typing import TYPE_CHECKING, Any, Iterable
+from typing import TYPE_CHECKING, Iterable
 
 from system import files
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     # Each segment's first entry, and the entries counted from there, newest first.
     Postings = list[tuple[int, bytes | bytearray]]
 
-FORMAT = 1  # Raise it when terms are made in another way, too.
+FORMAT = 2  # Raise it when terms are made in another way, too.
 MAX_ENTRIES = 255
 _MAX_BUCKET_BYTES = 24 * 1024  # Of all together; long entries fill a segment sooner.
 _BUCKETS = 64
@@ -101,7 +101,7 @@ class Segment:
             file.seek(_HEAD_BYTES + entry * _PLACE_BYTES)
             return struct.unpack(_PLACE, file.read(_PLACE_BYTES))
 
-    def seal(self, progress: dict[str, Any]) -> None:
+    def seal(self, progress: dict[str, tuple[int, int, int]]) -> None:
         """`progress` says how far each file had been read, so one atomic write holds both."""
         noted = json.dumps(progress, separators=(",", ":")).encode()
         bounds = array("I", [_HEAD_BYTES + len(self._places) + len(noted) + 4 * (_BUCKETS + 1)])
@@ -112,7 +112,7 @@ class Segment:
         files.write_atomic(self.path, head + body)
         self._bounds, self._buckets, self._places = bounds, [], bytearray()
 
-    def load(self, owners: array[int], traits: bytearray) -> dict[str, Any]:
+    def load(self, owners: array[int], traits: bytearray) -> dict[str, tuple[int, int, int]]:
         """Extends the two tables by its entries, and returns the progress. Raises FormatError."""
         with open(self.path, "rb") as file:
             head, body = file.read(_HEAD_BYTES), file.read()
@@ -130,7 +130,7 @@ class Segment:
         bounds_at = noted_at + noted_bytes
         self._bounds = array("I", body[bounds_at : bounds_at + 4 * (_BUCKETS + 1)])
         self._buckets = []
-        progress: dict[str, Any] = json.loads(body[noted_at:bounds_at])
+        progress: dict[str, tuple[int, int, int]] = json.loads(body[noted_at:bounds_at])
         return progress
 
     def _post(self, index: int, key: bytes, entry: bytes) -> None:

@@ -1,13 +1,14 @@
 """Turns text into the terms that a search compares."""
 
 from memory.search.english import STOP_WORDS, stem
+from system.text import lower
 
 MAX_WORD_LETTERS = 40
 _MAX_SPEAKER_CHARACTERS = 32
 _MAX_SPEAKER_WORDS = 3
 _PUNCTUATION = "!\"'()*,-.:;?[]_`"
 _STOP_CHARACTERS = "的了是我你您他她它们在和与也都就吗呢吧啊呀么什这那哪个有不很请把被一怎谁"
-# MicroPython's `lower` knows only ASCII. These stand for U+00C0 to U+00FF.
+# U+00C0 to U+00FF, without their accents.
 _LATIN_1 = "aaaaaaaceeeeiiiidnooooo ouuuuytsaaaaaaaceeeeiiiidnooooo ouuuuyty"
 
 
@@ -69,9 +70,7 @@ def _letter(code: int) -> str:
         return letter if letter.isalpha() or letter.isdigit() else ""
     if code < 0x100:
         return _LATIN_1[code - 0xC0].strip()
-    if 0x391 <= code <= 0x3A9 or 0x410 <= code <= 0x42F:  # Greek and Cyrillic capitals.
-        return chr(code + 0x20)
-    return chr(code) if code < 0x2000 and not _is_unspaced(code) else ""
+    return lower(chr(code)) if code < 0x2000 and not _is_unspaced(code) else ""
 
 
 def _is_unspaced(code: int) -> bool:

@@ -4,12 +4,15 @@ import asyncio
 import errno
 import socket
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from system.net.deadline import Deadline
 from system.net.errors import NetError
 from system.net.trust import OWNER_CA, Trust
 from system.net.url import Url
+
+if TYPE_CHECKING:
+    from system.net.resolver import Address
 
 READ_BYTES = 4096
 _SLICE_MS = 10  # How long a fast peer may keep the other tasks waiting.
@@ -31,7 +34,7 @@ class Connection:
         self._stream: Any = None
         self._rested_at = time.ticks_ms()
 
-    def start(self, address: Any, trust: Trust | None) -> None:
+    def start(self, address: Address, trust: Trust | None) -> None:
         """Begins to connect. The first `write` finishes that, and any TLS handshake."""
         self._trust = trust
         try:

@@ -2,13 +2,16 @@
 
 import asyncio
 import time
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable, TypeVar
+
+if TYPE_CHECKING:
+    Result = TypeVar("Result")
 
 _CHECK_MS = 1000
 
 
 class Deadline:
-    """A wait also ends early, within a second, once `has_hope` is false."""
+    """The time at which a wait ends. It ends early, within a second, once `has_hope` is false."""
 
     def __init__(self, duration_ms: int, has_hope: Callable[[], bool] = lambda: True) -> None:
         self._has_hope = has_hope
@@ -21,7 +24,7 @@ class Deadline:
     def left_ms(self) -> int:
         return max(0, time.ticks_diff(self._end, time.ticks_ms()))
 
-    async def run(self, operation: Any) -> Any:
+    async def run(self, operation: Awaitable[Result]) -> Result:
         """The coroutine's result, or `asyncio.TimeoutError` if the deadline comes first.
 
         `asyncio.wait_for` wakes its caller by cancelling it, so it can swallow a real cancel or
@@ -29,13 +32,13 @@ class Deadline:
         the poller by the time this returns: its socket can be closed at once.
         """
         woken = asyncio.Event()
-        result = None
+        results: list[Result] = []
         failure: Exception | None = asyncio.TimeoutError()
 
         async def work() -> None:
-            nonlocal result, failure
+            nonlocal failure
             try:
-                result = await operation
+                results.append(await operation)
                 failure = None
             except Exception as error:
                 failure = error
@@ -56,4 +59,4 @@ class Deadline:
                 task.cancel()
         if failure:
             raise failure
-        return result
+        return results[0]

@@ -27,7 +27,7 @@ class Listener:
         """Returns once a client is at the door."""
         await _readable(self._socket)
 
-    def accept(self) -> tuple[Any, str] | None:
+    def accept(self) -> tuple[socket.socket, str] | None:
         """A non-blocking socket and the client's address, or None if the client has left."""
         try:
             client, address = self._socket.accept()
@@ -47,5 +47,5 @@ class Listener:
         self._socket.close()
 
 
-def _readable(stream: Any) -> Any:
+def _readable(stream: object) -> Any:
     yield asyncio.core._io_queue.queue_read(stream)  # As asyncio's own server waits.

@@ -4,10 +4,14 @@ import _thread
 import asyncio
 import socket
 import time
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Any, Callable, Sequence
 
 from system.net.deadline import Deadline
 from system.net.errors import NetError
+
+if TYPE_CHECKING:
+    Address = tuple[str, int] | bytes  # The ESP32's form, or the Unix port's.
+    LookUp = Callable[[str, int, int, int], Sequence[tuple[int, int, int, str, Any]]]
 
 TIMEOUT_MS = 20_000
 CACHE_MS = 5 * 60_000
@@ -19,8 +23,8 @@ _LONGEST_POLL_MS = 25
 class _Lookup:
     """One question, shared by all who ask it. A thread cannot be stopped, so it outlives them."""
 
-    def __init__(self, getaddrinfo: Callable[..., Any], host: str, port: int) -> None:
-        self.addresses: list[Any] = []
+    def __init__(self, getaddrinfo: LookUp, host: str, port: int) -> None:
+        self.addresses: list[Address] = []
         self.is_done = False
         self._started = time.ticks_ms()
         try:
@@ -28,7 +32,7 @@ class _Lookup:
         except OSError:
             raise NetError("dns", f"The device has too little memory free to look up {host}.")
 
-    def _ask(self, getaddrinfo: Callable[..., Any], host: str, port: int) -> None:
+    def _ask(self, getaddrinfo: LookUp, host: str, port: int) -> None:
         try:
             found = getaddrinfo(host, port, socket.AF_INET, socket.SOCK_STREAM)
             self.addresses = [entry[-1] for entry in found]
@@ -45,11 +49,11 @@ class _Lookup:
 
 
 class Resolver:
-    def __init__(self, getaddrinfo: Callable[..., Any]) -> None:
+    def __init__(self, getaddrinfo: LookUp) -> None:
         self._getaddrinfo = getaddrinfo
         self._lookups: dict[tuple[str, int], _Lookup] = {}
 
-    async def resolve(self, host: str, port: int, timeout_ms: int = TIMEOUT_MS) -> Any:
+    async def resolve(self, host: str, port: int, timeout_ms: int = TIMEOUT_MS) -> Address:
         """An IPv4 address, in the form that this port's sockets take."""
         deadline = Deadline(timeout_ms)
         lookup = self._lookup(host, port)
@@ -64,7 +68,7 @@ class Resolver:
             raise NetError("dns", f"The name {host} could not be found.")
         return lookup.addresses[0]
 
-    def forget(self, host: str, port: int, address: Any) -> None:
+    def forget(self, host: str, port: int, address: Address) -> None:
         """`address` did not answer: offer the name's next one, or look it up again."""
         lookup = self._lookups.get((host, port))
         if lookup and address in lookup.addresses:

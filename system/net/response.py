@@ -13,7 +13,7 @@ _UNTIL_CLOSE = -1
 
 
 class Response:
-    """`headers` has lower-case names; a repeated header's values are joined with commas."""
+    """A response. `headers` has lower-case names, and a repeated one's values joined by commas."""
 
     def __init__(self, connection: Connection, deadline: Deadline) -> None:
         self.status = 0

@@ -1,7 +1,7 @@
 """Shares out the device's ten sockets, and keeps the last one for the screen's own chat."""
 
 import asyncio
-from typing import Any, Callable
+from typing import Callable
 
 from system.net.deadline import Deadline
 from system.net.errors import NetError
@@ -14,7 +14,7 @@ _POLL_MS = 10
 
 class Sockets:
     def __init__(self, shared: int = TOTAL - 1) -> None:
-        self.favoured: Any = None  # The one task that may take more than `shared`.
+        self.favoured: object = None  # The one task that may take more than `shared`.
         self.in_use = 0
         self.close_idle: Callable[[], None] = lambda: None  # Gives back one that is merely kept.
         self._shared = shared

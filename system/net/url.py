@@ -14,7 +14,7 @@ _PATH_BYTES = _UNRESERVED_BYTES + b"!$&'()*+,;=:@/?%[]"
 
 
 class Url:
-    """`path` starts with a slash, includes the query, and is percent-encoded."""
+    """A checked address. `path` starts with a slash, has the query, and is percent-encoded."""
 
     def __init__(self, scheme: str, host: str, port: int, path: str) -> None:
         self.scheme = scheme

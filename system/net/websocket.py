@@ -36,7 +36,7 @@ class Closed(NetError):
 
 
 class WebSocket:
-    """Use it in a `with`."""
+    """An open WebSocket, for a `with`."""
 
     def __init__(self, stream: Duplex) -> None:
         self.stream = stream

@@ -107,7 +107,7 @@ class Market:
 async def _unpack(data: bytes, name: str) -> str:
     if data.startswith(archive.SIGNATURE):
         return await archive.unpack(data, library.DRAFT, name)
-    start = data[:64].lstrip(files.BOM).lstrip().lower()
+    start = files.without_bom(data[:64]).lstrip().lower()
     if start.startswith((b"<!doctype", b"<html")):
         raise Failure("not_a_skill", "that is a web page. Give the address of the raw file.")
     files.write_atomic(f"{library.DRAFT}/{skill.DOCUMENT}", data)

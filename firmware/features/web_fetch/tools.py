@@ -97,7 +97,7 @@ async def _read_page(response: Response, offset: int) -> dict[str, Any]:
             break
     end = text.boundary(page, PAGE_BYTES)
     try:
-        content_text = page[:end].replace(files.BOM, b"").decode()
+        content_text = files.without_bom(page[:end]).decode()
     except UnicodeError:
         raise ToolError("not_text: the page is not UTF-8, or offset is not a next_offset.")
     return {"text": content_text} | ({"next_offset": offset + end} if end < len(page) else {})

@@ -1,6 +1,6 @@
 """The M5-Bus pins that nothing else uses, and that do not strap the processor's boot."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from machine import Pin
 
@@ -22,11 +22,11 @@ class FreePins:
         else:
             self._outputs[number] = Pin(number, Pin.OUT, value=level)
 
-    def describe(self, number: int) -> dict[str, Any]:
+    def describe(self, number: int) -> dict[str, object]:
         is_output = number in self._outputs
         pin = self._outputs[number] if is_output else Pin(number, Pin.IN)
         return {"pin": number, "mode": "output" if is_output else "input", "level": pin.value()}
 
 
-def fit(board: Mainboard) -> FreePins:
+def create(board: Mainboard) -> FreePins:
     return FreePins()

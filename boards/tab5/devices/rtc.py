@@ -9,6 +9,6 @@ if TYPE_CHECKING:
     from boards.tab5.mainboard import Mainboard
 
 
-def fit(board: Mainboard) -> Rx8130:
+def create(board: Mainboard) -> Rx8130:
     with answering("clock chip"):
         return Rx8130(board.i2c)

@@ -32,5 +32,5 @@ class Codecs:
         return {"speaker": self._output.answers(), "microphone": self._input.answers()}
 
 
-def fit(board: Mainboard) -> Codecs:
+def create(board: Mainboard) -> Codecs:
     return Codecs(board)

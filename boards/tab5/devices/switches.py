@@ -77,5 +77,5 @@ class Switches:
                 self._wait_ms(_PULSE_MS)
 
 
-def fit(board: Mainboard) -> Switches:
+def create(board: Mainboard) -> Switches:
     return Switches(board)

@@ -10,5 +10,5 @@ if TYPE_CHECKING:
     from boards.tab5.mainboard import Mainboard
 
 
-def fit(board: Mainboard) -> I2cPort:
+def create(board: Mainboard) -> I2cPort:
     return I2cPort(machine.I2C(1, scl=machine.Pin(54), sda=machine.Pin(53), freq=100_000))

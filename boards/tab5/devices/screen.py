@@ -1,7 +1,7 @@
 """The panel, its touch chip and its backlight."""
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import _display
 from machine import PWM, Pin
@@ -40,7 +40,7 @@ class Screen:
         self.last_point: tuple[int, int] | None = None
         self._board = board
         self._percent = 0
-        self._touch: Any = None
+        self._touch: St712x | Gt911 | None = None
         self._touch_failed_at = 0
         self._is_waking_touch = False
         self._backlight = PWM(Pin(_BACKLIGHT), freq=_BACKLIGHT_HZ, duty_u16=0)
@@ -112,7 +112,7 @@ class Screen:
         else:
             log.warning(self.touch_problem)
 
-    def _probe(self, chip: Any) -> Any:
+    def _probe(self, chip: type[St712x | Gt911]) -> St712x | Gt911 | None:
         try:
             return chip(self._board.i2c)
         except OSError:
@@ -130,7 +130,7 @@ class Screen:
         ):
             return None
         try:
-            point: tuple[int, int] | None = self._touch.read()
+            point = self._touch.read()
         except OSError as error:
             self.touch_problem = str(unavailable("touch chip", error))
             self._touch_failed_at = time.ticks_ms()
@@ -139,5 +139,5 @@ class Screen:
         return point
 
 
-def fit(board: Mainboard) -> Screen:
+def create(board: Mainboard) -> Screen:
     return Screen(board)

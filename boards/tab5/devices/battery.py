@@ -1,6 +1,6 @@
 """The two-cell pack. It has no fuel gauge, so its charge is judged from its voltage."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.chips.ina226 import Ina226
 from drivers.devices import answering
@@ -21,7 +21,7 @@ class Battery:
     def __init__(self, monitor: Ina226) -> None:
         self._monitor = monitor
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, object]:
         """`state` is charging, discharging, idle (on USB power) or absent."""
         with answering("battery monitor"):
             millivolts, milliamps = self._monitor.millivolts(), self._monitor.milliamps()
@@ -40,7 +40,7 @@ class Battery:
         }
 
 
-def fit(board: Mainboard) -> Battery:
+def create(board: Mainboard) -> Battery:
     with answering("battery monitor"):
         monitor = Ina226(board.i2c, _ADDRESS, _SHUNT_MILLIOHMS)
     board.wait_ms(_FIRST_READING_MS)

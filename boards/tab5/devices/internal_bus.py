@@ -1,10 +1,12 @@
 """Who answers on the internal I2C bus."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.devices import answering
 
 if TYPE_CHECKING:
+    from machine import I2C
+
     from boards.tab5.mainboard import Mainboard
 
 _CHIPS = {
@@ -22,14 +24,14 @@ _CHIPS = {
 
 
 class InternalBus:
-    def __init__(self, i2c: Any) -> None:
+    def __init__(self, i2c: I2C) -> None:
         self._i2c = i2c
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, object]:
         with answering("internal bus"):
             found = self._i2c.scan()
         return {"devices": [{"address": f"0x{at:02x}", "chip": _CHIPS.get(at)} for at in found]}
 
 
-def fit(board: Mainboard) -> InternalBus:
+def create(board: Mainboard) -> InternalBus:
     return InternalBus(board.i2c)

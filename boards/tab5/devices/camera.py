@@ -28,5 +28,5 @@ class Sensor:
         self._switches.set("camera", False)
 
 
-def fit(board: Mainboard) -> Sensor:
+def create(board: Mainboard) -> Sensor:
     return Sensor(board)

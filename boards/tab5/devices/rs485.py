@@ -8,5 +8,5 @@ if TYPE_CHECKING:
     from boards.tab5.mainboard import Mainboard
 
 
-def fit(board: Mainboard) -> Line:
+def create(board: Mainboard) -> Line:
     return Line()

@@ -1,0 +1,45 @@
+"""The shapes of what a conversation stores. Import them under TYPE_CHECKING only."""
+
+from typing import TypedDict
+
+from system.shapes import JsonIn
+
+
+class ToolCall(TypedDict, total=False):
+    """A model's call of a tool. `arguments` is its JSON text, unchecked."""
+
+    id: str
+    name: str
+    arguments: str
+    opaque: JsonIn
+
+
+class Message(TypedDict, total=False):
+    """One record of a conversation. Its role says which other members it has."""
+
+    role: str
+    content: str
+    # assistant
+    tool_calls: list[ToolCall]
+    cut_call: str  # The tool whose call reached the output limit.
+    withheld: bool
+    origin: str  # The service that wrote it, which alone is shown `opaque` again.
+    opaque: JsonIn
+    # tool
+    tool_call_id: str
+    name: str
+    is_error: bool
+    # notice
+    outcome: str
+    # work
+    steps: int
+    elapsed_ms: int
+    log: list[tuple[int, str]]
+
+
+class Summary(TypedDict):
+    """A conversation in a list of them."""
+
+    id: int
+    title: str
+    updated: int
