@@ -15,7 +15,7 @@ TIMEOUT_MS = 30_000  # For a write, and for a read until there is a heartbeat.
 
 
 class Duplex:
-    """An open connection. One task reads, and any may write. `connection` comes from `http.connect`."""
+    """A connection from `http.connect`, which one task reads and any may write."""
 
     def __init__(self, http: HttpClient, connection: Connection, unread: bytes = b"") -> None:
         self.peer = connection.peer
