@@ -55,3 +55,13 @@ def test_a_skill_from_a_computer(device, kit):
     assert "split-bill" in [skill["name"] for skill in device.tool("skill_list")["skills"]]
     script, bill = "/flash/skills/split-bill/scripts/main.py", {"total": 90, "people": 3}
     assert device.tool("script_run", path=script, args=bill)["result"] == 30
+
+
+def test_backing_up_and_restoring(device, kit):
+    back_up, restore, pull_notes = commands(DOCS / "guide/backup.md")
+    device.tool("notes", action="append", name="shopping", text="eggs")
+    kit(*back_up)
+    device.tool("notes", action="append", name="newer", text="milk")
+    kit(*restore, "--yes")
+    kit(*pull_notes)
+    assert [note.stem for note in Path("device-notes").iterdir()] == ["shopping"]

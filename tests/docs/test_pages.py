@@ -1,4 +1,4 @@
-"""The manual's generated pages are current, and its links lead somewhere."""
+"""The manual's generated pages are current, its links lead somewhere, and its guide is short."""
 
 import re
 
@@ -6,6 +6,7 @@ from tabclaw.paths import TREE
 from tests.docs.references import DOCS, pages
 
 PAGES = [TREE / "README.md", *sorted(DOCS.rglob("*.md"))]
+MAX_GUIDE_WORDS = 8000
 
 
 def prose(page):
@@ -18,22 +19,48 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def links(page):
+    """Its links and pictures within the project."""
+    return re.findall(r'(?:\]\(|src=")(?!https?:)([^\s")]+)', re.sub("`.*?`", "", prose(page)))
+
+
+def linked_files(page):
+    return {(page.parent / target.partition("#")[0]).resolve() for target in links(page)}
+
+
 def test_the_generated_pages_are_current(built, tmp_path):
     for name, text in pages(built, tmp_path).items():
         assert (DOCS / name).read_text() == text, f"docs/{name} is stale: run make docs"
 
 
-def test_every_link_within_the_project_leads_somewhere():
-    links = [
-        (page, target)
-        for page in PAGES
-        for target in re.findall(r"\]\((?!https?:)(\S+?)\)", re.sub("`.*?`", "", prose(page)))
-    ]
+def test_the_claw_page_names_every_call_in_the_stubs():
+    stubs = "".join(stub.read_text() for stub in (TREE / "typings/claw").glob("*.pyi"))
+    calls = set(re.findall(r"^def ([a-z]\w*)", stubs, re.MULTILINE))
+    named = set(re.findall(r"(\w+)\(", (DOCS / "reference/claw.md").read_text()))
+    assert calls
+    assert calls - named == set()
 
+
+def test_every_link_within_the_project_leads_somewhere():
     def leads_somewhere(page, target):
         name, _, anchor = target.partition("#")
         file = page.parent / name if name else page
         return file.exists() and (not anchor or anchor in anchors(file))
 
-    assert links
-    assert [(page.name, to) for page, to in links if not leads_somewhere(page, to)] == []
+    found = [(page, target) for page in PAGES for target in links(page)]
+    assert found
+    assert [(str(page), to) for page, to in found if not leads_somewhere(page, to)] == []
+
+
+def test_the_index_lists_every_page():
+    index = DOCS / "README.md"
+    assert set(DOCS.rglob("*.md")) - linked_files(index) == {index}
+
+
+def test_every_picture_is_shown():
+    assert set((DOCS / "images").iterdir()).difference(*map(linked_files, PAGES)) == set()
+
+
+def test_the_guide_is_short():
+    words = sum(len(page.read_text().split()) for page in (DOCS / "guide").glob("*.md"))
+    assert 0 < words < MAX_GUIDE_WORDS

@@ -1,7 +1,7 @@
 """Save the device's conversations, notes, memory, apps and settings in a ZIP file.
 
-Passwords, API keys, pairings, trusted keys and lasting approvals never leave the device, so they
-are not in it. Nor is the SD card.
+Passwords, API keys, pairings, trusted keys and approvals given "Always" are not in it. Nor is the
+SD card. The approvals of each chat and job are.
 """
 
 from argparse import ArgumentParser, Namespace
