@@ -102,9 +102,11 @@ class Parts(SafeParts):
         from drivers.camera.broker import Camera
         from drivers.imu.motion import Motion
         from system.card import Card
+        from ui.activity import Activity
 
         super().__init__(board, attempt, features)
         events, conversations = self.events, self.conversations
+        self.activity = Activity(self.shell, self.agent, self.approvals, conversations)
         self.card = Card(card_slot(board.devices), events)
         self.camera = Camera(board.devices, self.card, self.clock, events)
         self.audio = Audio(board.devices, self.settings, events)

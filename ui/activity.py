@@ -1,14 +1,20 @@
-"""Shows the agent's work on whatever screen is open, without ever taking the focus."""
+"""The signs of the agent's work, on whatever screen is open. They never take the focus."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
+from agent.events import PROGRESS, TURN_FINISHED, TURN_STARTED
+from memory.conversations import SESSIONS_CHANGED
+from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 from ui import icons, theme
 from ui.banners import Banner
 
 if TYPE_CHECKING:
     from agent.agent import Agent
+    from agent.events import TurnFinished
+    from agent.run import Run
     from agent.turn import Turn
-    from firmware.features.subagents.subagents import Subagent
+    from memory.conversations import Conversations
+    from tools_registry.approvals import Approval, Approvals
     from ui.shell import Shell
 
 _OUTCOMES = {
@@ -26,11 +32,11 @@ def topic_of(session_id: int) -> tuple[str, int]:
 def confirm_stop(shell: "Shell", agent: "Agent", turn: "Turn | None") -> bool:
     """False if there is nothing to stop."""
     if turn:
-        _ask_to_stop(shell, turn, lambda: agent.cancel(turn.session_id))
+        _ask_to_stop(shell, turn.request_id, lambda: agent.cancel(turn.session_id))
     return turn is not None
 
 
-def _ask_to_stop(shell: "Shell", subject: Any, stop: Callable[[], Any]) -> None:
+def _ask_to_stop(shell: Shell, subject: object, stop: Callable[[], object]) -> None:
     detail = "Steps that are finished are kept, and are not undone."
     shell.dialog.confirm(
         "Stop this task?", detail, "Keep working", "Stop task", stop, subject=subject
@@ -38,27 +44,37 @@ def _ask_to_stop(shell: "Shell", subject: Any, stop: Callable[[], Any]) -> None:
 
 
 class Activity:
-    def __init__(self, shell: "Shell", parts: Any) -> None:
+    """The pulsing edge, the status bar's note, and the banners of turns that are out of sight."""
+
+    def __init__(
+        self, shell: Shell, agent: Agent, approvals: Approvals, conversations: Conversations
+    ) -> None:
         self._shell = shell
-        self._parts = parts
-        self._announced_approval = None
-        self._subagents: list[Subagent] = []  # With no turn running, those that outlast theirs.
+        self._agent = agent
+        self._approvals = approvals
+        self._conversations = conversations
+        self._announced_approval: Approval | None = None
+        self._sources: list[Callable[[], list[Run]]] = []
+        self._background: list[Run] = []  # With no turn running, those that outlast theirs.
         shell.home_bar.on_hold = self._confirm_stop
         shell.on_navigate = self._refresh
-        parts.events.subscribe(self._on_event)
+        shell.events.on(TURN_FINISHED, self._announce_outcome)
+        shell.events.after((TURN_STARTED, TURN_FINISHED), self._recount)
+        changes = (PROGRESS, APPROVAL_REQUESTED, APPROVAL_RESOLVED, SESSIONS_CHANGED)
+        shell.events.after(changes, self._refresh)
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        kind = event["kind"]
-        if kind in ("turn_started", "turn_finished", "subagent_finished"):
-            self._subagents = self._parts.subagents.running()
-            self._shell.edge.turn(bool(self._parts.agent.turns or self._subagents))
-        if kind == "turn_finished":
-            self._announce_outcome(event)
-        if kind != "text":
-            self._refresh()
+    def add_background(self, running: Callable[[], list[Run]], ended: str) -> None:
+        """Counts work that may outlast its turn. An event of the kind `ended` follows each run."""
+        self._sources.append(running)
+        self._shell.events.after((ended,), self._recount)
 
-    def _announce_outcome(self, event: dict[str, Any]) -> None:
-        if getattr(self._shell.dialog.subject, "request_id", None) == event["request_id"]:
+    def _recount(self) -> None:
+        self._background = [run for running in self._sources for run in running()]
+        self._shell.edge.turn(bool(self._agent.turns or self._background))
+        self._refresh()
+
+    def _announce_outcome(self, event: TurnFinished) -> None:
+        if self._shell.dialog.subject == event["request_id"]:
             self._shell.dialog.close()  # Or it could stop the next task in its place.
         topic = topic_of(event["session_id"])
         outcome = "overruled" if event["overruled"] else event["outcome"]
@@ -69,24 +85,24 @@ class Activity:
 
     def _foremost(self) -> "Turn | None":
         """The turn of the person at the device, or else the oldest."""
-        agent: Agent = self._parts.agent
+        agent = self._agent
         return agent.turn or (agent.turns[0] if agent.turns else None)
 
     def _confirm_stop(self) -> bool:
-        if confirm_stop(self._shell, self._parts.agent, self._foremost()):
+        if confirm_stop(self._shell, self._agent, self._foremost()):
             return True
-        if self._subagents:
-            _ask_to_stop(self._shell, self._subagents[0], self._subagents[0].run.cancel)
-        return bool(self._subagents)
+        if self._background:
+            _ask_to_stop(self._shell, self._background[0], self._background[0].cancel)
+        return bool(self._background)
 
     def _refresh(self) -> None:
         shell, turn = self._shell, self._foremost()
         shell.banners.clear(shell.topic)
         is_elsewhere = turn and topic_of(turn.session_id) != shell.topic
-        background = "Background task" if self._subagents and not turn else ""
+        background = "Background task" if self._background and not turn else ""
         shell.status_bar.set_activity(turn.phase if turn and is_elsewhere else background)
 
-        waiting = self._parts.approvals.waiting
+        waiting = self._approvals.waiting
         unseen = [each for each in waiting if topic_of(each.session_id) != shell.topic]
         approval = unseen[0] if unseen else None
         if approval is self._announced_approval:
@@ -102,6 +118,6 @@ class Activity:
             shell.banners.clear("approval")
 
     def _open(self, session_id: int) -> None:
-        if self._parts.conversations.exists(session_id):
-            self._parts.conversations.select(session_id)
+        if self._conversations.exists(session_id):
+            self._conversations.select(session_id)
             self._shell.open("chat")

@@ -11,13 +11,14 @@ if TYPE_CHECKING:
 # The groups of rows in Settings.
 CONNECTIONS, AGENT, DEVICE, SYSTEM = GROUPS = ("Connections", "Agent", "Device", "System")
 
-# The pages that take sections, and what a section's `build` gets after `parts`.
-LAUNCHER = "launcher"  # The function that adds a tile.
+# The pages that take sections, and what a section's `build` gets after `parts`. Sections stand in
+# the order in which they were added, and each brings its own caption.
+LAUNCHER = "launcher"  # `add_tile(title, icon, color, action)`.
 CHAT = "chat"  # The open Chat.
-AI_SERVICES = "ai_services"  # The page's body, as for those below.
-DISPLAY = "display"
-SOUND = "sound"
-SAFE_MODE = "safe_mode"
+AI_SERVICES = "ai_services"  # The body. It is built anew whenever a setting changes.
+DISPLAY = "display"  # The body.
+SOUND = "sound"  # The body, and the page's list of tests, to append to.
+SAFE_MODE = "safe_mode"  # The body.
 UPDATES = "updates"  # `add_rows(draw, kinds)`: `draw(body)` runs at first, and after those events.
 
 

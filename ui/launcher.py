@@ -1,18 +1,17 @@
 """The home screen: the time, a tile for each app, and the dock."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
-from apps.runtime.screens import emblem
-from ui import theme, widgets, wording
+from ui import frames, theme, widgets, wording
 
 if TYPE_CHECKING:
     from ui.page import Page
-    from ui.shell import Shell
+    from ui.parts import ScreenParts
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: Page, parts: ScreenParts) -> None:
     face = widgets.centered(page.root, pad_top=110, pad_bottom=48, pad_gap=12)
     time = widgets.label(face, "", "numerals")
     date = widgets.label(face, "", "body", theme.MUTED)
@@ -40,19 +39,20 @@ def build(page: "Page", parts: Any) -> None:
         pad_gap=0,
     )
     shell = page.shell
+
+    def add_app(app: frames.App) -> None:
+        holder = dock if app.place == "dock" else grid
+        _tile(holder, app.title, app.icon, app.color, lambda: shell.open(app.name))
+
     for app in shell.apps:
         if app.place:
-            holder = dock if app.place == "dock" else grid
-            _tile(holder, shell, app.title, app.icon, app.color, app.name)
-    for name in parts.apps.library.names():
-        info = parts.apps.library.info(name)
-        _tile(grid, shell, info.title, emblem.icon(info), info.color, "app", name)
-    page.after(("apps_changed",), lambda: shell.home() if shell.pages[-1] is page else None)
+            add_app(app)
+    shell.build_sections(page, frames.LAUNCHER, lambda *tile: _tile(grid, *tile))
 
 
-def _tile(parent: Any, shell: "Shell", title: str, icon: str, color: int, *target: str) -> None:
+def _tile(parent: lv.obj, title: str, icon: str, color: int, action: Callable[[], object]) -> None:
     look = {"flex_flow": lv.FLEX_FLOW.COLUMN, "pad_top": 16, "pad_bottom": 8, "pad_gap": 10}
-    tile = widgets.touchable(parent, lambda: shell.open(*target), width=166, radius=44, **look)
+    tile = widgets.touchable(parent, action, width=166, radius=44, **look)
     # Not a shared style: those are never freed, and apps choose their own colours.
     widgets.badge(tile, icon).set_style_bg_color(lv.color_hex(color), 0)
     widgets.line(tile, title, "small", text_align=lv.TEXT_ALIGN.CENTER)

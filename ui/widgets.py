@@ -211,6 +211,12 @@ def progress(parent: Any) -> Callable[[int], None]:
     return lambda percent: done.set_width(lv.pct(percent))
 
 
+def sound_meter(parent: lv.obj) -> Callable[[int], None]:
+    """Gives the function that shows a microphone's level, on a scale where speech fills it."""
+    set_percent = progress(parent)
+    return lambda level: set_percent(int(10 * level**0.5))
+
+
 def slider(parent: Any, low: int, high: int, value: int) -> Any:
     widget = bare(lv.slider(parent), {"width": FULL, "height": 16, "bg_color": theme.BORDER})
     styled(widget, radius=8)

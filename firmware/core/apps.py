@@ -44,6 +44,7 @@ def attach(parts: Parts) -> None:
         apps.add_service(service)
     shell.add_app(frames.App("app", "App", "", 0, "apps.runtime.screens.host", place=None))
     shell.add_row(frames.AGENT, icons.APP, "Apps", "apps.runtime.screens.user_apps")
+    shell.add_section(frames.LAUNCHER, "apps.runtime.screens.tiles")
     shell.home_bar.on_hold = force_kill
     parts.events.after((APP_STARTED,), lambda: shell.banners.clear("app"))
     parts.commands.add_later(commands)

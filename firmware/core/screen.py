@@ -28,7 +28,6 @@ def attach_safe_mode(parts: SafeParts) -> None:
 
 def attach(parts: Parts) -> None:
     from apps.catalog import system_apps
-    from ui.activity import Activity
 
     shell, events, settings = parts.shell, parts.events, parts.settings
     for app in [
@@ -43,7 +42,6 @@ def attach(parts: Parts) -> None:
     shell.add_row(frames.AGENT, icons.SHIELD, "Autonomy", "ui.settings.approvals")
     shell.add_row(frames.DEVICE, icons.GLOBE, "Time zone", "ui.settings.timezone")
     shell.add_row(frames.DEVICE, icons.BRIGHTNESS, "Display", "ui.settings.display")
-    Activity(shell, parts)
     _attach_shell(parts)
 
     def show_state() -> None:

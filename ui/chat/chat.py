@@ -1,51 +1,65 @@
 """The open conversation: it follows the agent's events, and sends what the user types."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable, TypeVar
 
-from firmware.features.app_making.pages.plan_card import PlanCard
-from firmware.features.voice.pages.talk import Talk
+from agent.events import MESSAGE, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
+from memory.conversations import SESSIONS_CHANGED
 from system.errors import Failure
-from ui import activity, icons, theme, widgets
+from system.events import SETTINGS_CHANGED, STATUS
+from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
+from ui import activity, frames, icons, theme, widgets
 from ui.banners import Banner
 from ui.chat import conversation_list
 from ui.chat.approval import ApprovalCard
 from ui.chat.greeting import Greeting
 from ui.chat.progress import ProgressCell
+from ui.chat.slot import Slot
 from ui.chat.transcript import Transcript
 from ui.field import Field
 from ui.settings import model
 
 if TYPE_CHECKING:
+    from agent.events import TurnEvent, TurnStarted
+    from agent.turn import Turn
+    from system.events import Kind
+    from tools_registry.approvals import Approval
+    from ui.chat.slot import SlotCard
     from ui.page import Page
+    from ui.parts import ScreenParts
+
+    Subject = TypeVar("Subject")
+    Event = TypeVar("Event", bound=TurnEvent)
 
 MAX_MESSAGE_CHARS = 8000
 MAX_DRAFTS = 16
 NO_MODEL = "There is no model to answer yet. Tap here to set one."
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: Page, parts: ScreenParts) -> None:
     Chat(page, parts)
 
 
 class Chat:
-    def __init__(self, page: "Page", parts: Any) -> None:
+    """The Chat page. Its sections may use its public names, and add buttons to `footer`."""
+
+    def __init__(self, page: Page, parts: ScreenParts) -> None:
+        self.session_id = parts.conversations.current_id
+        self.on_leave: list[Callable[[], object]] = []  # Before another conversation opens.
         self._page = page
         self._parts = parts
         self._drafts = page.shell.app.memory
-        self._session_id = parts.conversations.current_id
-        self._progress: ProgressCell | None = None
-        self._approval: ApprovalCard | None = None
-        self._plan: PlanCard | None = None
+        self._shown_turn: Turn | None = None
+        self._slots: list[Slot] = []
 
         self._body = page.layout("")
         widgets.icon_button(page.header, icons.CONVERSATIONS, self._list_conversations)
         widgets.icon_button(page.header, icons.NEW, lambda: conversation_list.start_new(parts))
-        self._transcript = Transcript(page, self._body, reload=self._load)
+        self.transcript = Transcript(page, self._body, reload=self._load)
         self._greeting = Greeting(page, parts, self._submit, self._choose_model)
-        footer = page.footer()
+        self.footer = page.footer()
         self._field = Field(
             page,
-            footer,
+            self.footer,
             "Message",
             max_chars=MAX_MESSAGE_CHARS,
             is_multiline=True,
@@ -53,129 +67,125 @@ class Chat:
             on_enter=self._send,
         )
         widgets.styled(self._field.frame, flex_grow=1)
-        self._talk = Talk(page, parts, footer, self._take_words)
-        widgets.icon_button(footer, icons.SEND, self._send, bg_color=theme.PRIMARY)
-
-        page.on_event(self._on_event)
+        self.add_card(lambda: self.turn, self._show_progress)
+        self.add_card(lambda: parts.approvals.waiting_in(self.session_id), self._show_approval)
+        self._follow_events()
+        page.shell.build_sections(page, frames.CHAT, self)
+        widgets.icon_button(self.footer, icons.SEND, self._send, bg_color=theme.PRIMARY)
         page.on_close(self._keep_draft)
         page.every(250, self._show_work)
         self._enter()
 
-    def _enter(self) -> None:
-        self._session_id = self._parts.conversations.current_id
-        self._page.topic = activity.topic_of(self._session_id)
-        self._field.text = self._drafts.pop(self._session_id, "")
-        self._load()
+    @property
+    def turn(self) -> Turn | None:
+        return self._parts.agent.turn_in(self.session_id)
 
-    def _keep_draft(self) -> None:
-        if self._field.text:
-            if len(self._drafts) >= MAX_DRAFTS:
-                del self._drafts[min(self._drafts)]
-            self._drafts[self._session_id] = self._field.text
+    def add_card(
+        self, find: Callable[[], Subject | None], build: Callable[[Subject], SlotCard]
+    ) -> None:
+        """While `find()` gives a subject, shows the card that `build` puts in `transcript.foot`."""
+        self._slots.append(Slot(find, build))
 
-    def _load(self) -> None:
-        conversation = self._parts.conversations.get(self._session_id)
-        self._page.title.set_text(widgets.printable(conversation.title))
-        self._progress = self._approval = self._plan = None
-        self._transcript.load(conversation)
-        turn = self._turn()
-        if turn and turn.text:
-            self._transcript.stream(turn.text)
-        self._show_greeting_if_empty()
-        self._show_work()
+    def on_turn(self, kind: Kind[Event], listener: Callable[[Event], object]) -> None:
+        """Gives `listener` the events of this kind that belong to the open conversation."""
+        self._page.on_event(
+            kind, lambda event: event["session_id"] == self.session_id and listener(event)
+        )
 
-    def _turn(self) -> Any:
-        return self._parts.agent.turn_in(self._session_id)
-
-    def _show_greeting_if_empty(self) -> None:
-        is_empty = self._transcript.is_empty and not self._plan
-        widgets.show(self._body, not is_empty)
-        self._greeting.show(is_empty)
-
-    def _show_work(self) -> None:
-        turn, foot = self._turn(), self._transcript.foot
-        approval = self._parts.approvals.waiting_in(self._session_id)
-        if self._progress and self._progress.turn is not turn:
-            self._progress.delete()
-            self._progress = None
-        if self._approval and self._approval.approval is not approval:
-            self._approval.delete()
-            self._approval = None
-        if turn and not self._progress:
-            self._progress = ProgressCell(foot, turn, self._confirm_stop)
-        if approval and not self._approval:
-            self._approval = ApprovalCard(foot, approval, self._parts.approvals)
-            self._transcript.follow()
-        for cell in (self._progress, self._approval):
-            if cell:
-                cell.refresh()
-                self._transcript.wake()
-        self._show_plan(None if turn else self._parts.plans.pending(self._session_id))
-
-    def _show_plan(self, plan: Any) -> None:
-        if self._plan and self._plan.plan is not plan:
-            self._plan.delete()
-            self._plan = None
-            self._show_greeting_if_empty()
-        if plan and not self._plan:
-            plans = self._parts.plans
-            self._plan = PlanCard(self._page, self._transcript, plans, self._session_id, plan)
-            self._show_greeting_if_empty()
-        if self._plan:
-            self._plan.refresh()
-
-    def _on_event(self, event: dict[str, Any]) -> None:
-        kind = event["kind"]
-        if kind == "sessions_changed":
-            self._follow_conversations()
-        elif kind in ("settings_changed", "status"):
-            self._show_greeting_if_empty()
-        elif event.get("session_id") == self._session_id:
-            self._on_turn_event(kind, event)
-            self._talk.replies.on_event(event)
-
-    def _follow_conversations(self) -> None:
-        conversations = self._parts.conversations
-        if conversations.current_id != self._session_id:
-            self._keep_draft()
-            self._talk.stop()
-            self._enter()
-            self._page.shell.on_navigate()
-        else:
-            self._page.title.set_text(widgets.printable(conversations.get(self._session_id).title))
-
-    def _on_turn_event(self, kind: str, event: dict[str, Any]) -> None:
-        transcript = self._transcript
-        if kind == "text":
-            transcript.stream(event["text"])
-        elif kind == "text_reset":
-            transcript.drop_stream()
-        elif kind == "message":
-            transcript.end_stream(event["text"])
-        elif kind == "turn_started" and transcript.is_full:
-            self._load()
-        elif kind == "turn_started":
-            transcript.append({"role": "user", "content": event["text"]})
-            transcript.follow()
-            self._show_greeting_if_empty()
-        elif kind == "turn_finished" and self._progress:
-            transcript.end_turn(self._progress.turn)
-        # Progress can come many times a frame, so it waits for the timer.
-        if kind not in ("text", "progress"):
-            self._show_work()
-
-    def _send(self) -> None:
-        if self._field.text.strip() and self._submit(self._field.text.strip()):
-            self._field.text = ""
-
-    def _take_words(self, words: str) -> int | None:
-        """They join a draft if there is one, and become one if they cannot be sent."""
+    def take_words(self, words: str) -> int | None:
+        """Sends them and gives the request's id, or else adds them to the draft."""
         draft = self._field.text.rstrip()
         request_id = None if draft else self._submit(words)
         if not request_id:
             self._field.text = draft
             self._field.insert(" " + words if draft else words)
         return request_id
+
+    def _follow_events(self) -> None:
+        page, transcript = self._page, self.transcript
+        page.after((SESSIONS_CHANGED,), self._follow_conversations)
+        page.after((SETTINGS_CHANGED, STATUS), self._show_greeting_if_empty)
+        self.on_turn(TURN_STARTED, self._start_turn)
+        self.on_turn(TEXT, lambda event: transcript.stream(event["text"]))
+        self.on_turn(TEXT_RESET, lambda event: transcript.drop_stream())
+        self.on_turn(MESSAGE, lambda event: transcript.end_stream(event["text"]))
+        self.on_turn(TURN_FINISHED, lambda event: self._end_turn())
+        # Progress can come many times a frame, so it waits for the timer.
+        page.after((APPROVAL_REQUESTED, APPROVAL_RESOLVED), self._show_work)
+
+    def _enter(self) -> None:
+        self.session_id = self._parts.conversations.current_id
+        self._page.topic = activity.topic_of(self.session_id)
+        self._field.text = self._drafts.pop(self.session_id, "")
+        self._load()
+
+    def _keep_draft(self) -> None:
+        if self._field.text:
+            if len(self._drafts) >= MAX_DRAFTS:
+                del self._drafts[min(self._drafts)]
+            self._drafts[self.session_id] = self._field.text
+
+    def _load(self) -> None:
+        conversation = self._parts.conversations.get(self.session_id)
+        self._page.title.set_text(widgets.printable(conversation.title))
+        self._shown_turn = None
+        for slot in self._slots:
+            slot.clear()
+        self.transcript.load(conversation)
+        if self.turn and self.turn.text:
+            self.transcript.stream(self.turn.text)
+        self._show_greeting_if_empty()
+        self._show_work()
+
+    def _show_greeting_if_empty(self) -> None:
+        is_empty = self.transcript.is_empty and not any(slot.subject for slot in self._slots)
+        widgets.show(self._body, not is_empty)
+        self._greeting.show(is_empty)
+
+    def _show_work(self) -> None:
+        for slot in self._slots:
+            if slot.update():
+                self._show_greeting_if_empty()
+        if self.turn:
+            self.transcript.wake()
+
+    def _show_progress(self, turn: Turn) -> ProgressCell:
+        self._shown_turn = turn
+        return ProgressCell(self.transcript.foot, turn, self._confirm_stop)
+
+    def _show_approval(self, approval: Approval) -> ApprovalCard:
+        self.transcript.follow()
+        return ApprovalCard(self.transcript.foot, approval, self._parts.approvals)
+
+    def _follow_conversations(self) -> None:
+        conversations = self._parts.conversations
+        if conversations.current_id != self.session_id:
+            self._keep_draft()
+            for leave in self.on_leave:
+                leave()
+            self._enter()
+            self._page.shell.on_navigate()
+        else:
+            self._page.title.set_text(widgets.printable(conversations.get(self.session_id).title))
+
+    def _start_turn(self, event: TurnStarted) -> None:
+        if self.transcript.is_full:
+            self._load()
+        else:
+            self.transcript.append({"role": "user", "content": event["text"]})
+            self.transcript.follow()
+            self._show_greeting_if_empty()
+            self._show_work()
+
+    def _end_turn(self) -> None:
+        turn, self._shown_turn = self._shown_turn, None
+        if turn:
+            self.transcript.end_turn(turn)
+        self._show_work()
+
+    def _send(self) -> None:
+        if self._field.text.strip() and self._submit(self._field.text.strip()):
+            self._field.text = ""
 
     def _submit(self, text: str) -> int | None:
         """Gives the request's id."""
@@ -185,7 +195,7 @@ class Chat:
             shell.banners.show(self._page, banner)
             return None
         try:
-            request_id: int = self._parts.agent.submit(text, self._session_id)
+            request_id: int = self._parts.agent.submit(text, self.session_id)
         except Failure as refusal:
             self._page.complain(str(refusal))
             return None
@@ -194,7 +204,7 @@ class Chat:
         return request_id
 
     def _confirm_stop(self) -> None:
-        activity.confirm_stop(self._page.shell, self._parts.agent, self._turn())
+        activity.confirm_stop(self._page.shell, self._parts.agent, self.turn)
 
     def _choose_model(self) -> None:
         self._page.push(model.build, self._parts)

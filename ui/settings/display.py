@@ -1,10 +1,9 @@
-"""How bright the screen is, and when it turns off."""
+"""The Display page: the brightness, and the sections that features add."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from firmware.features.power.pages import power
 from system import keys
-from ui import icons
+from ui import frames, icons
 from ui.settings import levels
 
 if TYPE_CHECKING:
@@ -16,8 +15,8 @@ def summary(parts: ScreenParts) -> str:
     return f"{parts.settings[keys.BRIGHTNESS]}%"
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: Page, parts: ScreenParts) -> None:
     body = page.layout("Display")
-    preview = parts.board.display.set_backlight
-    levels.slider(page, body, parts.settings, "brightness", icons.BRIGHTNESS, 5, preview)
-    power.sleep_timers(page, body, parts)
+    preview = page.shell.display.set_backlight
+    levels.slider(page, body, parts.settings, keys.BRIGHTNESS, icons.BRIGHTNESS, 5, preview)
+    page.shell.build_sections(page, frames.DISPLAY, body)

@@ -8,6 +8,7 @@ from ui import theme, widgets
 from ui.settings.store import save
 
 if TYPE_CHECKING:
+    from system.setting import Setting
     from system.settings import Settings
     from ui.page import Page
 
@@ -16,11 +17,12 @@ def slider(
     page: "Page",
     body: Any,
     settings: "Settings",
-    key: str,
+    setting: Setting[int],
     icon: str,
     lowest: int,
     on_move: Callable[[int], Any] = lambda value: None,
 ) -> Any:
+    key = setting.key
     card = widgets.card(body, radius=theme.RADIUS_CONTROL, pad_bottom=0, pad_gap=0)
     heading = widgets.row(card, pad_gap=24)
     widgets.label(heading, icon, "icon", theme.ACCENT)
@@ -33,7 +35,7 @@ def slider(
         on_move(control.get_value())
 
     def show_stored() -> None:
-        control.set_value(settings.get(key), False)
+        control.set_value(settings[setting], False)
         moved()
 
     def lifted() -> None:  # Saved only now, to spare the flash.

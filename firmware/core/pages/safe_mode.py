@@ -1,19 +1,19 @@
 """Says why the device is in safe mode, and offers the ways out of it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from firmware.features.updates.pages import updates
-from ui import icons, theme, widgets
+from ui import frames, icons, theme, widgets
 from ui.settings import wifi
 
 if TYPE_CHECKING:
+    from firmware.parts import SafeParts
     from ui.page import Page
 
 AMBER = 0xB7791F
 WHAT_RUNS = "Apps, schedules and chat services are off. Your data is untouched."
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: Page, parts: SafeParts) -> None:
     attempt = parts.attempt
     body = widgets.scroller(page.root)
     emblem = widgets.centered(body, pad_ver=40, pad_gap=theme.SPACE_SMALL)
@@ -28,11 +28,9 @@ def build(page: "Page", parts: Any) -> None:
         widgets.paragraph(card, f"The last {attempt.failures} starts failed", "bold")
         widgets.paragraph(card, attempt.reason, "small", theme.MUTED)
 
-    def add_row(icon: str, title: str, detail: str, open_page: Any) -> None:
-        widgets.list_row(body, title, lambda: page.push(open_page, parts), detail, icon)
-
-    add_row(icons.WIFI, "Wi-Fi", "Join a network", wifi.build)
-    add_row(icons.REFRESH, "Updates", "Look for newer firmware", updates.build)
+    detail = "Join a network"
+    widgets.list_row(body, "Wi-Fi", lambda: page.push(wifi.build, parts), detail, icons.WIFI)
+    page.shell.build_sections(page, frames.SAFE_MODE, body)
     widgets.caption(body, "USB still works: “tabclaw backup” saves your data to a computer.")
 
     async def restart() -> None:  # In a task, so that the touch that asked for it ends first.

@@ -20,3 +20,4 @@ def attach(parts: Parts) -> None:
     parts.shell.add_app(
         frames.App("ai_tests", "AI Tests", icons.GAUGE, theme.MAGENTA, __name__ + ".pages.ai_tests")
     )
+    parts.shell.add_section(frames.AI_SERVICES, __name__ + ".pages.services_section")

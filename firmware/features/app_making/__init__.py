@@ -13,6 +13,7 @@ from firmware.features.app_making.tools import inspect as ui_inspect
 from firmware.features.app_making.tools import source as app_source
 from firmware.features.scripts.scripts import Scripts
 from tools_registry.tool import Group
+from ui import frames
 
 if TYPE_CHECKING:
     from firmware.parts import Parts
@@ -34,3 +35,4 @@ def attach(parts: Parts) -> None:
     parts.offer(sources)
     plan_commands.attach(parts.serial, parts.plans)
     app_files.attach(parts.serial, apps, sources, parts.feature(Scripts))
+    parts.shell.add_section(frames.CHAT, __name__ + ".pages.plan_card")

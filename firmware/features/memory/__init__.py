@@ -13,6 +13,7 @@ from memory import identity
 from memory.facts import Facts
 from memory.search.search import Search
 from system import files, keys
+from ui import frames
 
 if TYPE_CHECKING:
     from firmware.parts import Parts
@@ -42,5 +43,6 @@ def attach(parts: Parts) -> None:
     parts.hooks.add(Recall(search, parts.conversations))
     parts.registry.add_core(memory.tool(facts, search))
     messages.attach(parts.serial, consolidation, search.indexer)
+    parts.shell.add_section(frames.AI_SERVICES, __name__ + ".pages.services_section")
     parts.serve("search index", search.indexer.run())
     parts.serve("memory consolidation", idle.run())

@@ -32,3 +32,4 @@ def attach(parts: Parts) -> None:
     parts.events.subscribe(on_event)
     parts.serve("battery watch", power.run())
     shell.add_row(frames.DEVICE, icons.BATTERY, "Power", __name__ + ".pages.power")
+    shell.add_section(frames.DISPLAY, __name__ + ".pages.sleep_timers")

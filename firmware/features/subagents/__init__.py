@@ -35,4 +35,7 @@ def attach(parts: Parts) -> None:
     loop = Loop(parts.model, parts.registry, parts.hooks)
     subagents = parts.subagents = Subagents(loop, parts.events, report)
     parts.registry.add_group(agents.group(subagents))
+    parts.activity.add_background(
+        lambda: [each.run for each in subagents.running()], "subagent_finished"
+    )
     parts.events.subscribe(on_event)

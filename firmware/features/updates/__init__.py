@@ -56,6 +56,7 @@ def attach(parts: Parts) -> None:
     parts.events.subscribe(on_event)
     parts.serve("update check", _keep_current(parts, updater))
     parts.shell.add_row(frames.SYSTEM, icons.REFRESH, "Updates", __name__ + ".pages.updates")
+    parts.shell.add_section(frames.SAFE_MODE, __name__ + ".pages.safe_mode_section")
 
 
 async def _keep_current(parts: Parts, updater: Updater) -> None:

@@ -90,8 +90,3 @@ class Dictation:
             self._changed.clear()
             await self._changed.wait()
         return self._backlog.pop(0) if self._backlog else b""
-
-
-def loudness(level: int) -> int:
-    """A peak as a meter's percentage, on a curve that lets quiet speech show."""
-    return int(10 * level**0.5)

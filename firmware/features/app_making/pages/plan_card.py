@@ -13,10 +13,20 @@ from ui.field import Field
 
 if TYPE_CHECKING:
     from firmware.features.app_making.plans import Plans
+    from firmware.parts import Parts
+    from ui.chat.chat import Chat
     from ui.chat.transcript import Transcript
     from ui.page import Page
 
 OWN_ANSWER = "Something else…"
+
+
+def build(page: Page, parts: Parts, chat: Chat) -> None:
+    plans = parts.plans
+    chat.add_card(
+        lambda: None if chat.turn else plans.pending(chat.session_id),
+        lambda plan: PlanCard(page, chat.transcript, plans, chat.session_id, plan),
+    )
 
 
 class PlanCard:

@@ -9,7 +9,10 @@ from ui.field import Field
 from ui.settings.store import save
 
 if TYPE_CHECKING:
+    import lvgl as lv
+
     from firmware.features.voice.service import Direction
+    from firmware.parts import Parts
     from ui.page import Page
 
 _OTHER = ("Other (OpenAI-style)", "", "", "")
@@ -35,6 +38,12 @@ def summary(parts: Any, direction: "Direction") -> str:
     )
 
 
+def add_row(page: Page, parts: Parts, parent: lv.obj, direction: Direction, icon: str = "") -> None:
+    """The row that opens this page."""
+    title, detail = direction.title, summary(parts, direction)
+    widgets.list_row(parent, title, lambda: page.push(build, parts, direction), detail, icon)
+
+
 def build(page: "Page", parts: Any, direction: "Direction") -> None:
     body = page.layout(direction.title)
     widgets.caption(body, _ABOUT[direction.name])
@@ -44,7 +53,7 @@ def build(page: "Page", parts: Any, direction: "Direction") -> None:
         if save(page, parts.settings, **direction.changes(parts.settings, {"base_url": ""})):
             page.close()
 
-    def add_row(values: tuple[str, ...], mark: str = icons.FORWARD, detail: str = "") -> None:
+    def add_service(values: tuple[str, ...], mark: str = icons.FORWARD, detail: str = "") -> None:
         def open_form() -> None:
             page.push(_form, parts, direction, values, page)
 
@@ -53,9 +62,9 @@ def build(page: "Page", parts: Any, direction: "Direction") -> None:
     widgets.list_row(body, "Off", turn_off, mark="" if stored["base_url"] else icons.CHECK)
     if stored["base_url"]:
         in_use = ("In use",) + tuple(stored[name] for name in direction.fields[:-1])
-        add_row(in_use, icons.CHECK, summary(parts, direction))
+        add_service(in_use, icons.CHECK, summary(parts, direction))
     for preset in direction.presets + (_OTHER,):
-        add_row(preset)
+        add_service(preset)
 
 
 def _form(

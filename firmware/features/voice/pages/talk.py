@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Callable
 
 import lvgl as lv
 
-from firmware.features.voice.dictation import MIN_MS, Dictation, loudness
+from firmware.features.voice.dictation import MIN_MS, Dictation
 from firmware.features.voice.errors import SpeechError
 from firmware.features.voice.pages import speech as speech_settings
 from firmware.features.voice.replies import SpokenReplies
@@ -16,6 +16,8 @@ from ui.banners import Banner
 if TYPE_CHECKING:
     import asyncio
 
+    from firmware.parts import Parts
+    from ui.chat.chat import Chat
     from ui.page import Page
 
 MAX_TALK_MS = 60_000
@@ -25,17 +27,16 @@ TOO_SHORT = "Hold the button while you speak."
 NOTHING_HEARD = "No words were heard. Try again, closer to the device."
 
 
-class Talk:
-    """`on_words` gets what was said, and gives the id of the request that it became, if any."""
+def build(page: Page, parts: Parts, chat: Chat) -> None:
+    chat.on_leave.append(Talk(page, parts, chat).stop)
 
-    def __init__(
-        self, page: "Page", parts: Any, footer: Any, on_words: Callable[[str], int | None]
-    ) -> None:
+
+class Talk:
+    def __init__(self, page: "Page", parts: Any, chat: Chat) -> None:
         self.replies = SpokenReplies(parts)
         self._page = page
         self._parts = parts
-        self._footer = footer
-        self._on_words = on_words
+        self._chat = chat
         self._dictation: Dictation | None = None
         self._task: asyncio.Task[None] | None = None
         self._is_held = False
@@ -43,7 +44,9 @@ class Talk:
         self._has_interrupted = False
         self._strip: _Strip | None = None
         look = {"bg_color": theme.RAISED}
-        button = self._button = widgets.icon_button(footer, icons.MICROPHONE, lambda: None, **look)
+        button = self._button = widgets.icon_button(
+            chat.footer, icons.MICROPHONE, lambda: None, **look
+        )
         widgets.styled(button, lv.STATE.PRESSED, bg_color=theme.PRIMARY)
         widgets.on(button, lv.EVENT.PRESSED, self._press)
         widgets.on(button, lv.EVENT.PRESSING, self._follow_finger)
@@ -105,7 +108,7 @@ class Talk:
 
     def _deliver(self, words: str, dictation: Dictation) -> None:
         if words:
-            if request_id := self._on_words(words):
+            if request_id := self._chat.take_words(words):
                 self.replies.after_dictation(request_id)
         elif dictation.heard_ms >= MIN_MS:
             self._hint(NOTHING_HEARD)
@@ -122,6 +125,8 @@ class Talk:
                 self.replies.stop()
                 self._page.complain("The reply was not spoken. " + event["problem"])
             self._draw()
+        elif event.get("session_id") == self._chat.session_id:
+            self.replies.on_event(event)
 
     def _draw(self) -> None:
         dictation = self._dictation
@@ -130,7 +135,7 @@ class Talk:
                 self._strip.root.delete()
                 self._strip = None
             return
-        strip = self._strip = self._strip or _Strip(self._page, self._footer, self.stop)
+        strip = self._strip = self._strip or _Strip(self._page, self._chat.footer, self.stop)
         if not dictation:
             strip.show(icons.VOLUME, "Speaking")
         elif not self._is_held or not dictation.is_listening:
@@ -152,7 +157,7 @@ class _Strip:
         middle = widgets.column(card, flex_grow=1, pad_gap=12)
         self._text = widgets.line(middle, "", "small")
         self._meter = widgets.column(middle)
-        self._set_level = widgets.progress(self._meter)
+        self._set_level = widgets.sound_meter(self._meter)
         self._time = widgets.label(card, "", "small", theme.MUTED, width=76)
         self._stop = widgets.icon_button(card, icons.STOP, stop)
 
@@ -165,5 +170,5 @@ class _Strip:
             widgets.show(self._spinner, not icon)
             widgets.show(self._stop, not dictation)
         if dictation:
-            self._set_level(loudness(dictation.level))
+            self._set_level(dictation.level)
             widgets.set_text(self._time, wording.minutes(dictation.heard_ms // 1000))

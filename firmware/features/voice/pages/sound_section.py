@@ -1,0 +1,45 @@
+"""Voice's part of the Sound page: when replies are spoken, and a test of the speech."""
+
+from typing import TYPE_CHECKING, Callable
+
+from firmware.features.voice.declared import SPEAK_REPLIES
+from firmware.features.voice.pages import speech
+from firmware.features.voice.service import TO_SPEECH
+from system.events import SETTINGS_CHANGED
+from ui import pickers, theme, widgets
+from ui.settings.store import save
+
+if TYPE_CHECKING:
+    import lvgl as lv
+
+    from firmware.core.pages.sound import Test
+    from firmware.parts import Parts
+    from ui.page import Page
+
+SAMPLE = "This is how I sound."
+_WHEN = (("never", "Never"), ("after_voice", "If I talk"), ("always", "Always"))
+
+
+def build(page: Page, parts: Parts, body: lv.obj, tests: list[tuple[str, Test]]) -> None:
+    widgets.caption(body, "Speak replies in Chat")
+    replies = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+
+    def add_choice(row: lv.obj, value: str, title: str) -> None:
+        is_on = value == parts.settings[SPEAK_REPLIES]
+        pickers.chip(row, title, is_on, lambda: save(page, parts.settings, speak_replies=value))
+
+    def draw() -> None:
+        replies.clean()
+        row = widgets.row(replies)
+        for choice in _WHEN:
+            add_choice(row, *choice)
+        speech.add_row(page, parts, replies, TO_SPEECH)
+
+    async def say(report: Callable[[str], None]) -> str:
+        report("Asking the speech service…")
+        await parts.voice.say(SAMPLE, "Settings")
+        return f"It said “{SAMPLE}”"
+
+    tests.append(("Speech", say))
+    page.after((SETTINGS_CHANGED,), draw)
+    draw()
