@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from channels.lan.site import Lan
+from channels.lan.lan import Lan
 from channels.manager import ChannelManager
 from channels.people import People
 

@@ -94,7 +94,7 @@ class Parts(SafeParts):
         # Imported here, so that a fault in one of them cannot keep safe mode from starting.
         from apps.runtime.supervisor import Supervisor
         from channels.dispatcher import Dispatcher
-        from channels.lan.site import Lan
+        from channels.lan.lan import Lan
         from channels.manager import ChannelManager
         from channels.people import People
         from drivers.access import card_slot
@@ -113,7 +113,7 @@ class Parts(SafeParts):
         self.imu = Motion(events)
         self.apps = Supervisor(events, self.shell, self.settings, self.audit)
         self.people = People(events)
-        self.lan = Lan(board.listen_at, self.http.sockets, self.people, self.wifi)
+        self.lan = Lan(board.listen_at, self.http.sockets, self.people, self.wifi, self.commands)
         self.dispatcher = Dispatcher(self.agent, conversations, self.approvals, self.people, events)
         self.channels = ChannelManager(self.dispatcher, self.http)
 

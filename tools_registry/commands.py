@@ -14,7 +14,7 @@ class Command:
     """One thing that a caller of at least `role` may ask for. `run` raises Failure to refuse.
 
     A transport goes on reading while one that `is_slow` runs. One that `is_passive` only looks,
-    so it does not light the HOST pill.
+    so it does not light the HOST pill. On serial, a reply without a `type` gets the name, and `ok`.
     """
 
     def __init__(

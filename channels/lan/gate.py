@@ -1,32 +1,34 @@
 """What a request must pass before any route sees it, or any of its body is read."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Mapping
 
-from channels.lan.problem import Problem
-from channels.lan.routes import not_found
+from channels.lan.problem import Problem, not_found
+from channels.people import Person
 
 if TYPE_CHECKING:
-    from channels.lan.site import Lan, Site
+    from channels.lan.routes import HttpRequest
+    from channels.lan.site import Site
+    from channels.people import People
 
 MAX_PATH_BYTES = 100  # Microdot matches routes with `re`, which recurses for each byte.
 _LOCAL_SUFFIXES = ("local", "lan", "home", "internal", "arpa", "localdomain")
+_STRANGER = Person(0, "lan", "", "", is_owner=False)
 
 
-def admit(lan: Lan, request: Any) -> Site:
+def admit(request: HttpRequest, sites: list[Site], people: People) -> Site:
     """The site that the request is for. Sets `request.g.person`."""
     _check_origin(request.headers)
     if len(request.path.encode()) > MAX_PATH_BYTES:
         raise Problem(414, "path_too_long", f"A path has at most {MAX_PATH_BYTES} bytes.")
     path = request.path + "/"
-    sites = [site for site in lan.sites if path.startswith(site.prefix.rstrip("/") + "/")]
+    sites = [site for site in sites if path.startswith(site.prefix.rstrip("/") + "/")]
     if not sites:
         raise not_found()
     site = max(sites, key=lambda site: len(site.prefix))
-    request.g.person = None
-    if site.access:
-        request.g.person = lan.people.holder_of(site.access, bearer_token(request))
-        if not request.g.person:
-            raise Problem(401, "not_paired", "Pair on the device first, in Settings > Channels.")
+    person = people.holder_of(site.access, bearer_token(request)) if site.access else _STRANGER
+    if not person:
+        raise Problem(401, "not_paired", "Pair on the device first, in Settings > Channels.")
+    request.g.person = person
     if "Transfer-Encoding" in request.headers or request.content_length < 0:
         raise Problem(411, "length_required", "Send the body's size in Content-Length.")
     if request.content_length > site.max_body_bytes:
@@ -34,12 +36,12 @@ def admit(lan: Lan, request: Any) -> Site:
     return site
 
 
-def bearer_token(request: Any) -> str:
+def bearer_token(request: HttpRequest) -> str:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    return str(token.strip()) if scheme.lower() == "bearer" else ""
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def _check_origin(headers: Any) -> None:
+def _check_origin(headers: Mapping[str, str]) -> None:
     """Keeps out other sites' pages, even one whose public name now leads to the device."""
     host = headers.get("Host", "").lower()
     labels = host.partition(":")[0].rstrip(".").split(".")

@@ -1,7 +1,7 @@
 """Accepts clients within the socket budget, and takes each request through Microdot."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from microdot import Request, Response
 
@@ -14,11 +14,14 @@ from system.net.deadline import Deadline
 from system.net.listener import Listener
 
 if TYPE_CHECKING:
-    from channels.lan.site import Lan
+    from channels.lan.site import Site
+    from channels.people import People
+    from system.net.sockets import Sockets
+    from tools_registry.commands import Commands
 
 MAX_CLIENTS = 4
-_ROOM_TIMEOUT_MS = 60_000
-_ROOM_POLL_MS = 10
+_PLACE_TIMEOUT_MS = 60_000
+_PLACE_POLL_MS = 10
 _WATCH_MS = 100
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -36,10 +39,22 @@ Response.send_file_buffer_size = 4096
 
 
 class Server:
-    def __init__(self, lan: Lan, address: tuple[str, int]) -> None:
+    """The listener and its clients. `sites` may change while it runs."""
+
+    def __init__(
+        self,
+        address: tuple[str, int],
+        sites: list[Site],
+        sockets: Sockets,
+        people: People,
+        commands: Commands,
+    ) -> None:
         self.address = address
         self.closed = asyncio.Event()
-        self._lan = lan
+        self._sites = sites
+        self._sockets = sockets
+        self._people = people
+        self._commands = commands
         self._listener: Listener | None = None
         self._starting = asyncio.Lock()
         self._tasks: list[asyncio.Task[None]] = []
@@ -53,11 +68,11 @@ class Server:
         async with self._starting:
             if self._listener:
                 return
-            await self._lan.sockets.reserve(1)
+            await self._sockets.reserve(1)
             try:
                 self._listener = Listener(self.address)
             except BaseException:
-                self._lan.sockets.release(1)
+                self._sockets.release(1)
                 raise
             self._tasks = [asyncio.create_task(self._accept(self._listener))]
 
@@ -67,18 +82,18 @@ class Server:
         if self._listener:
             self._listener.close()
             self._listener = None
-            self._lan.sockets.release(1)
+            self._sockets.release(1)
         self.closed.set()
 
     async def _accept(self, listener: Listener) -> None:
-        sockets = self._lan.sockets
+        sockets = self._sockets
         while True:
             await listener.wait()
             while len(self._clients) >= MAX_CLIENTS:
-                self._make_room()
-                await asyncio.sleep_ms(_ROOM_POLL_MS)
+                self._free_a_place()
+                await asyncio.sleep_ms(_PLACE_POLL_MS)
             try:
-                await sockets.take(Deadline(_ROOM_TIMEOUT_MS))
+                await sockets.take(Deadline(_PLACE_TIMEOUT_MS))
             except NetError:
                 continue
             if accepted := listener.accept():
@@ -88,9 +103,9 @@ class Server:
                 asyncio.create_task(self._see_off(entry))
             else:
                 sockets.give_back()
-                await asyncio.sleep_ms(_ROOM_POLL_MS)
+                await asyncio.sleep_ms(_PLACE_POLL_MS)
 
-    def _make_room(self) -> None:
+    def _free_a_place(self) -> None:
         """Sends away the oldest client that only dawdles or listens."""
         for client, task in self._clients:
             if client.can_give_way:
@@ -110,13 +125,13 @@ class Server:
             watch.cancel()
             client.close()
             self._clients.remove(entry)
-            self._lan.sockets.give_back()
+            self._sockets.give_back()
 
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep_ms(_WATCH_MS)
-            if self._lan.sockets.is_wanted:
-                self._make_room()
+            if self._sockets.is_wanted:
+                self._free_a_place()
 
     async def _serve(self, client: Client) -> None:
         try:
@@ -135,20 +150,20 @@ class Server:
         if response.status_code >= 400:
             await client.linger()
 
-    async def _respond(self, client: Client) -> Any:
+    async def _respond(self, client: Client) -> Response:
         try:
             request = await Request.create(None, client, client, (client.ip, 0))
         except (ValueError, IndexError):
             request = None
         if not request:
             raise Problem(400, "bad_request", "That is not an HTTP request.")
-        site = gate.admit(self._lan, request)
+        site = gate.admit(request, self._sites, self._people)
         client.is_trusted = site.access is not None
         client.expect_body(request.content_length)
         if request.headers.get("Expect", "").lower() == "100-continue":
             await client.send(b"HTTP/1.1 100 Continue\r\n\r\n")
         if not site.routes:
-            site.routes = Routes()
+            site.routes = Routes(self._commands)
             site.add_routes(site.routes)
         request.max_content_length = site.max_body_bytes
         return await site.routes.app.dispatch_request(request)

@@ -78,7 +78,10 @@ class SerialLine:
         try:
             if not command.is_passive:
                 self.on_drive()
-            self._reply(fields, await self._commands.call(ON_CABLE, command.name, fields))
+            reply = await self._commands.call(ON_CABLE, command.name, fields)
+            self._reply(
+                fields, reply if "type" in reply else dict(reply, type=command.name, ok=True)
+            )
         except Exception as error:
             self._refuse(fields, explain(error, command.name))
         finally:

@@ -26,22 +26,22 @@ def add_routes(app: Routes, parts: Any) -> None:
             "crash": crash["error"] if crash else None,
         }
 
-    @app.get("/api/apps")
+    @app.route("GET /api/apps")
     async def listed(request: Any) -> Any:
         return {"apps": [describe(name) for name in apps.library.names()]}
 
-    @app.post("/api/apps/<name>/run")
+    @app.route("POST /api/apps/<name>/run")
     async def run(request: Any, name: str) -> Any:
         await apps.start(name, foreground=True, timeout_ms=START_TIMEOUT_MS)
         return describe(name)
 
-    @app.post("/api/apps/<name>/stop")
+    @app.route("POST /api/apps/<name>/stop")
     async def stop(request: Any, name: str) -> Any:
         if not is_running(name):
             raise Problem(409, "not_running", "That app is not running.")
         return {"ok": apps.stop()}
 
-    @app.delete("/api/apps/<name>")
+    @app.route("DELETE /api/apps/<name>")
     async def delete(request: Any, name: str) -> Any:
         apps.delete(name)
         return {"ok": True}

@@ -76,20 +76,20 @@ def add_routes(app: Routes, parts: Any) -> None:
             "approvals": [approval.describe() for approval in parts.approvals.waiting],
         }
 
-    @app.get("/api/sessions")
+    @app.route("GET /api/sessions")
     async def listed(request: Any) -> Any:
         return {"sessions": conversations.summaries()}
 
-    @app.post("/api/sessions")
+    @app.route("POST /api/sessions")
     async def create(request: Any) -> Any:
         return {"id": conversations.create()}
 
-    @app.delete("/api/sessions/<int:id>")
+    @app.route("DELETE /api/sessions/<int:id>")
     async def delete(request: Any, id: int) -> Any:
         parts.agent.delete_session(id)
         return {"ok": True}
 
-    @app.get("/api/sessions/<int:id>/messages")
+    @app.route("GET /api/sessions/<int:id>/messages")
     async def history(request: Any, id: int) -> Any:
         before = request.args.get("before", "")
         if before and not before.isdigit():
@@ -97,23 +97,23 @@ def add_routes(app: Routes, parts: Any) -> None:
         rows, older = existing(id).transcript(HISTORY_ROWS, int(before) if before else None)
         return {"messages": rows, "before": older}
 
-    @app.post("/api/sessions/<int:id>/messages")
+    @app.route("POST /api/sessions/<int:id>/messages")
     async def send(request: Any, id: int) -> Any:
         session_id, text = existing(id).id, (await read_fields(request)).text("text")
         await requests.start(session_id, text, request.g.person.id)
         return {"ok": True}
 
-    @app.post("/api/sessions/<int:id>/stop")
+    @app.route("POST /api/sessions/<int:id>/stop")
     async def stop(request: Any, id: int) -> Any:
         requests.stop(existing(id).id)
         return {"ok": True}
 
-    @app.get("/api/sessions/<int:id>/live")
+    @app.route("GET /api/sessions/<int:id>/live")
     async def live(request: Any, id: int) -> Any:
         body = Live(request, parts, existing(id).id, lambda: view(id))
         return body, {"Content-Type": "application/x-ndjson"}
 
-    @app.post("/api/approvals/<int:id>")
+    @app.route("POST /api/approvals/<int:id>")
     async def answer(request: Any, id: int) -> Any:
         if not parts.approvals.answer(id, (await read_fields(request)).choice("answer", ANSWERS)):
             raise Problem(409, "no_such_approval", "That request is no longer waiting.")

@@ -1,49 +1,46 @@
 """What anyone may fetch: the page itself, which holds no data, and the way to pair."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import web_files
-from microdot import Response
 
-from channels.lan.routes import Problem, not_found, read_fields
+from channels.lan.problem import Problem, not_found
+from channels.lan.routes import read_fields
 
 if TYPE_CHECKING:
-    from channels.lan.routes import Routes
+    from channels.lan.routes import HttpRequest, Routes
+    from channels.people import People
 
+_GUEST_CODE = "That is a guest's code, and this page is the owner's."
 _NO_CODE = "The device shows no code now. On it, open Settings > Channels > Pair."
 _LOCKED = "There were too many wrong tries. Ask the device for a new code."
 
 
-def static_file(request: Any, name: str) -> Any:
+async def static_file(request: HttpRequest, name: str = "index.html") -> object:
     for known, content_type, etag, data in web_files.FILES:
         if known == name:
             headers = {"ETag": etag, "Cache-Control": "no-cache", "Content-Type": content_type}
             if request.headers.get("If-None-Match") == etag:
-                return Response(b"", 304, headers)
-            return Response(data, 200, headers | {"Content-Encoding": "gzip"})
+                return b"", 304, headers
+            return data, 200, headers | {"Content-Encoding": "gzip"}
     raise not_found()
 
 
-def add_routes(app: Routes, parts: Any) -> None:
-    people = parts.people
+def add_assets(routes: Routes) -> None:
+    routes.route("GET /static/<name>")(static_file)
 
-    @app.get("/")
-    async def index(request: Any) -> Any:
-        return static_file(request, "index.html")
 
-    @app.get("/static/<name>")
-    async def asset(request: Any, name: str) -> Any:
-        return static_file(request, name)
+def add_routes(routes: Routes, people: People) -> None:
+    routes.route("GET /")(static_file)
+    add_assets(routes)
 
-    @app.post("/pair")
-    async def pair(request: Any) -> Any:
+    @routes.route("POST /pair")
+    async def pair(request: HttpRequest) -> object:
         fields = await read_fields(request)
         typed, name = fields.text("code"), fields.text("name", "Browser")
         code = people.code
         if code and code.state == "open" and not people.invites_owner:
-            raise Problem(
-                403, "guest_code", "That is a guest's code, and this page is the owner's."
-            )
+            raise Problem(403, "guest_code", _GUEST_CODE)
         if people.redeem(typed):
             return {"token": people.issue_token("web", name, is_owner=True)}
         state = code.state if code else "expired"

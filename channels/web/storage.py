@@ -42,14 +42,14 @@ def add_routes(app: Routes, parts: Any) -> None:
             ), parts.card
         return transfer.checked_path(Fields(request.g.person.caller, {"path": given})), _Flash()
 
-    @app.get("/api/files")
+    @app.route("GET /api/files")
     async def listed(request: Any) -> Any:
         path, volume = locate(request)
         with volume:
             _require(path, is_folder=True)
             return await _listing(path)
 
-    @app.post("/api/files/folder")
+    @app.route("POST /api/files/folder")
     async def make_folder(request: Any) -> Any:
         path, volume = locate(request)
         with volume:
@@ -57,7 +57,7 @@ def add_routes(app: Routes, parts: Any) -> None:
             _require(path, is_folder=True)
         return {"ok": True}
 
-    @app.delete("/api/files")
+    @app.route("DELETE /api/files")
     async def remove(request: Any) -> Any:
         path, volume = locate(request)
         with volume:
@@ -72,7 +72,7 @@ def add_routes(app: Routes, parts: Any) -> None:
                 os.rmdir(path)
         return {"ok": True}
 
-    @app.get("/api/files/content")
+    @app.route("GET /api/files/content")
     async def download(request: Any) -> Any:
         path, volume = locate(request)
         with volume:
@@ -81,7 +81,7 @@ def add_routes(app: Routes, parts: Any) -> None:
             headers = {"Content-Type": "application/octet-stream", "Content-Length": size}
             return open(path, "rb"), headers  # The server streams it, and closes it.
 
-    @app.put("/api/files/content")
+    @app.route("PUT /api/files/content")
     async def upload(request: Any) -> Any:
         path, volume = locate(request)
         if path.lower() in uploading:

@@ -7,7 +7,7 @@ from system.errors import Failure
 from tools_registry.commands import Command
 
 if TYPE_CHECKING:
-    from channels.lan.site import Lan
+    from channels.lan.lan import Lan
     from channels.manager import ChannelManager
     from channels.people import People
     from system.shapes import JsonOut

@@ -12,7 +12,8 @@ def test_lan_server(device, figure):
 
     idle = heap_kb()
     lan, mcp = Lan(device), Lan(device, "mcp")
-    page = [f"/static/{name}.js" for name in ("main", "kit", "chat", "files", "lists")]
+    scripts = ("main", "kit", "chat", "files", "lists", "skills", "schedules")
+    page = [f"/static/{name}.js" for name in scripts]
     replies = [lan.request("GET", path) for path in ("/", "/static/style.css", *page)]
     figure(
         "The Web UI's files, as sent",

@@ -149,7 +149,7 @@ def test_files_apps_skills_schedules_and_tool_groups(page, lan, device, screen, 
     press(page, "Run Stretch now")
     model.wait_for_requests(1)
     page.get_by_role("switch").click()
-    expect(page.locator(".schedule")).to_contain_text("Off")
+    expect(page.locator(".stack")).to_contain_text("Off")
     press(page, "Delete Stretch")
     press(page, "Delete")
     expect(page.get_by_text("Nothing is scheduled")).to_be_visible()
@@ -236,15 +236,14 @@ def test_the_set_up_page_closes_when_its_time_is_up(micropython):
         import asyncio
 
         from channels import code
-        from firmware.features.computer_setup.session import Session
+        from firmware.features.computer_setup.session import SetupSession
 
-        class Parts:
-            class lan:
-                async def serve(*sites):
-                    await asyncio.Event().wait()
+        class Lan:
+            async def serve(*sites):
+                await asyncio.Event().wait()
 
         code.LIFETIME_S = 0
-        session = Session(Parts)
+        session = SetupSession(Lan, None)
         session.proposal = "pending secrets"
         try:
             await asyncio.create_task(session.run())

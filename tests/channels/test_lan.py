@@ -12,9 +12,9 @@ from tests.harness.lan import turn_on
 from tests.harness.model_server import say
 
 ROUTES = [
-    (method.upper(), re.sub("<.*?>", "1", path))
-    for file in sorted((TREE / "channels/web").glob("*.py"))
-    for method, path in re.findall(r'@app\.(\w+)\("(/api/.*?)"\)', file.read_text())
+    (method, re.sub("<.*?>", "1", path))
+    for file in sorted([*TREE.glob("channels/web/*.py"), *TREE.glob("firmware/features/*/web.py")])
+    for method, path in re.findall(r'"([A-Z]+) (/api/.*?)"', file.read_text())
 ]
 
 

@@ -11,9 +11,7 @@ const ICONS = {
   newFolder: "M3 6h6l2 2h10v11H3zM12 11v5M9.5 13.5h5",
   plus: "M12 5v14M5 12h14",
   run: "M8 5l11 7-11 7z",
-  schedules: "M12 3a9 9 0 100 18 9 9 0 000-18M12 7v5l3 2",
   send: "M12 19V5M6 11l6-6 6 6",
-  skills: "M12 6v14M12 6Q8 3 3 5v14q5-2 9 1 4-3 9-1V5q-5-2-9 1",
   stop: "M7 7h10v10H7z",
   tools: "M4 7h9M19 7h1M4 17h1M11 17h9M16 4v6M8 14v6",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
@@ -30,12 +28,13 @@ export function h(tag, properties = {}, ...children) {
   return element;
 }
 
+/** `name` is one of ICONS, or an outline of its own. */
 export function icon(name) {
   const [svg, path] = ["svg", "path"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag),
   );
   svg.setAttribute("viewBox", "0 0 24 24");
-  path.setAttribute("d", ICONS[name]);
+  path.setAttribute("d", ICONS[name] ?? name);
   svg.append(path);
   return svg;
 }
@@ -183,4 +182,6 @@ export async function send(method, path, body, signal) {
 }
 
 export const api = async (...request) => (await send(...request)).json();
+export const at = (list, name, action = "") =>
+  `/api/${list}/${encodeURIComponent(name)}${action}`;
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

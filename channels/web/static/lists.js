@@ -1,7 +1,8 @@
-// Apps, skills, schedules and tool groups.
+// Apps and tool groups.
 
 import {
   api,
+  at,
   button,
   client,
   confirmed,
@@ -14,7 +15,6 @@ import {
 } from "./kit.js";
 
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
-const at = (list, name, action = "") => `/api/${list}/${encodeURIComponent(name)}${action}`;
 
 export async function apps(page) {
   const act = (method, path) => () => api(method, path).then(page.reload);
@@ -36,62 +36,6 @@ export async function apps(page) {
   page.layout(
     { title: "Apps" },
     rows.length ? rows : empty("No apps yet", "Ask for one in Chat, such as “make me a dice app”."),
-  );
-}
-
-export async function skills(page) {
-  const rows = (await api("GET", "/api/skills")).skills.map(
-    ({ name, description, built_in, broken }) =>
-      item(
-        {
-          title: name,
-          detail: description,
-          isBad: broken,
-          open: !broken && (() => page.go("skill", name)),
-        },
-        !built_in && deleteButton(name, () => api("DELETE", at("skills", name)).then(page.reload)),
-      ),
-  );
-  page.layout(
-    { title: "Skills" },
-    h("small", {}, "How-to guides that the agent reads when it needs them."),
-    rows,
-  );
-}
-
-export async function skill(page, name) {
-  const { text } = await api("GET", at("skills", name));
-  page.layout({ title: name, back: () => page.go("skills") }, h("p.card.text", {}, text));
-}
-
-function scheduleCard(page, { id, title, lines, enabled, failed }) {
-  const act = (method, action, body) =>
-    api(method, at("schedules", id, action), body).then(page.reload);
-  const [timing, next, last] = lines;
-  return h(
-    "div.schedule",
-    {},
-    item(
-      { title, detail: `${timing}\n${next}` },
-      toggle(title, enabled, (enabled) => act("PUT", "", { enabled })),
-    ),
-    h(
-      "div.item",
-      {},
-      h(failed ? "small.what.bad" : "small.what", {}, last),
-      iconButton("run", `Run ${title} now`, () => act("POST", "/run")),
-      deleteButton(title, () => act("DELETE")),
-    ),
-  );
-}
-
-export async function schedules(page) {
-  const rows = (await api("GET", "/api/schedules")).schedules.map((job) => scheduleCard(page, job));
-  page.layout(
-    { title: "Schedules" },
-    rows.length
-      ? rows
-      : empty("Nothing is scheduled", "Ask in Chat, such as “remind me to stretch at three”."),
   );
 }
 

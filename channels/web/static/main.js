@@ -3,11 +3,16 @@
 import { chat, conversations } from "./chat.js";
 import { files, file } from "./files.js";
 import { api, button, client, codeForm, empty, h, icon, iconButton } from "./kit.js";
-import { apps, schedules, skill, skills, tools } from "./lists.js";
+import { apps, tools } from "./lists.js";
 
-const TABS = ["Chat", "Files", "Apps", "Skills", "Schedules", "Tools"];
-const PAGES = { chat, conversations, files, file, apps, skills, skill, schedules, tools };
-const TAB_OF = { conversations: "chat", file: "files", skill: "skills" };
+// A tab opens on its first page. A feature's script exports one more as `tab`.
+const TABS = [
+  { title: "Chat", symbol: "chat", rank: 10, pages: { chat, conversations } },
+  { title: "Files", symbol: "files", rank: 20, pages: { files, file } },
+  { title: "Apps", symbol: "apps", rank: 30, pages: { apps } },
+  { title: "Tools", symbol: "tools", rank: 90, pages: { tools } },
+];
+let addedTabs = null;
 let leaving = new AbortController();
 
 function browserName() {
@@ -33,6 +38,11 @@ function navigate() {
   show();
 }
 
+async function loadTabs() {
+  const { tabs } = await api("GET", "/api/tabs");
+  return Promise.all(tabs.map(async (name) => (await import(`./${name}.js`)).tab));
+}
+
 async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
@@ -42,18 +52,22 @@ async function show() {
     replacePage(codeForm("Pair with tabclaw", text, "Pair", pair));
     return;
   }
+  // If this fails, so will the page, which says why.
+  addedTabs ??= await loadTabs().catch(() => null);
+  if (signal.aborted) return;
+  const tabs = [...TABS, ...(addedTabs ?? [])].sort((one, other) => one.rank - other.rank);
+  const pages = Object.assign({}, ...tabs.map((tab) => tab.pages));
   const [address, asked, argument] = location.hash.match(/^#?([^/]*)\/?(.*)$/);
-  const name = Object.hasOwn(PAGES, asked) ? asked : "chat";
+  const name = Object.hasOwn(pages, asked) ? asked : "chat";
   const view = h("div", { id: "view" }, h("main", {}, h("p.empty.muted", {}, "Loading…")));
   replacePage(
     view,
     h(
       "nav",
       {},
-      TABS.map((title) => {
-        const tab = title.toLowerCase();
-        const ariaCurrent = tab === (TAB_OF[name] ?? name) ? "page" : null;
-        return h("a", { href: `#${tab}`, ariaCurrent }, icon(tab), title);
+      tabs.map(({ title, symbol, pages }) => {
+        const ariaCurrent = Object.hasOwn(pages, name) ? "page" : null;
+        return h("a", { href: `#${Object.keys(pages)[0]}`, ariaCurrent }, icon(symbol), title);
       }),
     ),
   );
@@ -74,7 +88,7 @@ async function show() {
     },
   };
   try {
-    await PAGES[name](page, decodeURIComponent(argument));
+    await pages[name](page, decodeURIComponent(argument));
   } catch (error) {
     const again = button("Try again", show, "primary");
     view.replaceChildren(h("main", {}, empty("That did not load", error.message, again)));

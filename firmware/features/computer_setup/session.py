@@ -3,17 +3,19 @@
 import asyncio
 import binascii
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from channels.code import Code
 from channels.lan.gate import bearer_token
-from channels.lan.routes import Problem, read_fields, read_json
+from channels.lan.problem import Problem
+from channels.lan.routes import read_fields, read_json
 from channels.lan.site import Site
-from channels.web.page import static_file
-from firmware.features.computer_setup import form
+from channels.web.page import add_assets, static_file
+from firmware.features.computer_setup.form import Editor, Proposal
 
 if TYPE_CHECKING:
-    from channels.lan.routes import Routes
+    from channels.lan.lan import Lan
+    from channels.lan.routes import HttpRequest, Routes
 
 MAX_BODY_BYTES = 16 * 1024
 _CHECK_MS = 200
@@ -25,11 +27,14 @@ _REFUSALS = {
 }
 
 
-class Session:
-    def __init__(self, parts: Any) -> None:
+class SetupSession:
+    """The five minutes in which one browser may propose settings."""
+
+    def __init__(self, lan: Lan, editor: Editor) -> None:
         self.code = Code()
-        self.proposal: form.Proposal | None = None
-        self._parts = parts
+        self.proposal: Proposal | None = None
+        self._lan = lan
+        self._editor = editor
         self._token = ""
         self._outcome = ""
 
@@ -47,10 +52,10 @@ class Session:
     async def run(self) -> None:
         """Serves the page until the time is up, or this is cancelled."""
         site = Site("/setup", self._add_routes, None, MAX_BODY_BYTES)
-        assets = Site("/static", _add_assets, None)
+        assets = Site("/static", add_assets, None)
         timer = asyncio.create_task(self._end_in_time(asyncio.current_task()))
         try:
-            await self._parts.lan.serve(site, assets)
+            await self._lan.serve(site, assets)
         finally:
             timer.cancel()
             self.proposal = None
@@ -63,43 +68,37 @@ class Session:
     def discard(self) -> None:
         self.proposal, self._outcome = None, "discarded"
 
-    async def _end_in_time(self, serving: asyncio.Task[Any]) -> None:
+    async def _end_in_time(self, serving: asyncio.Task[object]) -> None:
         while self.code.seconds_left:
             await asyncio.sleep_ms(_CHECK_MS)
         serving.cancel()
 
-    def _add_routes(self, app: Routes) -> None:
-        @app.get("/setup")
-        async def page(request: Any) -> Any:
-            return static_file(request, "setup.html")
+    def _add_routes(self, routes: Routes) -> None:
+        @routes.route("GET /setup")
+        async def page(request: HttpRequest) -> object:
+            return await static_file(request, "setup.html")
 
-        @app.post("/setup/unlock")
-        async def unlock(request: Any) -> Any:
+        @routes.route("POST /setup/unlock")
+        async def unlock(request: HttpRequest) -> object:
             if not self.code.redeem((await read_fields(request)).text("code")):
                 raise Problem(403, *_REFUSALS[self.code.state])
             self._token = binascii.hexlify(os.urandom(16)).decode()
-            return form.describe(self._parts) | {"token": self._token}
+            return dict(self._editor.describe(), token=self._token)
 
-        @app.post("/setup/proposal")
-        async def propose(request: Any) -> Any:
+        @routes.route("POST /setup/proposal")
+        async def propose(request: HttpRequest) -> object:
             self._require_token(request)
             changes = await read_json(request)
             if self.state != "editing":  # What the owner is reading must be what gets saved.
                 raise Problem(409, "already_sent", "Settings were already sent. See the device.")
-            self.proposal = form.Proposal(self._parts, changes)
+            self.proposal = Proposal(self._editor, changes)
             return {"state": self.state}
 
-        @app.get("/setup/state")
-        async def state(request: Any) -> Any:
+        @routes.route("GET /setup/state")
+        async def state(request: HttpRequest) -> object:
             self._require_token(request)
             return {"state": self.state, "seconds_left": self.code.seconds_left}
 
-    def _require_token(self, request: Any) -> None:
+    def _require_token(self, request: HttpRequest) -> None:
         if not self._token or bearer_token(request) != self._token:
             raise Problem(401, "locked", "Enter the code from the device's screen first.")
-
-
-def _add_assets(app: Routes) -> None:
-    @app.get("/static/<name>")
-    async def asset(request: Any, name: str) -> Any:
-        return static_file(request, name)

@@ -15,6 +15,7 @@ from ui import frames, icons, theme
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
     from firmware.parts import Parts
+    from tools_registry.commands import Command
 
 
 def attach(parts: Parts) -> Scheduler:
@@ -29,6 +30,11 @@ def attach(parts: Parts) -> Scheduler:
         if kind in ("booted", "revoked") or (kind == "channel" and event["state"] == "off"):
             _remove_jobs_of_former_guests(parts)
 
+    def load_commands() -> list[Command]:
+        from firmware.features.schedule.commands import schedule_commands
+
+        return schedule_commands(scheduler, parts.clock)
+
     scheduler = parts.scheduler = Scheduler(parts.clock, parts.events, perform)
     desk = schedule.JobIntake(
         scheduler, parts.clock, parts.registry, parts.apps.library, parts.conversations,
@@ -40,6 +46,8 @@ def attach(parts: Parts) -> Scheduler:
     Ringer(parts)
     parts.events.subscribe(on_event)
     parts.events.subscribe(_Triggers(scheduler).on_event)
+    parts.commands.add_later(load_commands)
+    parts.lan.add_tab("schedules", __name__ + ".web")
     parts.serve("scheduler", scheduler.run())
     shell, pages = parts.shell, __name__ + ".pages."
     shell.add_app(frames.App("clock", "Clock", icons.CLOCK, theme.ORANGE, pages + "clock"))

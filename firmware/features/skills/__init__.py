@@ -12,9 +12,15 @@ from tools_registry.tool import Group
 
 if TYPE_CHECKING:
     from firmware.parts import Parts
+    from tools_registry.commands import Command
 
 
 def attach(parts: Parts) -> Library:
+    def load_commands() -> list[Command]:
+        from firmware.features.skills.commands import skill_commands
+
+        return skill_commands(skills)
+
     skills = parts.skills = Library()
     activation = Activation(skills, parts.registry.load)
     tools = SkillTools(skills, activation, parts.conversations).tools()
@@ -22,4 +28,6 @@ def attach(parts: Parts) -> Library:
     files.watch(skills.notice)
     parts.hooks.add(activation)
     parts.registry.add_group(Group("skills", "use, save or install how-to guides", tools))
+    parts.commands.add_later(load_commands)
+    parts.lan.add_tab("skills", __name__ + ".web")
     return skills

@@ -18,6 +18,7 @@ def attach(parts: Parts) -> None:
     parts.channels.transcriber = parts.speech
     parts.voice = Voice(parts.speech, parts.audio, parts.events)
     parts.registry.add_group(voice_tools.group(parts.speech, parts.audio, parts.voice))
+    parts.lan.add_form(__name__ + ".forms")
     speech_messages.attach(parts.serial, parts.settings)
     parts.shell.add_section(frames.CHAT, __name__ + ".pages.talk")
     parts.shell.add_section(frames.AI_SERVICES, __name__ + ".pages.services_section")

@@ -8,6 +8,7 @@ from pathlib import Path
 from tabclaw.paths import TREE
 
 MICRODOT_MODULES = ("__init__.py", "microdot.py")
+STATIC = ("channels/web/static/*", "firmware/features/*/static/*")
 TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -21,7 +22,7 @@ def write(folder: Path) -> None:
     for name in MICRODOT_MODULES:
         (folder / "microdot" / name).write_bytes(files("microdot").joinpath(name).read_bytes())
     entries = []
-    for path in sorted((TREE / "channels/web/static").iterdir()):
+    for path in sorted(path for pattern in STATIC for path in TREE.glob(pattern)):
         if path.suffix in TYPES:
             data = path.read_bytes()
             etag = f'"{hashlib.sha256(data).hexdigest()[:16]}"'

@@ -1,16 +1,19 @@
 """Configure from computer: what a browser sends is stored only after a tap here."""
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
-from firmware.features.computer_setup.session import Session
+from channels.pages.people import code_card
+from firmware.features.computer_setup.form import Editor
+from firmware.features.computer_setup.session import SetupSession
 from system.net import NetError
 from ui import icons, theme, widgets
 from ui.chat.approval import ARM_AFTER_MS
 
 if TYPE_CHECKING:
+    from firmware.parts import Parts
     from ui.page import Page
 
 _NOTICES = {
@@ -23,12 +26,11 @@ _NOTICES = {
 }
 
 
-def build(page: "Page", parts: Any) -> None:
-    from channels.pages.people import code_card
-
+def build(page: Page, parts: Parts) -> None:
     body = page.layout("Configure from computer")
     footer = page.footer()
-    session = Session(parts)
+    editor = Editor(parts.settings, parts.wifi, parts.channels, parts.lan.forms)
+    session = SetupSession(parts.lan, editor)
     shown, tick = "", None
 
     async def serve() -> None:
@@ -52,7 +54,7 @@ def build(page: "Page", parts: Any) -> None:
             body.clean()
             footer.clean()
             if state == "open":
-                tick = code_card(body, session.code, parts.lan.url + "/setup")
+                tick = code_card(body, session.code, f"{parts.lan.url}/setup")
                 widgets.caption(body, "Scan this, or open the address and type the code.")
                 widgets.caption(body, "The page is not encrypted: use a network that you trust.")
             elif state == "pending":
@@ -70,10 +72,10 @@ def build(page: "Page", parts: Any) -> None:
     page.every(100, follow)
 
 
-def _review(body: Any, footer: Any, session: Any) -> Any:
+def _review(body: lv.obj, footer: lv.obj, session: SetupSession) -> Callable[[], None]:
     """Returns the function that arms Save, once no stray finger can be on its way there."""
     widgets.paragraph(body, "Save these settings?", "heading", pad_all=8)
-    for title, lines in session.proposal.summary:
+    for title, lines in session.proposal.summary if session.proposal else ():
         card = widgets.card(body, pad_gap=8)
         widgets.paragraph(card, title, "bold", theme.ACCENT)
         for line in lines:

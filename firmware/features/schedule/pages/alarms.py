@@ -94,7 +94,12 @@ def _row(page: "Page", body: Any, parts: Any, job: "Job") -> None:
     widgets.line(texts, f"{hour:02}:{minute:02}", "title", color)
     repeat = wording.days(weekdays) if weekdays else "Once"
     widgets.line(texts, f"{job.title} · {repeat}", "small", color)
-    widgets.line(texts, status.next_run(parts, job) if job.enabled else "Off", "small", theme.MUTED)
+    widgets.line(
+        texts,
+        status.next_run(parts.scheduler.jobs, parts.clock, job) if job.enabled else "Off",
+        "small",
+        theme.MUTED,
+    )
     change = parts.scheduler.jobs.change
     pickers.switch(row, job.enabled, lambda: attempt(page, change, job, enabled=not job.enabled))
 

@@ -23,7 +23,11 @@ def build(page: "Page", parts: Any) -> None:
     changed = asyncio.Event()
 
     def draw(job: "Job", index: int) -> None:
-        facts = (job.title, wording.when(job.trigger), status.next_run(parts, job))
+        facts = (
+            job.title,
+            wording.when(job.trigger),
+            status.next_run(parts.scheduler.jobs, parts.clock, job),
+        )
         shown = facts + (status.last_run(parts.clock, job), job.enabled)
         if job.id in rows and rows[job.id][0] == shown:
             return
@@ -87,7 +91,7 @@ def _details(page: "Page", parts: Any, job: "Job") -> None:
         body.clean()
         state = widgets.card(body, pad_ver=8, pad_right=12)
         line = widgets.row(state)
-        widgets.line(line, status.next_run(parts, job), flex_grow=1)
+        widgets.line(line, status.next_run(parts.scheduler.jobs, parts.clock, job), flex_grow=1)
         pickers.switch(line, job.enabled, _toggle(page, jobs, job))
         _facts(body, parts, job)
 

@@ -1,12 +1,13 @@
 """When a job runs next and how it last went, as the screen words them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system.dates import DAY_S
 from ui import theme, wording
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
+    from firmware.features.schedule.jobs import Jobs
     from system.clock import Clock
 
 _RESULTS = {
@@ -30,13 +31,13 @@ def moment(clock: "Clock", when: int) -> str:
     return f"{wording.when(clock, when)}, {time}"
 
 
-def next_run(parts: Any, job: "Job") -> str:
+def next_run(jobs: Jobs, clock: Clock, job: Job) -> str:
     if not job.enabled:
         return "Finished" if job.is_over and job.result else "Off"
-    if parts.scheduler.jobs.is_waiting_for_clock(job):
+    if jobs.is_waiting_for_clock(job):
         return "Waiting for the clock to be set"
     if job.next_run:
-        return "Next " + moment(parts.clock, job.next_run)
+        return "Next " + moment(clock, job.next_run)
     return "Counting down" if job.is_timed else "Waiting for its event"
 
 

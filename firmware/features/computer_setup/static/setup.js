@@ -77,9 +77,8 @@ function showForm({ sections, presets }) {
       }
     }
     // A new address starts a new service, so the names that the form shows must go with it.
-    for (const section of ["model", "stt", "tts"]) {
-      const [address, ...others] = inputs.get(section);
-      if (!changes[section]?.[address.name]) continue;
+    for (const [section, [address, ...others]] of inputs) {
+      if (!address.name.endsWith("_base_url") || !changes[section]?.[address.name]) continue;
       for (const { name, value, type } of others) {
         if (type !== "password") changes[section][name] = value;
       }
