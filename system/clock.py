@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from system.settings import Settings
 
     class Rtc(Protocol):
-        def datetime(self, fields: tuple[int, ...], /) -> object: ...
+        def datetime(self, __fields: tuple[int, ...]) -> object: ...
 
 
 _EARLIEST_REAL_TIME = dates.seconds(2025, 1, 1)
