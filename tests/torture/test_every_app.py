@@ -34,7 +34,7 @@ async def census(parts):
         "timers": timers,
         "animations": lv.anim_count_running(),
         "tasks": len(parts.tasks),
-        "listeners": len(parts.events._listeners),
+        "listeners": sum(map(len, parts.events._listeners.values())),
         "in use": [parts.camera.owner, parts.audio.owner],
     }
     gc.collect()
