@@ -55,16 +55,16 @@ class _Insertion:
     """
 
     def __init__(self, slot: SDCard) -> None:
-        self._slot = slot
-        self.ioctl = slot.ioctl
+        # Bound now: a file's finaliser may write while the heap is locked.
+        self._read, self._write, self.ioctl = slot.readblocks, slot.writeblocks, slot.ioctl
         slot.ioctl(_STOP, 0)
         self.is_alive: bool = slot.ioctl(_START, 0) == 0
 
     def readblocks(self, block: int, buffer: bytearray) -> int:
-        return self._transfer(self._slot.readblocks, block, buffer)
+        return self._transfer(self._read, block, buffer)
 
     def writeblocks(self, block: int, buffer: bytearray) -> int:
-        return self._transfer(self._slot.writeblocks, block, buffer)
+        return self._transfer(self._write, block, buffer)
 
     def _transfer(self, move: Callable[[int, bytearray], int], block: int, data: bytearray) -> int:
         """Gives 0 or a negative errno: to MicroPython, False is success and True a fault."""

@@ -81,7 +81,9 @@ def test_a_turn_that_outgrows_the_window_can_be_continued(device, model):
 
 def test_a_result_cut_inside_a_character_stays_valid_utf8(micropython):
     async def cut_results():
+        from agent.caller import AT_DEVICE
         from agent.hooks import Hooks
+        from agent.turn import Turn
         from tools_registry.registry import MAX_RESULT_BYTES, Registry
         from tools_registry.tool import READ, Action, Tool
 
@@ -95,9 +97,9 @@ def test_a_result_cut_inside_a_character_stays_valid_utf8(micropython):
         tool = Tool("echo", "", {"type": "object"}, lambda arguments: Action(READ, ""), echo)
         registry = Registry(Hooks(), Anything(), None)
         registry.add_core(tool)
-        results = []
+        turn, results = Turn.detached(AT_DEVICE), []
         for shift in range(9):
-            _, result = await registry.call_in_turn(None, "echo", '{"start":"' + "x" * shift + '"}')
+            _, result = await registry.call_in_turn(turn, "echo", '{"start":"' + "x" * shift + '"}')
             results.append(list(result.encode()))
         return results
 

@@ -9,6 +9,7 @@ async def run_turn(url, behaviour):
     import socket
 
     from agent.agent import Agent
+    from agent.caller import AT_DEVICE
     from agent.hooks import Hook, Hooks, Objection
     from agent.providers.model import Model
     from agent.turn import TurnFailed
@@ -73,15 +74,14 @@ async def run_turn(url, behaviour):
     settings.update({"llm_base_url": url, "llm_model": "test", "autonomy": "full"})
     clock = Clock(None, settings, events)
     audit, chats = Audit(clock), Conversations(clock, events)
-    registry = Registry(hooks, Approvals(settings, Grants(), audit), audit)
+    registry = Registry(hooks, Approvals(settings, Grants(), audit), settings)
     levels = schema.record(level=schema.integer(0, 9))
     registry.add_core(Tool("dim", "Dims", levels, lambda _: Action(WRITE, "Dim"), dim))
-    registry.switch_off(["none"])  # Which makes the tool that loads groups.
     hooks.add(Hook())
     hooks.add(Probe())
     model = Model(HttpClient(Resolver(socket.getaddrinfo), clock, lambda: True), settings)
     agent = Agent(model, registry, hooks, chats, settings, events)
-    turn = await agent.ask("Dim it", chats.current_id, "test")
+    turn = await agent.ask("Dim it", chats.current_id, AT_DEVICE)
     return seen, turn.outcome, turn.reply
 
 

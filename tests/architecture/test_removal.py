@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.architecture.contracts import listed_features, needs
+from tests.harness.feed import rebooted
 from tests.harness.model_server import call, say
 from tests.harness.screen import Screen
 
@@ -21,7 +22,7 @@ from tools_registry.tool import SENSITIVE, Action, Group, Tool
 
 def attach(parts):
     async def listen(arguments, turn):
-        with parts.audio.record("Witness", 16000):
+        with parts.audio.record("Witness"):
             return {}
 
     async def switch_off(request):
@@ -93,6 +94,5 @@ def test_the_device_works_and_keeps_its_guards_without(gone, boot, tree, model):
 def test_safe_mode_starts_without_any_feature(boot, tree):
     remove(tree, FEATURES)
     device = boot(source=tree)
-    device.request("safe_mode", enable=True)
-    device.simulator.wait_until_ready()
+    rebooted(device, lambda: device.request("safe_mode", enable=True))
     Screen(device).wait_for_text("Restart normally")

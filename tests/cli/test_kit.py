@@ -157,14 +157,11 @@ def test_a_restore_unties_chat_services_from_their_conversations(micropython):
             def create(self):
                 return 7
 
-            def handle(self, kind, handler):
-                self.handler = handler
-
         files.make_folders("/flash/system")
         stub = Stub()
         before = Chats(stub).open("telegram:1")
-        backup.attach(stub, True)
-        await stub.handler(Request({"op": "prepare_restore"}))
+        (command,) = backup.backup_commands([], True)
+        await command.run(Request(None, {"op": "prepare_restore"}))
         return before, Chats(stub).session("telegram:1")
 
     assert micropython(sessions) == [7, 0]

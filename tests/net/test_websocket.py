@@ -58,7 +58,7 @@ def test_every_length_fragments_pings_and_the_close(run):
             try:
                 await socket.receive()
             except websocket.Closed as closed:
-                return closed.code
+                return closed.close_code
 
     def echo(socket):
         for _ in SIZES:

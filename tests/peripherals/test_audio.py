@@ -58,7 +58,7 @@ async def use_audio(what, volume=100):
         steps = {step.__name__: step for step in (play, record, tone)}
         result = await (steps | {"clash": clash, "cancel": cancel, "stall": stall})[what]()
     except HardwareError as error:
-        result = str(error)
+        result = error.coded
     return result, [[event["kind"], event["active"]] for event in seen], audio.owner
 
 

@@ -19,7 +19,7 @@ async def readings():
     try:
         return imu.describe(), imu.tilt(), imu.quarter_turns()
     except HardwareError as error:
-        return str(error)
+        return error.coded
 
 
 def gestures_in(count):

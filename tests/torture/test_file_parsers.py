@@ -5,7 +5,6 @@ import ssl
 
 import certifi
 
-from system.stored import SYSTEM
 from tabclaw import signing
 from tests.harness.feed import new_key
 
@@ -73,7 +72,7 @@ def test_signed_documents(fuzz, micropython):
     def trust(key):
         from system import files, signed
 
-        files.make_folders(SYSTEM)
+        files.make_folders("/flash/system")
         signed.trust(key, "apps", "Test")
 
     def verify(inputs):
