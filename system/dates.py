@@ -4,6 +4,8 @@ import time
 
 DAY_S = 86400
 _EPOCH_S = 946_684_800 if time.gmtime(0)[0] == 2000 else 0
+# The calendar repeats in these years until 2100. A 32-bit `gmtime` may overflow from 2068.
+_CYCLE_YEARS, _CYCLE_S = 28, 10_227 * DAY_S
 
 
 def now() -> int:
@@ -11,8 +13,10 @@ def now() -> int:
 
 
 def fields(moment: int) -> tuple[int, ...]:
-    """Year, month, day, hour, minute, second and weekday (Monday is 0). From 2000 on."""
-    return tuple(time.gmtime(max(0, moment - _EPOCH_S))[:7])
+    """Year, month, day, hour, minute, second and weekday (Monday is 0). For 2000 to 2099."""
+    cycles, rest_s = divmod(max(0, moment - _EPOCH_S), _CYCLE_S)
+    found = time.gmtime(rest_s)
+    return (found[0] + cycles * _CYCLE_YEARS,) + found[1:7]
 
 
 def seconds(
