@@ -18,6 +18,8 @@ class SDCard:
         if not image or (slot, width, ldo) != (0, 4, 4):
             raise OSError(19)
         self._disk = _sim.Disk(image, _SECTOR_BYTES, _sectors_in(image) or _NEW_CARD_SECTORS)
+        # Bound once, so that a transfer allocates nothing, as in C.
+        self._read, self._write = self._disk.readblocks, self._disk.writeblocks
         self._is_started = False
         first_sector = bytearray(_SECTOR_BYTES)
         self._disk.readblocks(0, first_sector)
@@ -25,10 +27,10 @@ class SDCard:
             vfs.VfsFat.mkfs(self._disk)
 
     def readblocks(self, block: int, buffer: bytearray) -> int:
-        return self._transfer("card.read", self._disk.readblocks, block, buffer)
+        return self._transfer("card.read", self._read, block, buffer)
 
     def writeblocks(self, block: int, buffer: bytearray) -> int:
-        return self._transfer("card.write", self._disk.writeblocks, block, buffer)
+        return self._transfer("card.write", self._write, block, buffer)
 
     def ioctl(self, request: int, argument: int) -> int:
         if request == _STOP:

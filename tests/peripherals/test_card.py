@@ -138,7 +138,7 @@ def test_the_model_creates_a_file_without_asking(device, model):
 async def format_and_swap():
     import os
 
-    from boards.sim.board import power_up
+    from boards.sim.card_slot import SDCard
     from system.card import Card
     from system.errors import HardwareError
     from system.events import Events
@@ -152,7 +152,7 @@ async def format_and_swap():
     async def write():
         card.create("/sdcard/agent/a.txt", [b"a"])
 
-    slot, events, states = power_up().get("card"), Events(), []
+    slot, events, states = SDCard(slot=0, width=4, ldo=4), Events(), []
     events.subscribe(lambda event: states.append(event["state"]))
     slot.ioctl(1, 0)
     slot.writeblocks(0, b"\xeb\x76\x90EXFAT   " + bytes(501))
@@ -176,6 +176,26 @@ def test_formatting_mends_a_foreign_card_and_an_old_file_cannot_reach_it(micropy
         ["agent", "media"],
         [],
     ]
+
+
+def forget_a_file():
+    import gc
+
+    from boards.sim.card_slot import SDCard
+    from system.card import Card
+    from system.events import Events
+
+    with Card(SDCard(slot=0, width=4, ldo=4), Events()):
+        for number in range(8):  # A stale pointer on the stack may keep the last few alive.
+            open(f"/sdcard/{number}.txt", "w").write("kept")  # noqa: SIM115
+        gc.collect()
+        with open("/sdcard/0.txt") as file:
+            return file.read()
+
+
+def test_the_collector_can_close_a_forgotten_file(micropython, hardware):
+    assert micropython(forget_a_file, hardware=hardware) == "kept"
+    assert "Traceback" not in micropython.output
 
 
 def answers_to_fatfs():
