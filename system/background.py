@@ -1,15 +1,15 @@
-"""Runs a call that blocks on a thread of its own, so that the event loop goes on."""
+"""Runs a call that blocks on a thread of its own, so that the event loop goes on.
+
+FatFs and the video driver keep buffers on the stack, so the board gives each thread 16 KB.
+"""
 
 import _thread
 import asyncio
-import sys
 from typing import TYPE_CHECKING, Callable, TypeVar
 
 if TYPE_CHECKING:
     Result = TypeVar("Result")
 
-# FatFs and the video driver keep buffers on the stack. A 64-bit host needs far more for the same.
-_STACK_BYTES = (64 if sys.maxsize >> 32 else 16) * 1024
 _POLL_MS = 5
 
 
@@ -24,11 +24,7 @@ async def run(function: Callable[..., Result], *arguments: object) -> Result:
         except Exception as error:
             failures.append(error)
 
-    usual_bytes = _thread.stack_size(_STACK_BYTES)
-    try:
-        _thread.start_new_thread(work, ())
-    finally:
-        _thread.stack_size(usual_bytes)
+    _thread.start_new_thread(work, ())
     cancellation = None
     while not (results or failures):
         try:

@@ -11,27 +11,6 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-class Meter:
-    """A percentage that redraws in place on a terminal, and takes a line per quarter in a log."""
-
-    def __init__(self, label: str, total: int) -> None:
-        self._label = label
-        self._total = total
-        self._done = 0
-
-    def advance(self) -> None:
-        before = self._percent()
-        self._done += 1
-        if sys.stderr.isatty():
-            end = "\n" if self._done == self._total else ""
-            print(f"\r{self._label}: {self._percent()}%", end=end, file=sys.stderr, flush=True)
-        elif self._percent() // 25 > before // 25:
-            say(f"{self._label}: {self._percent()}%")
-
-    def _percent(self) -> int:
-        return min(100, 100 * self._done // self._total)
-
-
 @contextmanager
 def exclusively(lock: Path) -> Iterator[None]:
     """Waits for any other tabclaw that is doing the same step."""

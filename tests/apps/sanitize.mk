@@ -9,5 +9,7 @@ PLAIN := $(filter-out $(BUILD)/appvm/% $(BUILD)/guest/%,$(OBJ))
 
 .PHONY: sanitized
 sanitized:
-	$(Q)$(MAKE) -f $(APPVM)/guest/Makefile MPY_DIR=$(TOP) BUILD=$@ TARGET_FLAGS="$(SANITIZE)" OPTIMISE=-O0
-	$(Q)$(CC) $(CFLAGS) $(SANITIZE) -o $@/interpreter $(HOST_SOURCES) $@/guests.o $(PLAIN) $(LDFLAGS)
+	$(Q)$(MAKE) -f $(APPVM)/guest/Makefile MPY_DIR=$(TOP) BUILD=$(BUILD)/$@ \
+		TARGET_FLAGS="$(TARGET_FLAGS) $(SANITIZE)" OPTIMISE=-O0
+	$(Q)$(CC) $(CFLAGS) $(SANITIZE) -o $(BUILD)/$@/interpreter $(HOST_SOURCES) \
+		$(BUILD)/$@/guests.o $(PLAIN) $(LDFLAGS)

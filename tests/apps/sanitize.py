@@ -16,7 +16,7 @@ def main():
     environment = {name: value for name, value in os.environ.items() if "MAKE" not in name}
     make = ["make", f"-j{os.cpu_count()}", "-f", "tree/tests/apps/sanitize.mk", "sanitized"]
     subprocess.run(make, cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True)
-    environment["SANITIZED_INTERPRETER"] = str(folder / "sanitized/interpreter")
+    environment["SANITIZED_INTERPRETER"] = str(folder / "objects/sanitized/interpreter")
     environment["ASAN_OPTIONS"] = ASAN_OPTIONS
     pytest = [sys.executable, "-m", "pytest", *TESTS, *sys.argv[1:]]
     return subprocess.run(pytest, env=environment).returncode

@@ -39,7 +39,7 @@ ENDLESS = {
 NESTED = "a = b = ()\nfor _ in range(12000): a, b = (a,), (b,)\n"
 CRASHING = {
     "hoard = None\nwhile True: hoard = [hoard]": "MemoryError",
-    "[0] * (2**61 + 1)": "MemoryError",
+    "[0] * (2**30 + 1)": "MemoryError",  # Its size in bytes wraps around to 4.
     "def f(): f()\nf()": "RuntimeError: maximum recursion",
     NESTED + "a == b": "RuntimeError: maximum recursion",
     NESTED + "hash(a)": "RuntimeError: maximum recursion",

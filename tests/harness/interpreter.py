@@ -22,12 +22,13 @@ RESULT_MARK = "\x1eresult "
 SCRIPT = """{source}
 
 def _main():
-    import _sim, asyncio, json
+    import _sim, asyncio, json, sys
     _sim.set_time({now})
     result = {name}(*json.loads({arguments!r}))
     if {is_async}:
         result = asyncio.run(result)
-    print({mark!r} + json.dumps(result))
+    print({mark!r}, end="")
+    json.dump(result, sys.stdout)  # Streamed: the result's pieces may have fragmented the heap.
 
 _main()
 """

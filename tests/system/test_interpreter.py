@@ -1,5 +1,49 @@
 """The simulator's MicroPython has the traits of the ESP32's."""
 
+import os
+
+import pytest
+
+from tabclaw.sim.build import target_flags
+
+
+def test_an_integer_past_two_to_the_thirty_lives_on_the_heap(micropython):
+    def bytes_to_count():
+        import gc
+
+        def cost(number):
+            before = gc.mem_alloc()
+            number += 1
+            return gc.mem_alloc() - before
+
+        return cost(2**30 - 2), cost(2**30 - 1)
+
+    if not target_flags() and os.environ.get("CI") != "true":
+        pytest.skip("gcc cannot build 32-bit programs here")
+    below, past = micropython(bytes_to_count)
+    assert below == 0 and past > 0, "The simulator is not the 32-bit one: install gcc-multilib"
+
+
+def test_a_thread_runs_out_of_the_stack_that_it_asked_for(micropython):
+    async def depths():
+        import _thread
+
+        from system import background
+
+        def dive():
+            try:
+                return dive() + 1
+            except RuntimeError:
+                return 0
+
+        usual = await background.run(dive)
+        _thread.stack_size(8 * 1024)
+        return dive(), usual, await background.run(dive)
+
+    main, usual, small = micropython(depths)
+    assert main / usual == pytest.approx(2, rel=0.15)
+    assert usual / small == pytest.approx(2, rel=0.15)
+
 
 def test_floats_are_single_precision_and_time_counts_from_2000(micropython):
     def traits():

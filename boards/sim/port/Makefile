@@ -1,10 +1,14 @@
 # MicroPython's Unix port with the ESP32's traits. `make sim` runs this from a build folder that
-# has the links `micropython` and `tree`, so that no path here holds a space.
+# has the links `micropython` and `tree`, so that no path here holds a space. Its
+# target.mk sets TARGET_FLAGS, which choose the word size.
 PORT := tree/boards/sim/port
 BUILD := objects
 PROG := firmware
 
+include target.mk
 include micropython/py/mkenv.mk
+
+TARGET_FLAGS += -funsigned-char # As on RISC-V.
 
 MICROPY_VFS_LFS2 = 1
 MICROPY_VFS_FAT = 1
@@ -18,9 +22,10 @@ MICROPY_MANIFEST_GENERATED_DIR = $(CURDIR)/generated
 include $(TOP)/py/py.mk
 include $(TOP)/extmod/extmod.mk
 
-CFLAGS += -I$(PORT) -I$(TOP) -I$(TOP)/ports/unix -I$(BUILD)
+CFLAGS += $(TARGET_FLAGS) -I$(PORT) -I$(TOP) -I$(TOP)/ports/unix -I$(BUILD)
 CFLAGS += -std=gnu11 -O2 -DNDEBUG -U_FORTIFY_SOURCE -DMPZ_DIG_SIZE=16 -Wall -Wextra
-LDFLAGS += -lm -lpthread -Wl,--wrap=socket,--wrap=accept,--wrap=close
+LDFLAGS += $(TARGET_FLAGS) -lm -lpthread
+LDFLAGS += -Wl,--wrap=socket,--wrap=accept,--wrap=close,--wrap=mp_thread_create
 
 SRC_PORT := $(wildcard $(PORT)/*.c)
 SRC_UPSTREAM := \

@@ -10,7 +10,7 @@
 
 #define NS_PER_SECOND 1000000000LL
 
-static mp_uint_t first_wrap_after_ms = 1000; // Early enough that most tests cross it.
+static int64_t first_wrap_after_ms = 1000; // Early enough that most tests cross it.
 static int64_t boot_ns;
 static int64_t time_of_day_at_boot_ns;
 
@@ -23,7 +23,7 @@ static int64_t uptime_ns(void) {
 void sim_clock_init(void) {
     boot_ns = uptime_ns();
     if (sim_option("wrap-after-ms")) {
-        first_wrap_after_ms = strtoul(sim_option("wrap-after-ms"), NULL, 10);
+        first_wrap_after_ms = strtoll(sim_option("wrap-after-ms"), NULL, 10);
     }
 }
 
@@ -31,12 +31,17 @@ void sim_clock_set(int64_t seconds_since_2000) {
     time_of_day_at_boot_ns = seconds_since_2000 * NS_PER_SECOND - uptime_ns();
 }
 
-mp_uint_t mp_hal_ticks_us(void) {
+// Wider than a word: in 32 bits, the microseconds would wrap long before the milliseconds.
+static int64_t ticks_us(void) {
     return uptime_ns() / 1000 + (MICROPY_PY_TIME_TICKS_PERIOD - first_wrap_after_ms) * 1000;
 }
 
+mp_uint_t mp_hal_ticks_us(void) {
+    return ticks_us();
+}
+
 mp_uint_t mp_hal_ticks_ms(void) {
-    return mp_hal_ticks_us() / 1000;
+    return ticks_us() / 1000;
 }
 
 void mp_hal_delay_ms(mp_uint_t duration_ms) {

@@ -12,7 +12,7 @@
 #include "sim.h"
 
 #define DEFAULT_HEAP_BYTES (8 * 1024 * 1024)
-#define STACK_BYTES (64 * 1024) // About 32 KB of the device's smaller frames.
+#define STACK_BYTES SIM_STACK_BYTES(32 * 1024) // What LVGL leaves of the device's.
 
 static char **arguments;
 bool sim_was_soft_reset;

@@ -56,7 +56,7 @@ static MP_DEFINE_CONST_FUN_OBJ_3(wire_obj, wire);
 static mp_obj_t cpu_us(void) {
     struct timespec used;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    return mp_obj_new_int(used.tv_sec * 1000000 + used.tv_nsec / 1000);
+    return mp_obj_new_int_from_ll(used.tv_sec * 1000000LL + used.tv_nsec / 1000);
 }
 static MP_DEFINE_CONST_FUN_OBJ_0(cpu_us_obj, cpu_us);
 

@@ -25,7 +25,7 @@
 #define MICROPY_EMERGENCY_EXCEPTION_BUF_SIZE (512)
 #define MICROPY_SCHEDULER_DEPTH (8)
 #define MICROPY_USE_INTERNAL_PRINTF (0)
-#define MICROPY_ALLOC_PATH_MAX (1024)
+#define MICROPY_ALLOC_PATH_MAX (128) // Each level of an import keeps one on the stack.
 
 #define MICROPY_PY_THREAD (1)
 #define MICROPY_PY_THREAD_GIL (1)

@@ -7,6 +7,9 @@
 
 #define SIM_EXIT_RESET 75 // Tells the supervisor to boot the firmware again.
 
+// A stack that holds as many frames as one of `device_bytes` does on the 32-bit device.
+#define SIM_STACK_BYTES(device_bytes) ((device_bytes) / 4 * sizeof(void *))
+
 // main.c
 const char *sim_option(const char *name);
 extern bool sim_was_soft_reset;

@@ -5,14 +5,17 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from tqdm import tqdm
+
 from tabclaw.errors import UserError
 from tabclaw.generate import fonts, roots, web, zones
 from tabclaw.paths import CACHE, TREE
-from tabclaw.progress import Meter, exclusively, say
+from tabclaw.progress import exclusively, say
 from tabclaw.sim import sources
 
 FOLDERS = (
@@ -30,6 +33,12 @@ FOLDERS = (
 GENERATORS = (roots, web, zones)  # Each writes modules to freeze.
 PREREQUISITES = {"gcc": "build-essential", "make": "build-essential", "xz": "xz-utils"}
 LOG_TAIL_LINES = 30
+FLAGS_32_BIT = (
+    "-m32 -msse2 -mfpmath=sse"  # The x87 would compute floats in more bits than the device does.
+    " -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64"
+    " -fno-pie -no-pie"  # The two copies of the app VM cannot share i386's PIE thunks.
+)
+PROBE = "#include <errno.h>\nint main(void) { return 0; }\n"  # It needs the kernel's headers too.
 
 
 @dataclass(frozen=True)
@@ -43,18 +52,34 @@ def build() -> Build:
     interpreter = folder / "interpreter"
     stamp = folder / "fingerprint"
     with exclusively(folder / "build.lock"):
-        fingerprint = _fingerprint()
+        _check_prerequisites()
+        flags = target_flags()
+        fingerprint = _fingerprint(flags)
         if not stamp.exists() or stamp.read_text() != fingerprint:
-            _check_prerequisites()
-            _compile(folder)
+            _compile(folder, flags)
             # Renamed into place, so that a simulator that is running keeps its own copy.
             (folder / "objects/firmware").replace(interpreter)
             stamp.write_text(fingerprint)
     return Build(interpreter, fonts=fonts.build())
 
 
-def _fingerprint() -> str:
+def target_flags() -> str:
+    """The flags for the device's word size, or none if this computer cannot build and run that."""
+    CACHE.mkdir(parents=True, exist_ok=True)  # /tmp may forbid running programs.
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        probe = Path(scratch, "probe")
+        command = ["gcc", *FLAGS_32_BIT.split(), "-xc", "-", "-o", str(probe)]
+        try:
+            subprocess.run(command, input=PROBE.encode(), capture_output=True, check=True)
+            subprocess.run([probe], capture_output=True, check=True)
+        except (subprocess.CalledProcessError, OSError):
+            return ""
+    return FLAGS_32_BIT
+
+
+def _fingerprint(flags: str) -> str:
     inputs = (
+        flags,
         sources.VERSION,
         os.environ.get("MICROPYTHON_DIR"),
         version("certifi"),
@@ -81,10 +106,13 @@ def _check_prerequisites() -> None:
         )
 
 
-def _compile(folder: Path) -> None:
+def _compile(folder: Path, flags: str) -> None:
     micropython = sources.micropython()
-    if (folder / "micropython").resolve() != micropython.resolve():
+    target_file, settings = folder / "target.mk", f"TARGET_FLAGS := {flags}\n"
+    is_same_target = target_file.exists() and target_file.read_text() == settings
+    if not is_same_target or (folder / "micropython").resolve() != micropython.resolve():
         shutil.rmtree(folder / "objects", ignore_errors=True)
+        target_file.write_text(settings)
     for name, target in (("micropython", micropython), ("tree", TREE)):
         (folder / name).unlink(missing_ok=True)
         (folder / name).symlink_to(target)
@@ -101,7 +129,7 @@ def _compile(folder: Path) -> None:
     with exclusively(CACHE / "sources.lock"):
         _make("Building MicroPython's compiler", micropython / "mpy-cross", "CWARN=-w")
     port = ("-f", "tree/boards/sim/port/Makefile", "MPY_LIB_DIR=no-lib")
-    _make("Building the simulator", folder, *port)
+    _make(f"Building the {'32-bit' if flags else 'native'} simulator", folder, *port)
 
 
 def _make(label: str, folder: Path, *arguments: str) -> None:
@@ -113,19 +141,23 @@ def _make(label: str, folder: Path, *arguments: str) -> None:
         [*command, "--dry-run"], cwd=folder, env=environment, capture_output=True, text=True
     )
     files = plan.stdout.count('echo "CC ')
-    meter = Meter(label, max(1, files))
+    if files:
+        say(label)
     lines = []
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env=environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    ) as make:
+    with (
+        tqdm(total=files, unit="file", leave=False, disable=None) as bar,  # Only on a terminal.
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ) as make,
+    ):
         for line in make.stdout or ():
             if "CC " in line:
-                meter.advance()
+                bar.update()
             elif not line.startswith("MPY "):
                 lines.append(line)
     if make.returncode:
