@@ -8,7 +8,7 @@ BOARD ?= tab5
 # A test spends about half of its time waiting for the device.
 JOBS ?= $(shell expr 2 \* $$(nproc))
 
-.PHONY: run sim sanitize cross-guest firmware flash cross test test-model torture lint bench screenshots docs lock clean
+.PHONY: run sim sanitize cross-guest firmware flash cross test test-quick test-model torture lint bench screenshots docs lock clean
 
 run: sim  ## Start the simulator, with a model, and open its page
 	@$(BIN)/tabclaw sim $(ARGS)
@@ -27,6 +27,9 @@ cross: .venv/installed  ## Compile the portable C for RV32, and check the partit
 
 test: sim .venv/installed-dev  ## Run the tests on real MicroPython
 	$(BIN)/pytest -n $(JOBS) --dist worksteal $(ARGS)
+
+test-quick: sim .venv/installed-dev  ## Run only the tests that boot no device
+	$(BIN)/pytest -q -n $(JOBS) --dist worksteal -m 'not (boots or stock or model)' $(ARGS)
 
 test-model: sim .venv/installed-whisper  ## Run the tests that need the real local model, or Whisper
 	$(BIN)/pytest -m model $(ARGS)

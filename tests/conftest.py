@@ -14,4 +14,5 @@ pytest_plugins = [
     "tests.harness.screen",
     "tests.harness.shots",
     "tests.harness.speech_server",
+    "tests.harness.tiers",
 ]

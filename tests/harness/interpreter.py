@@ -1,8 +1,9 @@
-"""Runs a test's function on the simulator's MicroPython."""
+"""Runs a test's function on MicroPython, without booting the firmware."""
 
 import inspect
 import itertools
 import json
+import re
 import socket
 import subprocess
 import textwrap
@@ -14,6 +15,7 @@ import pytest
 
 from tabclaw.sim.build import build
 from tabclaw.sim.hardware import Hardware, wire
+from tests.harness import stock
 
 TIMEOUT_S = 120
 SECONDS_1970_TO_2000 = 946_684_800
@@ -22,8 +24,8 @@ RESULT_MARK = "\x1eresult "
 SCRIPT = """{source}
 
 def _main():
-    import _sim, asyncio, json, sys
-    _sim.set_time({now})
+    import asyncio, json, sys
+    {prelude}
     result = {name}(*json.loads({arguments!r}))
     if {is_async}:
         result = asyncio.run(result)
@@ -40,8 +42,8 @@ class MicroPython:
     Calls within one test share a flash image, so each is a boot of the same device.
     """
 
-    def __init__(self, interpreter, folder):
-        self._interpreter = interpreter
+    def __init__(self, interpreter, folder, options=()):
+        self._command = [interpreter, *options]
         self._folder = folder
         self._numbers = itertools.count()
         self.flash = folder / "flash.img"
@@ -63,7 +65,7 @@ class MicroPython:
             SCRIPT.format(
                 # Padded, so that a traceback's line numbers are those of the test's file.
                 source="\n" * (first_line - 1) + textwrap.dedent("".join(lines)),
-                now=int(time.time()) - SECONDS_1970_TO_2000,
+                prelude=self._prelude(),
                 name=function.__name__,
                 arguments=json.dumps(arguments, ensure_ascii=False),
                 is_async=inspect.iscoroutinefunction(function),
@@ -73,7 +75,7 @@ class MicroPython:
         links = [str(word) for option in fds.items() for word in option]
         links += ["--card", self._folder / "card.img"]
         run = subprocess.run(
-            [self._interpreter, "--flash", self.flash, "--run", script, *links],
+            [*self._command, "--flash", self.flash, "--run", script, *links],
             pass_fds=list(fds.values()),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -83,8 +85,31 @@ class MicroPython:
         self.output, found, result = run.stdout.decode(errors="replace").partition(RESULT_MARK)
         if run.returncode or not found:
             trace = self.output.replace(str(script), file)
-            pytest.fail(f"MicroPython exited with {run.returncode}:\n{trace}", pytrace=False)
+            self._fail(f"MicroPython exited with {run.returncode}:\n{trace}")
         return json.loads(result)
+
+    def _prelude(self):
+        return f"import _sim; _sim.set_time({int(time.time()) - SECONDS_1970_TO_2000})"
+
+    def _fail(self, report):
+        pytest.fail(report, pytrace=False)
+
+
+class StockMicroPython(MicroPython):
+    """The device's version, which has none of our C and keeps the computer's time."""
+
+    def __init__(self, command, folder, may_skip):
+        super().__init__(command[0], folder, command[1:])
+        self._may_skip = may_skip
+
+    def _prelude(self):
+        return ""
+
+    def _fail(self, report):
+        lacking = re.search(r"no module named '(\w+)'|no attribute '(set_time|cpu_us)'", report)
+        if self._may_skip and lacking and (lacking[2] or lacking[1] in stock.OUR_C_MODULES):
+            pytest.skip(f"needs {lacking[1] or lacking[2]}, which is our C")
+        super()._fail(report)
 
 
 @contextmanager
@@ -114,6 +139,21 @@ def built():
     return build()
 
 
+@pytest.fixture(scope="session")
+def stock_command(built):
+    return stock.command(built)
+
+
 @pytest.fixture
-def micropython(built, tmp_path_factory):
-    return MicroPython(built.interpreter, tmp_path_factory.mktemp("micropython"))
+def micropython(request, built, tmp_path_factory):
+    """A test that boots no device runs twice: on the simulator's own, and on stock MicroPython."""
+    folder = tmp_path_factory.mktemp("micropython")
+    if getattr(request, "param", None) == stock.VERSION:
+        return StockMicroPython(request.getfixturevalue("stock_command"), folder, may_skip=True)
+    return MicroPython(built.interpreter, folder)
+
+
+@pytest.fixture
+def stock_micropython(stock_command, tmp_path_factory):
+    """For a test that is about the device's version, and so must never be skipped."""
+    return StockMicroPython(stock_command, tmp_path_factory.mktemp("micropython"), may_skip=False)

@@ -152,6 +152,7 @@ def test_a_cancel_at_any_moment_closes_the_socket_and_arrives_once(run, store, s
     assert "Traceback" not in run.output
 
 
+@pytest.mark.simulator_only  # Stock MicroPython runs out with another errno than lwIP's.
 def test_running_out_of_sockets_is_said_and_passes(run, serve):
     async def starve(url):
         import socket

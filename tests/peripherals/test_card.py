@@ -4,6 +4,8 @@ import itertools
 import subprocess
 import sys
 
+import pytest
+
 from tests.harness.model_server import call, say
 
 REFUSED = {
@@ -193,6 +195,7 @@ def forget_a_file():
             return file.read()
 
 
+@pytest.mark.simulator_only  # The stock tier's disk is in Python, and allocates.
 def test_the_collector_can_close_a_forgotten_file(micropython, hardware):
     assert micropython(forget_a_file, hardware=hardware) == "kept"
     assert "Traceback" not in micropython.output

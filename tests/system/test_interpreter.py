@@ -6,6 +6,8 @@ import pytest
 
 from tabclaw.sim.build import target_flags
 
+pytestmark = pytest.mark.simulator_only
+
 
 def test_an_integer_past_two_to_the_thirty_lives_on_the_heap(micropython):
     def bytes_to_count():

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 
 def test_foreign_json_is_read_as_cpython_reads_it(micropython):
     def parse(texts):
@@ -57,6 +59,7 @@ def test_equal_values_give_equal_text_and_nan_is_refused(micropython):
     assert micropython(dump) == '{"a":"é\\n","b":[true,null,0.5]}'
 
 
+@pytest.mark.simulator_only  # Stock MicroPython's floats are doubles.
 def test_a_number_too_large_for_the_device_can_be_written_back(micropython):
     def again():
         from system import jsontext

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
-
 from agent.events import TURN_FINISHED, TURN_STARTED
 from drivers.events import BATTERY
 from system.version import VERSION
+from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 
 if TYPE_CHECKING:
     from agent.agent import Agent
