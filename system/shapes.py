@@ -1,6 +1,9 @@
-"""The types of JSON at the firmware's edge. Import them under TYPE_CHECKING only."""
+"""The types of JSON at the firmware's edge."""
 
-from typing import Any, Mapping
+from typing import TYPE_CHECKING, Any, Mapping
 
-JsonIn = dict[str, Any]  # An object from outside or from the flash, whose members need a check.
-JsonOut = Mapping[str, object]  # An object that is only ever encoded.
+if TYPE_CHECKING:
+    JsonIn = dict[str, Any]  # From outside or from the flash, so its members need a check.
+    JsonOut = Mapping[str, object]  # Only ever encoded.
+else:
+    JsonIn = JsonOut = dict

@@ -60,7 +60,8 @@ class Indexer:
         try:
             await self.index.load()
         except (files.FormatError, OSError) as error:
-            log.warning(f"Rebuilding the search index: {error}")
+            is_expected = getattr(error, "code", "") == "other_format"  # After an update.
+            (log.info if is_expected else log.warning)(f"Rebuilding the search index: {error}")
             self._must_rebuild = True
         while True:
             self._wake.clear()

@@ -119,10 +119,10 @@ class Segment:
         if not body:
             raise files.FormatError("bad_format", f"{self.path} is cut short")
         magic, version, self.count, noted_bytes, checksum = struct.unpack(_HEAD, head)
-        if (magic, version, checksum) != (_MAGIC, FORMAT, binascii.crc32(body)):
-            raise files.FormatError(
-                "bad_format", f"{self.path} is damaged, or from another firmware"
-            )
+        if (magic, checksum) != (_MAGIC, binascii.crc32(body)):
+            raise files.FormatError("bad_format", f"{self.path} is damaged")
+        if version != FORMAT:
+            raise files.FormatError("other_format", "it is from another firmware")
         noted_at = self.count * _PLACE_BYTES
         for at in range(0, noted_at, _PLACE_BYTES):
             owners.append(body[at] | body[at + 1] << 8)
