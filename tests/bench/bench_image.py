@@ -3,8 +3,7 @@
 Counted, for RV32: the simulator's frozen modules (the Tab5's, with the simulator's board in place
 of `requests`, `aiohttp` and `ssl`), the fonts as the Tab5 stores them, and the app VMs.
 
-Estimated: everything that needs ESP-IDF. lvgl_micropython's image for an ESP32-S3 has about 2.6 MB
-(its issue 396). The rest is a guess at RISC-V's larger code, the camera and our C drivers.
+The other two parts need the SDKs, so they are constants. docs/internals/testing.md derives them.
 """
 
 import runpy
@@ -14,7 +13,9 @@ from tabclaw.paths import TREE
 from tabclaw.tab5 import cross, layout
 from tabclaw.tab5.build import font_module
 
-ESTIMATED_BYTES = 3_200_000
+MAIN_CODE_BYTES = 1_515_000
+ESTIMATED_BYTES = 1_400_000
+MOST_BYTES = layout.SLOT_BYTES * 85 // 100  # The rest is for later releases.
 # The frozen tables need no threads, only the names of their types.
 THREADS = "typedef int mp_thread_mutex_t, mp_thread_recursive_mutex_t;\n"
 
@@ -45,9 +46,10 @@ def test_the_image_against_its_slot(built, tmp_path, figure):
         "frozen modules, counted": frozen_bytes(built.interpreter.parent, tmp_path),
         "fonts, counted": sum(font_bytes(font, tmp_path) for font in built.fonts.glob("*.bin")),
         "app VMs, counted": flash_bytes(TREE / "build/guest-rv32/guests.o"),
-        "MicroPython, LVGL, ESP-IDF and C drivers, ESTIMATED": ESTIMATED_BYTES,
+        "MicroPython, LVGL and C drivers, counted once": MAIN_CODE_BYTES,
+        "ESP-IDF and its components, ESTIMATED": ESTIMATED_BYTES,
     }
     total = sum(sizes.values())
-    figure("Tab5 image, partly estimated", total, "bytes", at_most=layout.SLOT_BYTES)
+    figure("Tab5 image, partly estimated", total, "bytes", at_most=MOST_BYTES)
     for name, size in sizes.items():
         figure("  " + name, size, "bytes")
