@@ -4,12 +4,12 @@ The person at the device has a lane of their own, so nothing else can keep them 
 requests share a second lane, first come first served.
 """
 
-import asyncio
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from agent.caller import AT_DEVICE
 from agent.events import TURN_STARTED
 from agent.loop import Loop
+from agent.queue import LANE, RequestQueue
 from agent.run import Run
 from agent.turn import Turn
 from memory.conversation import AWAY
@@ -28,10 +28,11 @@ if TYPE_CHECKING:
     from system.settings import Settings
 
 MAX_TEXT_BYTES = 32 * 1024
-MAX_QUEUED = 16
 
 
 class Agent:
+    """The way to a turn, for every caller."""
+
     def __init__(
         self,
         model: Model,
@@ -45,6 +46,7 @@ class Agent:
         self.last_turn: Turn | None = None
         # While set, it answers in the device's own lane, in place of the model and its tools.
         self.stand_in: Callable[[Turn], Awaitable[Message]] | None = None
+        self.queue = RequestQueue()
         self._model = model
         self._loop = Loop(model, toolbox, hooks)
         self._conversations = conversations
@@ -52,8 +54,6 @@ class Agent:
         self._events = events
         self._last_request_id = 0
         self._runs: list[Run] = []
-        self._shared_lane = asyncio.Lock()
-        self._queued = 0
 
     @property
     def state(self) -> str:
@@ -88,18 +88,15 @@ class Agent:
     ) -> Turn:
         """Waits for the shared lane, and returns the ended turn."""
         _check(text)
-        if self._queued == MAX_QUEUED:
-            raise Failure("chat_busy", "Too many requests are waiting. Try again shortly.")
-        self._queued += 1
-        try:
-            async with self._shared_lane:
-                while run := self._run_in(session_id):
-                    await run.ended.wait()
-                turn = self._begin(text, session_id, caller)
-                turn.photos += photos or []
-                return await self.start(turn).wait()
-        finally:
-            self._queued -= 1
+        async with self.queue.join((LANE, "")):
+            await self.wait_until_free(session_id)
+            turn = self._begin(text, session_id, caller)
+            turn.photos += photos or []
+            return await self.start(turn).wait()
+
+    async def wait_until_free(self, session_id: int) -> None:
+        while run := self._run_in(session_id):
+            await run.ended.wait()
 
     def start(self, turn: Turn) -> Run:
         """Runs a turn whose request is already stored, outside both lanes."""

@@ -16,6 +16,8 @@ def digits_in(typed: str) -> str:
 
 
 class Code:
+    """One pairing code, good for one use."""
+
     def __init__(self) -> None:
         self.digits = "{:06}".format(int.from_bytes(os.urandom(8), "big") % 10**DIGITS)
         self._is_used = False

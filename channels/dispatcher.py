@@ -1,24 +1,30 @@
 """Takes each chat's messages to the agent, and its replies and approvals back to that chat."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from channels.chats import Chats
+from channels.events import CHANNEL, REVOKED
+from tools_registry.approvals import APPROVAL_REQUESTED
 
 if TYPE_CHECKING:
     from agent.agent import Agent
+    from channels.events import ChannelState, Revoked
     from channels.link import Fetch, Link
+    from channels.outbox import Outbox
     from channels.people import People
     from channels.remote_chat import RemoteChat
     from channels.running import RunningLink
     from memory.conversations import Conversations
     from system.events import Events
-    from tools_registry.approvals import Approvals
+    from tools_registry.approvals import ApprovalRequested, Approvals
 
 MAX_ADDRESS_BYTES = 200
 
 
 class Dispatcher:
+    """The meeting point of the channels and the agent."""
+
     def __init__(
         self,
         agent: Agent,
@@ -27,15 +33,17 @@ class Dispatcher:
         people: People,
         events: Events,
     ) -> None:
-        self.agent = agent
-        self.conversations = conversations
-        self.approvals = approvals
+        self._agent = agent
+        self._conversations = conversations
+        self._approvals = approvals
         self.people = people
         self.links: dict[str, RunningLink] = {}  # Of the channels that are on.
         self.events = events
         self.chats = Chats(conversations)
-        self._rooms: dict[str, RemoteChat] = {}  # Only those with something under way.
-        events.subscribe(self._on_event)
+        self._active: dict[str, RemoteChat] = {}  # Only those with something under way.
+        events.on(APPROVAL_REQUESTED, self._relay_approval)
+        events.on(REVOKED, self._drop_requests)
+        events.on(CHANNEL, self._tell_of_restart)
 
     def address_of(self, session_id: int) -> str | None:
         """Where a later result of this conversation should go, if anywhere but the screen."""
@@ -44,7 +52,7 @@ class Dispatcher:
 
     async def send(self, address: str, text: str, asker: str = "") -> str:
         """Sends a later result, if its asker is paired. Returns why it was not sent, or nothing."""
-        return await self._room(address).send(text, asker or self.chats.sender(address) or "")
+        return await self._outbox().send(address, asker or self.chats.sender(address) or "", text)
 
     def receive(
         self, link: Link, chat: str, sender: str, name: str, text: str, fetch: Fetch | None
@@ -56,37 +64,43 @@ class Dispatcher:
         if link.kind.pairs and self.people.code and self.people.redeem(_without_command(text)):
             is_owner = self.people.invites_owner and link.kind.has_owners
             self.people.add(link.kind.name, sender, name, is_owner)
-            self._room(address).greet(sender)
+            self._chat_at(address).greet(sender)
         elif person := link.person(sender):
-            self._room(address).take(person, text.strip(), fetch)
+            self._chat_at(address).take(person, text.strip(), fetch)
 
-    def _room(self, address: str) -> RemoteChat:
+    def _outbox(self) -> Outbox:
+        from channels.outbox import Outbox
+
+        return Outbox(self.links, self.chats, self._conversations, self.events)
+
+    def _chat_at(self, address: str) -> RemoteChat:
         from channels.remote_chat import RemoteChat
 
-        self._rooms = {key: room for key, room in self._rooms.items() if room.is_busy}
-        if address not in self._rooms:
-            self._rooms[address] = RemoteChat(self, address)
-        return self._rooms[address]
+        self._active = {key: chat for key, chat in self._active.items() if chat.is_busy}
+        if address not in self._active:
+            chat = RemoteChat(address, self._agent, self._approvals, self.chats, self._outbox())
+            self._active[address] = chat
+        return self._active[address]
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        if event["kind"] == "approval_requested":
-            for room in self._rooms.values():
-                if room.session_id == event["session_id"]:
-                    asyncio.create_task(room.relay_approval())
-        elif event["kind"] == "revoked":
-            for room in self._rooms.values():
-                room.drop_requests_of(event["id"])
-        elif event["kind"] == "channel" and event["state"] == "online":
-            self._tell_of_restart(self.links[event["name"]])
+    def _relay_approval(self, event: ApprovalRequested) -> None:
+        for chat in self._active.values():
+            if chat.session_id == event["session_id"]:
+                asyncio.create_task(chat.relay_approval())
 
-    def _tell_of_restart(self, link: Link) -> None:
+    def _drop_requests(self, person: Revoked) -> None:
+        for chat in self._active.values():
+            chat.drop_requests(person["id"])
+
+    def _tell_of_restart(self, channel: ChannelState) -> None:
         """A request is not run again, as part of it may be done, or it may be what crashed."""
-        chats = self.chats
+        if channel["state"] != "online":
+            return
+        chats, link = self.chats, self.links[channel["name"]]
         for address in [key for key in chats.interrupted if key.startswith(link.kind.name + ":")]:
             chats.interrupted.remove(address)
             sender = chats.sender(address) or ""
             if link.person(sender):
-                self._room(address).tell_of_restart(sender)
+                self._chat_at(address).tell_of_restart(sender)
             else:
                 chats.mark_answered(address)
 

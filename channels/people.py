@@ -3,27 +3,27 @@
 import binascii
 import hashlib
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.caller import GUEST, OWNER, Caller
 from channels.events import PAIRED, REVOKED
-from system import files, text
+from system import text
 from system.setting import SettingError
-from system.stored import SYSTEM
+from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
     from channels.code import Code
+    from channels.events import PersonFacts
     from system.events import Events
 
-FORMAT = 1
 MAX_PEOPLE = 32
 MAX_NAME_BYTES = 60
-_PATH = SYSTEM + "/paired.json"
+_FILE = Stored(SYSTEM + "/paired.json", 1)
 _TOKEN_BYTES = 16
 
 
 class Person:
-    """`sender` is their id on a chat service, or the hash of their token."""
+    """Someone who may speak. `sender` is their id on a chat service, or the hash of their token."""
 
     def __init__(self, id: int, channel: str, sender: str, name: str, is_owner: bool) -> None:
         self.id = id
@@ -36,17 +36,19 @@ class Person:
     def caller(self) -> Caller:
         return Caller(OWNER if self.is_owner else GUEST, self.channel, person_id=self.id)
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> PersonFacts:
         role = "owner" if self.is_owner else "guest"
         return {"id": self.id, "channel": self.channel, "name": self.name, "role": role}
 
 
 class People:
+    """All who are paired, and the code for the next."""
+
     def __init__(self, events: Events) -> None:
         self.code: Code | None = None
         self.invites_owner = False
         self._events = events
-        record = files.load_or_set_aside(_PATH, FORMAT) or {}
+        record = _FILE.load()
         self._last_id: int = record.get("last_id", 0)
         self.all = [
             Person(
@@ -68,7 +70,7 @@ class People:
         """Takes the place of any earlier code."""
         from channels.code import Code
 
-        self._require_room()
+        self._require_vacancy()
         self.code, self.invites_owner = Code(), as_owner
         return self.code
 
@@ -80,7 +82,7 @@ class People:
         return self.code is not None and self.code.redeem(typed)
 
     def add(self, channel: str, sender: str, name: str, is_owner: bool) -> Person:
-        self._require_room()
+        self._require_vacancy()
         self._last_id += 1
         name = text.one_line(name, MAX_NAME_BYTES) or "No name"
         person = Person(self._last_id, channel, sender, name, is_owner)
@@ -109,13 +111,13 @@ class People:
             if person.channel == channel:
                 self.revoke(person.id)
 
-    def _require_room(self) -> None:
+    def _require_vacancy(self) -> None:
         if len(self.all) >= MAX_PEOPLE:
             raise SettingError(f"At most {MAX_PEOPLE} can be paired. Remove one first.")
 
     def _save(self, people: list[Person]) -> None:
-        records = [person.describe() | {"sender": person.sender} for person in people]
-        files.save_record(_PATH, FORMAT, {"people": records, "last_id": self._last_id})
+        records = [dict(person.describe(), sender=person.sender) for person in people]
+        _FILE.save({"people": records, "last_id": self._last_id})
         self.all = people
 
 

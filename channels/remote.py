@@ -17,6 +17,8 @@ _SENSES = {"camera": "camera", "mic": "microphone"}  # By the first word of a to
 
 
 class DeviceFirst(Hook):
+    """The hook that favours the device's own turn, and reports sensing from afar."""
+
     def __init__(self, sockets: Sockets, events: Events) -> None:
         self._sockets = sockets
         self._events = events

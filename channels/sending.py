@@ -1,7 +1,7 @@
 """Gets a long text through a service that takes short ones, and sometimes fails."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Awaitable, Callable, Iterator
+from typing import TYPE_CHECKING, Awaitable, Callable, Iterator
 
 from channels.channel import ChannelError
 from system import text
@@ -36,7 +36,7 @@ async def send(channel: Channel, chat: str, whole: str) -> None:
             await with_retries(channel.send, chat, piece)
 
 
-async def with_retries(send: Callable[..., Awaitable[Any]], *arguments: Any) -> None:
+async def with_retries(send: Callable[..., Awaitable[object]], *arguments: object) -> None:
     for pause_s in RETRY_PAUSES_S:
         try:
             await send(*arguments)

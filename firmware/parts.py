@@ -101,6 +101,7 @@ class Parts(SafeParts):
         from drivers.audio.path import Audio
         from drivers.camera.broker import Camera
         from drivers.imu.motion import Motion
+        from firmware.delivery import Delivery
         from system.card import Card
         from ui.activity import Activity
 
@@ -112,6 +113,7 @@ class Parts(SafeParts):
         self.audio = Audio(board.devices, self.settings, events)
         self.imu = Motion(events)
         self.apps = Supervisor(events, self.shell, self.settings, self.audit)
+        self.delivery = Delivery(self.agent, conversations, events, self.shell)
         self.people = People(events)
         self.lan = Lan(board.listen_at, self.http.sockets, self.people, self.wifi, self.commands)
         self.dispatcher = Dispatcher(self.agent, conversations, self.approvals, self.people, events)

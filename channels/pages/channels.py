@@ -1,13 +1,18 @@
 """The ways to reach the device from afar. One form serves them all, from their declared fields."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable
 
-from channels.events import CHANNEL
+from channels.events import CHANNEL, PAIRED, REVOKED
+from system.events import WIFI
 from system.setting import SettingError
 from ui import icons, theme, widgets
 from ui.field import Field
 
 if TYPE_CHECKING:
+    import lvgl as lv
+
+    from channels.kind import FieldFacts, Kind
+    from channels.parts import ChannelParts
     from ui.page import Page
 
 _STATES = {
@@ -21,16 +26,16 @@ _LAN_PATHS = {"web": "", "mcp": "/mcp"}
 FOLLOWS = (CHANNEL,)
 
 
-def summary(parts: Any) -> str:
+def summary(parts: ChannelParts) -> str:
     return ", ".join(sorted(link.kind.title for link in parts.channels.links.values())) or "Off"
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: Page, parts: ChannelParts) -> None:
     from channels.pages import people
 
     body = page.layout("Channels")
 
-    def add_row(kind: Any) -> None:
+    def add_row(kind: Kind) -> None:
         state = parts.channels.describe(kind)["state"]
         detail = kind.summary if state == "off" else _STATES[state][0]
         mark = icons.CHECK if state == "online" else icons.FORWARD
@@ -50,10 +55,10 @@ def build(page: "Page", parts: Any) -> None:
             add_row(kind)
 
     fill()
-    page.after(("channel", "paired", "revoked"), fill)
+    page.after((CHANNEL, PAIRED, REVOKED), fill)
 
 
-def _form(page: "Page", parts: Any, kind: Any) -> None:
+def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
     from channels.pages import people
     from ui.qr import qr_code
 
@@ -112,10 +117,10 @@ def _form(page: "Page", parts: Any, kind: Any) -> None:
     widgets.icon_button(page.header, icons.TRASH, confirm_forget, theme.MUTED)
     footer = page.footer()
     refresh()
-    page.after(("channel", "wifi"), refresh)
+    page.after((CHANNEL, WIFI), refresh)
 
 
-def _field(page: "Page", body: Any, described: dict[str, Any], save: Any) -> Field:
+def _field(page: Page, body: lv.obj, described: FieldFacts, save: Callable[[], None]) -> Field:
     widgets.caption(body, described["label"])
     hint = "Required" if described["required"] else "Optional"
     value = described.get("value")

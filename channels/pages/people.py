@@ -1,12 +1,18 @@
 """Pairs someone, by a code that only a person at the device can see, and takes that back."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable
 
+from channels.events import PAIRED, REVOKED
 from system.setting import SettingError
 from ui import icons, theme, widgets, wording
 from ui.qr import qr_code
 
 if TYPE_CHECKING:
+    import lvgl as lv
+
+    from channels.code import Code
+    from channels.events import Paired, PersonFacts
+    from channels.parts import ChannelParts
     from ui.page import Page
 
 ENDINGS = {
@@ -15,7 +21,7 @@ ENDINGS = {
 }
 
 
-def code_card(parent: Any, code: Any, url: str | None) -> Any:
+def code_card(parent: lv.obj, code: Code, url: str | None) -> Callable[[], None]:
     """The code, and the address to use it at. Returns the function that renews its clock."""
     card = widgets.centered(
         parent,
@@ -37,7 +43,7 @@ def code_card(parent: Any, code: Any, url: str | None) -> Any:
     return tick
 
 
-def invite(page: "Page", parts: Any) -> None:
+def invite(page: Page, parts: ChannelParts) -> None:
     body = page.layout("Pair")
     widgets.caption(body, "Who is it for?")
     owner = "Chat, answer approvals, and use the Web UI."
@@ -49,7 +55,7 @@ def invite(page: "Page", parts: Any) -> None:
         widgets.list_row(body, "A desktop agent", lambda: page.push(show_token, parts), agent)
 
 
-def _show_code(page: "Page", parts: Any, as_owner: bool, chooser: "Page") -> None:
+def _show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -> None:
     people = parts.people
     body = page.layout("Pair yourself" if as_owner else "Pair a guest")
     page.topic = "pairing"
@@ -59,9 +65,9 @@ def _show_code(page: "Page", parts: Any, as_owner: bool, chooser: "Page") -> Non
         widgets.empty_state(body, icons.ALERT, "No room", str(error))
         return
     page.on_close(lambda: people.withdraw(code))
-    has_web = as_owner and "web" in parts.channels.links and parts.lan.url
-    tick = code_card(body, code, parts.lan.url + "/" if has_web else None)
-    if has_web:
+    url = parts.lan.url if as_owner and "web" in parts.channels.links else None
+    tick: Callable[[], None] | None = code_card(body, code, url and url + "/")
+    if url:
         widgets.caption(body, "In a browser: scan this, or open the address and type the code.")
     widgets.caption(body, "In a chat service: send the code to your bot, as a message.")
 
@@ -78,16 +84,16 @@ def _show_code(page: "Page", parts: Any, as_owner: bool, chooser: "Page") -> Non
         elif tick:
             tick()
 
-    def on_event(event: dict[str, Any]) -> None:
-        if event["kind"] == "paired" and tick:
+    def on_paired(event: Paired) -> None:
+        if tick:
             person = event["person"]
             end(icons.CHECKED, "Paired", f"{person['name']}\n{_role(parts, person)}")
 
     page.every(250, follow)
-    page.on_event(on_event)
+    page.on_event(PAIRED, on_paired)
 
 
-def show_token(page: "Page", parts: Any) -> None:
+def show_token(page: Page, parts: ChannelParts) -> None:
     body = page.layout("Pair a desktop agent")
     page.topic = "pairing"
     try:
@@ -103,10 +109,10 @@ def show_token(page: "Page", parts: Any) -> None:
     widgets.button(page.footer(), "Done", page.close)
 
 
-def listed(page: "Page", parts: Any) -> None:
+def listed(page: Page, parts: ChannelParts) -> None:
     body = page.layout("Paired")
 
-    def add_row(person: dict[str, Any]) -> None:
+    def add_row(person: PersonFacts) -> None:
         def confirm() -> None:
             text = f"{person['name']} will get no answer until you pair them again."
             page.shell.dialog.confirm("Remove this?", text, "Keep", "Remove", revoke)
@@ -125,10 +131,10 @@ def listed(page: "Page", parts: Any) -> None:
             widgets.empty_state(body, icons.SHIELD, "Nobody yet", text)
 
     fill()
-    page.after(("paired", "revoked"), fill)
+    page.after((PAIRED, REVOKED), fill)
 
 
-def _role(parts: Any, person: dict[str, Any]) -> str:
+def _role(parts: ChannelParts, person: PersonFacts) -> str:
     titles = {kind.name: kind.title for kind in parts.channels.kinds}
     role = "Owner" if person["role"] == "owner" else "Guest"
     return f"{role}, through {titles.get(person['channel'], person['channel'])}"

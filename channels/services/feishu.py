@@ -1,6 +1,6 @@
 """A Feishu (Lark) bot: events come over a WebSocket, and replies go over HTTPS."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from channels.channel import ChannelError, refusing
 from channels.services import feishu_frames
@@ -10,6 +10,7 @@ from system.net import websocket
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from system.shapes import JsonIn
 
 _USUAL_PING_S = 120
 _BUSY = (1, 1000040343, 1000040350)  # Busy, its own fault, too many connections.
@@ -18,6 +19,8 @@ _TOO_FAST = (99991400, 230020)
 
 
 class Feishu(TokenService):
+    """The channel to Feishu."""
+
     max_text_bytes = 16 * 1024
 
     async def run(self) -> None:
@@ -63,28 +66,28 @@ class Feishu(TokenService):
             raise self._refused(status, answer)
         return "Bearer " + answer["tenant_access_token"], answer["expire"]
 
-    def is_token_refused(self, status: int, answer: dict[str, Any]) -> bool:
+    def is_token_refused(self, status: int, answer: JsonIn) -> bool:
         return answer.get("code") in _STALE_TOKEN
 
-    async def _endpoint(self) -> Any:
+    async def _endpoint(self) -> JsonIn:
         values = self.link.values
         status, answer = await self.call(
             values["api_url"] + "/callback/ws/endpoint",
             {"AppID": values["app_id"], "AppSecret": values["app_secret"]},
         )
         if answer.get("code") == 0:
-            return answer["data"]
+            return dict(answer["data"])
         error = self._refused(status, answer)
         if status == 200 and answer.get("code") not in _BUSY:
             raise ChannelError(f"{error} Check the app's ID and secret.", is_final=True)
         raise error
 
-    def _refused(self, status: int, answer: dict[str, Any]) -> ChannelError:
+    def _refused(self, status: int, answer: JsonIn) -> ChannelError:
         code = answer.get("code")
         pause_s = BUSY_PAUSE_S if code in _TOO_FAST else None
         return self.refusal(f"{answer.get('msg')} ({code})", status, pause_s)
 
-    def _take_event(self, event: dict[str, Any]) -> None:
+    def _take_event(self, event: JsonIn) -> None:
         if event.get("header", {}).get("event_type") != "im.message.receive_v1":
             return
         message, sender = event["event"]["message"], event["event"]["sender"]
@@ -94,7 +97,7 @@ class Feishu(TokenService):
             name = "Feishu user " + open_id[-6:]
             self.take(message["message_id"], message["chat_id"], open_id, name, text, fetch)
 
-    def _text_of(self, message: dict[str, Any]) -> str:
+    def _text_of(self, message: JsonIn) -> str:
         if message["message_type"] not in ("text", "post"):
             return ""
         content = self.parse(message["content"])
@@ -109,7 +112,7 @@ class Feishu(TokenService):
         return text.strip()
 
 
-def _ping_ms(config: dict[str, Any]) -> int:
+def _ping_ms(config: JsonIn) -> int:
     return 1000 * max(1, min(int(config.get("PingInterval") or _USUAL_PING_S), 600))
 
 

@@ -10,6 +10,7 @@ from system.net.url import escaped
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from system.shapes import JsonIn
 
 MAX_REPLIES = 4  # To one message. Any more go as the bot's own, which QQ rations.
 _REPLY_WINDOW_S = {"users": 59 * 60, "groups": 4 * 60 + 30}
@@ -26,7 +27,7 @@ _TOO_FAST, _TOO_FAST_PAUSE_S = 22009, 30
 
 
 class Qq(TokenService):
-    """A chat is "users/OPENID" or "groups/OPENID"."""
+    """The channel to QQ. A chat is "users/OPENID" or "groups/OPENID"."""
 
     max_text_bytes = 1500
 
@@ -72,11 +73,11 @@ class Qq(TokenService):
             raise self._refused(status, answer)
         return "QQBot " + answer["access_token"], int(answer["expires_in"])
 
-    def is_token_refused(self, status: int, answer: dict[str, Any]) -> bool:
+    def is_token_refused(self, status: int, answer: JsonIn) -> bool:
         return status == 401 or answer.get("code") in _STALE_TOKEN
 
     async def _converse(self, socket: websocket.WebSocket) -> None:
-        async def say(op: int, data: Any) -> None:
+        async def say(op: int, data: object) -> None:
             await socket.send(websocket.TEXT, jsontext.dumps({"op": op, "d": data}).encode())
 
         hello = self.parse(await socket.receive())
@@ -101,7 +102,7 @@ class Qq(TokenService):
                 self._session, self._sequence = "", None
                 raise ChannelError("QQ refused the session. A new one follows.")
 
-    def _take_event(self, kind: str, data: Any) -> None:
+    def _take_event(self, kind: str, data: JsonIn) -> None:
         if kind == "READY":
             self._session = data["session_id"]
             self._save_cursor()
@@ -115,7 +116,7 @@ class Qq(TokenService):
                 "groups", data["group_openid"], data["author"]["member_openid"], data
             )
 
-    def _take_message(self, kind: str, openid: str, sender: str, data: dict[str, Any]) -> None:
+    def _take_message(self, kind: str, openid: str, sender: str, data: JsonIn) -> None:
         chat, text = f"{kind}/{openid}", data.get("content", "").strip()
         fetch = None if text else refusing(ONLY_TEXT)
         if self.take(data["id"], chat, sender, "QQ user " + sender[-6:], text, fetch):
@@ -123,7 +124,7 @@ class Qq(TokenService):
             self._answerable = with_newest(self._answerable, [chat, data["id"], until_s, 0])
             self._save_cursor()
 
-    def _as_reply(self, chat: str) -> dict[str, Any]:
+    def _as_reply(self, chat: str) -> JsonIn:
         for entry in self._answerable:
             where, message_id, until_s, replies = entry
             is_open = replies < MAX_REPLIES and self.link.clock.uptime_s() < until_s
@@ -135,7 +136,7 @@ class Qq(TokenService):
     def _save_cursor(self) -> None:
         self.link.remember(session=self._session, sequence=self._sequence)
 
-    def _refused(self, status: int, answer: dict[str, Any]) -> ChannelError:
+    def _refused(self, status: int, answer: JsonIn) -> ChannelError:
         code = answer.get("code")
         pause_s = _TOO_FAST_PAUSE_S if code == _TOO_FAST else None
         return self.refusal(f"{answer.get('message')} ({code})", status, pause_s)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from channels.link import Fetch, Link
     from system.net import HttpClient
     from system.net.request import Pieces
+    from system.shapes import JsonIn
 
 MAX_ANSWER_BYTES = 512 * 1024
 TIMEOUT_MS = 30_000
@@ -21,15 +22,17 @@ _MAX_REASON_BYTES = 160
 _RENEW_EARLY_S = 50  # QQ gives the old token again until its last minute.
 
 
-class Service(Channel):
+class ChatService(Channel):
+    """A channel to a chat service that speaks JSON over HTTPS."""
+
     async def call(
         self,
         url: str,
-        body: dict[str, Any] | Pieces | None = None,
+        body: JsonIn | Pieces | None = None,
         headers: dict[str, str] | None = None,
         http: HttpClient | None = None,
         timeout_ms: int = TIMEOUT_MS,
-    ) -> tuple[int, dict[str, Any]]:
+    ) -> tuple[int, JsonIn]:
         """The status and the JSON of the answer. Without a body it is a GET."""
         sent = jsontext.dumps(body).encode() if isinstance(body, dict) else body
         headers = ({"Content-Type": "application/json"} if sent else {}) | (headers or {})
@@ -43,7 +46,7 @@ class Service(Channel):
         except ChannelError:
             raise self.refusal(f"HTTP {response.status}, and no JSON", response.status)
 
-    def parse(self, data: bytes | str) -> dict[str, Any]:
+    def parse(self, data: bytes | str) -> JsonIn:
         try:
             value = jsontext.loads(data)
         except ValueError:
@@ -52,7 +55,7 @@ class Service(Channel):
             raise ChannelError(f"{self.link.kind.title} sent something that is not a JSON object.")
         return value
 
-    def refusal(self, reason: Any, status: int = 0, pause_s: int | None = None) -> ChannelError:
+    def refusal(self, reason: object, status: int = 0, pause_s: int | None = None) -> ChannelError:
         """In the service's own words, which may quote what it was sent."""
         reason = str(reason)
         for secret in self.secrets():
@@ -74,7 +77,7 @@ class Service(Channel):
         return address
 
     def take(
-        self, id: Any, chat: str, sender: str, name: str, text: str, fetch: Fetch | None = None
+        self, id: object, chat: str, sender: str, name: str, text: str, fetch: Fetch | None = None
     ) -> bool:
         """Passes a message on unless it is a repeat. True if it is new, and from someone paired.
 
@@ -91,8 +94,8 @@ class Service(Channel):
         return True
 
 
-class TokenService(Service):
-    """One whose calls carry a token that is bought with the app's secret, and expires."""
+class TokenService(ChatService):
+    """A service whose calls carry a token that is bought with the app's secret, and expires."""
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
@@ -103,7 +106,7 @@ class TokenService(Service):
         """The Authorization header, and its life in seconds."""
         raise NotImplementedError
 
-    def is_token_refused(self, status: int, answer: dict[str, Any]) -> bool:
+    def is_token_refused(self, status: int, answer: JsonIn) -> bool:
         raise NotImplementedError
 
     async def authorization(self, afresh: bool = False) -> str:
@@ -113,9 +116,7 @@ class TokenService(Service):
             self._renew_at_s = now_s + life_s - _RENEW_EARLY_S
         return self._authorization
 
-    async def call_with_token(
-        self, path: str, body: dict[str, Any] | None = None
-    ) -> tuple[int, dict[str, Any]]:
+    async def call_with_token(self, path: str, body: JsonIn | None = None) -> tuple[int, JsonIn]:
         for afresh in (False, True):
             headers = {"Authorization": await self.authorization(afresh)}
             status, answer = await self.call(self.link.values["api_url"] + path, body, headers)

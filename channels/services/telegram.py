@@ -25,6 +25,8 @@ _OUTCOMES = {"once": "Allowed once.", "chat": "Allowed for this chat.", "deny": 
 
 
 class Telegram(Bot):
+    """The channel to Telegram."""
+
     def __init__(
         self, link: Link, approvals: Approvals, card: Card, transcriber: Transcriber | None
     ) -> None:

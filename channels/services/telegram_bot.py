@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from channels.channel import ChannelError
-from channels.services.service import TIMEOUT_MS, Service
+from channels.services.service import TIMEOUT_MS, ChatService
 
 if TYPE_CHECKING:
     from system.net.request import Pieces
@@ -13,7 +13,9 @@ POLL_S = 25
 _BAD_TOKEN = "Telegram does not know that bot token. Copy it again from @BotFather."
 
 
-class Bot(Service):
+class Bot(ChatService):
+    """The half of the Telegram channel that its attachments need too."""
+
     async def method(
         self, name: str, body: JsonIn | Pieces, headers: dict[str, str] | None = None
     ) -> Any:

@@ -4,10 +4,10 @@ import asyncio
 import binascii
 import os
 import random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from channels.channel import ChannelError, refusing
-from channels.services.service import IDLE_POLL_PAUSE_MS, ONLY_TEXT, Service, with_newest
+from channels.services.service import IDLE_POLL_PAUSE_MS, ONLY_TEXT, ChatService, with_newest
 from system.events import ERROR
 from system.net import NetError
 from system.net.url import escaped
@@ -15,6 +15,7 @@ from system.version import VERSION
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from system.shapes import JsonIn
 
 POLL_TIMEOUT_MS = 45_000  # The server holds a poll for 35 s.
 MAX_CODES = 3  # Shown one after another, before the device stops asking.
@@ -25,7 +26,9 @@ _SIGNED_OUT, _TOO_FAST, _TOO_FAST_PAUSE_S = -14, -2, 5
 _BASE_INFO = {"base_info": {"channel_version": VERSION}}
 
 
-class WeChat(Service):
+class WeChat(ChatService):
+    """The channel to WeChat."""
+
     max_text_bytes = 4000
 
     def __init__(self, link: Link) -> None:
@@ -64,7 +67,7 @@ class WeChat(Service):
     def secrets(self) -> list[str]:
         return [self.link.state.get("token", "")]
 
-    def _take_message(self, message: dict[str, Any]) -> bool:
+    def _take_message(self, message: JsonIn) -> bool:
         link, sender = self.link, message.get("from_user_id")
         if not sender or message.get("message_type") == _FROM_BOT:
             return False
@@ -95,7 +98,7 @@ class WeChat(Service):
                 return
         raise ChannelError("Nobody scanned the code. Tap Save for a new one.", is_final=True)
 
-    async def _await_scan(self, code: str) -> dict[str, Any] | None:
+    async def _await_scan(self, code: str) -> JsonIn | None:
         """None if the code expired."""
         server = self.link.values["api_url"]
         while True:
@@ -109,15 +112,15 @@ class WeChat(Service):
                 server = server.partition("://")[0] + "://" + answer["redirect_host"]
             await asyncio.sleep_ms(_SCAN_POLL_MS)
 
-    async def _post(self, path: str, body: dict[str, Any], is_poll: bool = False) -> dict[str, Any]:
+    async def _post(self, path: str, body: JsonIn, is_poll: bool = False) -> JsonIn:
         state = self.link.state
         if not state.get("token"):
             raise ChannelError("Nobody is logged in. Scan the code in Settings.")
         return await self._ask(state["server"], path, body | _BASE_INFO, is_poll)
 
     async def _ask(
-        self, server: str, path: str, body: dict[str, Any] | None = None, is_poll: bool = True
-    ) -> dict[str, Any]:
+        self, server: str, path: str, body: JsonIn | None = None, is_poll: bool = True
+    ) -> JsonIn:
         """Only the steps of the login have no body, and need no token."""
         link = self.link
         headers = {

@@ -48,4 +48,4 @@ def attach(parts: Parts) -> None:
         frames.CONNECTIONS, icons.CONVERSATIONS, "Channels", "channels.pages.channels"
     )
     parts.events.after((BOOTED,), parts.channels.start)
-    parts.events.subscribe(RemoteNotices(parts.shell, parts.channels.links).on_event)
+    RemoteNotices(parts.shell, parts.channels.links, parts.events)

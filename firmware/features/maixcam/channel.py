@@ -13,6 +13,7 @@ from system.net.listener import Listener
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from system.shapes import JsonIn
     from tools_registry.registry import Registry
 
 MAX_CAMERAS = 4
@@ -22,6 +23,8 @@ _READ_BYTES = 512  # Each byte is looked at in Python, so this is a short turn o
 
 
 class MaixCam(Channel):
+    """The channel to the cameras."""
+
     def __init__(
         self, link: Link, registry: Registry, listen_at: Callable[[int], tuple[str, int]]
     ) -> None:
@@ -98,7 +101,7 @@ class MaixCam(Channel):
         self._drop(address)
         self._show()
 
-    def _take(self, address: str, message: dict[str, Any]) -> None:
+    def _take(self, address: str, message: JsonIn) -> None:
         kind, data = message.get("type"), message.get("data")
         data = data if isinstance(data, dict) else {}
         if kind == "person_detected":

@@ -1,6 +1,6 @@
 """What the cameras saw lately, and the tool with which the agent reads it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import text
 from system.events import TRIGGER
@@ -21,13 +21,15 @@ _SAME_SIGHTING_S = 5  # A camera reports every frame.
 
 
 class Detections:
+    """The latest sightings, newest first."""
+
     def __init__(self, clock: Clock, events: Events) -> None:
         self._clock = clock
         self._events = events
-        self._recent: list[dict[str, Any]] = []
+        self._recent: list[JsonOut] = []
         self._last_at_s: dict[str, int] = {}
 
-    def add(self, camera: str, data: dict[str, Any]) -> None:
+    def add(self, camera: str, data: JsonIn) -> None:
         now_s = self._clock.uptime_s()
         if now_s - self._last_at_s.get(camera, -_SAME_SIGHTING_S) < _SAME_SIGHTING_S:
             return
@@ -56,5 +58,5 @@ class Detections:
         return Group(GROUP, "who the MaixCAM cameras saw lately", [tool])
 
 
-def _is_number(data: dict[str, Any], key: str) -> bool:
+def _is_number(data: JsonIn, key: str) -> bool:
     return type(data.get(key)) in (int, float) and abs(data[key]) < _MAX_NUMBER

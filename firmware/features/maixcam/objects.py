@@ -1,8 +1,11 @@
 """Finds JSON objects in a stream that has nothing but optional white space between them."""
 
-from typing import Any, Iterator
+from typing import TYPE_CHECKING, Iterator
 
 from system import jsontext
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
 MAX_OBJECT_BYTES = 8192
 _OPEN, _CLOSE, _QUOTE, _ESCAPE = b'{}"\\'
@@ -10,12 +13,14 @@ _BLANK = tuple(b" \t\r\n")
 
 
 class Splitter:
+    """A reader of one such stream."""
+
     def __init__(self) -> None:
         self._pending = bytearray()
         self._depth = 0
         self._in_text = self._is_escaped = False
 
-    def feed(self, data: bytes) -> Iterator[dict[str, Any]]:
+    def feed(self, data: bytes) -> Iterator[JsonIn]:
         """Raises ValueError, after which the stream is of no more use."""
         for byte in data:
             if not self._depth and byte != _OPEN:

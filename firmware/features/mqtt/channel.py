@@ -22,6 +22,8 @@ _MAIN_CHAT = "default"
 
 
 class Mqtt(Channel):
+    """The channel to one broker."""
+
     max_text_bytes = 64 * 1024
 
     def __init__(self, link: Link, mac: str, state: DeviceState, packages: Packages) -> None:
@@ -35,7 +37,7 @@ class Mqtt(Channel):
         self._id = mac.replace(":", "").lower()
         self._home = f"{prefix}/{self._id}"
         self._pushes = (self._home + "/push", prefix + "/all/push")
-        self._client: client.Client | None = None
+        self._client: client.MqttClient | None = None
 
     async def run(self) -> None:
         link, values, home = self.link, self.link.values, self._home
@@ -61,7 +63,7 @@ class Mqtt(Channel):
         topic = self._home + ("/reply" if chat == _MAIN_CHAT else "/reply/" + chat)
         await self._client.deliver(topic, jsontext.dumps({"text": text}))
 
-    async def _listen(self, broker: client.Client) -> None:
+    async def _listen(self, broker: client.MqttClient) -> None:
         while True:
             packet = await broker.receive()
             if packet.kind == packets.SUBACK:
@@ -92,7 +94,7 @@ class Mqtt(Channel):
         if packet.id and link.person(sender):
             link.remember(taken=taken[1 - KEPT_IDS :] + [id])
 
-    async def _take_push(self, broker: client.Client, packet: packets.Packet) -> None:
+    async def _take_push(self, broker: client.MqttClient, packet: packets.Packet) -> None:
         packages = self._packages
         if packet.body == b"":  # Someone clears a retained one.
             return
@@ -108,14 +110,14 @@ class Mqtt(Channel):
             result = {"ok": False, "err": "storage", "detail": explain(error).message}
         await broker.publish(self._home + "/pushed", jsontext.dumps(result))
 
-    async def _report_state(self, broker: client.Client) -> None:
+    async def _report_state(self, broker: client.MqttClient) -> None:
         try:
             while True:
                 await self._publish_until_changed(broker)
         except NetError:
             pass  # The reader reports it.
 
-    async def _publish_until_changed(self, broker: client.Client) -> None:
+    async def _publish_until_changed(self, broker: client.MqttClient) -> None:
         state = self._state.describe()
         await broker.publish(self._home + "/state", jsontext.dumps(state), retain=True)
         await self.link.events.until(FOLLOWS, lambda: self._state.describe() != state)

@@ -19,8 +19,8 @@ _SUBSCRIPTION_REFUSED = b"\x80"
 _SUBSCRIPTION_ID = 0xFFFF
 
 
-class Client:
-    """Use it in a `with`, and keep calling `receive`, which also hears the acknowledgements."""
+class MqttClient:
+    """An open connection, for a `with`. Keep calling `receive`: it hears acknowledgements too."""
 
     def __init__(self, stream: Duplex, max_payload_bytes: int) -> None:
         self.is_open = True
@@ -29,7 +29,7 @@ class Client:
         self._last_id = 0
         self._unconfirmed: dict[int, asyncio.Event] = {}
 
-    def __enter__(self) -> "Client":
+    def __enter__(self) -> "MqttClient":
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -80,9 +80,11 @@ class Client:
             del self._unconfirmed[id]
 
 
-async def connect(http: HttpClient, broker: str, greeting: bytes, max_payload_bytes: int) -> Client:
+async def connect(
+    http: HttpClient, broker: str, greeting: bytes, max_payload_bytes: int
+) -> MqttClient:
     connection = await http.connect(_url(broker), greeting, Deadline(TIMEOUT_MS, http.is_online))
-    return Client(Duplex(http, connection), max_payload_bytes)
+    return MqttClient(Duplex(http, connection), max_payload_bytes)
 
 
 def _url(broker: str) -> Url:

@@ -1,6 +1,6 @@
 """What makes the device appear in Home Assistant by itself."""
 
-from typing import Any, Iterator
+from typing import Iterator
 
 from system import jsontext
 from system.version import VERSION
@@ -29,8 +29,8 @@ def announcements(id: str, mac: str, home: str) -> Iterator[tuple[str, str]]:
         yield f"{PREFIX}/{component}/tabclaw_{id}/{key}/config", jsontext.dumps(shared | config)
 
 
-def _entities(home: str) -> list[tuple[str, str, dict[str, Any]]]:
-    def reading(expression: str, topic: str = "state", **more: Any) -> dict[str, Any]:
+def _entities(home: str) -> list[tuple[str, str, dict[str, object]]]:
+    def reading(expression: str, topic: str = "state", **more: object) -> dict[str, object]:
         template = "{{ value_json." + expression + " }}"
         return {"state_topic": f"{home}/{topic}", "value_template": template} | more
 

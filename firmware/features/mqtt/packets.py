@@ -19,7 +19,7 @@ _BODY_BYTES = {CONNACK: (2, 2), PUBACK: (2, 2), SUBACK: (3, 64), PINGRESP: (0, 0
 
 
 class Packet:
-    """`body` is a PUBLISH's payload, or None if that was too large; of the others, all of it."""
+    """One packet. `body` is a PUBLISH's payload (None if too large), or all of any other."""
 
     def __init__(self, first_byte: int) -> None:
         self.kind = first_byte >> 4

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from agent.caller import GUEST, JOB, Caller
 from agent.turn import Turn
-from firmware import delivery
 from firmware.features.schedule.job import ALARM, FAILED, OK, TIMER
 from firmware.features.schedule.tools import ORIGIN
 from memory.scratch import Scratch
@@ -118,7 +117,7 @@ async def _report_change(parts: Parts, job: Job, result: str, detail: str) -> tu
         return result, detail
     title = job.title + (" ran" if result == OK else " failed")
     message = f"{title}: {text.clip(detail, MAX_POSTED_BYTES)}" if detail else title + "."
-    delivery.announce(parts, job.session_id, title, detail)
+    parts.delivery.announce(job.session_id, title, detail)
     return await _report(parts, job, result, detail, message)
 
 
@@ -126,7 +125,7 @@ async def _report(
     parts: Parts, job: Job, result: str, detail: str, message: str
 ) -> tuple[str, str]:
     problem = await _send(parts, job, message)
-    not_stored = await delivery.post(parts, job.session_id, f"job {job.id}", message)
+    not_stored = await parts.delivery.post(job.session_id, f"job {job.id}", message)
     return _unless(problem or not_stored, result, detail)
 
 

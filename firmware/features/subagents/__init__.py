@@ -14,15 +14,13 @@ if TYPE_CHECKING:
 
 def attach(parts: Parts) -> None:
     async def report(child: Subagent) -> None:
-        from firmware import delivery
-
         session_id = child.parent.session_id
         title = "Background task " + ("finished" if child.status == "done" else "failed")
         message = f"{title}: {child.label}\n\n{child.result}"
-        if problem := await delivery.post(parts, session_id, "a subagent", message):
+        if problem := await parts.delivery.post(session_id, "a subagent", message):
             parts.events.emit(ERROR, {"text": f"{title}, but its result was not saved. {problem}"})
         else:
-            delivery.announce(parts, session_id, title, child.result)
+            parts.delivery.announce(session_id, title, child.result)
         if address := parts.dispatcher.address_of(session_id):
             await parts.dispatcher.send(address, message)
 

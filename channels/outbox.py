@@ -1,0 +1,65 @@
+"""The way out to remote chats. What cannot be sent is reported to the owner."""
+
+from typing import TYPE_CHECKING, Awaitable, Callable
+
+from channels.channel import ChannelError
+from system import log
+from system.errors import Failure, explain
+from system.events import ERROR
+
+if TYPE_CHECKING:
+    from channels.chats import Chats
+    from channels.running import RunningLink
+    from memory.conversations import Conversations
+    from system.events import Events
+
+
+class Outbox:
+    """What sends to a chat, if `sender` is still paired. Each method returns why not, or ""."""
+
+    def __init__(
+        self,
+        links: dict[str, RunningLink],
+        chats: Chats,
+        conversations: Conversations,
+        events: Events,
+    ) -> None:
+        self._links = links
+        self._chats = chats
+        self._conversations = conversations
+        self._events = events
+
+    async def send(self, address: str, sender: str, text: str) -> str:
+        return await self.attempt(address, sender, lambda link, chat: link.send(chat, text))
+
+    async def attempt(
+        self, address: str, sender: str, act: Callable[[RunningLink, str], Awaitable[None]]
+    ) -> str:
+        name, _, chat = address.partition(":")
+        link = self._links.get(name)
+        try:
+            if not link:
+                raise ChannelError("The channel is off.")
+            if not link.person(sender):
+                raise ChannelError("That chat is no longer paired.")
+            await act(link, chat)
+            return ""
+        except (Failure, OSError) as error:
+            reason = str(error)
+        except Exception as error:
+            log.exception("a send failed", error)
+            reason = "The firmware hit a fault."
+        problem = f"A message to {link.kind.title if link else name} was not sent. {reason}"
+        self._report(address, problem)
+        return problem
+
+    def _report(self, address: str, problem: str) -> None:
+        log.warning(problem)
+        self._events.emit(ERROR, {"text": problem})
+        if session_id := self._chats.session(address):
+            try:
+                self._conversations.get(session_id).append(
+                    {"role": "notice", "outcome": "error", "content": problem}
+                )
+            except OSError as error:
+                log.warning(explain(error).message)
