@@ -95,8 +95,8 @@ class Agent:
             return await self.start(turn).wait()
 
     async def wait_until_free(self, session_id: int) -> None:
-        while run := self._run_in(session_id):
-            await run.ended.wait()
+        while turn := self.turn_in(session_id):
+            await turn.ended.wait()
 
     def start(self, turn: Turn) -> Run:
         """Runs a turn whose request is already stored, outside both lanes."""

@@ -29,7 +29,6 @@ class Run:
         self._stall_timeout_s = stall_timeout_s
         self._on_end = on_end
         self._interruption: tuple[str, str] | None = None
-        self.ended = asyncio.Event()
         self._work = asyncio.create_task(_result_of(work))
         asyncio.create_task(self._see_through())
 
@@ -40,7 +39,7 @@ class Run:
     async def wait(self) -> Turn:
         """The ended turn. Cancelling the wait cancels the turn."""
         try:
-            await self.ended.wait()
+            await self.turn.ended.wait()
         except asyncio.CancelledError:
             self.cancel()
             raise
@@ -88,6 +87,7 @@ class Run:
     def _end(self, outcome: str, reply: str, records: list[Message]) -> None:
         turn = self.turn
         turn.finish(outcome, reply)
+        self._on_end(self)
         if turn.steps:
             work: Message = {
                 "steps": turn.steps,
@@ -106,8 +106,6 @@ class Run:
                     "text": "The reply was not saved. " + explain(error, "the turn").message,
                 },
             )
-        self._on_end(self)
-        self.ended.set()
         turn.emit(
             TURN_FINISHED, {"outcome": outcome, "text": reply, "overruled": turn.is_overruled}
         )

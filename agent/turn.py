@@ -1,5 +1,6 @@
 """What is known of one request as it runs. Each change is also an event."""
 
+import asyncio
 import time
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -60,6 +61,7 @@ class Turn:
         self.is_muted = False  # A hook may have to refuse what the model says, so none is shown.
         self.handover = ""  # A tool sets it to end the turn: the reply that asks the user to act.
         self.outcome: str | None = None  # done, error or cancelled
+        self.ended = asyncio.Event()
         self.reply = ""
         self.prompt_tokens = 0
         self.completion_tokens = 0
@@ -142,6 +144,7 @@ class Turn:
         self._took_ms = self.elapsed_ms
         self.outcome = outcome
         self.reply = reply
+        self.ended.set()
 
 
 class Narrator:

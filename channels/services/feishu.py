@@ -36,7 +36,7 @@ class Feishu(TokenService):
             )
             self.link.online()
             while True:
-                frame = feishu_frames.Frame(await socket.receive())
+                frame = feishu_frames.FeishuFrame(await socket.receive())
                 kind = frame.headers.get("type")
                 if kind == "pong" and frame.payload:
                     socket.stream.heartbeat_ms = _ping_ms(self.parse(frame.payload))

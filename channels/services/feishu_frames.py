@@ -9,7 +9,9 @@ _KEY, _VALUE = 1, 2
 _CONTROL = 0
 
 
-class Frame:
+class FeishuFrame:
+    """One frame as it came."""
+
     def __init__(self, data: bytes) -> None:
         self.headers: dict[str, str] = {}
         try:
@@ -30,13 +32,13 @@ class Frame:
 
 
 class Joiner:
-    """Puts together an event that came in several frames. Feishu repeats one that is lost."""
+    """The parts of an event that comes in several frames. Feishu repeats one that is lost."""
 
     def __init__(self) -> None:
         self._id: str | None = None
         self._parts: dict[int, bytes] = {}
 
-    def add(self, frame: Frame) -> bytes | None:
+    def add(self, frame: FeishuFrame) -> bytes | None:
         """The whole event, once this frame completes it."""
         if frame.parts <= 1:
             return frame.payload

@@ -32,7 +32,7 @@ def decode(data: bytes) -> list[tuple[int, Any]]:
     return fields
 
 
-def encode(fields: list[tuple[int, Any]]) -> bytes:
+def encode(fields: list[tuple[int, int | bytes]]) -> bytes:
     pieces = []
     for number, value in fields:
         if isinstance(value, int):

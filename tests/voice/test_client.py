@@ -11,7 +11,7 @@ async def _transcribe(settings_, format, size, ca_pem):
     import socket
 
     from firmware.features.voice.client import Speech
-    from firmware.features.voice.errors import SpeechError
+    from system.errors import Failure
     from system.events import Events
     from system.net import HttpClient, Resolver
     from system.settings import Settings
@@ -32,7 +32,7 @@ async def _transcribe(settings_, format, size, ca_pem):
     speech = Speech(HttpClient(Resolver(socket.getaddrinfo), Clock(), lambda: True), settings)
     try:
         return await speech.transcribe(read, format, size)
-    except SpeechError as error:
+    except Failure as error:
         return f"{error.code}: {error}"
 
 

@@ -1,8 +1,11 @@
 """Rewrites a server's names and schemas into the subset that every model service accepts."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from system import jsontext, text
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
 MAX_NAME_CHARS = 64
 MAX_DEPTH = 6
@@ -25,38 +28,38 @@ def name(wanted: str, taken: list[str]) -> str:
     return cleaned
 
 
-def parameters(root: Any) -> dict[str, Any]:
+def parameters(root: object) -> JsonIn:
     """What is dropped only loosens the schema: the server still checks each call itself."""
     cleaned = _Cleaner(root).clean(root, 0)
     cleaned.pop("description", None)
     return cleaned if cleaned.get("type") == "object" else {"type": "object"}
 
 
-def members(node: Any, key: str = "properties") -> dict[str, Any]:
+def members(node: object, key: str = "properties") -> JsonIn:
     found = node.get(key) if isinstance(node, dict) else None
     return found if isinstance(found, dict) else {}
 
 
-def required(node: Any) -> list[str]:
+def required(node: object) -> list[str]:
     return [name for name in _listed(node, "required") if isinstance(name, str)]
 
 
-def allows_null(node: Any) -> bool:
+def allows_null(node: object) -> bool:
     options = [node] + _listed(node, "anyOf") + _listed(node, "oneOf")
     return any("null" in _types(option) for option in options)
 
 
 class _Cleaner:
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: object) -> None:
         self._root = root
         self._nodes = 0
 
-    def clean(self, node: Any, depth: int) -> dict[str, Any]:
+    def clean(self, node: object, depth: int) -> JsonIn:
         self._nodes += 1
         node = self._resolved(node)
         if depth > MAX_DEPTH or self._nodes > MAX_NODES:
             return {"type": "object"} if _types(node) == ["object"] else dict(_ANYTHING)
-        options: list[dict[str, Any]] = []
+        options: list[JsonIn] = []
         for option in _listed(node, "anyOf") + _listed(node, "oneOf"):
             if _types(option) != ["null"] and "properties" not in node:
                 cleaned = self.clean(option, depth + 1)
@@ -74,9 +77,9 @@ class _Cleaner:
             cleaned["description"] = text.one_line(" ".join(about), MAX_DESCRIPTION_BYTES)
         return cleaned
 
-    def _resolved(self, node: Any) -> dict[str, Any]:
+    def _resolved(self, node: object) -> JsonIn:
         """With its references followed and its `allOf` merged."""
-        merged: dict[str, Any] = {}
+        merged: JsonIn = {}
         parts = [node]
         for part in parts:
             if isinstance(part, dict) and len(parts) <= 4 * MAX_DEPTH:
@@ -87,7 +90,7 @@ class _Cleaner:
                     merged["properties"] = properties
         return merged
 
-    def _target(self, reference: Any) -> Any:
+    def _target(self, reference: object) -> object:
         if not isinstance(reference, str) or not reference.startswith("#"):
             return None
         target = self._root
@@ -95,8 +98,8 @@ class _Cleaner:
             target = members(target, step.replace("~1", "/").replace("~0", "~"))
         return target
 
-    def _typed(self, node: dict[str, Any], kind: str, depth: int) -> dict[str, Any]:
-        cleaned: dict[str, Any] = {"type": kind}
+    def _typed(self, node: JsonIn, kind: str, depth: int) -> JsonIn:
+        cleaned: JsonIn = {"type": kind}
         if kind == "array":
             items = node.get("items")
             is_uniform = isinstance(items, dict) and "prefixItems" not in node
@@ -117,21 +120,21 @@ class _Cleaner:
         return cleaned
 
 
-def _kinds(node: dict[str, Any]) -> list[str]:
+def _kinds(node: JsonIn) -> list[str]:
     named = _types(node) or [_KINDS.get(type(value)) for value in _values(node)]
     implied = ["object"] if "properties" in node else ["array"] if "items" in node else []
     return [kind for kind in _TYPES if kind in (named or implied)]
 
 
-def _types(node: Any) -> list[Any]:
+def _types(node: object) -> list[object]:
     kind = node.get("type") if isinstance(node, dict) else None
     return [kind] if isinstance(kind, str) else _listed(node, "type")
 
 
-def _values(node: dict[str, Any]) -> list[Any]:
+def _values(node: JsonIn) -> list[object]:
     return [node["const"]] if "const" in node else _listed(node, "enum")
 
 
-def _listed(node: Any, key: str) -> list[Any]:
+def _listed(node: object, key: str) -> list[object]:
     found = node.get(key) if isinstance(node, dict) else None
     return found if isinstance(found, list) else []

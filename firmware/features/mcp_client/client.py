@@ -1,7 +1,7 @@
 """JSON-RPC to one server over Streamable HTTP, in whichever generation it speaks."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import jsontext, mcp_wire, text
 from system.mcp_wire import EARLIER, META, MODERN
@@ -13,6 +13,7 @@ from tools_registry.tool import ToolError
 if TYPE_CHECKING:
     from system.net import HttpClient
     from system.net.response import Response
+    from system.shapes import JsonIn
 
 TIMEOUT_MS = 20_000
 CALL_TIMEOUT_MS = 120_000
@@ -21,16 +22,18 @@ _IDENTITY = {"name": "tabclaw", "version": VERSION}
 _ONLY_MODERN_ERRORS = (mcp_wire.HEADER_MISMATCH, mcp_wire.MISSING_CAPABILITY)
 
 
-class Refusal(ToolError):
-    """The server answered, but not with a result."""
+class ServerRefusal(ToolError):
+    """An answer that is not a result."""
 
-    def __init__(self, message: str, status: int, code: Any = None) -> None:
+    def __init__(self, message: str, status: int, code: object = None) -> None:
         super().__init__(message)
         self.status = status
         self.rpc_code = code
 
 
-class Client:
+class McpClient:
+    """The session with one server, opened at the first request."""
+
     def __init__(self, http: HttpClient, url: str, token: str) -> None:
         self.version = ""  # Until it is known.
         self._http = http
@@ -41,21 +44,18 @@ class Client:
         self._greeting = asyncio.Lock()
 
     async def request(
-        self, method: str, params: dict[str, Any], headers: dict[str, str] | None = None
-    ) -> dict[str, Any]:
-        """`headers` go only to a server of the newer generation. Raises ToolError."""
+        self, method: str, params: JsonIn, headers: dict[str, str] | None = None
+    ) -> JsonIn:
+        """`headers` go only to a server of the newer generation."""
+        await self._greet()
         try:
-            await self._greet()
-            try:
-                return await self._ask(method, params, headers)
-            except Refusal as refusal:
-                if refusal.status != 404 or not self._session:
-                    raise
-            self.version = ""  # It has forgotten the session, and so ran nothing.
-            await self._greet()
             return await self._ask(method, params, headers)
-        except NetError as error:
-            raise ToolError(f"{error.code}: {error.message}")
+        except ServerRefusal as refusal:
+            if refusal.status != 404 or not self._session:
+                raise
+        self.version = ""  # It has forgotten the session, and so ran nothing.
+        await self._greet()
+        return await self._ask(method, params, headers)
 
     def redacted(self, said: str) -> str:
         return said.replace(self._token, "[token]") if len(self._token) >= 8 else said
@@ -75,7 +75,7 @@ class Client:
     async def _is_modern(self) -> bool:
         try:
             versions = (await self._ask("server/discover", {})).get("supportedVersions")
-        except Refusal as refusal:
+        except ServerRefusal as refusal:
             if refusal.rpc_code in _ONLY_MODERN_ERRORS or refusal.status in (401, 403, 429):
                 raise
             return False
@@ -92,8 +92,8 @@ class Client:
         await self._tell({"method": "notifications/initialized"})
 
     async def _ask(
-        self, method: str, params: dict[str, Any], more_headers: dict[str, str] | None = None
-    ) -> dict[str, Any]:
+        self, method: str, params: JsonIn, more_headers: dict[str, str] | None = None
+    ) -> JsonIn:
         self._last_id += 1
         id, headers = self._last_id, self._headers()
         if self.version == MODERN:
@@ -110,16 +110,16 @@ class Client:
                 self._session = response.headers.get("mcp-session-id", "")
             answer = await self._answer(response, id)
         if response.status == 200 and isinstance(answer.get("result"), dict):
-            result: dict[str, Any] = answer["result"]
+            result: JsonIn = answer["result"]
             return result
         raise self._refusal(response.status, answer.get("error"))
 
-    async def _tell(self, message: dict[str, Any]) -> None:
+    async def _tell(self, message: JsonIn) -> None:
         exchange = self._http.request("POST", self._url, self._headers(), _encoded(message))
         async with exchange as response:
             await response.read_all(MAX_ANSWER_BYTES)
 
-    async def _answer(self, response: Response, id: int) -> dict[str, Any]:
+    async def _answer(self, response: Response, id: int) -> JsonIn:
         if "text/event-stream" not in response.headers.get("content-type", "").lower():
             return _decoded(await response.read_all(MAX_ANSWER_BYTES))
         parser = EventParser()
@@ -141,26 +141,28 @@ class Client:
         }
         return {name: value for name, value in headers.items() if value}
 
-    def _refusal(self, status: int, error: Any) -> Refusal:
+    def _refusal(self, status: int, error: object) -> ServerRefusal:
         if status in (401, 403):
-            return Refusal("mcp_auth: the server wants a valid token. Set it in Settings.", status)
+            return ServerRefusal(
+                "mcp_auth: the server wants a valid token. Set it in Settings.", status
+            )
         if isinstance(error, dict):
             said = text.one_line(self.redacted(str(error.get("message"))), 400)
-            return Refusal("mcp_error: the server said: " + said, status, error.get("code"))
+            return ServerRefusal("mcp_error: the server said: " + said, status, error.get("code"))
         problem = f"it answered with status {status}, and not in MCP. Check its address"
-        return Refusal(f"mcp_protocol: {problem}, which often ends in /mcp.", status)
+        return ServerRefusal(f"mcp_protocol: {problem}, which often ends in /mcp.", status)
 
 
-def _reply_to(method: Any) -> dict[str, Any]:
+def _reply_to(method: object) -> JsonIn:
     refusal = {"code": mcp_wire.NO_SUCH_METHOD, "message": "This client only calls tools."}
     return {"result": {}} if method == "ping" else {"error": refusal}
 
 
-def _encoded(message: dict[str, Any]) -> bytes:
+def _encoded(message: JsonIn) -> bytes:
     return jsontext.dumps(message | {"jsonrpc": "2.0"}).encode()
 
 
-def _decoded(data: bytes) -> dict[str, Any]:
+def _decoded(data: bytes) -> JsonIn:
     try:
         message = jsontext.loads(data)
     except ValueError:

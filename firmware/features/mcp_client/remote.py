@@ -1,7 +1,7 @@
 """A server's tools, made into the registry's."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from firmware.features.mcp_client import cleaning
 from system import jsontext, log, text
@@ -9,7 +9,7 @@ from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError
 
 if TYPE_CHECKING:
     from agent.turn import Turn
-    from firmware.features.mcp_client.client import Client
+    from firmware.features.mcp_client.client import McpClient
     from system.shapes import JsonIn, JsonOut
 
 MAX_TOOLS = 100  # Services take 128 in a request.
@@ -20,10 +20,10 @@ MAX_SHOWN_BYTES = 1000
 MAX_RESULT_BYTES = 9 * 1024
 
 
-async def fetch(client: Client, server: str, group: str) -> list[Tool]:
+async def fetch(client: McpClient, server: str, group: str) -> list[Tool]:
     tools: list[Tool] = []
     specs_bytes = 0
-    page: dict[str, Any] = {}
+    page: JsonIn = {}
     for _ in range(MAX_PAGES):
         result = await client.request("tools/list", page)
         if not isinstance(result.get("tools"), list):
@@ -45,7 +45,7 @@ async def fetch(client: Client, server: str, group: str) -> list[Tool]:
     raise ToolError(f"too_large: the server's list of tools has over {MAX_PAGES} pages.")
 
 
-def _tool(client: Client, server: str, name: str, spec: dict[str, Any]) -> Tool:
+def _tool(client: McpClient, server: str, name: str, spec: JsonIn) -> Tool:
     own_name, schema = spec["name"], spec.get("inputSchema")
     properties = cleaning.members(schema)
     # The registry drops a null, so one that the server requires is put back.
@@ -76,7 +76,7 @@ def _tool(client: Client, server: str, name: str, spec: dict[str, Any]) -> Tool:
     return Tool(name, about, cleaning.parameters(schema), assess, run)
 
 
-def _mirrored(schema: Any, path: tuple[str, ...]) -> list[tuple[tuple[str, ...], str]]:
+def _mirrored(schema: object, path: tuple[str, ...]) -> list[tuple[tuple[str, ...], str]]:
     """Each argument that is to be copied into a header, with the end of that header's name."""
     found = []
     for key, member in cleaning.members(schema).items() if len(path) < cleaning.MAX_DEPTH else ():
@@ -86,7 +86,7 @@ def _mirrored(schema: Any, path: tuple[str, ...]) -> list[tuple[tuple[str, ...],
     return found
 
 
-def _headers(mirrored: list[tuple[tuple[str, ...], str]], arguments: Any) -> dict[str, str]:
+def _headers(mirrored: list[tuple[tuple[str, ...], str]], arguments: object) -> dict[str, str]:
     headers = {}
     for path, name in mirrored:
         value = arguments
@@ -99,7 +99,7 @@ def _headers(mirrored: list[tuple[tuple[str, ...], str]], arguments: Any) -> dic
     return headers
 
 
-def _content(result: dict[str, Any]) -> str:
+def _content(result: JsonIn) -> str:
     blocks = result.get("content")
     pieces = []
     for block in blocks if isinstance(blocks, list) else ():

@@ -1,14 +1,15 @@
 """The owner's MCP servers. None is contacted until its group is loaded, or it is tested."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from agent.hooks import Hook
-from system import files, text
+from firmware.features.mcp_client.declared import SERVERS
+from system import text
 from system.errors import Failure
 from system.events import SETTINGS_CHANGED
 from system.net import NetError, parse_url
-from system.stored import SYSTEM
-from tools_registry.tool import Group, ToolError
+from system.setting import SettingError
+from tools_registry.tool import Group
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -18,17 +19,24 @@ if TYPE_CHECKING:
     from tools_registry.registry import Registry
     from tools_registry.tool import Tool
 
-FORMAT = 1
+    class ServerFacts(TypedDict):
+        name: str
+        origin: str
+        summary: str
+        has_token: bool
+
+
 MAX_SERVERS = 8
 MAX_NAME_CHARS = 16
 MAX_SUMMARY_BYTES = 48  # It is in every request.
 MAX_TOKEN_CHARS = 4096
 PREFIX = "mcp_"
-_PATH = SYSTEM + "/mcp.json"
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789-"
 
 
 class Servers(Hook):
+    """The stored servers, each of which is a group of tools."""
+
     def __init__(
         self, http: HttpClient, registry: Registry, grants: Grants, events: Events
     ) -> None:
@@ -36,13 +44,12 @@ class Servers(Hook):
         self._registry = registry
         self._grants = grants
         self._events = events
-        stored = files.load_or_set_aside(_PATH, FORMAT) or {}
-        self._servers: dict[str, dict[str, str]] = stored.get("servers", {})
+        self._servers: dict[str, dict[str, str]] = SERVERS.load().get("servers", {})
         self._versions: dict[str, str] = {}
         for name in self._servers:
             self._register(name)
 
-    def all(self) -> list[dict[str, Any]]:
+    def all(self) -> list[ServerFacts]:
         """Without the token, and without the address's path, which can hold one too."""
         return [
             {
@@ -60,21 +67,17 @@ class Servers(Hook):
         token = token.strip()
         token = token[7:].strip() if token.lower().startswith("bearer ") else token
         if not 0 < len(name) <= MAX_NAME_CHARS or name.encode().strip(_NAME_BYTES):
-            raise Failure(
-                "bad_value", f"A name has 1 to {MAX_NAME_CHARS} letters a to z, digits or -."
-            )
+            raise SettingError(f"A name has 1 to {MAX_NAME_CHARS} letters a to z, digits or -.")
         if len(token) > MAX_TOKEN_CHARS or not all(" " < each <= "~" for each in token):
-            raise Failure(
-                "bad_value", f"A token is one word of at most {MAX_TOKEN_CHARS} ASCII characters."
+            raise SettingError(
+                f"A token is one word of at most {MAX_TOKEN_CHARS} ASCII characters."
             )
         if name not in self._servers and len(self._servers) >= MAX_SERVERS:
-            raise Failure(
-                "bad_value", f"There are {MAX_SERVERS} servers already. Remove one first."
-            )
+            raise SettingError(f"There are {MAX_SERVERS} servers already. Remove one first.")
         try:
             url = str(parse_url(url))
         except NetError as error:
-            raise Failure("bad_value", error.message)
+            raise SettingError(error.message)
         summary = text.one_line(summary, MAX_SUMMARY_BYTES)
         if url != self._servers.get(name, {}).get("url"):
             self._revoke(name)
@@ -83,19 +86,20 @@ class Servers(Hook):
         return name
 
     def remove(self, name: str) -> None:
-        self._require(name)
+        self._require(name, "bad_value")
         self._revoke(name)
         self._save({other: server for other, server in self._servers.items() if other != name})
         self._registry.remove_group(PREFIX + name)
 
-    async def test(self, name: str) -> dict[str, Any]:
-        self._require(name)
+    async def test(self, name: str) -> tuple[str, list[str]]:
+        """The version of MCP that it speaks, and its tools' names."""
+        self._require(name, "test_failed")
         try:
             tools = await self._registry.fetch(PREFIX + name)
-        except ToolError as error:
+        except Failure as error:
             said = error.message
-            raise Failure("bad_value", said[:1].upper() + said[1:])
-        return {"protocol": self._versions[name], "tools": [tool.name for tool in tools]}
+            raise Failure("test_failed", said[:1].upper() + said[1:])
+        return self._versions[name], [tool.name for tool in tools]
 
     async def before_turn(self, turn: Turn) -> str | None:
         """After a restart, gets back the tools that this conversation had loaded."""
@@ -104,7 +108,7 @@ class Servers(Hook):
             if name.startswith(PREFIX) and self._registry.is_unfetched(name):
                 try:
                     await self._registry.fetch(name)
-                except ToolError as error:  # Unloaded, so that it cannot slow every later turn.
+                except Failure as error:  # Unloaded, so that it cannot slow every later turn.
                     groups = turn.conversation.listed("groups")
                     turn.conversation.update(groups=[each for each in groups if each != name])
                     problems.append(f"The tool group {name} is no longer loaded ({error.coded})")
@@ -116,7 +120,7 @@ class Servers(Hook):
         async def fetch() -> list[Tool]:
             from firmware.features.mcp_client import client, remote
 
-            link = client.Client(self._http, server["url"], server["token"])
+            link = client.McpClient(self._http, server["url"], server["token"])
             tools = await remote.fetch(link, name, PREFIX + name)
             self._versions[name] = link.version
             return tools
@@ -130,11 +134,11 @@ class Servers(Hook):
             if grant.startswith(f"{PREFIX}{name}_"):
                 self._grants.revoke(grant)
 
-    def _require(self, name: str) -> None:
+    def _require(self, name: str, code: str) -> None:
         if name not in self._servers:
-            raise Failure("bad_value", "There is no server of that name.")
+            raise Failure(code, "There is no server of that name.")
 
     def _save(self, servers: dict[str, dict[str, str]]) -> None:
-        files.save_record(_PATH, FORMAT, {"servers": servers})
+        SERVERS.save({"servers": servers})
         self._servers = servers
         self._events.emit(SETTINGS_CHANGED, {"keys": ["mcp_servers"]})

@@ -1,17 +1,27 @@
 """Turns that a turn starts. Each has a fresh history, and no right that its parent lacks."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Awaitable, Callable
+from typing import TYPE_CHECKING, cast
 
 from agent.caller import DEVICE
+from agent.events import MESSAGE, PROGRESS, TEXT, TEXT_RESET, TURN_FINISHED
 from agent.run import Run
 from agent.turn import Turn
+from firmware.features.subagents.declared import SUBAGENT_FINISHED
+from memory.conversations import SESSIONS_CHANGED
 from memory.scratch import Scratch
 from system.errors import Failure
-from system.events import Events
+from system.events import ERROR, Events
+from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 
 if TYPE_CHECKING:
+    from agent.events import Progress, TurnFinished
     from agent.loop import Loop
+    from channels.dispatcher import Dispatcher
+    from firmware.delivery import Delivery
+    from memory.conversations import Conversations
+    from system.events import Kind
+    from system.shapes import JsonOut
 
 MAX_DEPTH = 2
 MAX_RUNNING = 3
@@ -19,10 +29,12 @@ MAX_REMEMBERED = 8
 MAX_STEPS = 20
 MAX_TIME_S = 300
 _PREAMBLE = "You are a subagent. Nobody can answer you. Do this task, then reply with the result:\n"
-_PRIVATE_EVENTS = ("text", "text_reset", "message", "progress")
+_PRIVATE_EVENTS = (TEXT, TEXT_RESET, MESSAGE, PROGRESS, TURN_FINISHED)
 
 
 class Subagent:
+    """One task that a turn has handed on."""
+
     def __init__(self, id: int, label: str, parent: Turn, is_background: bool) -> None:
         self.id = id
         self.label = label
@@ -36,17 +48,25 @@ class Subagent:
 
 
 class Subagents:
-    """`report` gets a background subagent whose result no model has read, once its parent ends."""
+    """Those that run or lately ran. A result that no model has read goes to the user."""
 
     def __init__(
-        self, loop: Loop, events: Events, report: Callable[[Subagent], Awaitable[None]]
+        self,
+        loop: Loop,
+        conversations: Conversations,
+        events: Events,
+        delivery: Delivery,
+        dispatcher: Dispatcher,
     ) -> None:
         self._loop = loop
+        self._conversations = conversations
         self._events = events
-        self._report = report
+        self._delivery = delivery
+        self._dispatcher = dispatcher
         self._all: list[Subagent] = []
         self._last_id = 0
-        events.subscribe(self._on_event)
+        events.on(TURN_FINISHED, self._stop_with_parent)
+        events.after((SESSIONS_CHANGED,), self._stop_orphans)
 
     def of(self, session_id: int) -> list[Subagent]:
         return [child for child in self._all if child.parent.session_id == session_id]
@@ -75,11 +95,11 @@ class Subagents:
     async def _see_through(self, child: Subagent, timeout_s: int) -> None:
         run, parent = child.run, child.parent
         try:
-            await asyncio.wait_for(run.ended.wait(), timeout_s)
+            await asyncio.wait_for(run.turn.ended.wait(), timeout_s)
             child.status, child.result = str(run.turn.outcome), run.turn.reply
         except asyncio.TimeoutError:
             run.cancel()
-            await run.ended.wait()
+            await run.turn.ended.wait()
             child.status, child.result = "timeout", f"It was stopped after {timeout_s} s."
         for other in self.running():
             if other.parent is run.turn:
@@ -90,21 +110,35 @@ class Subagents:
             parent.state["job_stored"] = run.turn.state["job_stored"]
         child.ended.set()
         self._events.emit(
-            "subagent_finished", {"session_id": parent.session_id, "status": child.status}
+            SUBAGENT_FINISHED, {"session_id": parent.session_id, "status": child.status}
         )
         if child.is_background and "subagent_depth" not in parent.state:
-            while not parent.outcome:
-                await asyncio.sleep_ms(100)
+            await parent.ended.wait()
             if not child.is_collected and child.status != "cancelled":
                 await self._report(child)
 
-    def _on_event(self, event: dict[str, Any]) -> None:
+    async def _report(self, child: Subagent) -> None:
+        session_id = child.parent.session_id
+        title = "Background task " + ("finished" if child.status == "done" else "failed")
+        message = f"{title}: {child.label}\n\n{child.result}"
+        if problem := await self._delivery.post(session_id, "a subagent", message):
+            self._events.emit(ERROR, {"text": f"{title}, but its result was not saved. {problem}"})
+        else:
+            self._delivery.announce(session_id, title, child.result)
+        if address := self._dispatcher.address_of(session_id):
+            await self._dispatcher.send(address, message)
+
+    def _stop_orphans(self) -> None:
+        for child in self.running():
+            if not self._conversations.exists(child.parent.session_id):
+                child.run.cancel()
+
+    def _stop_with_parent(self, event: TurnFinished) -> None:
         """Stop ends all of a conversation's work; a failure ends only the turn's own."""
-        outcome = event["kind"] == "turn_finished" and event["outcome"]
-        if outcome == "cancelled":
+        if event["outcome"] == "cancelled":
             for child in self.of(event["session_id"]):
                 child.run.cancel()
-        elif outcome == "error":
+        elif event["outcome"] == "error":
             for child in self.running():
                 if child.parent.request_id == event["request_id"]:
                     child.run.cancel()
@@ -114,19 +148,19 @@ def _turn_for(child: Subagent, task: str) -> Turn:
     """It bears its parent's ids, so that its approvals are asked where the parent's are."""
     parent, events = child.parent, Events()
 
-    def pass_up(event: dict[str, Any]) -> None:
-        details = dict(event)
-        kind = details.pop("kind")
-        del details["session_id"], details["request_id"]
+    def pass_up(kind: str, payload: JsonOut) -> None:
         parent.note_progress()
-        if kind.startswith("approval_") and not child.is_background:
-            parent.is_waiting_for_user = kind == "approval_requested"
-        if kind == "progress" and "milestone" in event and not parent.outcome:
-            parent.log("Subagent: " + event["milestone"])
-        elif kind not in _PRIVATE_EVENTS and kind != "turn_finished":
-            parent.emit(kind, details)
+        if kind in (APPROVAL_REQUESTED, APPROVAL_RESOLVED) and not child.is_background:
+            parent.is_waiting_for_user = kind == APPROVAL_REQUESTED
+        if kind not in _PRIVATE_EVENTS:
+            parent.events.emit(cast("Kind[JsonOut]", kind), payload)
 
-    events.subscribe(pass_up)
+    def log_milestone(progress: Progress) -> None:
+        if "milestone" in progress and not parent.outcome:
+            parent.log("Subagent: " + progress["milestone"])
+
+    events.relay(pass_up)
+    events.on(PROGRESS, log_milestone)
     conversation = Scratch(parent.session_id, parent.conversation)
     conversation.append({"role": "user", "content": _PREAMBLE + task})
     origin = "subagent" if parent.origin == DEVICE else parent.origin

@@ -1,10 +1,9 @@
 """subagent, spawn and spawn_status: hand a task to a subagent."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from firmware.features.subagents.subagents import MAX_TIME_S
 from system import text
-from system.errors import Failure
 from tools_registry import schema
 from tools_registry.tool import READ, Action, Group, Tool, ToolError
 
@@ -24,10 +23,7 @@ def group(subagents: Subagents) -> Group:
             raise ToolError(f"bad_arguments: task holds 1 to {MAX_TASK_BYTES} bytes.")
         label = text.one_line(arguments.get("label") or task, 60)
         timeout_s = arguments.get("timeout_s", MAX_TIME_S)
-        try:
-            return subagents.start(_parent(turn), task, label, timeout_s, is_background)
-        except Failure as error:
-            raise ToolError(error.coded)
+        return subagents.start(_parent(turn), task, label, timeout_s, is_background)
 
     async def wait(arguments: JsonIn, turn: Turn) -> JsonOut:
         child = start(arguments, turn, is_background=False)
@@ -82,10 +78,10 @@ def _parent(turn: Turn) -> Turn:
     return turn
 
 
-def _describe(child: Subagent) -> dict[str, Any]:
+def _describe(child: Subagent) -> dict[str, object]:
     return {"task_id": child.id, "label": child.label, "status": child.status}
 
 
-def _collect(child: Subagent) -> dict[str, Any]:
+def _collect(child: Subagent) -> dict[str, object]:
     child.is_collected = True
     return _describe(child) | {"result": text.clip(child.result, MAX_RESULT_BYTES)}

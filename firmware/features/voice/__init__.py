@@ -2,24 +2,31 @@
 
 from typing import TYPE_CHECKING
 
-from firmware.features.voice import commands as speech_messages
 from firmware.features.voice import declared as declared
-from firmware.features.voice import tools as voice_tools
-from firmware.features.voice.client import Speech
-from firmware.features.voice.speaker import Voice
-from ui import frames
 
 if TYPE_CHECKING:
+    from firmware.features.voice.speaker import Voice
     from firmware.parts import Parts
+    from tools_registry.commands import Command
 
 
-def attach(parts: Parts) -> None:
-    parts.speech = Speech(parts.http, parts.settings)
-    parts.channels.transcriber = parts.speech
-    parts.voice = Voice(parts.speech, parts.audio, parts.events)
-    parts.registry.add_group(voice_tools.group(parts.speech, parts.audio, parts.voice))
+def attach(parts: Parts) -> Voice:
+    from firmware.features.voice import tools
+    from firmware.features.voice.client import Speech
+    from firmware.features.voice.speaker import Voice
+    from ui import frames
+
+    def commands() -> list[Command]:
+        from firmware.features.voice.commands import speech_commands
+
+        return speech_commands(parts.settings)
+
+    voice = Voice(Speech(parts.http, parts.settings), parts.audio, parts.events)
+    parts.channels.transcriber = voice.speech
+    parts.registry.add_group(tools.group(voice))
+    parts.commands.add_later(commands)
     parts.lan.add_form(__name__ + ".forms")
-    speech_messages.attach(parts.serial, parts.settings)
     parts.shell.add_section(frames.CHAT, __name__ + ".pages.talk")
     parts.shell.add_section(frames.AI_SERVICES, __name__ + ".pages.services_section")
     parts.shell.add_section(frames.SOUND, __name__ + ".pages.sound_section")
+    return voice

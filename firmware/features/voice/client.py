@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from firmware.features.voice import errors
-from firmware.features.voice.errors import SpeechError
-from firmware.features.voice.service import TO_SPEECH, TO_TEXT, Service
-from firmware.features.voice.upload import Upload
+from firmware.features.voice.service import TO_SPEECH, TO_TEXT, SpeechService
+from firmware.features.voice.upload import SoundUpload
 from system import jsontext
+from system.errors import Failure
 from system.net import HttpClient, NetError
 
 if TYPE_CHECKING:
@@ -23,7 +23,9 @@ _CONTAINERS = (b"RIFF", b"ID3", b"OggS", b"fLaC")
 
 
 class Speech:
-    def __init__(self, http: HttpClient, settings: "Settings") -> None:
+    """The client of both speech services."""
+
+    def __init__(self, http: HttpClient, settings: Settings) -> None:
         self._http = http
         self._settings = settings
 
@@ -39,11 +41,11 @@ class Speech:
         self, read: Callable[[], Awaitable[bytes]], format: str, size: int | None = None
     ) -> str:
         """The words in a file, if any. `read` gives its next piece, and nothing at its end."""
-        service = Service(TO_TEXT, self._settings)
+        service = SpeechService(TO_TEXT, self._settings)
         fields = {"model": service.values["model"], "response_format": "json"}
         if service.values["language"]:
             fields["language"] = service.values["language"]
-        body = Upload(fields, read, format, size)
+        body = SoundUpload(fields, read, format, size)
         headers = service.headers | body.headers
         try:
             async with self._http.request("POST", service.url, headers, body, PATIENCE_MS) as reply:
@@ -59,7 +61,7 @@ class Speech:
 
     async def synthesize(self, text: str, write: Callable[[bytes], Awaitable[None]]) -> None:
         """Gives `write` the sound as it comes, at `RATE`. A piece may end inside a sample."""
-        service = Service(TO_SPEECH, self._settings)
+        service = SpeechService(TO_SPEECH, self._settings)
         fields = {name: service.values[name] for name in ("model", "voice")}
         body = jsontext.dumps(fields | {"input": text, "response_format": "pcm"}).encode()
         headers = service.headers | {"Content-Type": "application/json"}
@@ -75,7 +77,7 @@ class Speech:
 
 
 async def _pass_on(
-    service: Service, reply: "Response", write: Callable[[bytes], Awaitable[None]]
+    service: SpeechService, reply: Response, write: Callable[[bytes], Awaitable[None]]
 ) -> None:
     kind = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
     if kind not in _PCM_TYPES and not kind.startswith("audio/"):
@@ -84,14 +86,14 @@ async def _pass_on(
     while piece := await reply.read():
         # Anything else, played as samples, is loud noise.
         if not size and (kind not in _PCM_TYPES or piece[:4].startswith(_CONTAINERS)):
-            raise SpeechError("bad_format", f"{service.label} cannot send speech as plain PCM.")
+            raise Failure("bad_format", f"{service.label} cannot send speech as plain PCM.")
         size += len(piece)
         if size > MAX_SPEECH_BYTES:
-            raise SpeechError("too_large", f"{service.label} sent over five minutes of speech.")
+            raise Failure("too_large", f"{service.label} sent over five minutes of speech.")
         await write(piece)
         reply.deadline.restart(PATIENCE_MS)
     if not size:
-        raise SpeechError("server", f"{service.label} sent no sound. Check its voice in Settings.")
+        raise Failure("server", f"{service.label} sent no sound. Check its voice in Settings.")
     if size % 2:  # Or every sample of the next sentence would be split.
         await write(b"\0")
 

@@ -1,6 +1,18 @@
 """What voice declares, which safe mode reads too."""
 
+from typing import TYPE_CHECKING, TypedDict
+
+from system.events import Kind
 from system.setting import Setting, address, choice, text
+
+if TYPE_CHECKING:
+
+    class Speaking(TypedDict, total=False):
+        active: bool
+        problem: str  # Why it ended early.
+
+
+SPEAKING: Kind[Speaking] = Kind("speaking")
 
 STT_BASE_URL = Setting("stt_base_url", "", address, is_private=True)
 STT_MODEL = Setting("stt_model", "", text(200), is_private=True)

@@ -5,7 +5,7 @@ import time
 from typing import TYPE_CHECKING
 
 from apps.files import wav
-from firmware.features.voice.errors import SpeechError
+from system.errors import Failure
 
 if TYPE_CHECKING:
     from drivers.audio.path import Audio
@@ -22,11 +22,9 @@ _UNKNOWN_SIZE = 0x7FFFF000  # Decoders read such a file to its end.
 
 
 class Dictation:
-    """It listens for `limit_ms`, or if `is_open_ended` until `finish`, if that comes sooner."""
+    """One act of listening: for `limit_ms`, or if `is_open_ended` until `finish` if sooner."""
 
-    def __init__(
-        self, speech: "Speech", audio: "Audio", limit_ms: int, is_open_ended: bool
-    ) -> None:
+    def __init__(self, speech: Speech, audio: Audio, limit_ms: int, is_open_ended: bool) -> None:
         self.is_listening = True
         self.level = 0
         self.heard_ms = 0
@@ -46,7 +44,7 @@ class Dictation:
         self._limit_ms = min(self._limit_ms, max(held_ms, self.heard_ms) + TAIL_MS)
 
     async def run(self, owner: str) -> str:
-        """The words, if there were any. Raises SpeechError or HardwareError."""
+        """The words, if there were any."""
         try:
             await self._listen(owner)
             # Given silence, Whisper invents words. An upload that is cut off is never transcribed.
@@ -68,7 +66,7 @@ class Dictation:
             while self.heard_ms < self._limit_ms and not (self._upload and self._upload.done()):
                 await microphone.read_into(piece)
                 if len(self._backlog) * len(piece) > MAX_BACKLOG_BYTES:
-                    raise SpeechError("network", "The network is too slow to carry speech.")
+                    raise Failure("network", "The network is too slow to carry speech.")
                 self._backlog.append(bytes(piece))
                 self._changed.set()
                 self._has_sound = self._has_sound or any(piece)

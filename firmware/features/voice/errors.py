@@ -7,51 +7,42 @@ from system.errors import Failure
 from system.net import NetError
 
 if TYPE_CHECKING:
-    from firmware.features.voice.service import Service
+    from firmware.features.voice.service import SpeechService
     from system.net.response import Response
 
 
-class SpeechError(Failure):
-    """A failure of a speech service.
-
-    `code` is not_configured, auth, rate, refused, server, network, too_large or bad_format.
-    """
+def not_configured(title: str) -> Failure:
+    return Failure("not_configured", f"{title} is not set up. See AI services in Settings.")
 
 
-def not_configured(title: str) -> SpeechError:
-    return SpeechError("not_configured", f"{title} is not set up. See AI services in Settings.")
-
-
-def from_network(error: NetError) -> SpeechError:
+def from_network(error: NetError) -> Failure:
     if error.code == "offline":
-        return SpeechError("network", "There is no network. Connect to Wi-Fi in Settings.")
+        return Failure("network", "There is no network. Connect to Wi-Fi in Settings.")
     advice = " Check the speech service's address in Settings."
-    return SpeechError(
-        "network", error.message + (advice if error.code in ("dns", "connect") else "")
-    )
+    return Failure("network", error.message + (advice if error.code in ("dns", "connect") else ""))
 
 
-def not_a_speech_service(service: "Service") -> SpeechError:
-    return SpeechError(
+def not_a_speech_service(service: SpeechService) -> Failure:
+    return Failure(
         "server",
         f"{service.label} did not answer like a speech service. Check its address in Settings "
         "(it often ends in /v1).",
     )
 
 
-async def from_response(service: "Service", response: "Response") -> SpeechError:
+async def from_response(service: SpeechService, response: Response) -> Failure:
     status, label = response.status, service.label
     quote = quote_of(detail_of(await body_of(response)), service.key)
     if status in (401, 403):
         problem = "did not accept the API key" if service.key else "needs an API key"
-        return SpeechError("auth", f"{label} {problem}. Enter one in Settings.")
+        return Failure("auth", f"{label} {problem}. Enter one in Settings.")
     if status in (402, 429):
-        return SpeechError("rate", f"{label} is limiting your requests. Try again later.{quote}")
+        return Failure("rate", f"{label} is limiting your requests. Try again later.{quote}")
     if status >= 500:
-        return SpeechError("server", f"{label} had an error (HTTP {status}). Try again.{quote}")
+        return Failure("server", f"{label} had an error (HTTP {status}). Try again.{quote}")
     if status == 411:
-        return SpeechError("refused", f"{label}, or a proxy before it, takes no streamed upload.")
+        return Failure("refused", f"{label}, or a proxy before it, takes no streamed upload.")
     if status < 400 or status == 405 or (status == 404 and "model" not in quote.lower()):
         return not_a_speech_service(service)
     advice = "Check the speech service in Settings."
-    return SpeechError("refused", f"{label} refused the request (HTTP {status}). {advice}{quote}")
+    return Failure("refused", f"{label} refused the request (HTTP {status}). {advice}{quote}")

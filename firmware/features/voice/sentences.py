@@ -14,7 +14,7 @@ _FIRST_SYMBOL, _LAST_SYMBOL, _FIRST_EMOJI = "\u2190", "\u2bff", "\U0001f000"
 
 
 class Sentences:
-    """Adding only stores. The work is done as sentences are taken, at the pace of speech."""
+    """A growing text. It is cut up only as sentences are taken, at the pace of speech."""
 
     def __init__(self) -> None:
         self._unread = b""

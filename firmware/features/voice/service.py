@@ -1,6 +1,6 @@
 """The owner's two speech services, worked out from the settings."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from firmware.features.voice.errors import not_configured
 from system.net import Url, parse_url
@@ -8,12 +8,13 @@ from system.setting import SettingError
 
 if TYPE_CHECKING:
     from system.settings import Settings
+    from system.shapes import JsonOut
 
 _OPENAI = "https://api.openai.com/v1"
 
 
 class Direction:
-    """Its settings are `name`, an underscore, and each of `fields`.
+    """One of the two services. Its settings are `name`, an underscore, and each of `fields`.
 
     A preset is a label, an address, a model, and a value for the direction's own field.
     """
@@ -27,24 +28,24 @@ class Direction:
         self.fields = ("base_url", "model", own_field, "api_key")
         self.presets = presets
 
-    def values(self, settings: "Settings") -> dict[str, str]:
+    def values(self, settings: Settings) -> dict[str, str]:
         return {field: settings.get(f"{self.name}_{field}") for field in self.fields}
 
-    def is_configured(self, settings: "Settings") -> bool:
+    def is_configured(self, settings: Settings) -> bool:
         return bool(settings.get(self.name + "_base_url"))
 
-    def changes(self, settings: "Settings", given: dict[str, Any]) -> dict[str, Any]:
+    def changes(self, settings: Settings, given: JsonOut) -> dict[str, str]:
         """What is left out stays, unless the server changes: a key is for one server."""
         if any(field not in self.fields for field in given):
             raise SettingError(f"{self.name} takes only {', '.join(self.fields)}.")
-        given = {
+        checked = {
             field: settings.named(f"{self.name}_{field}").checked(given[field]) for field in given
         }
         stored = self.values(settings)
-        address = given.get("base_url", stored["base_url"])
+        address = checked.get("base_url", stored["base_url"])
         if _origin(address) != _origin(stored["base_url"]):
             stored = dict.fromkeys(self.fields, "")
-        values = stored | given
+        values = stored | checked
         for field in ("model", "voice"):
             if address and values.get(field) == "":
                 raise SettingError(f"{self.title} needs the name of a {field}.")
@@ -73,10 +74,10 @@ TO_SPEECH = Direction(
 DIRECTIONS = (TO_TEXT, TO_SPEECH)
 
 
-class Service:
-    """Raises SpeechError if the settings name none."""
+class SpeechService:
+    """Where one direction's requests go. Raises Failure if the settings name no server."""
 
-    def __init__(self, direction: Direction, settings: "Settings") -> None:
+    def __init__(self, direction: Direction, settings: Settings) -> None:
         if not direction.is_configured(settings):
             raise not_configured(direction.title)
         self.values = direction.values(settings)

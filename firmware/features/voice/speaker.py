@@ -4,10 +4,10 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from firmware.features.voice.client import RATE
-from firmware.features.voice.errors import SpeechError
+from firmware.features.voice.declared import SPEAKING
 from firmware.features.voice.sentences import Sentences
 from system import text
-from system.errors import HardwareError
+from system.errors import Failure, HardwareError
 
 if TYPE_CHECKING:
     from drivers.audio.path import Audio, Speaker
@@ -46,11 +46,11 @@ class Utterance:
 
 
 class Voice:
-    """Event `speaking` has `active`, and at a failure `problem`."""
+    """The device's voice: a queue of utterances, said through the speech service."""
 
-    def __init__(self, speech: "Speech", audio: "Audio", events: "Events") -> None:
-        self._speech = speech
-        self._audio = audio
+    def __init__(self, speech: Speech, audio: Audio, events: Events) -> None:
+        self.speech = speech
+        self.audio = audio
         self._events = events
         self._waiting: list[Utterance] = []
         self._task: asyncio.Task[None] | None = None
@@ -64,28 +64,27 @@ class Voice:
         self._waiting = self._waiting[1 - MAX_WAITING :] + [utterance]
         if not self._task:
             self._task = asyncio.create_task(self._say_waiting())
-            self._events.emit("speaking", {"active": True})
+            self._events.emit(SPEAKING, {"active": True})
 
     def stop(self) -> None:
         """Empties the queue. The audio path is free when this returns."""
         if self._task:
             self._task.cancel()
             if self._speaker:
-                self._audio.close(self._speaker)
+                self.audio.close(self._speaker)
             self._end()
 
     async def wait_until_quiet(self) -> None:
-        while self._task:
-            await asyncio.sleep_ms(_POLL_MS)
+        await self._events.until((SPEAKING,), lambda: not self._task)
 
     async def say(self, words: str, owner: str) -> int:
         """Outside the queue. Gives how long it sounded, in milliseconds."""
         utterance = Utterance()
         utterance.add(words)
         utterance.end()
-        return await self._say(utterance, self._audio.play(owner, RATE))
+        return await self._say(utterance, self.audio.play(owner, RATE))
 
-    async def _say(self, utterance: Utterance, speaker: "Speaker") -> int:
+    async def _say(self, utterance: Utterance, speaker: Speaker) -> int:
         sentence = await utterance.next_sentence()
         if not sentence:
             return 0
@@ -93,12 +92,12 @@ class Voice:
             asyncio.create_task(self._attend(speaker))
             # A request ends once its sound is in the speaker's buffer, so the next one overlaps.
             while sentence:
-                await self._speech.synthesize(sentence, speaker.write)
+                await self.speech.synthesize(sentence, speaker.write)
                 sentence = await utterance.next_sentence()
             await speaker.drain()
             return speaker.played_ms
 
-    async def _attend(self, speaker: "Speaker") -> None:
+    async def _attend(self, speaker: Speaker) -> None:
         """While the network is awaited, the volume may change, and a simulated bus must move on."""
         try:
             while True:
@@ -111,11 +110,9 @@ class Voice:
         problem = ""
         try:
             while self._waiting:
-                self._speaker = self._audio.play("a spoken reply", RATE)
+                self._speaker = self.audio.play("a spoken reply", RATE)
                 await self._say(self._waiting.pop(0), self._speaker)
-        except SpeechError as error:
-            problem = str(error)
-        except HardwareError as error:
+        except Failure as error:
             problem = "" if error.code == "cancelled" else error.message
         finally:
             if self._task is asyncio.current_task():
@@ -123,4 +120,4 @@ class Voice:
 
     def _end(self, problem: str = "") -> None:
         self._task, self._speaker, self._waiting = None, None, []
-        self._events.emit("speaking", {"active": False, "problem": problem})
+        self._events.emit(SPEAKING, {"active": False, "problem": problem})

@@ -1,16 +1,14 @@
-"""The model's ears and mouth. Each use waits for a person's approval."""
+"""mic_listen and tts_speak. Each use waits for a person's approval."""
 
 from typing import TYPE_CHECKING
 
-from firmware.features.voice.errors import SpeechError, not_configured
+from firmware.features.voice.errors import not_configured
 from firmware.features.voice.service import TO_SPEECH, TO_TEXT
 from tools_registry import schema
 from tools_registry.tool import SENSITIVE, Action, Group, Tool, ToolError
 
 if TYPE_CHECKING:
     from agent.turn import Turn
-    from drivers.audio.path import Audio
-    from firmware.features.voice.client import Speech
     from firmware.features.voice.speaker import Voice
     from system.shapes import JsonIn, JsonOut
 
@@ -18,10 +16,10 @@ DEFAULT_SECONDS, MAX_SECONDS = 5, 15
 MAX_SPOKEN_CHARS = 300
 
 
-def group(speech: Speech, audio: Audio, voice: Voice) -> Group:
+def group(voice: Voice) -> Group:
     def assess_listening(arguments: JsonIn) -> Action:
-        if not speech.can_transcribe:
-            raise _failure(not_configured(TO_TEXT.title))
+        if not voice.speech.can_transcribe:
+            raise not_configured(TO_TEXT.title)
         seconds = arguments.get("seconds", DEFAULT_SECONDS)
         return Action(SENSITIVE, f"Listen for {seconds} s, and send it to the speech service")
 
@@ -29,32 +27,26 @@ def group(speech: Speech, audio: Audio, voice: Voice) -> Group:
         from firmware.features.voice.dictation import Dictation
 
         seconds = arguments.get("seconds", DEFAULT_SECONDS)
-        await take_a_turn(turn)
-        try:
-            words = await Dictation(speech, audio, 1000 * seconds, False).run(_owner(turn))
-        except SpeechError as error:
-            raise _failure(error)
+        await wait_for_quiet(turn)
+        words = await Dictation(voice.speech, voice.audio, 1000 * seconds, False).run(_owner(turn))
         return {"text": words, "seconds": seconds}
 
     def assess_speaking(arguments: JsonIn) -> Action:
-        if not speech.can_speak:
-            raise _failure(not_configured(TO_SPEECH.title))
+        if not voice.speech.can_speak:
+            raise not_configured(TO_SPEECH.title)
         words = " ".join(arguments["text"].split())
         if not 0 < len(words) <= MAX_SPOKEN_CHARS:
             raise ToolError(f"bad_arguments: text holds 1 to {MAX_SPOKEN_CHARS} characters.")
         return Action(SENSITIVE, f"Say aloud: “{words}”")
 
     async def speak(arguments: JsonIn, turn: Turn) -> JsonOut:
-        await take_a_turn(turn)
-        try:
-            played_ms = await voice.say(arguments["text"], _owner(turn))
-        except SpeechError as error:
-            raise _failure(error)
+        await wait_for_quiet(turn)
+        played_ms = await voice.say(arguments["text"], _owner(turn))
         if not played_ms:
             raise ToolError("bad_arguments: text has no words to say, only code or symbols.")
         return {"played_ms": played_ms}
 
-    async def take_a_turn(turn: Turn) -> None:
+    async def wait_for_quiet(turn: Turn) -> None:
         if not turn.is_detached:  # What the model said before its call may still be sounding.
             await voice.wait_until_quiet()
 
@@ -83,7 +75,3 @@ def group(speech: Speech, audio: Audio, voice: Voice) -> Group:
 
 def _owner(turn: Turn) -> str:
     return "the agent" if not turn.is_detached else "a tool call"
-
-
-def _failure(error: SpeechError) -> ToolError:
-    return ToolError(f"{error.code}: {error}")

@@ -2,7 +2,7 @@
 
 from typing import Awaitable, Callable
 
-from firmware.features.voice.errors import SpeechError
+from system.errors import Failure
 from system.net.multipart import Multipart
 from system.net.request import Stream
 
@@ -19,7 +19,9 @@ _TYPES = {
 }
 
 
-class Upload(Stream):
+class SoundUpload(Stream):
+    """The body of a request for a transcript."""
+
     def __init__(
         self,
         fields: dict[str, str],
@@ -28,9 +30,7 @@ class Upload(Stream):
         size: int | None,
     ) -> None:
         if format not in _TYPES:
-            raise SpeechError(
-                "bad_format", "Sound must be one of " + ", ".join(sorted(_TYPES)) + "."
-            )
+            raise Failure("bad_format", "Sound must be one of " + ", ".join(sorted(_TYPES)) + ".")
         _check(size or 0)
         form = Multipart(fields, "file", "speech." + format, _TYPES[format])
         self.headers = form.headers
@@ -52,4 +52,4 @@ class Upload(Stream):
 
 def _check(size: int) -> None:
     if size > MAX_BYTES:
-        raise SpeechError("too_large", f"A recording holds at most {MAX_BYTES >> 20} MB.")
+        raise Failure("too_large", f"A recording holds at most {MAX_BYTES >> 20} MB.")

@@ -1,46 +1,51 @@
 """The MCP servers whose tools the agent may use."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from firmware.features.mcp_client.servers import Servers
+from system.errors import Failure
+from system.events import SETTINGS_CHANGED
 from ui import icons, theme, widgets, wording
 from ui.field import Field
 
 if TYPE_CHECKING:
+    from firmware.features.mcp_client.servers import ServerFacts
+    from firmware.parts import Parts
     from ui.page import Page
 
 _ABOUT = "An MCP server lends the agent more tools. You approve each call."
 
 
-def summary(parts: Any) -> str:
-    count = len(parts.mcp_servers.all())
+def summary(parts: Parts) -> str:
+    count = len(parts.feature(Servers).all())
     return wording.count(count, "MCP server") if count else "None yet"
 
 
-def build(page: "Page", parts: Any) -> None:
-    body = page.layout("Tool servers")
+def build(page: Page, parts: Parts) -> None:
+    body, servers = page.layout("Tool servers"), parts.feature(Servers)
 
-    def add_row(server: dict[str, Any]) -> None:
-        name, origin = server["name"], server["origin"]
-        widgets.list_row(body, name, lambda: page.push(_details, parts, server), origin, icons.TOOL)
+    def add_row(server: ServerFacts) -> None:
+        name, at = server["name"], server["origin"]
+        widgets.list_row(body, name, lambda: page.push(_details, servers, server), at, icons.TOOL)
 
     def draw() -> None:
         body.clean()
-        servers = parts.mcp_servers.all()
-        for server in servers:
+        listed = servers.all()
+        for server in listed:
             add_row(server)
-        area = body if servers else widgets.empty_state(body, icons.TOOL, "No servers", _ABOUT)
-        widgets.button(area, "Add server", lambda: page.push(_form, parts))
+        area = body if listed else widgets.empty_state(body, icons.TOOL, "No servers", _ABOUT)
+        widgets.button(area, "Add server", lambda: page.push(_form, servers))
 
     draw()
-    page.after(("settings_changed",), draw)
+    page.after((SETTINGS_CHANGED,), draw)
 
 
-def _form(page: "Page", parts: Any) -> None:
+def _form(page: Page, servers: Servers) -> None:
     body = page.layout("New server")
 
-    def field(caption: str, placeholder: str, **options: Any) -> Field:
+    def field(caption: str, placeholder: str, max_chars: int, is_secret: bool = False) -> Field:
         widgets.caption(body, caption)
-        return Field(page, body, placeholder, **options)
+        return Field(page, body, placeholder, max_chars=max_chars, is_secret=is_secret)
 
     fields = (
         field("Name", "home", max_chars=16),
@@ -51,8 +56,8 @@ def _form(page: "Page", parts: Any) -> None:
 
     def save() -> None:
         try:
-            parts.mcp_servers.add(*[each.text for each in fields])
-        except ValueError as error:
+            servers.add(*[each.text for each in fields])
+        except Failure as error:
             page.complain(str(error))
         else:
             page.close()
@@ -60,7 +65,7 @@ def _form(page: "Page", parts: Any) -> None:
     widgets.button(page.footer(), "Save", save)
 
 
-def _details(page: "Page", parts: Any, server: dict[str, Any]) -> None:
+def _details(page: Page, servers: Servers, server: ServerFacts) -> None:
     name = server["name"]
     body = page.layout(name)
     card = widgets.card(body)
@@ -68,22 +73,23 @@ def _details(page: "Page", parts: Any, server: dict[str, Any]) -> None:
     token = "A token is saved." if server["has_token"] else "It has no token."
     widgets.paragraph(card, f"{server['summary']}\n{token}".strip(), "small", theme.MUTED)
     outcome = widgets.column(body, pad_gap=theme.SPACE_SMALL)
-    busy: list[bool] = []
+    is_testing = False
 
     async def test() -> None:
-        if busy:
+        nonlocal is_testing
+        if is_testing:
             return
-        busy.append(True)
+        is_testing = True
         outcome.clean()
         widgets.spinner(widgets.centered(outcome, pad_ver=40))
         try:
-            found = await parts.mcp_servers.test(name)
-            count = wording.count(len(found["tools"]), "tool")
-            title, color = f"{count}, MCP {found['protocol']}", theme.SUCCESS
-            detail = "\n".join(tool.split("_", 2)[2] for tool in found["tools"])
-        except ValueError as error:
+            protocol, tools = await servers.test(name)
+            count = wording.count(len(tools), "tool")
+            title, color = f"{count}, MCP {protocol}", theme.SUCCESS
+            detail = "\n".join(tool.split("_", 2)[2] for tool in tools)
+        except Failure as error:
             title, color, detail = "It cannot be used", theme.DANGER, str(error)
-        busy.clear()
+        is_testing = False
         outcome.clean()
         result = widgets.card(outcome)
         widgets.paragraph(result, title, "bold", color)
@@ -91,7 +97,7 @@ def _details(page: "Page", parts: Any, server: dict[str, Any]) -> None:
 
     def remove() -> None:
         page.close()
-        parts.mcp_servers.remove(name)
+        servers.remove(name)
 
     def ask_to_remove() -> None:
         text = "The agent loses its tools, and its token is erased."

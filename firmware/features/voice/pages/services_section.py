@@ -15,5 +15,5 @@ if TYPE_CHECKING:
 
 def build(page: Page, parts: Parts, body: lv.obj) -> None:
     widgets.caption(body, "Speech")
-    speech.add_row(page, parts, body, TO_TEXT, icons.MICROPHONE)
-    speech.add_row(page, parts, body, TO_SPEECH, icons.VOLUME)
+    speech.add_row(page, parts.settings, body, TO_TEXT, icons.MICROPHONE)
+    speech.add_row(page, parts.settings, body, TO_SPEECH, icons.VOLUME)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Callable
 from firmware.features.voice.declared import SPEAK_REPLIES
 from firmware.features.voice.pages import speech
 from firmware.features.voice.service import TO_SPEECH
+from firmware.features.voice.speaker import Voice
 from system.events import SETTINGS_CHANGED
 from ui import pickers, theme, widgets
 from ui.settings.store import save
@@ -33,11 +34,11 @@ def build(page: Page, parts: Parts, body: lv.obj, tests: list[tuple[str, Test]])
         row = widgets.row(replies)
         for choice in _WHEN:
             add_choice(row, *choice)
-        speech.add_row(page, parts, replies, TO_SPEECH)
+        speech.add_row(page, parts.settings, replies, TO_SPEECH)
 
     async def say(report: Callable[[str], None]) -> str:
         report("Asking the speech service…")
-        await parts.voice.say(SAMPLE, "Settings")
+        await parts.feature(Voice).say(SAMPLE, "Settings")
         return f"It said “{SAMPLE}”"
 
     tests.append(("Speech", say))

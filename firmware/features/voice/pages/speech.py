@@ -1,6 +1,6 @@
 """Chooses the service that turns speech into text, or the one that speaks."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system.net import NetError, parse_url
 from system.setting import SettingError
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import lvgl as lv
 
     from firmware.features.voice.service import Direction
-    from firmware.parts import Parts
+    from system.settings import Settings
     from ui.page import Page
 
 _OTHER = ("Other (OpenAI-style)", "", "", "")
@@ -29,8 +29,8 @@ _FIELDS = {
 }
 
 
-def summary(parts: Any, direction: "Direction") -> str:
-    values = direction.values(parts.settings)
+def summary(settings: Settings, direction: Direction) -> str:
+    values = direction.values(settings)
     return (
         f"{values['model']} at {parse_url(values['base_url']).host}"
         if values["base_url"]
@@ -38,40 +38,41 @@ def summary(parts: Any, direction: "Direction") -> str:
     )
 
 
-def add_row(page: Page, parts: Parts, parent: lv.obj, direction: Direction, icon: str = "") -> None:
+def add_row(
+    page: Page, settings: Settings, parent: lv.obj, direction: Direction, icon: str = ""
+) -> None:
     """The row that opens this page."""
-    title, detail = direction.title, summary(parts, direction)
-    widgets.list_row(parent, title, lambda: page.push(build, parts, direction), detail, icon)
+    title, detail = direction.title, summary(settings, direction)
+    widgets.list_row(parent, title, lambda: page.push(build, settings, direction), detail, icon)
 
 
-def build(page: "Page", parts: Any, direction: "Direction") -> None:
+def build(page: Page, settings: Settings, direction: Direction) -> None:
     body = page.layout(direction.title)
     widgets.caption(body, _ABOUT[direction.name])
-    stored = direction.values(parts.settings)
+    stored = direction.values(settings)
 
     def turn_off() -> None:
-        if save(page, parts.settings, **direction.changes(parts.settings, {"base_url": ""})):
+        if save(page, settings, **direction.changes(settings, {"base_url": ""})):
             page.close()
 
     def add_service(values: tuple[str, ...], mark: str = icons.FORWARD, detail: str = "") -> None:
         def open_form() -> None:
-            page.push(_form, parts, direction, values, page)
+            page.push(_form, settings, direction, values, page)
 
         widgets.list_row(body, values[0], open_form, detail, mark=mark)
 
     widgets.list_row(body, "Off", turn_off, mark="" if stored["base_url"] else icons.CHECK)
     if stored["base_url"]:
         in_use = ("In use",) + tuple(stored[name] for name in direction.fields[:-1])
-        add_service(in_use, icons.CHECK, summary(parts, direction))
+        add_service(in_use, icons.CHECK, summary(settings, direction))
     for preset in direction.presets + (_OTHER,):
         add_service(preset)
 
 
 def _form(
-    page: "Page", parts: Any, direction: "Direction", preset: tuple[str, ...], services: "Page"
+    page: Page, settings: Settings, direction: Direction, preset: tuple[str, ...], services: Page
 ) -> None:
     body = page.layout(preset[0])
-    settings = parts.settings
     fields: dict[str, Field] = {}
 
     def submit() -> None:
@@ -86,22 +87,30 @@ def _form(
         if save(page, settings, **changes):
             services.close()
 
-    def add_field(name: str, title: str, placeholder: str, size: int, **options: Any) -> None:
+    def add_field(name: str, title: str, hint: str, size: int, text: str = "") -> None:
         widgets.caption(body, title)
-        options |= {"max_chars": size, "enter": "Save", "on_enter": submit}
-        fields[name] = Field(page, body, placeholder, **options)
+        fields[name] = Field(
+            page,
+            body,
+            hint,
+            text=text,
+            max_chars=size,
+            is_secret=name == "api_key",
+            enter="Save",
+            on_enter=submit,
+        )
 
     for name, value in zip(direction.fields, preset[1:]):
         add_field(name, *_FIELDS[name], text=value)
     has_key = preset[1] and _key_for(settings, direction, parse_url(preset[1]).origin)
     hint = "Saved. Type to replace it" if has_key else "If the service needs one"
-    add_field("api_key", "API key", hint, 2048, is_secret=True)
+    add_field("api_key", "API key", hint, 2048)
     if "localhost" in preset[1]:
         widgets.caption(body, "Use the address that the server has on your network.")
     widgets.button(page.footer(), "Save", submit)
 
 
-def _key_for(settings: Any, direction: "Direction", origin: str) -> str:
+def _key_for(settings: Settings, direction: Direction, origin: str) -> str:
     """One that is already saved for this very server, so that it is typed only once."""
     for name in (direction.name, "stt", "tts", "llm"):
         address, key = settings.get(name + "_base_url"), settings.get(name + "_api_key")

@@ -1,22 +1,27 @@
 """Chat's button that is held to talk, and the strip that says what the voice is doing."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from agent.events import MESSAGE, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
+from firmware.features.voice.declared import SPEAKING
 from firmware.features.voice.dictation import MIN_MS, Dictation
-from firmware.features.voice.errors import SpeechError
 from firmware.features.voice.pages import speech as speech_settings
 from firmware.features.voice.replies import SpokenReplies
 from firmware.features.voice.service import TO_TEXT
-from system.errors import HardwareError
+from firmware.features.voice.speaker import Voice
+from system.errors import Failure
 from ui import icons, theme, widgets, wording
 from ui.banners import Banner
 
 if TYPE_CHECKING:
     import asyncio
 
+    from agent.events import TurnStarted
+    from firmware.features.voice.declared import Speaking
     from firmware.parts import Parts
+    from system.settings import Settings
     from ui.chat.chat import Chat
     from ui.page import Page
 
@@ -28,14 +33,17 @@ NOTHING_HEARD = "No words were heard. Try again, closer to the device."
 
 
 def build(page: Page, parts: Parts, chat: Chat) -> None:
-    chat.on_leave.append(Talk(page, parts, chat).stop)
+    chat.on_leave.append(Talk(page, chat, parts.feature(Voice), parts.settings).stop)
 
 
 class Talk:
-    def __init__(self, page: "Page", parts: Any, chat: Chat) -> None:
-        self.replies = SpokenReplies(parts)
+    """The talk button of one open Chat."""
+
+    def __init__(self, page: Page, chat: Chat, voice: Voice, settings: Settings) -> None:
+        self.replies = SpokenReplies(voice, settings)
         self._page = page
-        self._parts = parts
+        self._voice = voice
+        self._settings = settings
         self._chat = chat
         self._dictation: Dictation | None = None
         self._task: asyncio.Task[None] | None = None
@@ -52,7 +60,12 @@ class Talk:
         widgets.on(button, lv.EVENT.PRESSING, self._follow_finger)
         widgets.on(button, lv.EVENT.RELEASED, self._release)
         widgets.on(button, lv.EVENT.PRESS_LOST, self._release)
-        page.on_event(self._on_event)
+        page.on_event(SPEAKING, self._on_speaking)
+        page.on_event(TURN_STARTED, self._on_start)
+        page.on_event(TEXT, self.replies.on_text)
+        page.on_event(TEXT_RESET, self.replies.on_reset)
+        page.on_event(MESSAGE, self.replies.on_message)
+        page.on_event(TURN_FINISHED, self.replies.on_finish)
         page.on_close(self.replies.stop)
 
     def stop(self) -> None:
@@ -63,19 +76,21 @@ class Talk:
         self._draw()
 
     def _press(self) -> None:
-        parts, page = self._parts, self._page
+        voice, page = self._voice, self._page
         if self._dictation:  # The last words are still on their way.
             return
-        self._has_interrupted = parts.voice.is_speaking
+        self._has_interrupted = voice.is_speaking
         self.replies.stop()
         page.shell.banners.clear(page)
-        if parts.speech.can_transcribe:
-            dictation = self._dictation = Dictation(parts.speech, parts.audio, MAX_TALK_MS, True)
+        if voice.speech.can_transcribe:
+            dictation = self._dictation = Dictation(voice.speech, voice.audio, MAX_TALK_MS, True)
             self._is_held, self._is_slid_away = True, False
             self._task = page.spawn(lambda: self._dictate(dictation))
             self._draw()
         elif not self._has_interrupted:
-            self._hint(NOT_SET_UP, lambda: page.push(speech_settings.build, parts, TO_TEXT))
+            self._hint(
+                NOT_SET_UP, lambda: page.push(speech_settings.build, self._settings, TO_TEXT)
+            )
 
     def _follow_finger(self) -> None:
         if self._is_held:
@@ -94,9 +109,7 @@ class Talk:
     async def _dictate(self, dictation: Dictation) -> None:
         try:
             words = await dictation.run("Chat")
-        except SpeechError as error:
-            self._page.complain(str(error))
-        except HardwareError as error:
+        except Failure as error:
             if error.code != "cancelled":  # By a tap on the indicator.
                 self._page.complain(error.message)
         else:
@@ -115,22 +128,23 @@ class Talk:
         elif not self._has_interrupted:
             self._hint(TOO_SHORT)
 
-    def _hint(self, text: str, on_tap: Callable[[], Any] | None = None) -> None:
+    def _hint(self, text: str, on_tap: Callable[[], object] | None = None) -> None:
         banner = Banner(icons.MICROPHONE, theme.WARNING, text, on_tap=on_tap)
         self._page.shell.banners.show(self._page, banner)
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        if event["kind"] == "speaking":
-            if event.get("problem"):
-                self.replies.stop()
-                self._page.complain("The reply was not spoken. " + event["problem"])
-            self._draw()
-        elif event.get("session_id") == self._chat.session_id:
-            self.replies.on_event(event)
+    def _on_speaking(self, event: Speaking) -> None:
+        if event.get("problem"):
+            self.replies.stop()
+            self._page.complain("The reply was not spoken. " + event["problem"])
+        self._draw()
+
+    def _on_start(self, event: TurnStarted) -> None:
+        if event["session_id"] == self._chat.session_id:
+            self.replies.on_start(event)
 
     def _draw(self) -> None:
         dictation = self._dictation
-        if not dictation and not self._parts.voice.is_speaking:
+        if not dictation and not self._voice.is_speaking:
             if self._strip:
                 self._strip.root.delete()
                 self._strip = None
@@ -147,7 +161,7 @@ class Talk:
 
 
 class _Strip:
-    def __init__(self, page: "Page", footer: Any, stop: Callable[[], None]) -> None:
+    def __init__(self, page: Page, footer: lv.obj, stop: Callable[[], None]) -> None:
         self.root = widgets.row(page.root, pad_hor=theme.SPACE_LARGE, pad_top=8)
         self.root.move_to_index(footer.get_index())
         look = {"bg_color": theme.SURFACE, "radius": theme.RADIUS_CARD, "height": 112}

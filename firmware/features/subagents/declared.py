@@ -1,0 +1,14 @@
+"""What subagents declare, which safe mode reads too."""
+
+from typing import TYPE_CHECKING, TypedDict
+
+from system.events import Kind
+
+if TYPE_CHECKING:
+
+    class SubagentFinished(TypedDict):
+        session_id: int
+        status: str
+
+
+SUBAGENT_FINISHED: Kind[SubagentFinished] = Kind("subagent_finished")
