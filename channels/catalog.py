@@ -6,7 +6,7 @@ _APP_FIELDS = (Field("app_id", "App ID"), Field("app_secret", "App secret", SECR
 
 # Those without a module need more than a link, so firmware/core/channels.py makes them.
 KINDS = (
-    Kind("web", "Web UI", "Chat and manage the device from a browser."),
+    Kind("web", "Web UI", "Chat and manage the device from a browser.", lan_path=""),
     Kind(
         "telegram",
         "Telegram",

@@ -62,6 +62,8 @@ class Kind:
     has none if the manager is given its `create`.
     `sockets` are reserved for it meanwhile. Without `pairs`, it vouches for its senders itself.
     Without `has_owners`, it cannot tell one sender from another, so whoever pairs is a guest.
+    `lan_path` is where it is found on the device's own server. `pair_page` is the module of a page
+    that pairs in place of a code, with the `TITLE` and `ABOUT` of its row.
     """
 
     def __init__(
@@ -74,6 +76,8 @@ class Kind:
         sockets: int = 0,
         pairs: bool = True,
         has_owners: bool = True,
+        lan_path: str | None = None,
+        pair_page: str = "",
     ) -> None:
         self.name = name
         self.title = title
@@ -83,6 +87,8 @@ class Kind:
         self.sockets = sockets
         self.pairs = pairs
         self.has_owners = has_owners
+        self.lan_path = lan_path
+        self.pair_page = pair_page
 
     @property
     def state_file(self) -> Stored:

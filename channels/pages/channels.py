@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Callable
 from channels.events import CHANNEL, PAIRED, REVOKED
 from system.events import WIFI
 from system.setting import SettingError
-from ui import icons, theme, widgets
+from ui import frames, icons, theme, widgets
 from ui.field import Field
 
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ _STATES = {
     "online": ("On", theme.SUCCESS),
     "failed": ("Not connected", theme.DANGER),
 }
-_LAN_PATHS = {"web": "", "mcp": "/mcp"}
 
 FOLLOWS = (CHANNEL,)
 
@@ -98,12 +97,12 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         footer.clean()
         widgets.paragraph(status, word, "heading", color)
         widgets.paragraph(status, (link and link.detail) or kind.summary, "body", theme.MUTED)
-        if link and kind.name in _LAN_PATHS and parts.lan.url:
-            widgets.paragraph(status, parts.lan.url + _LAN_PATHS[kind.name], "bold", theme.ACCENT)
+        if link and kind.lan_path is not None and parts.lan.url:
+            widgets.paragraph(status, parts.lan.url + kind.lan_path, "bold", theme.ACCENT)
         if link and link.qr:
             qr_code(widgets.centered(status), link.qr)
         if link and link.status == "online" and kind.pairs:
-            pair = people.show_token if kind.name == "mcp" else people.invite
+            pair = frames.load(kind.pair_page).build if kind.pair_page else people.invite
             widgets.button(status, "Pair", lambda: page.push(pair, parts))
         if link:
             widgets.button(footer, "Turn off", turn_off, "secondary", flex_grow=1)

@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING, Callable
 
 from channels.events import PAIRED, REVOKED
 from system.setting import SettingError
-from ui import icons, theme, widgets, wording
+from ui import frames, icons, theme, widgets, wording
 from ui.qr import qr_code
 
 if TYPE_CHECKING:
+    from types import ModuleType
+
     import lvgl as lv
 
     from channels.code import Code
@@ -50,9 +52,15 @@ def invite(page: Page, parts: ChannelParts) -> None:
     guest = "Chat through a chat service. Approvals come to you."
     widgets.list_row(body, "Me", lambda: page.push(_show_code, parts, True, page), owner)
     widgets.list_row(body, "A guest", lambda: page.push(_show_code, parts, False, page), guest)
-    if "mcp" in parts.channels.links:
-        agent = "Use the tools over MCP. Approvals come to you."
-        widgets.list_row(body, "A desktop agent", lambda: page.push(show_token, parts), agent)
+
+    def add_row(pairing: ModuleType) -> None:
+        widgets.list_row(
+            body, pairing.TITLE, lambda: page.push(pairing.build, parts), pairing.ABOUT
+        )
+
+    for link in parts.channels.links.values():
+        if link.kind.pair_page:
+            add_row(frames.load(link.kind.pair_page))
 
 
 def _show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -> None:
@@ -91,22 +99,6 @@ def _show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -
 
     page.every(250, follow)
     page.on_event(PAIRED, on_paired)
-
-
-def show_token(page: Page, parts: ChannelParts) -> None:
-    body = page.layout("Pair a desktop agent")
-    page.topic = "pairing"
-    try:
-        token = parts.people.issue_token("mcp", "Desktop agent", is_owner=False)
-    except SettingError as error:
-        widgets.empty_state(body, icons.ALERT, "No room", str(error))
-        return
-    widgets.caption(body, "Add an MCP server of the type Streamable HTTP, at this address")
-    widgets.paragraph(widgets.card(body), (parts.lan.url or "http://…") + "/mcp", "mono")
-    widgets.caption(body, "Give it this bearer token, which is shown only now")
-    widgets.paragraph(widgets.card(body), token, "mono")
-    qr_code(widgets.centered(body, pad_top=theme.SPACE_LARGE), token)
-    widgets.button(page.footer(), "Done", page.close)
 
 
 def listed(page: Page, parts: ChannelParts) -> None:

@@ -1,7 +1,7 @@
 """Listens for cameras at the allowed addresses. Each is a chat, named for its address."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from channels.channel import Channel, ChannelError
 from firmware.features.maixcam import detections
@@ -12,6 +12,8 @@ from system.net.deadline import Deadline
 from system.net.listener import Listener
 
 if TYPE_CHECKING:
+    from socket import SocketType
+
     from channels.link import Link
     from system.shapes import JsonIn
     from tools_registry.registry import Registry
@@ -33,7 +35,7 @@ class MaixCam(Channel):
         self._listen_at = listen_at
         self._allowed = _addresses(link.values["allowed"])
         self._detections = detections.Detections(link.clock, link.events)
-        self._cameras: dict[str, tuple[Any, asyncio.Task[None]]] = {}  # Stream and reader.
+        self._cameras: dict[str, tuple[asyncio.StreamReader, asyncio.Task[None]]] = {}
         self._refused = ""
 
     async def run(self) -> None:
@@ -73,7 +75,7 @@ class MaixCam(Channel):
             sockets.give_back()
         self._show()
 
-    def _keep(self, socket: Any, address: str) -> bool:
+    def _keep(self, socket: SocketType, address: str) -> bool:
         if address not in self._allowed:
             self._refused = self._refused or address  # The first only: a scan makes no noise.
             return False
@@ -88,7 +90,7 @@ class MaixCam(Channel):
         self._cameras[address] = stream, asyncio.create_task(self._read(stream, address))
         return True
 
-    async def _read(self, stream: Any, address: str) -> None:
+    async def _read(self, stream: asyncio.StreamReader, address: str) -> None:
         splitter = Splitter()
         try:
             while data := await stream.read(_READ_BYTES):

@@ -17,4 +17,5 @@ def attach(parts: Parts) -> None:
         return McpServer(link, parts)
 
     summary = "Let a desktop agent use these tools."
-    parts.channels.add_kind(Kind("mcp", "MCP server", summary), create)
+    kind = Kind("mcp", "MCP server", summary, lan_path="/mcp", pair_page=__name__ + ".pages.token")
+    parts.channels.add_kind(kind, create)

@@ -23,7 +23,7 @@ def attach(parts: Parts) -> Voice:
 
     voice = Voice(Speech(parts.http, parts.settings), parts.audio, parts.events)
     parts.channels.transcriber = voice.speech
-    parts.registry.add_group(tools.group(voice))
+    parts.registry.add_group(tools.group(voice, parts.settings))
     parts.commands.add_later(commands)
     parts.lan.add_form(__name__ + ".forms")
     parts.shell.add_section(frames.CHAT, __name__ + ".pages.talk")

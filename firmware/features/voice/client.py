@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Awaitable, Callable
 
 from firmware.features.voice import errors
 from firmware.features.voice.service import TO_SPEECH, TO_TEXT, SpeechService
-from firmware.features.voice.upload import SoundUpload
 from system import jsontext
 from system.errors import Failure
 from system.net import HttpClient, NetError
@@ -41,6 +40,8 @@ class Speech:
         self, read: Callable[[], Awaitable[bytes]], format: str, size: int | None = None
     ) -> str:
         """The words in a file, if any. `read` gives its next piece, and nothing at its end."""
+        from firmware.features.voice.upload import SoundUpload
+
         service = SpeechService(TO_TEXT, self._settings)
         fields = {"model": service.values["model"], "response_format": "json"}
         if service.values["language"]:

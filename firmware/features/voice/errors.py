@@ -11,10 +11,6 @@ if TYPE_CHECKING:
     from system.net.response import Response
 
 
-def not_configured(title: str) -> Failure:
-    return Failure("not_configured", f"{title} is not set up. See AI services in Settings.")
-
-
 def from_network(error: NetError) -> Failure:
     if error.code == "offline":
         return Failure("network", "There is no network. Connect to Wi-Fi in Settings.")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from firmware.features.voice.errors import not_configured
+from system.errors import Failure
 from system.net import Url, parse_url
 from system.setting import SettingError
 
@@ -33,6 +33,11 @@ class Direction:
 
     def is_configured(self, settings: Settings) -> bool:
         return bool(settings.get(self.name + "_base_url"))
+
+    def require(self, settings: Settings) -> None:
+        if not self.is_configured(settings):
+            advice = "See AI services in Settings."
+            raise Failure("not_configured", f"{self.title} is not set up.", advice)
 
     def changes(self, settings: Settings, given: JsonOut) -> dict[str, str]:
         """What is left out stays, unless the server changes: a key is for one server."""
@@ -78,8 +83,7 @@ class SpeechService:
     """Where one direction's requests go. Raises Failure if the settings name no server."""
 
     def __init__(self, direction: Direction, settings: Settings) -> None:
-        if not direction.is_configured(settings):
-            raise not_configured(direction.title)
+        direction.require(settings)
         self.values = direction.values(settings)
         self.key = self.values["api_key"]
         self.headers = {"Authorization": "Bearer " + self.key} if self.key else {}

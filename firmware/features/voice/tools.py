@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from firmware.features.voice.errors import not_configured
 from firmware.features.voice.service import TO_SPEECH, TO_TEXT
 from tools_registry import schema
 from tools_registry.tool import SENSITIVE, Action, Group, Tool, ToolError
@@ -10,16 +9,16 @@ from tools_registry.tool import SENSITIVE, Action, Group, Tool, ToolError
 if TYPE_CHECKING:
     from agent.turn import Turn
     from firmware.features.voice.speaker import Voice
+    from system.settings import Settings
     from system.shapes import JsonIn, JsonOut
 
 DEFAULT_SECONDS, MAX_SECONDS = 5, 15
 MAX_SPOKEN_CHARS = 300
 
 
-def group(voice: Voice) -> Group:
+def group(voice: Voice, settings: Settings) -> Group:
     def assess_listening(arguments: JsonIn) -> Action:
-        if not voice.speech.can_transcribe:
-            raise not_configured(TO_TEXT.title)
+        TO_TEXT.require(settings)
         seconds = arguments.get("seconds", DEFAULT_SECONDS)
         return Action(SENSITIVE, f"Listen for {seconds} s, and send it to the speech service")
 
@@ -32,8 +31,7 @@ def group(voice: Voice) -> Group:
         return {"text": words, "seconds": seconds}
 
     def assess_speaking(arguments: JsonIn) -> Action:
-        if not voice.speech.can_speak:
-            raise not_configured(TO_SPEECH.title)
+        TO_SPEECH.require(settings)
         words = " ".join(arguments["text"].split())
         if not 0 < len(words) <= MAX_SPOKEN_CHARS:
             raise ToolError(f"bad_arguments: text holds 1 to {MAX_SPOKEN_CHARS} characters.")

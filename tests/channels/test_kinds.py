@@ -1,0 +1,36 @@
+"""The kinds of channel that features add."""
+
+
+def with_features(names):
+    """Turns the first of these off. Gives the kinds in order, and the stored set-ups."""
+    import json
+
+    from channels.kind import Field, Kind
+    from channels.manager import ChannelManager
+    from system import files
+    from system.events import Events
+
+    class Dispatcher:
+        links, people, events = {}, None, Events()
+
+    files.make_folders("/flash/system")
+    manager = ChannelManager(Dispatcher(), None)
+    for name in names:
+        manager.add_kind(Kind(name, name, "", fields=(Field("host", "Host"),)))
+    manager.add_kind(Kind("bare", "Bare", ""))
+    manager.start()
+    manager.configure(manager.kind(names[0]), {"host": names[0] + ".local"}, enabled=False)
+    with open("/flash/system/channels.json") as file:
+        return [kind.name for kind in manager.kinds], json.load(file)["channels"]
+
+
+def test_added_kinds_follow_the_catalog_unless_they_have_nothing_to_fill_in(micropython):
+    kinds, _ = micropython(with_features, ["radio", "fax"])
+    assert kinds == ["web", "bare", "telegram", "feishu", "wechat", "qq", "radio", "fax"]
+
+
+def test_the_set_up_of_an_absent_feature_is_kept(micropython):
+    _, before = micropython(with_features, ["radio"])
+    kinds, after = micropython(with_features, ["fax"])
+    assert "radio" not in kinds
+    assert after == before | {"fax": {"enabled": False, "values": {"host": "fax.local"}}}
