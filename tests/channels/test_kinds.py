@@ -1,5 +1,7 @@
 """The kinds of channel that features add."""
 
+from tests.harness.lan import turn_on
+
 
 def with_features(names):
     """Turns the first of these off. Gives the kinds in order, and the stored set-ups."""
@@ -34,3 +36,13 @@ def test_the_set_up_of_an_absent_feature_is_kept(micropython):
     kinds, after = micropython(with_features, ["fax"])
     assert "radio" not in kinds
     assert after == before | {"fax": {"enabled": False, "values": {"host": "fax.local"}}}
+
+
+def test_a_kind_with_its_own_pairing_page_is_offered_while_it_is_on(device, screen):
+    turn_on(device, "mcp")
+    screen.open("Settings")
+    screen.scroll_to("Channels")
+    for target in ("Channels", "Pair", "A desktop agent"):
+        screen.tap(target)
+    screen.wait_for_text(device.request("channels")["lan"] + "/mcp")
+    assert [each["channel"] for each in device.request("pairing")["paired"]] == ["mcp"]

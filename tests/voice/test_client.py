@@ -10,6 +10,7 @@ OGG = b"OggS" + bytes(range(256)) * 40
 async def _transcribe(settings_, format, size, ca_pem):
     import socket
 
+    from firmware.features.voice import declared
     from firmware.features.voice.client import Speech
     from system.errors import Failure
     from system.events import Events
@@ -27,7 +28,7 @@ async def _transcribe(settings_, format, size, ca_pem):
     if ca_pem:
         with open("/flash/ca.pem", "w") as file:
             file.write(ca_pem)
-    settings = Settings(Events())
+    settings = Settings(Events(), declared.__dict__.values())
     settings.update(settings_)
     speech = Speech(HttpClient(Resolver(socket.getaddrinfo), Clock(), lambda: True), settings)
     try:

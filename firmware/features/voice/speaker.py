@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from firmware.features.voice.client import RATE
 from firmware.features.voice.declared import SPEAKING
-from firmware.features.voice.sentences import Sentences
 from system import text
 from system.errors import Failure, HardwareError
 
@@ -23,6 +22,8 @@ class Utterance:
     """A text that may still be growing."""
 
     def __init__(self) -> None:
+        from firmware.features.voice.sentences import Sentences
+
         self.size = 0
         self._sentences = Sentences()
         self._is_ended = False
