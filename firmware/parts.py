@@ -112,7 +112,7 @@ class Parts(SafeParts):
         self.camera = Camera(board.devices, self.card, self.clock, events)
         self.audio = Audio(board.devices, self.settings, events)
         self.imu = Motion(events)
-        self.apps = Supervisor(events, self.shell, self.settings, self.audit)
+        self.apps = Supervisor(events, self.shell, self.approvals.consent)
         self.delivery = Delivery(self.agent, conversations, events, self.shell)
         self.people = People(events)
         self.lan = Lan(board.listen_at, self.http.sockets, self.people, self.wifi, self.commands)

@@ -1,13 +1,14 @@
-"""A person says yes, not the model: decides whether a call may run, and asks when it must."""
+"""The policy that says whether a tool call runs, is refused, or waits for a person's yes."""
 
-import asyncio
 import random
 import time
-from typing import TYPE_CHECKING, TypedDict, cast
+from typing import TYPE_CHECKING, TypedDict
 
 from agent.caller import APP, CABLE, GUEST
 from system import keys
 from system.events import Kind
+from tools_registry.consent import ALWAYS, CHAT, DENY, ONCE, Consent, Question
+from tools_registry.grants import covers
 from tools_registry.tool import DESTRUCTIVE, READ, SENSITIVE, WRITE, ToolError
 
 if TYPE_CHECKING:
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
 
 APPROVAL_REQUESTED: Kind[ApprovalRequested] = Kind("approval_requested")
 APPROVAL_RESOLVED: Kind[ApprovalResolved] = Kind("approval_resolved")
-ANSWERS = ("once", "chat", "always", "deny")
 
 _RUN, _RECORD, _CONSENTED, _ASK, REFUSE = "run", "record", "consented", "ask", "refuse"
 _POLICY = {
@@ -54,29 +54,47 @@ _REFUSALS = {
 }
 
 
-class Approval:
-    """A question that waits for a person."""
+class Approval(Question):
+    """The question about one tool call. It stands in `waiting`, and holds up its turn."""
 
-    def __init__(self, id: int, tool: str, action: Action, turn: Turn, timeout_ms: int) -> None:
+    def __init__(
+        self, id: int, tool: str, action: Action, turn: Turn, waiting: list["Approval"]
+    ) -> None:
+        super().__init__(tool, action, turn.session_id)
+        is_guest = turn.caller.role == GUEST
         self.id = id
-        self.tool = tool
-        self.summary = "A guest asks: " * (turn.caller.role == GUEST) + action.summary
-        self.risk = action.risk
-        self.grant = grant_for(
-            tool, action, turn.caller.role == GUEST
-        )  # For "this chat" and "always".
-        self.session_id = turn.session_id
-        self.answer: str | None = None
-        self.answered = asyncio.Event()
-        self._deadline = time.ticks_add(time.ticks_ms(), timeout_ms)
+        self.summary = "A guest asks: " * is_guest + action.summary
+        self.grant = grant_for(tool, action, is_guest)  # For "this chat" and "always".
+        self._turn = turn
+        self._phase = turn.phase
+        self._waiting = waiting
 
     @property
     def seconds_left(self) -> int:
-        return max(0, time.ticks_diff(self._deadline, time.ticks_ms()) + 999) // 1000
+        return max(0, time.ticks_diff(self.deadline, time.ticks_ms()) + 999) // 1000
 
     def describe(self) -> ApprovalFacts:
-        names = ("id", "tool", "summary", "risk", "grant", "session_id", "seconds_left")
-        return cast("ApprovalFacts", {name: getattr(self, name) for name in names})
+        return {
+            "id": self.id,
+            "tool": self.tool,
+            "summary": self.summary,
+            "risk": self.action.risk,
+            "grant": self.grant,
+            "session_id": self.session_id,
+            "seconds_left": self.seconds_left,
+        }
+
+    def show(self) -> None:
+        self._waiting.append(self)
+        self._turn.is_waiting_for_user = True
+        self._turn.enter("Waiting for your approval")
+        self._turn.emit(APPROVAL_REQUESTED, {"approval": self.describe()})
+
+    def withdraw(self) -> None:
+        self._waiting.remove(self)
+        self._turn.is_waiting_for_user = False
+        self._turn.emit(APPROVAL_RESOLVED, {"id": self.id})
+        self._turn.enter(self._phase)
 
 
 def grant_for(tool: str, action: Action, is_guest: bool = False) -> str:
@@ -84,11 +102,13 @@ def grant_for(tool: str, action: Action, is_guest: bool = False) -> str:
 
 
 class Approvals:
+    """The guard on every tool call, and the approvals that wait."""
+
     def __init__(self, settings: Settings, grants: Grants, audit: Audit) -> None:
         self.waiting: list[Approval] = []  # Oldest first; at most one for each turn.
+        self.consent = Consent(settings, audit)
         self._settings = settings
         self._grants = grants
-        self._audit = audit
         # An answer meant for a question from before a restart must not fit a new one.
         self._last_id = random.getrandbits(24)
 
@@ -100,12 +120,7 @@ class Approvals:
 
     def answer(self, id: int, answer: str) -> bool:
         """False if that question no longer waits."""
-        for approval in self.waiting:
-            if approval.id == id and not approval.answer and answer in ANSWERS:
-                approval.answer = answer
-                approval.answered.set()
-                return True
-        return False
+        return any(each.settle(answer) for each in self.waiting if each.id == id)
 
     def rule(self, caller: Caller, action: Action) -> str:
         """What the owner's level of autonomy asks for, before any grant."""
@@ -116,51 +131,35 @@ class Approvals:
 
     async def authorise(self, turn: Turn, tool: str, action: Action) -> None:
         """Returns if the call may run, and raises ToolError if not."""
-        caller, grants = turn.caller, turn.caller.grants
-        grant = grant_for(tool, action, caller.role == GUEST and grants is None)
+        caller = turn.caller
+        grant = grant_for(tool, action, caller.role == GUEST and caller.grants is None)
         rule = self.rule(caller, action)
-        if caller.role == APP and grants and grant in grants and rule != REFUSE:
+        if caller.role == APP and covers(caller.grants or [], grant) and rule != REFUSE:
             # Its permission was asked for. One that polls must not push all else out of the log.
             rule = _RUN if action.risk == READ else _CONSENTED
         if rule == _RUN:
             return
-        if rule == _CONSENTED:
-            answer, by = "once", caller.origin
-        elif rule != _ASK:
-            answer, by = "deny" if rule == REFUSE else "once", "autonomy"
-        elif grants is not None:
-            answer, by = ("once", "grant") if grant in grants else ("deny", "unattended")
-        elif self._grants.covers(grant, turn.conversation):
-            answer, by = "once", "grant"
+        if decided := self._decide(turn, rule, grant):
+            answer, by = decided
+            self.consent.audit.record(tool, action, answer, by, turn.session_id)
         else:
-            answer, by = await self._ask(turn, tool, action)
-        self._audit.record(tool, action, answer, by, turn.session_id)
-        if answer == "deny":
+            self._last_id += 1
+            approval = Approval(self._last_id, tool, action, turn, self.waiting)
+            answer, by = await self.consent.ask(approval)
+        if answer == DENY:
             raise ToolError(_REFUSALS[by])
-        if answer == "chat":
+        if answer == CHAT:
             self._grants.add_for_chat(grant, turn.conversation)
-        elif answer == "always":
+        elif answer == ALWAYS:
             self._grants.add_always(grant)
 
-    async def _ask(self, turn: Turn, tool: str, action: Action) -> tuple[str, str]:
-        timeout_ms = self._settings[keys.APPROVAL_TIMEOUT_S] * 1000
-        self._last_id += 1
-        approval = Approval(self._last_id, tool, action, turn, timeout_ms)
-        self.waiting.append(approval)
-        phase = turn.phase
-        turn.is_waiting_for_user = True
-        turn.enter("Waiting for your approval")
-        turn.emit(APPROVAL_REQUESTED, {"approval": approval.describe()})
-        try:
-            await asyncio.wait_for_ms(approval.answered.wait(), timeout_ms)
-            return str(approval.answer), "person"
-        except asyncio.TimeoutError:
-            return "deny", "timeout"
-        except asyncio.CancelledError:
-            self._audit.record(tool, action, "deny", "cancel", turn.session_id)
-            raise
-        finally:
-            self.waiting.remove(approval)
-            turn.is_waiting_for_user = False
-            turn.emit(APPROVAL_RESOLVED, {"id": approval.id})
-            turn.enter(phase)
+    def _decide(self, turn: Turn, rule: str, grant: str) -> tuple[str, str] | None:
+        """The answer and what gave it, or None if only a person can."""
+        if rule == _CONSENTED:
+            return ONCE, turn.caller.origin
+        if rule != _ASK:
+            return DENY if rule == REFUSE else ONCE, "autonomy"
+        held = turn.caller.grants
+        if covers(self._grants.held_in(turn.conversation) if held is None else held, grant):
+            return ONCE, "grant"
+        return None if held is None else (DENY, "unattended")

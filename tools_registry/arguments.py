@@ -1,16 +1,19 @@
 """A call's arguments, from the text that a model wrote to the values that a tool takes."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from system import jsontext
 from tools_registry import schema
 from tools_registry.tool import Tool, ToolError
 
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
+
 _GRANT_NOTHING = ("confirm", "consent")  # Other agents take these. Here only a person says yes.
 _MAX_WHOLE_FLOAT = 1 << 24  # Past it, single precision has lost digits.
 
 
-def from_model(tool: Tool, written: str) -> dict[str, Any]:
+def from_model(tool: Tool, written: str) -> JsonIn:
     """Takes a slip that has only one meaning as it was meant, which saves a round."""
     try:
         given = jsontext.loads(written.strip() or "{}")
@@ -19,7 +22,7 @@ def from_model(tool: Tool, written: str) -> dict[str, Any]:
     return checked(tool, {} if given in (None, "") else _as_meant(tool.parameters, given))
 
 
-def checked(tool: Tool, arguments: Any) -> dict[str, Any]:
+def checked(tool: Tool, arguments: object) -> JsonIn:
     if not isinstance(arguments, dict):
         raise ToolError("bad_arguments: send the arguments as one JSON object.")
     declared = tool.parameters.get("properties", ())
@@ -34,7 +37,7 @@ def checked(tool: Tool, arguments: Any) -> dict[str, Any]:
     return given
 
 
-def _as_meant(wanted: dict[str, Any], value: Any) -> Any:
+def _as_meant(wanted: JsonIn, value: object) -> object:
     """What fits the schema already, or cannot be made to, is left as it is."""
     kind = wanted.get("type", "string")
     if isinstance(value, str):
@@ -53,7 +56,7 @@ def _as_meant(wanted: dict[str, Any], value: Any) -> Any:
     return value
 
 
-def _unquoted(text: str) -> Any:
+def _unquoted(text: str) -> object:
     """A number, a flag, a list or an object that came as a string. An empty one was not given."""
     text = text.strip()
     if text.lower() in ("true", "false"):

@@ -1,13 +1,14 @@
 """The record of who allowed or refused what. The oldest entries give way to the newest."""
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import files, journal, jsontext, log, text
 from system.stored import SYSTEM
 
 if TYPE_CHECKING:
     from system.clock import Clock
+    from system.shapes import JsonIn
     from tools_registry.tool import Action
 
 FORMAT = 1
@@ -18,6 +19,8 @@ _OLDER = SYSTEM + "/audit.old.jsonl"
 
 
 class Audit:
+    """The audit log."""
+
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
 
@@ -40,7 +43,7 @@ class Audit:
         except OSError:  # A full flash must not bar the call that would free it.
             log.warning("not stored in the audit log: " + line)
 
-    def latest(self, limit: int) -> list[dict[str, Any]]:
+    def latest(self, limit: int) -> list[JsonIn]:
         """Newest first."""
         entries = []
         for path in (_NEWER, _OLDER):

@@ -1,8 +1,11 @@
-"""Writes and checks the subset of JSON Schema that every model service accepts."""
+"""The subset of JSON Schema that every model service accepts: how to write it and check by it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from system import text
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
 _TYPES: dict[str, tuple[type, ...]] = {
     "string": (str,),
@@ -14,29 +17,29 @@ _TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-def record(required: str = "", **properties: dict[str, Any]) -> dict[str, Any]:
+def record(required: str = "", **properties: JsonIn) -> JsonIn:
     """An object. `required` holds names with spaces between."""
     schema = {"type": "object", "properties": properties}
     return schema | {"required": required.split()} if required else schema
 
 
-def string(description: str = "") -> dict[str, Any]:
+def string(description: str = "") -> JsonIn:
     return _described({"type": "string"}, description)
 
 
-def choice(*values: str) -> dict[str, Any]:
+def choice(*values: str) -> JsonIn:
     return {"type": "string", "enum": list(values)}
 
 
-def integer(minimum: int, maximum: int, description: str = "") -> dict[str, Any]:
+def integer(minimum: int, maximum: int, description: str = "") -> JsonIn:
     return _described({"type": "integer", "minimum": minimum, "maximum": maximum}, description)
 
 
-def _described(schema: dict[str, Any], description: str) -> dict[str, Any]:
+def _described(schema: JsonIn, description: str) -> JsonIn:
     return schema | {"description": description} if description else schema
 
 
-def problem(schema: dict[str, Any], value: Any, where: str = "the arguments") -> str | None:
+def problem(schema: JsonIn, value: Any, where: str = "the arguments") -> str | None:
     """The first way in which the value breaks the schema, in words."""
     if "anyOf" in schema:
         problems = [problem(option, value, where) for option in schema["anyOf"]]
@@ -57,7 +60,7 @@ def problem(schema: dict[str, Any], value: Any, where: str = "the arguments") ->
     return _member_problem(schema, value) if "properties" in schema else None
 
 
-def _member_problem(schema: dict[str, Any], value: dict[str, Any]) -> str | None:
+def _member_problem(schema: JsonIn, value: JsonIn) -> str | None:
     properties = schema["properties"]
     for name in schema.get("required", ()):
         if name not in value:

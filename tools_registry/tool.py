@@ -1,4 +1,4 @@
-"""What a tool is."""
+"""A tool, the group that it belongs to, and the action that a call of it would take."""
 
 from typing import TYPE_CHECKING, Awaitable, Callable
 

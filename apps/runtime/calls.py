@@ -1,4 +1,4 @@
-"""Serves one run's `claw` calls. drivers/appvm/guest/modules/claw.py gives their format."""
+"""The firmware's end of `claw` calls. drivers/appvm/guest/modules/claw.py gives their format."""
 
 import asyncio
 import json
@@ -7,32 +7,35 @@ from typing import TYPE_CHECKING, Any, Callable
 import _appvm
 
 from apps.runtime import checks
-from apps.runtime.channel import MAX_MESSAGE_BYTES
-from apps.runtime.errors import Denied
 from apps.runtime.inbox import Callback
-from drivers.devices import Unavailable
+from apps.runtime.mailbox import MAX_MESSAGE_BYTES
+from apps.runtime.permissions import Denied
 from system import jsontext, log
+from system.errors import Failure
 from system.net import NetError
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from apps.runtime.service import Service
+    from system.shapes import JsonIn
 
 MAX_CALLBACKS_A_CALL = 4
 
 _COROUTINE: Any = type(_ for _ in ())  # In MicroPython a coroutine is a generator.
 _RAISED_AS = (
     (Denied, "PermissionError"),
-    ((OSError, NetError, Unavailable), "OSError"),
+    ((OSError, Failure), "OSError"),
     (ValueError, "ValueError"),
     (TypeError, "TypeError"),
     (AttributeError, "AttributeError"),
 )
 
 
-class Calls:
+class ClawCalls:
+    """One run's calls, and the services that it has used."""
+
     def __init__(
-        self, run: "Run", services: dict[str, "Service"], after_waiting: Callable[[], None]
+        self, run: Run, services: dict[str, Service], after_waiting: Callable[[], None]
     ) -> None:
         self._run = run
         self._services = services
@@ -48,7 +51,7 @@ class Calls:
         except Exception as error:
             for kinds, raised_as in _RAISED_AS:
                 if isinstance(error, kinds):
-                    return self._reply(raised_as, f"{where}: {getattr(error, 'message', error)}")
+                    return self._reply(raised_as, f"{where}: {_told(error)}")
             log.exception(where + " failed", error)
             return self._reply("RuntimeError", where + ": the firmware hit a fault")
 
@@ -61,7 +64,7 @@ class Calls:
                 log.exception(f"claw.{name} did not close", error)
         self._made = {}
 
-    def _parse(self, message: bytes) -> tuple[str, str, list[Any], dict[str, Any]]:
+    def _parse(self, message: bytes) -> tuple[str, str, list[object], JsonIn]:
         if len(message) > MAX_MESSAGE_BYTES:
             raise ValueError(f"the arguments of a call hold at most {MAX_MESSAGE_BYTES} bytes")
         try:
@@ -80,8 +83,8 @@ class Calls:
         return service[:40], name[:40], arguments, keywords
 
     async def _call(
-        self, service_name: str, name: str, arguments: list[Any], keywords: dict[str, Any]
-    ) -> Any:
+        self, service_name: str, name: str, arguments: list[object], keywords: JsonIn
+    ) -> object:
         service = self._services.get(service_name)
         if not service:
             raise AttributeError(f"claw has no {service_name}")
@@ -103,10 +106,17 @@ class Calls:
             self._after_waiting()
         return result
 
-    def _reply(self, error: str | None, value: Any) -> bytes:
+    def _reply(self, error: str | None, value: object) -> bytes:
         inbox = self._run.inbox
         reply = json.dumps((error, value, inbox.released)).encode()
         if len(reply) > _appvm.MAILBOX_BYTES:
             raise ValueError(f"the result is larger than {_appvm.MAILBOX_BYTES} bytes")
         inbox.released = []
         return reply
+
+
+def _told(error: Exception) -> str:
+    """An app can tell a tool's or a device's failures apart by their codes."""
+    if isinstance(error, Failure):
+        return error.message if isinstance(error, (Denied, NetError)) else error.coded
+    return str(error)

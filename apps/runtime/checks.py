@@ -1,26 +1,26 @@
 """Checks on what an app passes to `claw`. Each returns the value, or raises for the app to see."""
 
-from typing import Any
+from typing import Any, Collection
 
 from apps.runtime.inbox import Callback
 
 MAX_TEXT_BYTES = 4000
 
 
-def number(value: Any, what: str, low: float, high: float) -> float:
-    if type(value) not in (int, float):
+def number(value: object, what: str, low: float, high: float) -> float:
+    if not (type(value) is int or type(value) is float):
         raise TypeError(f"{what} must be a number")
     if not low <= value <= high:
         raise ValueError(f"{what} must be from {low} to {high}")
-    return value  # type: ignore[no-any-return]
+    return value
 
 
-def integer(value: Any, what: str, low: int, high: int) -> int:
+def integer(value: object, what: str, low: int, high: int) -> int:
     """A fraction is rounded, as `WIDTH / 2` is natural to write."""
     return round(number(value, what, low, high))
 
 
-def text(value: Any, what: str = "text", max_bytes: int = MAX_TEXT_BYTES) -> str:
+def text(value: object, what: str = "text", max_bytes: int = MAX_TEXT_BYTES) -> str:
     """A number stands for its digits."""
     if type(value) not in (str, int, float):
         raise TypeError(f"{what} must be a string")
@@ -30,13 +30,13 @@ def text(value: Any, what: str = "text", max_bytes: int = MAX_TEXT_BYTES) -> str
     return result.replace("\0", "")
 
 
-def choice(value: Any, what: str, choices: Any) -> str:
+def choice(value: object, what: str, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{what} must be one of: {', '.join(sorted(choices))}")
     return value
 
 
-def sequence(value: Any, what: str, max_items: int) -> list[Any]:
+def sequence(value: object, what: str, max_items: int) -> list[Any]:
     if not isinstance(value, (list, tuple)):
         raise TypeError(f"{what} must be a list")
     if len(value) > max_items:
@@ -44,7 +44,7 @@ def sequence(value: Any, what: str, max_items: int) -> list[Any]:
     return list(value)
 
 
-def callback(value: Any, what: str = "the handler") -> Callback:
+def callback(value: object, what: str = "the handler") -> Callback:
     if not isinstance(value, Callback):
         raise TypeError(f"{what} must be a function")
     return value

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from typing import Any
 
 MAX_EVENTS = 64
 MAX_TIMERS = 16
@@ -15,10 +14,10 @@ class Callback:
         self._inbox = inbox
         self.number = number
 
-    def __call__(self, *arguments: Any) -> None:
+    def __call__(self, *arguments: object) -> None:
         self._inbox.post(self.number, arguments)
 
-    def with_latest(self, *arguments: Any) -> None:
+    def with_latest(self, *arguments: object) -> None:
         """Takes the place of any call that still waits."""
         self._inbox.withdraw(self.number)
         self(*arguments)
@@ -30,6 +29,8 @@ class Callback:
 
 
 class _Timer:
+    """A callback that is due once, or at each period."""
+
     def __init__(self, callback: Callback, period_ms: int, repeats: bool) -> None:
         self.callback = callback
         self.period_ms = period_ms
@@ -41,9 +42,11 @@ class _Timer:
 
 
 class Inbox:
+    """One run's queue of calls to its handlers."""
+
     def __init__(self) -> None:
         self.released: list[int] = []  # Goes out with the next reply.
-        self.events: list[tuple[int, Any]] = []
+        self.events: list[tuple[int, tuple[object, ...]]] = []
         self.timers: dict[int, _Timer] = {}
         self.holds = 0  # While there is one, events wait and timers do not fire.
         self._arrived = asyncio.Event()
@@ -52,7 +55,7 @@ class Inbox:
         self.holds += change
         self._arrived.set()
 
-    def post(self, number: int, arguments: Any) -> None:
+    def post(self, number: int, arguments: tuple[object, ...]) -> None:
         """An app that is this far behind misses the event."""
         if len(self.events) < MAX_EVENTS:
             self.events.append((number, arguments))
@@ -71,7 +74,7 @@ class Inbox:
         if id in self.timers:
             self.timers.pop(id).callback.release()
 
-    async def next(self) -> tuple[int, Any]:
+    async def next(self) -> tuple[int, tuple[object, ...]]:
         """A callback's number and arguments. Touches come before timers."""
         while self.holds or not self.events:
             self._arrived.clear()
@@ -87,7 +90,7 @@ class Inbox:
                 continue
         return self.events.pop(0)
 
-    def _fire(self, timer: _Timer) -> tuple[int, Any]:
+    def _fire(self, timer: _Timer) -> tuple[int, tuple[object, ...]]:
         """A timer keeps its beat, and skips the beats that the app was too busy for."""
         beats = 1 + -timer.left_ms() // timer.period_ms
         timer.due = time.ticks_add(timer.due, beats * timer.period_ms)

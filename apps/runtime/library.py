@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import _appvm
 
-from apps.runtime.channel import as_text
 from apps.runtime.events import APP_DELETED, APPS_CHANGED
+from apps.runtime.mailbox import as_text
 from system import files, text
 from system.errors import Failure
 
@@ -42,8 +42,18 @@ def runnable(source: bytes) -> bytes:
     return files.without_bom(source)
 
 
+def unix(source: bytes) -> bytes:
+    """Without a byte-order mark or carriage returns."""
+    return files.without_bom(source).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def plain(source: bytes) -> bytes:
+    """The same, but refuses what is too large to run, or is not UTF-8."""
+    return unix(runnable(source))
+
+
 class AppInfo:
-    """What the header says. A line that cannot be understood leaves its default."""
+    """What an app's header says. A line that cannot be understood leaves its default."""
 
     def __init__(self, name: str, source: bytes) -> None:
         header = _header(source[:MAX_HEADER_BYTES])
@@ -61,7 +71,9 @@ class AppInfo:
 
 
 class Library:
-    def __init__(self, events: "Events") -> None:
+    """The apps' files."""
+
+    def __init__(self, events: Events) -> None:
         self._events = events
         files.make_folders(FOLDER)
 
@@ -97,12 +109,10 @@ class Library:
         with open(self.require(name), "rb") as file:
             return AppInfo(name, file.read(MAX_HEADER_BYTES))
 
-    def write(self, name: str, source: bytes) -> str:
-        """Returns the new revision."""
+    def write(self, name: str, source: bytes) -> None:
         _check_size(len(source))
         files.write_atomic(self.path(name), source)
         self._events.emit(APPS_CHANGED, {})
-        return revision(source)
 
     def remove(self, name: str) -> None:
         files.remove(self.require(name))
@@ -125,7 +135,7 @@ def _permission(declared: str) -> str:
 
 def _header(start: bytes) -> dict[str, str]:
     fields = {}
-    for line in files.without_bom(start).replace(b"\r", b"\n").split(b"\n"):
+    for line in unix(start).split(b"\n"):
         line = line.strip()
         if line and not line.startswith(b"#"):
             break

@@ -2,12 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+from system import jsontext, text
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.runtime.records import Crash
     from apps.runtime.run import Run
     from apps.runtime.supervisor import Supervisor
+
+MAX_RESULT_BYTES = 4096
 
 _HINTS = {
     "starting": "It has not reached claw.run(). Use ui.every, not a loop, and end with claw.run().",
@@ -41,3 +44,12 @@ def stop(apps: Supervisor) -> dict[str, object]:
 
 def fault(crash: Crash) -> str:
     return crash["error"] + (f" (line {crash['line']})" if crash["line"] else "")
+
+
+def returned(run: Run) -> dict[str, object]:
+    if run.result is None:
+        return {}
+    written = jsontext.dumps(run.result)
+    if len(written.encode()) > MAX_RESULT_BYTES:
+        return {"result": text.clip(written, MAX_RESULT_BYTES), "result_truncated": True}
+    return {"result": run.result}

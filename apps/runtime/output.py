@@ -4,6 +4,8 @@ MAX_BYTES = 2048
 
 
 class Output:
+    """A ring of printed text."""
+
     def __init__(self) -> None:
         self.total = 0  # Bytes ever printed.
         self._tail = b""

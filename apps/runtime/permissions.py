@@ -1,95 +1,89 @@
 """What an app may do past its screen and its state. Only a person adds to that."""
 
-from typing import TYPE_CHECKING, Awaitable, Callable
+from typing import TYPE_CHECKING
 
 from apps.runtime import records
-from apps.runtime.errors import Denied
+from apps.runtime.library import AppInfo
+from system.errors import Failure
+from tools_registry.consent import ALWAYS, DENY
+from tools_registry.grants import TOOL, covers
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from apps.runtime.service import Service
-
-    Audit = Callable[[str, str, str], None]  # Takes a summary, the decision, and who made it.
-    # Shows the wishes to the person, and gives their answer. The flag says "just this once".
-    Ask = Callable[[Run, list[str], bool], Awaitable[bool | None]]
+    from tools_registry.consent import Consent
+    from ui.shell import Shell
 
 MAX_REFUSALS = 3  # After these a run is refused without asking.
 MAX_PERMISSION_CHARS = 120
 
 
-def wording(permission: str, services: dict[str, "Service"]) -> str:
+class Denied(Failure):
+    """A refusal, which the app gets as claw.PermissionError."""
+
+    def __init__(self, sentence: str) -> None:
+        super().__init__("denied", sentence)
+
+
+def wording(permission: str, services: dict[str, Service]) -> str:
     """Completes "This app wants to ...". Empty if there is no such permission."""
     kind, _, scope = permission.partition(":")
     if len(permission) > MAX_PERMISSION_CHARS:
         return ""
     if kind == "http" and scope:
         return f"exchange data with {scope}"
-    if kind == "tool" and scope:
+    if permission.startswith(TOOL) and scope:
         tool, _, part = scope.partition(" ")
         return f"use the tool {tool}" + (f" ({part})" if part else "")
     return services[permission].asks if permission in services else ""
 
 
-def _widened(permission: str, among: list[str]) -> str:
-    """A whole tool, if that is among them, stands for any part of it."""
-    whole = permission.partition(" ")[0]
-    return whole if whole in among else permission
-
-
-class Permissions:
-    """A script's: those that its caller vouches for."""
+class ScriptPermissions:
+    """A script's permissions: those that its caller vouches for."""
 
     def __init__(self, granted: list[str]) -> None:
-        self.granted = granted
+        self._granted = granted
 
-    async def require(self, run: "Run", permission: str, once: str) -> None:
-        if once or _widened(permission, self.granted) not in self.granted:
+    async def require(self, run: Run, permission: str, once: str) -> None:
+        if once or not covers(self._granted, permission):
             raise Denied(f"this script does not have the permission {permission}")
 
 
-class AppPermissions(Permissions):
-    """A stored app's. They last until its source changes, or the person takes them back."""
+class AppPermissions:
+    """A stored app's permissions. They last until its source changes, or a person revokes them."""
 
     def __init__(
-        self,
-        name: str,
-        source: bytes,
-        declared: list[str],
-        services: dict[str, "Service"],
-        audit: "Audit",
-        ask: "Ask",
+        self, name: str, source: bytes, services: dict[str, Service], consent: Consent, shell: Shell
     ) -> None:
-        self._name = name
+        self._app = AppInfo(name, source)
         self._record = records.Record(name)
         self._digest = records.digest(source)
         self._services = services
-        self._audit = audit
-        self._ask = ask
+        self._consent = consent
+        self._shell = shell
         self._refused: list[str] = []
         self._refusals = 0
-        self.declared = [each for each in declared if self.wording(each)]
-        super().__init__(self._record.grants(self._digest))
+        self.declared = [each for each in self._app.permissions if self.wording(each)]
+        self.granted = self._record.grants(self._digest)
 
     def wording(self, permission: str) -> str:
         return wording(permission, self._services)
 
     def grant(self, permissions: list[str], by: str) -> None:
-        new = [each for each in permissions if each not in self.granted]
-        if new:
-            self._store(self.granted + new)
-            self._note([self.wording(each) for each in new], "always", by)
+        if new := self._add(permissions):
+            self._note([self.wording(each) for each in new], ALWAYS, by)
 
     def revoke(self, permission: str, by: str) -> None:
         self._store([each for each in self.granted if each != permission])
-        self._note([self.wording(permission) or permission], "deny", by)
+        self._note([self.wording(permission) or permission], DENY, by)
 
     def are_for(self, source: bytes) -> bool:
         return records.digest(source) == self._digest
 
-    async def require(self, run: "Run", permission: str, once: str) -> None:
-        if _widened(permission, self.granted) in self.granted and not once:
+    async def require(self, run: Run, permission: str, once: str) -> None:
+        if covers(self.granted, permission) and not once:
             return
-        permission = _widened(permission, self.declared)
+        permission = covers(self.declared, permission) or permission
         if not self.wording(permission):
             raise Denied(f"{permission[:MAX_PERMISSION_CHARS]} cannot be allowed")
         if not run.surface:
@@ -101,24 +95,32 @@ class AppPermissions(Permissions):
                 return
         raise Denied(f"the permission {permission} was refused")
 
-    async def _is_allowed(self, run: "Run", wanted: list[str], once: str) -> bool:
+    async def _is_allowed(self, run: Run, wanted: list[str], once: str) -> bool:
+        from apps.runtime.screens.consent import PermissionQuestion
+
         wishes = [once] if once else [self.wording(each) for each in wanted]
         run.set_asking(wanted)
-        is_allowed = await self._ask(run, wishes, bool(once))
+        answer, _ = await self._consent.ask(
+            PermissionQuestion(self._shell, self._app, run.is_shown, wishes, bool(once))
+        )
         run.set_asking(None)
-        if not is_allowed:
+        if answer == DENY:
             self._refusals += 1
             self._refused += [] if once else wanted
-            self._note(wishes, "deny", "timeout" if is_allowed is None else "person")
-        elif once:
-            self._note(wishes, "once", "person")
-        else:
-            self.grant(wanted, "person")
-        return bool(is_allowed)
+        elif answer == ALWAYS:
+            self._add(wanted)
+        return answer != DENY
+
+    def _add(self, permissions: list[str]) -> list[str]:
+        """Returns those that were not granted yet."""
+        if new := [each for each in permissions if each not in self.granted]:
+            self._store(self.granted + new)
+        return new
 
     def _store(self, granted: list[str]) -> None:
         self._record.set_grants(self._digest, granted)
         self.granted = self._record.grants(self._digest)
 
     def _note(self, wishes: list[str], decision: str, by: str) -> None:
-        self._audit(f"Let the app {self._name} {'; '.join(wishes)}", decision, by)
+        action = records.permission_action(self._app.name, wishes)
+        self._consent.audit.record(records.AUDITED_AS, action, decision, by, session_id=0)

@@ -2,13 +2,15 @@
 
 import binascii
 import hashlib
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from system import files, log
 from system.errors import explain
 from system.stored import SYSTEM, Stored
+from tools_registry.tool import SENSITIVE, Action
 
 if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
     class Crash(TypedDict):
         app: str
@@ -20,14 +22,19 @@ if TYPE_CHECKING:
 
 
 FOLDER = SYSTEM + "/apps"
-FORMAT = 1
 APP_STATE = Stored(FOLDER, version=1, ending=".state.json", is_portable=True)
+AUDITED_AS = "app_permission"
 CRASHES_TO_SKIP = 3
 MAX_GRANTS = 16  # Past it the oldest lapses, and the app asks again.
 
 
-def state_path(name: str) -> str:
-    return f"{FOLDER}/{name}.state.json"
+def state_file(name: str) -> Stored:
+    return Stored(f"{FOLDER}/{name}{APP_STATE.ending}", APP_STATE.version)
+
+
+def permission_action(name: str, wishes: list[str]) -> Action:
+    """As the audit log has it, under AUDITED_AS."""
+    return Action(SENSITIVE, f"Let the app {name} {'; '.join(wishes)}")
 
 
 def digest(source: bytes) -> str:
@@ -36,32 +43,32 @@ def digest(source: bytes) -> str:
 
 
 class Record:
-    """Read afresh at each use, so that a running app and Settings never disagree."""
+    """An app's grants and crashes, read at each use so that a run and Settings never disagree."""
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._path = f"{FOLDER}/{name}.json"
+        self._file = Stored(f"{FOLDER}/{name}.json", version=1)
 
-    def get(self, key: str) -> Any:
-        return self._load().get(key)
+    def load(self) -> JsonIn:
+        return self._file.load()
 
-    def update(self, **changes: Any) -> None:
+    def update(self, **changes: object) -> None:
         files.make_folders(FOLDER)
-        files.save_record(self._path, FORMAT, self._load() | changes)
+        self._file.save(self.load() | changes)
 
     def erase(self) -> None:
-        files.remove(self._path)
-        files.remove(state_path(self._name))
+        files.remove(self._file.path)
+        files.remove(state_file(self._name).path)
 
     def grants(self, source_digest: str) -> list[str]:
-        fields = self._load()
+        fields = self.load()
         return fields.get("grants", []) if fields.get("granted_to") == source_digest else []
 
     def set_grants(self, source_digest: str, grants: list[str]) -> None:
         self.update(granted_to=source_digest, grants=grants[-MAX_GRANTS:])
 
     def crashes_in_a_row(self, revision: str) -> int:
-        fields = self._load()
+        fields = self.load()
         is_same_source = (fields.get("crash") or {}).get("revision") == revision
         return fields.get("crashes", 0) if is_same_source else 0
 
@@ -75,6 +82,3 @@ class Record:
                 self.update(crashes=0)
         except OSError as error:
             log.warning(f"the end of {self._name} was not recorded: {explain(error).message}")
-
-    def _load(self) -> dict[str, Any]:
-        return files.load_or_set_aside(self._path, FORMAT) or {}

@@ -72,13 +72,35 @@ claw.tools.call(tool, **arguments) -> dict  permission tool:NAME
 A script or a scheduled run has no ui, claw.run or agent. If it defines run(args), that is called.
 """
 
+_CAMERA = """claw.camera works only while the app is on screen, so call it from a tap handler.
+request_permission() -> bool  asks the user; a yes lasts until the app ends
+capture() -> {"path", "width", "height", "bytes"}  one 720 x 1280 JPEG on the SD card; no pixels
+show(image, path, w=360, h=640)  puts a photo that this run took on a ui.image
+A missing card or a busy camera raises OSError.
+"""
+_IMU = """claw.imu. x is to the right, y up the screen, z out of it. Poll it with ui.every.
+read() -> {"accel": [x, y, z] in g, "gyro": [x, y, z] in degrees a second}
+tilt() -> [x, y]  how far the right edge and the top edge are raised, in degrees
+on_gesture(fn)  fn("shake" | "face_down" | "lift"); None stops it
+"""
+_AUDIO = """claw.audio. Calls return at once, and a new sound replaces the last.
+tone(hz=880, ms=200) -> bool  False if the speaker is in use
+melody([(hz, ms), ...]) -> bool  up to 200 notes; hz 0 is a rest
+stop()
+"""
+_MICROPHONE = """claw.microphone, with the permission microphone, while the app is on screen.
+level() -> 0 to 100  the latest peak; the microphone stays on until stop(), or 5 s without a call
+stop()
+"""
+_HARDWARE = {"camera": _CAMERA, "imu": _IMU, "audio": _AUDIO, "microphone": _MICROPHONE}
 
-def topics(services: dict[str, "Service"]) -> dict[str, str]:
+
+def topics(services: dict[str, Service]) -> dict[str, str]:
     """Each is well under the size of one tool result."""
     names = sorted(name.lower() for name in dir(icons) if name.isupper())
     texts = OrderedDict([("app", _APP), ("ui", _UI), ("services", _SERVICES)])
     texts["icons"] = f"Icons: {' '.join(names)}\n"
     for name in sorted(services):
-        if services[name].reference:
-            texts[name] = services[name].reference
+        if text := services[name].reference or _HARDWARE.get(name):
+            texts[name] = text
     return texts

@@ -1,21 +1,25 @@
-"""One run of an app or a script. It owns all that the guest acquires, and ends it all at once."""
+"""One run of an app or a script. It owns all that its VM acquires, and ends it all at once."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable, Protocol
 
-from apps.runtime import channel
-from apps.runtime.calls import Calls
+from apps.runtime import mailbox
 from apps.runtime.inbox import Inbox
 from apps.runtime.output import Output
 from system import log, text
 
 if TYPE_CHECKING:
-    from _appvm import Slot
-
-    from apps.runtime.permissions import Permissions
     from apps.runtime.records import Crash
-    from apps.runtime.service import Service
     from apps.runtime.view.surface import Surface
+    from system.shapes import JsonIn
+
+    class Permissions(Protocol):
+        async def require(self, run: "Run", permission: str, once: str) -> None: ...
+
+    class CallServer(Protocol):
+        async def answer(self, message: bytes) -> bytes: ...
+        def close(self) -> None: ...
+
 
 MAX_ERROR_BYTES = 400
 MAX_TRACEBACK_BYTES = 1000
@@ -23,7 +27,9 @@ _FRAME = '  File "'
 
 
 class Run:
-    """`state` is "starting", then "ready" once the app waits for events. It ends as "finished",
+    """An app or a script, from its start to its end.
+
+    `state` is "starting", then "ready" once the app waits for events. It ends as "finished",
     "crashed", "stopped" or "timeout".
     """
 
@@ -32,7 +38,7 @@ class Run:
         name: str,
         generation: int,
         revision: str,
-        permissions: "Permissions",
+        permissions: Permissions,
         on_state: Callable[["Run"], None],
     ) -> None:
         self.name = name
@@ -41,15 +47,15 @@ class Run:
         self.permissions = permissions
         self.is_stored = False  # A stored app has lasting state; a script does not.
         # If given, it takes the app's changes to its state, and the flash keeps what it had.
-        self.scratch_state: dict[str, Any] | None = None
-        self.args: dict[str, Any] = {}
-        self.on_output: Callable[[str], Any] | None = None
+        self.scratch_state: JsonIn | None = None
+        self.args: JsonIn = {}
+        self.on_output: Callable[[str], object] | None = None
         self.surface: Surface | None = None
         self.state = "starting"
         self.asking: list[str] | None = None  # The permissions that it waits for.
         self.is_idle = False
         self.crash: Crash | None = None
-        self.result: Any = None
+        self.result: object = None
         self.log = Output()
         self.inbox = Inbox()
         self._on_state = on_state
@@ -64,16 +70,8 @@ class Run:
     def is_shown(self) -> bool:
         return bool(self.surface and self.surface.page)
 
-    def begin(
-        self,
-        slot: "Slot",
-        source: bytes,
-        services: dict[str, "Service"],
-        timeout_ms: int | None = None,
-        is_compile_only: bool = False,
-    ) -> None:
-        self._channel = channel.Channel(slot, self.name + ".py", source, is_compile_only)
-        self._calls = Calls(self, services, self._channel.begin_burst)
+    def begin(self, messages: mailbox.Mailbox, calls: CallServer, timeout_ms: int | None) -> None:
+        self._mailbox, self._calls = messages, calls
         self._tasks.append(asyncio.create_task(self._serve()))
         if timeout_ms is not None:
             self._tasks.append(asyncio.create_task(self._end_after(timeout_ms)))
@@ -86,7 +84,7 @@ class Run:
         if not self.is_live:
             return False
         self.state = state
-        self._channel.slot.kill()
+        self._mailbox.slot.kill()
         while self._tasks:
             if (task := self._tasks.pop()) is not asyncio.current_task():
                 task.cancel()
@@ -125,7 +123,7 @@ class Run:
         self.asking = permissions
         self._changed.set()
 
-    async def next_event(self) -> tuple[int, Any]:
+    async def next_event(self) -> tuple[int, tuple[object, ...]]:
         if self.state == "starting":
             self.state = "ready"
             self._on_state(self)
@@ -153,25 +151,25 @@ class Run:
     async def _serve(self) -> None:
         try:
             while self.is_live:
-                reply = await self._handle(*await self._channel.receive())
+                reply = await self._handle(*await self._mailbox.receive())
                 if self.is_live:  # Or the slot may be another run's by now.
-                    self._channel.slot.reply(reply)
+                    self._mailbox.slot.reply(reply)
         except Exception as error:
             log.exception("the supervisor failed", error)
             self._crashed(f"RuntimeError: the firmware hit a fault ({type(error).__name__})")
 
     async def _handle(self, kind: bytes, body: bytes) -> bytes:
-        if kind == channel.CALL:
+        if kind == mailbox.CALL:
             return await self._calls.answer(body)
-        if kind == channel.PRINT:
-            printed = channel.as_text(body)
+        if kind == mailbox.PRINT:
+            printed = mailbox.as_text(body)
             self.log.add(printed)
             if self.on_output:
                 self.on_output(printed)
-        elif kind == channel.FINISHED:
+        elif kind == mailbox.FINISHED:
             self.end("finished")
         else:
-            self._crashed(channel.as_text(body[: text.boundary(body, 4 * MAX_TRACEBACK_BYTES)]))
+            self._crashed(mailbox.as_text(body[: text.boundary(body, 4 * MAX_TRACEBACK_BYTES)]))
         return b""
 
     def _crashed(self, report: str) -> None:

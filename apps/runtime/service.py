@@ -1,4 +1,4 @@
-"""How a part of `claw` is added."""
+"""A part of `claw`, such as claw.http."""
 
 from typing import TYPE_CHECKING, Any, Callable
 
@@ -14,9 +14,20 @@ class Service:
     """
 
     def __init__(
-        self, name: str, make: Callable[["Run"], Any], asks: str = "", reference: str = ""
+        self, name: str, make: Callable[[Run], Any], asks: str = "", reference: str = ""
     ) -> None:
         self.name = name
         self.make = make
         self.asks = asks
         self.reference = reference
+
+
+def built_in(name: str, *needs: object, asks: str = "") -> Service:
+    """The class ClawName(run, *needs) of services/name.py, which is imported at its first use."""
+
+    def make(run: Run) -> object:
+        kind = "Claw" + name[0].upper() + name[1:]
+        module = __import__("apps.runtime.services." + name, None, None, (kind,))
+        return getattr(module, kind)(run, *needs)
+
+    return Service(name, make, asks)

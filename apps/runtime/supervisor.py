@@ -1,20 +1,27 @@
-"""Starts and ends guests. One app at a time has widgets; scripts take any slot that is free."""
+"""The app VMs' supervisor. One app at a time has widgets; scripts take any VM that is free."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable, Iterable
 
 import _appvm
 
 from apps.runtime import library, records
-from apps.runtime.permissions import AppPermissions, Permissions
+from apps.runtime.calls import ClawCalls
+from apps.runtime.events import APP_ENDED, APP_READY, APP_STARTED
+from apps.runtime.mailbox import Mailbox
+from apps.runtime.permissions import AppPermissions, ScriptPermissions
 from apps.runtime.run import Run
-from system import keys
 from system.errors import Failure
-from tools_registry.tool import SENSITIVE, Action
 
 if TYPE_CHECKING:
+    from apps.runtime.events import RunState
+    from apps.runtime.records import Crash
+    from apps.runtime.run import Permissions
     from apps.runtime.service import Service
-    from system.events import Events
+    from system.events import Events, Kind
+    from system.shapes import JsonIn
+    from tools_registry.consent import Consent
+    from ui.shell import Shell
 
 READY_TIMEOUT_MS = 5000
 HEADLESS_TIMEOUT_MS = 30_000
@@ -36,17 +43,16 @@ class Background:
 
 
 class Supervisor:
-    """Runs apps and scripts in the VMs that are free."""
+    """The owner of the app VMs, which starts and ends each run."""
 
-    def __init__(self, events: Events, shell: Any, settings: Any, audit: Any) -> None:
+    def __init__(self, events: Events, shell: Shell, consent: Consent) -> None:
         self.library = library.Library(events)
         self.services: dict[str, Service] = {}
         self.last: Run | None = None
         self.background = Background()
         self._events = events
         self._shell = shell
-        self._settings = settings
-        self._log = audit
+        self._consent = consent
         self._free = _appvm.slots()
         self._live: dict[Run, _appvm.Slot] = {}
         self._generation = 0
@@ -60,7 +66,7 @@ class Supervisor:
     def free_slots(self) -> int:
         return len(self._free)
 
-    def add_service(self, service: "Service") -> None:
+    def add_service(self, service: Service) -> None:
         self.services[service.name] = service
 
     async def start(
@@ -68,13 +74,13 @@ class Supervisor:
         name: str,
         foreground: bool = False,
         timeout_ms: int = READY_TIMEOUT_MS,
-        scratch_state: dict[str, Any] | None = None,
+        scratch_state: JsonIn | None = None,
     ) -> Run:
         """Returns when the app is ready, has ended, asks for a permission, or takes too long."""
         run = self.launch(name)
         run.scratch_state = scratch_state
         if foreground:
-            self._show(run)
+            self._shell.open("app", run.name, run)
         try:
             await run.settle(timeout_ms)
         except asyncio.CancelledError:
@@ -92,44 +98,37 @@ class Supervisor:
         self.background.make_room()
         self.last = self._begin(run, source)
         run.surface = Surface()
-        self._announce("app_started", run)
+        self._announce(APP_STARTED, run)
         return run
 
-    def launch_headless(
-        self,
-        name: str,
-        args: dict[str, Any] | None = None,
-        timeout_ms: int = HEADLESS_TIMEOUT_MS,
-        on_output: Callable[[str], Any] | None = None,
-    ) -> Run:
+    def launch_headless(self, name: str) -> Run:
         """A stored app, with its own state and grants."""
         if self._runs_of(name):
             raise Failure("busy", f"{name} is running already.")
-        run, source = self._prepare(name)
-        run.args, run.on_output = args or {}, on_output
-        return self._begin(run, source, timeout_ms)
+        return self._begin(*self._prepare(name), HEADLESS_TIMEOUT_MS)
 
     def launch_script(
         self,
         source: bytes,
         name: str = "script",
-        args: dict[str, Any] | None = None,
+        args: JsonIn | None = None,
         timeout_ms: int | None = None,
-        on_output: Callable[[str], Any] | None = None,
-        permissions: Any = (),
+        on_output: Callable[[str], object] | None = None,
+        permissions: Iterable[str] = (),
     ) -> Run:
-        run = self._new_run(name[: library.MAX_NAME_CHARS], source, Permissions(list(permissions)))
+        vouched = ScriptPermissions(list(permissions))
+        run = self._new_run(name[: library.MAX_NAME_CHARS], source, vouched)
         run.args, run.on_output = args or {}, on_output
         return self._begin(run, source, timeout_ms)
 
-    async def check_syntax(self, source: bytes) -> dict[str, Any] | None:
-        """In a guest, since deeply nested source would overflow the firmware's stack."""
-        run = self._new_run("source", source, Permissions([]))
+    async def check_syntax(self, source: bytes) -> tuple[str, int | None] | None:
+        """Any error and its line. In a VM, as nested source could overflow the firmware's stack."""
+        run = self._new_run("source", source, ScriptPermissions([]))
         self.background.make_room()
         await self._begin(run, source, COMPILE_TIMEOUT_MS, is_compile_only=True).wait()
         if run.crash:
-            return {"error": run.crash["error"], "line": run.crash["line"]}
-        return None if run.state == "finished" else {"error": "It took too long.", "line": None}
+            return run.crash["error"], run.crash["line"]
+        return None if run.state == "finished" else ("It took too long.", None)
 
     def stop(self) -> bool:
         """False if no app was running."""
@@ -143,11 +142,11 @@ class Supervisor:
         self._latest.pop(name, None)
         self.library.remove(name)
 
-    def last_crash(self, name: str) -> dict[str, Any] | None:
+    def last_crash(self, name: str) -> Crash | None:
         self.library.require(name)
-        return records.Record(name).get("crash")  # type: ignore[no-any-return]
+        return records.Record(name).load().get("crash")
 
-    def latest_run(self, name: str) -> tuple[int | None, dict[str, Any] | None]:
+    def latest_run(self, name: str) -> tuple[int | None, Crash | None]:
         """The generation of the app's latest run since boot, and the crash that it ended in."""
         generation, has_crashed = self._latest.get(name, (None, True))
         crash = self.last_crash(name)
@@ -160,7 +159,7 @@ class Supervisor:
         if not crash or not self._is_skipped(name, crash["revision"]):
             return False
         try:
-            return bool(crash["revision"] == library.revision(self.library.read(name)))
+            return crash["revision"] == library.revision(self.library.read(name))
         except Failure:  # It has been replaced by a file that is too large.
             return False
 
@@ -175,31 +174,6 @@ class Supervisor:
             if isinstance(run.permissions, AppPermissions) and run.permissions.are_for(source):
                 return run.permissions
         return self._permissions(name, source)
-
-    def topics(self) -> list[str]:
-        from apps.runtime.reference import topics
-
-        return list(topics(self.services))
-
-    def reference(self, topic: str | None = None) -> str:
-        from apps.runtime.reference import topics
-
-        texts = topics(self.services)
-        if topic is not None and topic not in texts:
-            raise Failure("not_found", f"the topics are {', '.join(texts)}.")
-        return texts[topic] if topic else "\n".join(texts.values())
-
-    def _show(self, run: Run) -> None:
-        self._shell.open("app", run.name, run)
-
-    async def _ask(self, run: Run, wishes: list[str], is_once: bool) -> bool | None:
-        from apps.runtime.screens.consent import Question
-
-        question = Question(self._shell, self.library.info(run.name), wishes, is_once)
-        return await question.ask(run.is_shown, self._settings[keys.APPROVAL_TIMEOUT_S] * 1000)
-
-    def _audit(self, summary: str, decision: str, by: str) -> None:
-        self._log.record("app_permission", Action(SENSITIVE, summary), decision, by, session_id=0)
 
     def _prepare(self, name: str) -> tuple[Run, bytes]:
         source = self.library.read(name)
@@ -216,8 +190,7 @@ class Supervisor:
         return records.Record(name).crashes_in_a_row(revision) >= records.CRASHES_TO_SKIP
 
     def _permissions(self, name: str, source: bytes) -> AppPermissions:
-        declared = library.AppInfo(name, source).permissions
-        return AppPermissions(name, source, declared, self.services, self._audit, self._ask)
+        return AppPermissions(name, source, self.services, self._consent, self._shell)
 
     def _runs_of(self, name: str) -> list[Run]:
         return [run for run in self._live if run.is_stored and run.name == name]
@@ -237,10 +210,11 @@ class Supervisor:
             names = " and ".join(other.name for other in self._live)
             raise Failure("busy", f"both VMs are in use, by {names}. Stop one first.")
         try:
-            source = library.runnable(source)
-            run.begin(self._free[-1], source, self.services, timeout_ms, is_compile_only)
+            file_name, source = run.name + ".py", library.runnable(source)
+            mailbox = Mailbox(self._free[-1], file_name, source, is_compile_only)
         except OSError:
             raise Failure("out_of_memory", "there is no room for a VM. Restart the device.")
+        run.begin(mailbox, ClawCalls(run, self.services, mailbox.begin_burst), timeout_ms)
         self._live[run] = self._free.pop()
         if run.is_stored:
             self._latest[run.name] = (run.generation, False)
@@ -254,9 +228,9 @@ class Supervisor:
                 self._latest[run.name] = (run.generation, bool(run.crash))
                 records.Record(run.name).note_end(run.revision, run.crash)
         if run is self.last:
-            self._announce("app_ready" if run.is_live else "app_ended", run)
+            self._announce(APP_READY if run.is_live else APP_ENDED, run)
 
-    def _announce(self, kind: str, run: Run) -> None:
+    def _announce(self, kind: Kind[RunState], run: Run) -> None:
         self._events.emit(
             kind, {"name": run.name, "generation": run.generation, "state": run.state}
         )

@@ -8,7 +8,7 @@ from channels.events import QUEUE_CHANGED
 from channels.lan.routes import Problem, read_fields
 from channels.web.live import Live
 from system.errors import Failure
-from tools_registry.approvals import ANSWERS
+from tools_registry.consent import ANSWERS
 
 if TYPE_CHECKING:
     from channels.lan.routes import Routes

@@ -3,25 +3,20 @@
 from typing import TYPE_CHECKING
 
 from apps.runtime.events import APP_STARTED
-from apps.runtime.service import Service
-from apps.runtime.services import builtin, sensors
+from apps.runtime.service import built_in
 from ui import frames, icons, theme
 from ui.banners import Banner
 
 if TYPE_CHECKING:
-    from apps.runtime.run import Run
     from firmware.parts import Parts
     from tools_registry.commands import Command
+
+_AGENT_ASKS = "ask the agent, which knows your notes and uses your model"
 
 
 def attach(parts: Parts) -> None:
     apps, shell = parts.apps, parts.shell
     stop_task = shell.home_bar.on_hold
-
-    def make_tools(run: Run) -> object:
-        from apps.runtime.services.tools import Tools
-
-        return Tools(run, parts.registry, parts.settings)
 
     def force_kill() -> bool:
         """The app on the screen comes first, then the agent's task, then a hidden app."""
@@ -38,9 +33,19 @@ def attach(parts: Parts) -> None:
 
         return app_commands(apps)
 
-    for service in builtin.services(parts) + [Service("tools", make_tools)]:
-        apps.add_service(service)
-    for service in sensors.services(parts):
+    for service in (
+        built_in("app"),
+        built_in("time", parts.clock),
+        built_in("ui"),
+        built_in("state"),
+        built_in("http", parts.http),
+        built_in("agent", parts.agent, parts.conversations, asks=_AGENT_ASKS),
+        built_in("tools", parts.registry, parts.approvals),
+        built_in("camera", parts.camera),
+        built_in("imu", parts.imu, parts.events),
+        built_in("audio", parts.audio),
+        built_in("microphone", parts.audio, asks="hear how loud it is, while it is open"),
+    ):
         apps.add_service(service)
     shell.add_app(frames.App("app", "App", "", 0, "apps.runtime.screens.host", place=None))
     shell.add_row(frames.AGENT, icons.APP, "Apps", "apps.runtime.screens.user_apps")

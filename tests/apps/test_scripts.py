@@ -57,7 +57,7 @@ def test_a_script_has_no_screen_and_only_the_permissions_that_it_is_given(inside
     assert refused.startswith("PermissionError") and allowed == "sim\n"
     assert tail == "é" * 1023 + "!\n"
     assert len(set(randoms)) == 3
-    assert (valid, invalid["line"]) == (None, 2)
+    assert (valid, invalid[1]) == (None, 2)
 
 
 def test_input_for_a_hidden_app_reaches_what_a_finger_would(inside):
@@ -89,7 +89,9 @@ def test_the_stubs_and_the_reference_name_every_call(inside):
         run = await parts.apps.start("demo", timeout_ms=60_000)
         names = ("ui", "state", "http", "tools", "agent")
         calls = {name: parts.apps.services[name].make(run).CALLS for name in names}
-        reference = parts.apps.reference()
+        from apps.runtime.reference import topics
+
+        reference = "\n".join(topics(parts.apps.services).values())
         example = reference[reference.index("# title") : reference.index("Modules:")]
         parts.apps.library.write("demo", example.encode())
         return calls, reference, (await parts.apps.start("demo", timeout_ms=60_000)).state

@@ -104,9 +104,9 @@ def test_other_tasks_run_during_a_check_and_may_end_the_app(inside):
                 asyncio.create_task(stop())
                 await inspector.check()
         except Exception as error:
-            return str(error)
+            return error.code
 
-    assert inside(script).startswith("not_running")
+    assert inside(script) == "not_running"
 
 
 def test_the_tree_is_in_screen_pixels_and_in_bounded_pages(device):

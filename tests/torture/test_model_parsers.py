@@ -67,7 +67,7 @@ def test_streamed_replies(fuzz):
 def test_tool_arguments_to_send_back(fuzz):
     def parse(inputs):
         from agent.providers.arguments import valid_arguments
-        from apps.runtime.channel import as_text
+        from apps.runtime.mailbox import as_text
 
         return [valid_arguments(as_text(bytes.fromhex(data))).encode().hex() for data in inputs]
 

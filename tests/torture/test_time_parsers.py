@@ -82,7 +82,7 @@ def test_a_one_off_time(fuzz):
 def test_retry_after(fuzz):
     def parse(inputs):
         from agent.providers.retry_after import wait_ms
-        from apps.runtime.channel import as_text
+        from apps.runtime.mailbox import as_text
 
         def waits(text):
             headers = {"retry-after": text, "date": "Tue, 01 Jan 2030 00:00:00 GMT"}

@@ -1,16 +1,19 @@
 """The page that an app runs on. Leaving it ends the run."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from apps.runtime.events import APP_DELETED, APP_ENDED
 from apps.runtime.screens import trouble
 from system.errors import Failure
 
 if TYPE_CHECKING:
+    from apps.parts import AppParts
+    from apps.runtime.events import RunState
     from apps.runtime.run import Run
     from ui.page import Page
 
 
-def build(page: "Page", parts: Any, name: str, run: "Run | None" = None) -> None:
+def build(page: Page, parts: AppParts, name: str, run: "Run | None" = None) -> None:
     """Starts the app, unless `run` is one that has just been started."""
     apps = parts.apps
 
@@ -18,7 +21,7 @@ def build(page: "Page", parts: Any, name: str, run: "Run | None" = None) -> None
         if not apps.library.exists(name):
             page.shell.home()
 
-    page.after(("app_deleted",), leave_if_deleted)
+    page.after((APP_DELETED,), leave_if_deleted)
     try:
         page.shell.status_bar.set_title(apps.library.info(name).title)
         shown: Run = run or apps.launch(name)
@@ -26,8 +29,8 @@ def build(page: "Page", parts: Any, name: str, run: "Run | None" = None) -> None
         trouble.not_started(page, parts, name, error)
         return
 
-    def on_event(event: dict[str, Any]) -> None:
-        if event["kind"] != "app_ended" or event["generation"] != shown.generation:
+    def on_ended(ended: RunState) -> None:
+        if ended["generation"] != shown.generation:
             return
         if shown.crash:
             trouble.crashed(page, parts, shown.crash)
@@ -35,6 +38,6 @@ def build(page: "Page", parts: Any, name: str, run: "Run | None" = None) -> None
             page.shell.home()
 
     page.on_close(shown.stop)
-    page.on_event(on_event)
+    page.on_event(APP_ENDED, on_ended)
     if shown.surface:
         shown.surface.show_on(page)

@@ -1,24 +1,25 @@
 """What takes the place of an app that crashed, or could not start."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
-from apps.runtime.channel import as_text
-from apps.runtime.library import revision
-from apps.runtime.source_text import unix
+from apps.runtime.library import revision, unix
+from apps.runtime.mailbox import as_text
 from system import text
 from system.errors import Failure
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
+    from apps.parts import AppParts
+    from apps.runtime.records import Crash
     from ui.page import Page
 
 MAX_ERROR_BYTES = 200
 MAX_QUOTED_BYTES = 100
 
 
-def crashed(page: "Page", parts: Any, crash: dict[str, Any]) -> None:
+def crashed(page: Page, parts: AppParts, crash: Crash) -> None:
     name = crash["app"]
     is_skipped = parts.apps.is_skipped(name)
     title = parts.apps.library.info(name).title
@@ -43,9 +44,9 @@ def crashed(page: "Page", parts: Any, crash: dict[str, Any]) -> None:
     widgets.button(area, "Try again", try_again, "secondary")
 
 
-def not_started(page: "Page", parts: Any, name: str, error: Failure) -> None:
-    if error.code == "skipped":
-        crashed(page, parts, parts.apps.last_crash(name))
+def not_started(page: Page, parts: AppParts, name: str, error: Failure) -> None:
+    if error.code == "skipped" and (crash := parts.apps.last_crash(name)):
+        crashed(page, parts, crash)
     else:
         area = _notice(
             page, "The app could not start", error.message[0].upper() + error.message[1:]
@@ -55,7 +56,9 @@ def not_started(page: "Page", parts: Any, name: str, error: Failure) -> None:
         widgets.button(area, "Try again", lambda: page.shell.open("app", name), "secondary")
 
 
-def _offer_to_stop(area: Any, page: "Page", title: str, stop: Callable[[], None], app: str) -> None:
+def _offer_to_stop(
+    area: lv.obj, page: Page, title: str, stop: Callable[[], None], app: str
+) -> None:
     def stop_and_open() -> None:
         stop()
         page.shell.open("app", app)
@@ -63,19 +66,20 @@ def _offer_to_stop(area: Any, page: "Page", title: str, stop: Callable[[], None]
     widgets.button(area, "Stop " + title, stop_and_open, "danger")
 
 
-def _notice(page: "Page", title: str, detail: str) -> Any:
+def _notice(page: Page, title: str, detail: str) -> lv.obj:
     return widgets.empty_state(page.root, icons.BUG, title, detail)
 
 
-def _source_line(source: bytes, crash: dict[str, Any]) -> str:
-    if revision(source) != crash["revision"]:
+def _source_line(source: bytes, crash: Crash) -> str:
+    number = crash["line"]
+    if not number or revision(source) != crash["revision"]:
         return ""
-    lines = unix(source).split(b"\n", crash["line"])
-    line = lines[crash["line"] - 1] if crash["line"] <= len(lines) else b""
+    lines = unix(source).split(b"\n", number)
+    line = lines[number - 1] if number <= len(lines) else b""
     return text.one_line(as_text(line[: text.boundary(line, 1000)]), MAX_QUOTED_BYTES)
 
 
-def _ask_for_fix(page: "Page", parts: Any, name: str) -> None:
+def _ask_for_fix(page: Page, parts: AppParts, name: str) -> None:
     """The error stays out of the request: the app wrote it, and the person did not."""
     if parts.agent.turn:
         page.complain("The agent is still working. Wait, or stop it first.")

@@ -1,6 +1,6 @@
-"""The owner's apps: what each may do, and a way to delete it."""
+"""The page of the owner's apps: what each may do, and a way to delete it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from apps.runtime.events import APPS_CHANGED
 from apps.runtime.screens import emblem
@@ -8,15 +8,17 @@ from system.errors import Failure
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
+    from apps.parts import AppParts
+    from apps.runtime.supervisor import Supervisor
     from ui.page import Page
 
 
-def summary(parts: Any) -> str:
+def summary(parts: AppParts) -> str:
     count = len(parts.apps.library.names())
     return f"{count} installed" if count else "None yet"
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: Page, parts: AppParts) -> None:
     body = page.layout("Apps")
 
     def add_row(name: str) -> None:
@@ -35,10 +37,10 @@ def build(page: "Page", parts: Any) -> None:
             widgets.empty_state(body, icons.APP, "No apps yet", "Ask for one in Chat.")
 
     refresh()
-    page.after(("apps_changed",), refresh)
+    page.after((APPS_CHANGED,), refresh)
 
 
-def _status(apps: Any, name: str) -> str:
+def _status(apps: Supervisor, name: str) -> str:
     try:
         count = len(apps.permissions(name).granted)
         if apps.is_skipped(name):
@@ -48,7 +50,7 @@ def _status(apps: Any, name: str) -> str:
     return f"{count or 'No'} permission{'' if count == 1 else 's'}"
 
 
-def _app(page: "Page", parts: Any, name: str) -> None:
+def _app(page: Page, parts: AppParts, name: str) -> None:
     apps = parts.apps
     app = apps.library.info(name)
     body = page.layout(app.title)
@@ -96,5 +98,5 @@ def _app(page: "Page", parts: Any, name: str) -> None:
         )
 
     refresh()
-    page.after(("apps_changed",), refresh)
+    page.after((APPS_CHANGED,), refresh)
     widgets.button(page.footer(), "Delete app", confirm_delete, "danger")

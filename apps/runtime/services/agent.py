@@ -1,6 +1,6 @@
 """claw.agent: questions for the model, in a conversation that the owner can read."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.caller import APP, Caller
 from apps.runtime import checks
@@ -17,17 +17,19 @@ if TYPE_CHECKING:
 MAX_QUESTION_BYTES = 8000
 
 
-class AgentService:
+class ClawAgent:
+    """One run's conversation."""
+
     CALLS = ("ask",)
 
-    def __init__(self, run: "Run", agent: "Agent", conversations: "Conversations") -> None:
+    def __init__(self, run: Run, agent: Agent, conversations: Conversations) -> None:
         self._run = run
         self._agent = agent
         self._conversations = conversations
         self._session_id = 0
         self._pace = Pace(burst=10, then_every_ms=10_000)  # Each question costs the owner money.
 
-    async def ask(self, text: Any) -> str:
+    async def ask(self, text: object) -> str:
         """The turn has no grants, so the agent refuses whatever would need approval."""
         question, run = checks.text(text, "text", MAX_QUESTION_BYTES), self._run
         if not run.surface:
@@ -50,7 +52,7 @@ class AgentService:
     def _new_conversation(self) -> int:
         """It replaces that of the app's last run, unless the owner has that one open."""
         record, conversations = Record(self._run.name), self._conversations
-        earlier = record.get("session_id")
+        earlier = record.load().get("session_id", 0)
         is_in_use = earlier == conversations.current_id or self._agent.turn_in(earlier)
         if conversations.exists(earlier) and not is_in_use:
             conversations.delete(earlier)

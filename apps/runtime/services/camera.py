@@ -1,19 +1,23 @@
 """claw.camera. An app learns where a photo is, and never gets its pixels."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from apps.runtime import checks
-from apps.runtime.errors import Denied
+from apps.runtime.permissions import Denied
+from apps.runtime.view.pictures import Image
 from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from drivers.camera.broker import Camera
+    from system.shapes import JsonOut
 
 MAX_PHOTOS_IN_A_RUN = 200
 
 
-class AppCamera:
+class ClawCamera:
+    """One run's photos."""
+
     CALLS = ("request_permission", "capture", "show")
 
     def __init__(self, run: Run, camera: Camera) -> None:
@@ -31,7 +35,7 @@ class AppCamera:
                 pass
         return self._is_allowed
 
-    async def capture(self) -> dict[str, Any]:
+    async def capture(self) -> JsonOut:
         if not self._run.is_shown:
             raise Denied("only the app on the screen may take a photo")
         if not self._is_allowed:
@@ -42,19 +46,16 @@ class AppCamera:
             photo = await self._camera.capture("the app " + self._run.name)
         except HardwareError as error:
             self._is_allowed = error.code != "cancelled"  # The user turned the camera off.
-            raise OSError(error.coded)
+            raise
         self._taken.append(photo["path"])
         return photo
 
-    async def show(self, image: Any, path: Any, w: Any = 360, h: Any = 640) -> None:
+    async def show(self, image: object, path: object, w: object = 360, h: object = 640) -> None:
         if path not in self._taken or not (surface := self._run.surface):
             raise ValueError("path must be that of a photo which this run took")
-        widget: Any = surface.find(image)
-        if widget.kind != "image":
+        widget = surface.find(image)
+        if not isinstance(widget, Image):
             raise ValueError("a photo goes on a ui.image")
         w, h = checks.integer(w, "w", 1, surface.WIDTH), checks.integer(h, "h", 1, surface.HEIGHT)
         pixels = bytearray(2 * w * h)
-        try:
-            widget.show_pixels(pixels, *await self._camera.load(path, pixels, w, h))
-        except HardwareError as error:
-            raise OSError(error.coded)
+        widget.show_pixels(pixels, *await self._camera.load(str(path), pixels, w, h))

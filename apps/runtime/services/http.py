@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from apps.runtime import checks
-from apps.runtime.channel import MAX_MESSAGE_BYTES, as_text
+from apps.runtime.mailbox import MAX_MESSAGE_BYTES, as_text
 from apps.runtime.services.pace import Pace
 from system import files, jsontext
 from system.net import parse_url
@@ -11,6 +11,7 @@ from system.net import parse_url
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from system.net import HttpClient
+    from system.shapes import JsonOut
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 MAX_BODY_BYTES = 48 * 1024
@@ -20,25 +21,32 @@ TIMEOUT_MS = 20_000
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
-class Http:
+class ClawHttp:
+    """One run's requests."""
+
     CALLS = ("get", "post", "request")
 
-    def __init__(self, run: "Run", client: "HttpClient") -> None:
+    def __init__(self, run: Run, client: HttpClient) -> None:
         self._run = run
         self._client = client
         self._pace = Pace(burst=10, then_every_ms=500)
 
-    async def get(self, url: Any, headers: Any = None) -> dict[str, Any]:
+    async def get(self, url: object, headers: object = None) -> JsonOut:
         return await self.request("GET", url, headers=headers)
 
     async def post(
-        self, url: Any, body: Any = None, json: Any = None, headers: Any = None
-    ) -> dict[str, Any]:
+        self, url: object, body: object = None, json: object = None, headers: Any = None
+    ) -> JsonOut:
         return await self.request("POST", url, body, json, headers)
 
     async def request(
-        self, method: Any, url: Any, body: Any = None, json: Any = None, headers: Any = None
-    ) -> dict[str, Any]:
+        self,
+        method: object,
+        url: object,
+        body: object = None,
+        json: object = None,
+        headers: Any = None,
+    ) -> JsonOut:
         """A GET follows redirects within the site. Any other redirect is the app's to follow."""
         method = checks.choice(checks.text(method, "method").upper(), "method", METHODS)
         target = parse_url(checks.text(url, "url", MAX_URL_BYTES))
@@ -64,10 +72,11 @@ class Http:
         return {"status": response.status, "headers": response.headers, "text": text}
 
 
-def _headers(given: Any) -> dict[str, str]:
-    if not isinstance(given or {}, dict):
+def _headers(given: object) -> dict[str, str]:
+    given = given or {}
+    if not isinstance(given, dict):
         raise TypeError("headers must be a dict")
     return {
         checks.text(name, "a header's name").lower(): checks.text(value, "a header")
-        for name, value in (given or {}).items()
+        for name, value in given.items()
     }

@@ -1,44 +1,42 @@
-"""claw.imu."""
+"""claw.imu: the motion sensor."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING
 
 from apps.runtime import checks
-from system.errors import HardwareError
+from drivers.events import GESTURE
 
 if TYPE_CHECKING:
     from apps.runtime.inbox import Callback
+    from apps.runtime.run import Run
     from drivers.imu.motion import Motion
-    from system.events import Events
+    from system.events import Events, Named
 
 
-class AppImu:
+class ClawImu:
+    """One run's readings and its handler for gestures."""
+
     CALLS = ("read", "tilt", "on_gesture")
 
-    def __init__(self, imu: Motion, events: Events) -> None:
+    def __init__(self, run: Run, imu: Motion, events: Events) -> None:
         self._imu = imu
         self._handler: Callback | None = None
-        self.close = events.subscribe(self._on_event)
+        self.close = events.on(GESTURE, self._on_gesture)
 
     async def read(self) -> dict[str, list[float]]:
-        values = [value / 1000 for value in await self._measure(self._imu.read)]
+        await self._imu.started()
+        values = [value / 1000 for value in self._imu.read()]
         return {"accel": values[:3], "gyro": values[3:]}
 
-    async def tilt(self) -> Any:
-        return await self._measure(self._imu.tilt)
+    async def tilt(self) -> object:
+        await self._imu.started()
+        return self._imu.tilt()
 
-    def on_gesture(self, handler: Any) -> None:
+    def on_gesture(self, handler: object) -> None:
         handler = None if handler is None else checks.callback(handler)
         if self._handler:
             self._handler.release()
         self._handler = handler
 
-    async def _measure(self, reading: Callable[[], Any]) -> Any:
-        await self._imu.started()
-        try:
-            return reading()
-        except HardwareError as error:
-            raise OSError(error.coded)
-
-    def _on_event(self, event: dict[str, Any]) -> None:
-        if event["kind"] == "gesture" and self._handler:
-            self._handler(event["name"])
+    def _on_gesture(self, gesture: Named) -> None:
+        if self._handler:
+            self._handler(gesture["name"])

@@ -1,10 +1,12 @@
-"""Slows an app that calls too often, without failing it."""
+"""A rate limit that slows an app that calls too often, without failing it."""
 
 import asyncio
 import time
 
 
 class Pace:
+    """A token bucket, counted in milliseconds."""
+
     def __init__(self, burst: int, then_every_ms: int) -> None:
         self._interval_ms = then_every_ms
         self._credit_ms = self._max_credit_ms = burst * then_every_ms

@@ -1,6 +1,6 @@
 """claw.ui. typings/claw/ui.pyi gives each call's signature."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable
 
 from apps.runtime import checks
 from apps.runtime.view import basic, canvas, inputs, look, pictures
@@ -9,11 +9,12 @@ from ui import theme
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from apps.runtime.view.widget import Widget
+    from system.shapes import JsonIn
 
 MIN_TIMER_MS = 10
 MAX_TIMER_MS = 24 * 3600 * 1000
 
-_KINDS: dict[str, Any] = {
+_KINDS: dict[str, type[Widget]] = {
     kind.kind: kind
     for kind in (
         basic.Label,
@@ -35,17 +36,19 @@ _FUNCTIONS = """WIDTH HEIGHT after cancel clear delete draw every get_box get_te
     set_visible text_width theme"""
 
 
-class Ui:
+class ClawUi:
+    """One run's widgets and timers."""
+
     CALLS = tuple(sorted(_KINDS) + _FUNCTIONS.split())
 
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: Run) -> None:
         if not run.surface:
             raise OSError("this run has no screen")
         self._surface = run.surface
         self._find = run.surface.find
         self._inbox = run.inbox
 
-    def __getattr__(self, kind: str) -> Any:
+    def __getattr__(self, kind: str) -> Callable[..., int]:
         if kind not in _KINDS:
             raise AttributeError(kind)
         return lambda *arguments, **keywords: self._create(kind, arguments, keywords)
@@ -56,89 +59,89 @@ class Ui:
     def HEIGHT(self) -> int:
         return self._surface.HEIGHT
 
-    def set_text(self, widget: Any, text: Any) -> None:
+    def set_text(self, widget: object, text: object) -> None:
         self._find(widget).set_text(text)
 
-    def get_text(self, widget: Any) -> str | None:
+    def get_text(self, widget: object) -> str | None:
         self._find(widget).require_text()
         return self._find(widget).text
 
-    def set_value(self, widget: Any, value: Any) -> None:
+    def set_value(self, widget: object, value: object) -> None:
         self._find(widget).set_value(value)
 
-    def get_value(self, widget: Any) -> Any:
+    def get_value(self, widget: object) -> object:
         return self._find(widget).value
 
-    def set_pos(self, widget: Any, x: Any, y: Any) -> None:
+    def set_pos(self, widget: object, x: object, y: object) -> None:
         self._find(widget).set_pos(x, y)
 
-    def set_size(self, widget: Any, w: Any = None, h: Any = None) -> None:
+    def set_size(self, widget: object, w: object = None, h: object = None) -> None:
         self._find(widget).set_size(w, h)
 
-    def get_box(self, widget: Any) -> tuple[int, int, int, int]:
+    def get_box(self, widget: object) -> tuple[int, int, int, int]:
         return self._surface.box(self._find(widget).obj)
 
-    def set_color(self, widget: Any, color: Any = None, bg: Any = None) -> None:
+    def set_color(self, widget: object, color: object = None, bg: object = None) -> None:
         self._find(widget).set_color(color, bg)
 
-    def set_visible(self, widget: Any, visible: Any) -> None:
+    def set_visible(self, widget: object, visible: object) -> None:
         self._find(widget).set_visible(bool(visible))
 
-    def set_enabled(self, widget: Any, enabled: Any) -> None:
+    def set_enabled(self, widget: object, enabled: object) -> None:
         self._find(widget).set_enabled(bool(enabled))
 
-    def set_text_role(self, widget: Any, role: Any) -> None:
+    def set_text_role(self, widget: object, role: object) -> None:
         self._find(widget).set_role(role)
 
-    def set_mono(self, widget: Any, on: Any = True) -> None:
+    def set_mono(self, widget: object, on: object = True) -> None:
         self._find(widget).set_role("mono" if on else "body")
 
-    async def draw(self, widget: Any, ops: Any) -> None:
+    async def draw(self, widget: object, ops: object) -> None:
         target = self._find(widget)
         if not isinstance(target, canvas.Canvas):
             raise ValueError(f"a {target.kind} is not a canvas")
         await target.draw(ops)
 
-    def delete(self, widget: Any) -> None:
+    def delete(self, widget: object) -> None:
         self._surface.remove(self._find(widget))
 
-    def clear(self, widget: Any = None) -> None:
+    def clear(self, widget: object = None) -> None:
         children = self._surface.top_level if widget is None else self._find(widget).children
         while children:
             self._surface.remove(children[-1])
 
-    def on_tap(self, widget: Any, handler: Any) -> None:
+    def on_tap(self, widget: object, handler: object) -> None:
         self._find(widget).listen_for_taps(handler)
 
-    def on_swipe(self, handler: Any) -> None:
+    def on_swipe(self, handler: object) -> None:
         earlier = self._surface.on_swipe
         self._surface.on_swipe = None if handler is None else checks.callback(handler)
         if earlier:
             earlier.release()
 
-    def every(self, ms: Any, handler: Any) -> int:
+    def every(self, ms: object, handler: object) -> int:
         return self._add_timer(ms, handler, repeats=True)
 
-    def after(self, ms: Any, handler: Any) -> int:
+    def after(self, ms: object, handler: object) -> int:
         return self._add_timer(ms, handler, repeats=False)
 
-    def cancel(self, timer: Any) -> None:
+    def cancel(self, timer: int) -> None:
         self._inbox.cancel_timer(timer)
 
-    def text_width(self, text: Any, role: Any = "body") -> int:
+    def text_width(self, text: object, role: object = "body") -> int:
         return look.text_width(checks.text(text), look.role(role))
 
-    def theme(self, token: Any) -> Any:
+    def theme(self, token: object) -> object:
         return theme.TOKENS[checks.choice(token, "token", theme.TOKENS)]
 
-    def _add_timer(self, ms: Any, handler: Any, repeats: bool) -> int:
+    def _add_timer(self, ms: object, handler: object, repeats: bool) -> int:
         period_ms = max(MIN_TIMER_MS, checks.integer(ms, "ms", 0, MAX_TIMER_MS))
         return self._inbox.add_timer(checks.callback(handler), period_ms, repeats)
 
-    def _create(self, kind: str, arguments: Any, keywords: dict[str, Any]) -> int:
+    def _create(self, kind: str, arguments: tuple[object, ...], keywords: JsonIn) -> int:
         shared = {key: keywords.pop(key, None) for key in _SHARED_KEYWORDS}
         surface = self._surface
-        widget: Any = surface.add(_KINDS[kind], shared["parent"], shared["name"])
+        widget = surface.add(_KINDS[kind], shared["parent"], shared["name"])
         try:
             widget.build(
                 widget.parent.obj if widget.parent else surface.root, *arguments, **keywords
@@ -147,12 +150,12 @@ class Ui:
         except Exception:
             surface.remove(widget)
             raise
-        if kind == "textarea" and surface.page and not surface.page.field:
+        if widget.field and surface.page and not surface.page.field:
             surface.page.field = widget.field  # Where a real keyboard types.
-        return int(widget.id)
+        return widget.id
 
 
-def _arrange(widget: "Widget", shared: dict[str, Any]) -> None:
+def _arrange(widget: Widget, shared: JsonIn) -> None:
     if shared["x"] is not None or shared["y"] is not None:
         widget.set_pos(shared["x"] or 0, shared["y"] or 0)
     widget.set_size(shared["w"], shared["h"])

@@ -1,7 +1,5 @@
 """Labels, buttons and the boxes that lay them out."""
 
-from typing import Any
-
 import lvgl as lv
 
 from apps.runtime import checks
@@ -11,25 +9,34 @@ from ui import theme, widgets
 
 
 class Label(Widget):
+    """ui.label"""
+
     kind = "label"
     shares_row = False
     fits_content = True
 
-    def build(self, holder: Any, text: Any = "", role: Any = "body", align: Any = None) -> None:
+    def build(
+        self, holder: lv.obj, text: object = "", role: object = "body", align: object = None
+    ) -> None:
         self.obj = self.text_obj = widgets.label(holder, "", text_line_space=theme.LINE_GAP)
         self.color = theme.TEXT
         self.set_text(text)
         self.set_role(role)
         if align or (self.parent and self.parent.centers_text):
-            self.obj.set_style_text_align(look.text_align(align or "center"), 0)
+            side = look.text_align(align or "center").upper()
+            self.obj.set_style_text_align(getattr(lv.TEXT_ALIGN, side), 0)
 
 
 class Button(Widget):
+    """ui.button"""
+
     kind = "button"
     fits_content = True
 
-    def build(self, holder: Any, text: Any = "", on_tap: Any = None, kind: Any = "primary") -> None:
-        checks.choice(kind, "kind", widgets.BUTTONS)
+    def build(
+        self, holder: lv.obj, text: object = "", on_tap: object = None, kind: object = "primary"
+    ) -> None:
+        kind = checks.choice(kind, "kind", widgets.BUTTONS)
         self.obj = widgets.button(holder, "", lambda: self.tell("on_tap"), kind, pad_hor=24)
         self._takes_taps = True
         self.text_obj = self.obj.get_child(0)
@@ -42,23 +49,25 @@ class Button(Widget):
         super().choose_width()
         self.obj.set_style_min_width(0 if self._has_width else theme.TOUCH_MIN, 0)
 
-    def set_size(self, width: Any, height: Any) -> None:
+    def set_size(self, width: object, height: object) -> None:
         super().set_size(width, height)
         self.choose_width()
 
 
 class Column(Widget):
+    """ui.column"""
+
     kind = flow = "column"
     fits_content = True
 
     def build(
         self,
-        holder: Any,
-        gap: Any = theme.SPACE_SMALL,
-        pad: Any = 0,
-        align: Any = None,
-        justify: Any = "start",
-        scroll: Any = False,
+        holder: lv.obj,
+        gap: object = theme.SPACE_SMALL,
+        pad: object = 0,
+        align: object = None,
+        justify: object = "start",
+        scroll: object = False,
     ) -> None:
         is_row = self.flow == "row"
         self.obj = widgets.row(holder) if is_row else widgets.column(holder)
@@ -73,10 +82,12 @@ class Column(Widget):
 
 
 class Row(Column):
+    """ui.row"""
+
     kind = flow = "row"
 
 
-def make_scrollable(obj: Any, direction: int) -> None:
+def make_scrollable(obj: lv.obj, direction: int) -> None:
     obj.add_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
     obj.set_scroll_dir(direction)
     widgets.styled(obj, lv.PART.SCROLLBAR, bg_color=theme.BORDER, width=6, radius=3, pad_all=6)

@@ -21,7 +21,7 @@ LIST_HEIGHT = 480
 class _Control(Widget):
     """A thin control in the middle of a box that a finger can hit."""
 
-    _control: Any
+    _control: lv.obj
 
     def takes_touch(self) -> bool:
         return True
@@ -30,11 +30,11 @@ class _Control(Widget):
         super().set_enabled(is_enabled)
         self._control.set_state(lv.STATE.DISABLED, not is_enabled)
 
-    def enter(self, value: Any) -> None:
+    def enter(self, value: object) -> None:
         self.set_value(value)
         self._changed()
 
-    def _watch(self, value: Any, on_change: Any) -> None:
+    def _watch(self, value: object, on_change: object) -> None:
         self.set_value(value)
         self.listen("on_change", on_change)
         self._control.remove_flag(lv.obj.FLAG.GESTURE_BUBBLE)  # Dragging it is not a swipe.
@@ -45,10 +45,17 @@ class _Control(Widget):
 
 
 class Slider(_Control):
+    """ui.slider"""
+
     kind = "slider"
 
     def build(
-        self, holder: Any, value: Any = None, min: Any = 0, max: Any = 100, on_change: Any = None
+        self,
+        holder: lv.obj,
+        value: object = None,
+        min: object = 0,
+        max: object = 100,
+        on_change: Any = None,
     ) -> None:
         self._low = checks.integer(min, "min", -MAX_SLIDER_VALUE, MAX_SLIDER_VALUE)
         self._high = checks.integer(max, "max", self._low + 1, MAX_SLIDER_VALUE + 1)
@@ -60,23 +67,25 @@ class Slider(_Control):
     def value(self) -> int:
         return int(self._control.get_value())
 
-    def set_value(self, value: Any) -> None:
+    def set_value(self, value: object) -> None:
         self._control.set_value(checks.integer(value, "value", self._low, self._high), False)
 
     def tint(self, color: int) -> None:
         self._control.set_style_bg_color(lv.color_hex(color), lv.PART.INDICATOR)
 
     def tap(self, x: int, y: int) -> None:
-        left, _, width, _ = self.surface.box(self._control)
+        left, _, width, _ = self.stage.box(self._control)
         share = max(0, min(width, x - left)) / max(1, width)
         self.enter(self._low + share * (self._high - self._low))
 
 
 class Switch(_Control):
+    """ui.switch"""
+
     kind = "switch"
     fills_column = False
 
-    def build(self, holder: Any, value: Any = False, on_change: Any = None) -> None:
+    def build(self, holder: lv.obj, value: object = False, on_change: object = None) -> None:
         self.obj = widgets.centered(holder, width=112, height=theme.TOUCH_MIN)
         self._control = lv.switch(self.obj)
         widgets.styled(self._control, width=104, height=56, bg_color=theme.BORDER)
@@ -87,7 +96,7 @@ class Switch(_Control):
     def value(self) -> bool:
         return bool(self._control.has_state(lv.STATE.CHECKED))
 
-    def set_value(self, value: Any) -> None:
+    def set_value(self, value: object) -> None:
         self._control.set_state(lv.STATE.CHECKED, bool(value))
 
     def tint(self, color: int) -> None:
@@ -98,20 +107,23 @@ class Switch(_Control):
 
 
 class TextArea(Widget):
+    """ui.textarea"""
+
     kind = "textarea"
+    field: Field
 
     def build(
         self,
-        holder: Any,
-        text: Any = "",
-        placeholder: Any = "",
-        multiline: Any = False,
-        on_change: Any = None,
-        on_submit: Any = None,
+        holder: lv.obj,
+        text: object = "",
+        placeholder: object = "",
+        multiline: object = False,
+        on_change: object = None,
+        on_submit: object = None,
     ) -> None:
-        self.surface.hold(self, "text", MAX_TYPED_CHARS)
+        self.hold("text", MAX_TYPED_CHARS)
         self.field = Field(
-            self.surface.typing,  # type: ignore[arg-type]
+            self.stage,
             holder,
             checks.text(placeholder, "placeholder", MAX_ITEM_BYTES),
             max_chars=MAX_TYPED_CHARS,
@@ -135,16 +147,16 @@ class TextArea(Widget):
     def value(self) -> str:
         return self.text
 
-    def set_text(self, text: Any) -> None:
+    def set_text(self, text: object) -> None:
         text = checks.text(text)
         if len(text) > MAX_TYPED_CHARS:
             raise ValueError(f"a textarea holds at most {MAX_TYPED_CHARS} characters")
         self.field.text = text
 
-    def set_value(self, value: Any) -> None:
+    def set_value(self, value: object) -> None:
         self.set_text(value)
 
-    def set_role(self, role: Any) -> None:
+    def set_role(self, role: object) -> None:
         super().set_role(role)
         self._area.set_style_text_font(theme.font(look.role(role)), 0)
         self._area.set_height(theme.line_height(self.role))
@@ -153,38 +165,41 @@ class TextArea(Widget):
         super().set_enabled(is_enabled)
         self._area.set_state(lv.STATE.DISABLED, not is_enabled)
         if not is_enabled:
-            self.surface.typing.forget(self.field)
+            self.stage.forget_field(self.field)
 
     def takes_touch(self) -> bool:
         return True
 
-    def enter(self, value: Any) -> None:
+    def enter(self, value: object) -> None:
         """Types the text, and presses Enter."""
         self.set_text(value)
         self.tell("on_change", self.text)
         self.submit()
 
     def submit(self) -> None:
-        self.surface.typing.finish()
+        self.stage.finish_typing()
         self.tell("on_submit", self.text)
 
 
 class List(Widget):
-    kind = "list"
+    """ui.list"""
 
-    def build(self, holder: Any, items: Any = (), on_select: Any = None) -> None:
+    kind = "list"
+    _value: list[str]
+
+    def build(self, holder: lv.obj, items: object = (), on_select: object = None) -> None:
         self.obj = widgets.column(holder, height=LIST_HEIGHT, pad_gap=8)
         make_scrollable(self.obj, lv.DIR.VER)
-        self._rows: list[tuple[Any, Any]] = []
+        self._rows: list[tuple[lv.obj, lv.obj]] = []
         self._value = []
         self.set_value(items)
         self.listen("on_select", on_select)
 
-    def set_value(self, value: Any) -> None:
+    def set_value(self, value: object) -> None:
         """Rows are kept, and with them the place that the list is scrolled to."""
         items = checks.sequence(value, "items", MAX_LIST_ITEMS)
         items = [checks.text(item, "an item", MAX_ITEM_BYTES) for item in items]
-        self.surface.hold(self, "parts", len(items))
+        self.hold("parts", len(items))
         while len(self._rows) > len(items):
             self._rows.pop()[0].delete()
         for index, item in enumerate(items):
@@ -196,11 +211,11 @@ class List(Widget):
 
     def tap(self, x: int, y: int) -> None:
         for index, (row, _) in enumerate(self._rows):
-            _, top, _, height = self.surface.box(row)
+            _, top, _, height = self.stage.box(row)
             if top <= y < top + height:
                 self.enter(index)
 
-    def enter(self, value: Any) -> None:
+    def enter(self, value: object) -> None:
         self.tell("on_select", checks.integer(value, "the index", 0, len(self._rows) - 1))
 
     def _add_row(self, index: int, item: str) -> None:

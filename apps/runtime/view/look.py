@@ -1,7 +1,5 @@
 """An app's colours, sizes and type, checked and turned into LVGL's."""
 
-from typing import Any
-
 import lvgl as lv
 
 from apps.runtime import checks
@@ -19,43 +17,41 @@ _PLACES = {
 }
 
 
-def color(value: Any) -> int:
+def color(value: object) -> int:
     if isinstance(value, str):
         if value.startswith("color.") and value in theme.TOKENS:
-            return theme.TOKENS[value]  # type: ignore[return-value]
-        if len(value) == 7 and value[0] == "#":
+            value = theme.TOKENS[value]
+        elif len(value) == 7 and value[0] == "#":
             value = int(value[1:], 16)
     if type(value) is not int or not 0 <= value <= 0xFFFFFF:
         raise ValueError('a colour is 0xRRGGBB or a token, such as "color.primary"')
     return value
 
 
-def position(value: Any, what: str = "a coordinate") -> int:
+def position(value: object, what: str = "a coordinate") -> int:
     return checks.integer(value, what, -MAX_PIXELS, MAX_PIXELS)
 
 
-def length(value: Any, what: str = "a size") -> int:
+def length(value: object, what: str = "a size") -> int:
     return checks.integer(value, what, 0, MAX_PIXELS)
 
 
-def size(value: Any, what: str) -> int:
+def size(value: object, what: str) -> int:
     if isinstance(value, str):
         is_fill = checks.choice(value, what, ("fill", "fit")) == "fill"
         return int(widgets.FULL if is_fill else widgets.FIT)
     return length(value, what)
 
 
-def role(value: Any) -> str:
+def role(value: object) -> str:
     return checks.choice(value, "role", ROLES)
 
 
-def text_align(value: Any) -> Any:
-    return getattr(
-        lv.TEXT_ALIGN, checks.choice(value, "align", ("left", "center", "right")).upper()
-    )
+def text_align(value: object) -> str:
+    return checks.choice(value, "align", ("left", "center", "right"))
 
 
-def flex_place(value: Any, what: str) -> Any:
+def flex_place(value: object, what: str) -> object:
     choices = _PLACES if what == "justify" else ("start", "center", "end")
     return getattr(lv.FLEX_ALIGN, _PLACES[checks.choice(value, what, choices)])
 
@@ -73,7 +69,7 @@ def text_width(text: str, font: str) -> int:
     return glyphs.width(text, theme.font(font))
 
 
-def fill(obj: Any, background: int) -> None:
+def fill(obj: lv.obj, background: int) -> None:
     """As a local style: shared ones are never freed, and an app's colours are endless."""
     obj.set_style_bg_color(lv.color_hex(background), 0)
     obj.set_style_bg_opa(lv.OPA.COVER, 0)

@@ -24,17 +24,20 @@ class Image(Widget):
     kind = "image"
     fills_column = False
 
-    def build(self, holder: Any, source: Any = (), palette: Any = None, scale: Any = 8) -> None:
-        if not isinstance(palette or {}, dict):
+    def build(
+        self, holder: lv.obj, source: object = (), palette: object = None, scale: object = 8
+    ) -> None:
+        palette = palette or {}
+        if not isinstance(palette, dict):
             raise TypeError("palette must be a dict of characters and colours")
-        self._palette = {key: _rgb565(look.color(value)) for key, value in (palette or {}).items()}
+        self._palette = {key: _rgb565(look.color(value)) for key, value in palette.items()}
         self._scale = checks.integer(scale, "scale", 1, MAX_SCALE)
         self.obj = widgets.centered(holder, width=widgets.FIT)
         self._pixels: bytearray | None = None
         self.tint(theme.TEXT)
         self.set_value(source)
 
-    def set_value(self, value: Any) -> None:
+    def set_value(self, value: object) -> None:
         if isinstance(value, str):
             self._show_icon(value)
         else:
@@ -52,7 +55,7 @@ class Image(Widget):
             lv.canvas(self.obj).set_buffer(rgb565, width, height, lv.COLOR_FORMAT.RGB565)
 
     def _empty(self, bytes_to_come: int) -> None:
-        self.surface.hold(self, "pixels", bytes_to_come)
+        self.hold("pixels", bytes_to_come)
         self.obj.clean()
         self._pixels = None
 
@@ -84,10 +87,17 @@ class Image(Widget):
 
 
 class Chart(Widget):
+    """ui.chart"""
+
     kind = "chart"
 
     def build(
-        self, holder: Any, values: Any = (), kind: Any = "line", min: Any = None, max: Any = None
+        self,
+        holder: lv.obj,
+        values: object = (),
+        kind: object = "line",
+        min: object = None,
+        max: Any = None,
     ) -> None:
         self._is_bars = checks.choice(kind, "kind", ("line", "bar")) == "bar"
         self._limits = [None if end is None else _plottable(end) for end in (min, max)]
@@ -106,7 +116,7 @@ class Chart(Widget):
         self.bg = theme.SURFACE
         self.set_value(values)
 
-    def set_value(self, value: Any) -> None:
+    def set_value(self, value: object) -> None:
         values = [_plottable(each) for each in checks.sequence(value, "values", MAX_CHART_VALUES)]
         self._value = values
         self.obj.hide_series(self._series, not values)
@@ -126,7 +136,7 @@ class Chart(Widget):
         self.obj.set_series_color(self._series, lv.color_hex(color))
 
 
-def _plottable(value: Any) -> float:
+def _plottable(value: object) -> float:
     return checks.number(value, "a value", -MAX_CHART_VALUE, MAX_CHART_VALUE)
 
 

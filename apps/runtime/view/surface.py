@@ -1,14 +1,13 @@
 """All the widgets of one run, within its budgets, on the screen or off it."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
 from apps.runtime import checks
-from apps.runtime.view.typing_focus import TypingFocus
-from ui import theme, widgets
-from ui.bars import STATUS_BAR_HEIGHT
+from apps.runtime.view.stage import Stage
+from ui import widgets
 
 if TYPE_CHECKING:
     from apps.runtime.inbox import Callback
@@ -20,40 +19,20 @@ MAX_DEPTH = 10  # LVGL recurses to lay out and to draw.
 MAX_NAME_BYTES = 40
 SWEPT_AT_ONCE = 32
 DIRECTIONS = ("left", "right", "up", "down")
-BUDGETS = {
-    "parts": (400, "list items and draw operations"),
-    "text": (64 * 1024, "bytes of text"),
-    "pixels": (2 * 1024 * 1024, "bytes of images"),
-}
 
 
-class Surface:
-    PADDING = theme.SPACE_LARGE
-    ORIGIN = (PADDING, STATUS_BAR_HEIGHT + PADDING)
-    WIDTH, HEIGHT = 664, 1104
+class Surface(Stage):
+    """A stage and the tree of widgets on it."""
 
     def __init__(self) -> None:
-        self.page: Page | None = None
+        super().__init__()
         self.widgets: dict[int, Widget] = {}
         self.top_level: list[Widget] = []
         self.on_swipe: Callback | None = None
-        self.typing = TypingFocus(self)
         self._named: dict[str, Widget] = {}
-        self._held = dict.fromkeys(BUDGETS, 0)
         self._last_id = 0
-        # A screen that is never loaded: it is laid out like the real one, and no touch reaches it.
-        self._backstage = widgets.bare(lv.obj(None), {"bg_color": theme.BACKGROUND})
-        self.root = widgets.column(
-            self._backstage,
-            width=self.WIDTH + 2 * self.PADDING,
-            height=self.HEIGHT + 2 * self.PADDING,
-            bg_color=theme.BACKGROUND,
-            pad_all=self.PADDING,
-            pad_gap=theme.SPACE_SMALL,
-        )
-        self.root.set_y(STATUS_BAR_HEIGHT)
 
-    def show_on(self, page: "Page") -> None:
+    def show_on(self, page: Page) -> None:
         self.page = page
         root = self.root
         root.set_parent(page.root)
@@ -61,8 +40,8 @@ class Surface:
         root.add_flag(lv.obj.FLAG.IGNORE_LAYOUT | lv.obj.FLAG.CLICKABLE)
         root.remove_flag(lv.obj.FLAG.GESTURE_BUBBLE)
         widgets.on(root, lv.EVENT.GESTURE, self._gestured)
-        widgets.on(root, lv.EVENT.CLICKED, self.typing.finish)
-        widgets.on(page.root, lv.EVENT.SIZE_CHANGED, self.typing.keep_in_view)
+        widgets.on(root, lv.EVENT.CLICKED, self.finish_typing)
+        widgets.on(page.root, lv.EVENT.SIZE_CHANGED, self.keep_field_in_view)
 
     def close(self) -> None:
         """Takes the widgets off the screen at once. Deleting hundreds would hold up a kill."""
@@ -74,7 +53,7 @@ class Surface:
         asyncio.create_task(self._sweep(self.widgets))
         self.widgets, self.top_level, self._named = {}, [], {}
 
-    def find(self, key: Any) -> "Widget":
+    def find(self, key: object) -> Widget:
         """By id or by name."""
         widget = self.widgets.get(key) if type(key) is int else None
         if isinstance(key, str):
@@ -83,7 +62,7 @@ class Surface:
             raise ValueError(f"there is no widget {repr(key)[:MAX_NAME_BYTES]}")
         return widget
 
-    def add(self, kind: "type[Widget]", parent_key: Any, name: Any) -> "Widget":
+    def add(self, kind: type[Widget], parent_key: object, name: object) -> Widget:
         """An entry for a widget that is yet to be built."""
         parent = None if parent_key is None else self.find(parent_key)
         if len(self.widgets) == MAX_WIDGETS:
@@ -103,36 +82,15 @@ class Surface:
         (parent.children if parent else self.top_level).append(widget)
         return widget
 
-    def remove(self, widget: "Widget") -> None:
+    def remove(self, widget: Widget) -> None:
         (widget.parent.children if widget.parent else self.top_level).remove(widget)
         self._forget(widget)
-        if widget.obj:
+        if hasattr(widget, "obj"):  # Its `build` may have failed before making one.
             widget.obj.delete()
-
-    def hold(self, widget: "Widget", budget: str, amount: int) -> None:
-        """Makes `amount` the widget's share of a budget."""
-        limit, what = BUDGETS[budget]
-        total = self._held[budget] - widget.holds.get(budget, 0) + amount
-        if total > limit:
-            raise ValueError(f"an app has at most {limit} {what}")
-        self._held[budget], widget.holds[budget] = total, amount
-
-    def box(self, obj: Any) -> tuple[int, int, int, int]:
-        """The canvas-local x, y, width and height of an LVGL object."""
-        self.root.update_layout()
-        area, (left, top) = lv.area_t(), self._origin()
-        obj.get_coords(area)
-        x, y = area.x1, area.y1
-        return x - left, y - top, area.x2 - x + 1, area.y2 - y + 1
-
-    def finger(self) -> tuple[int, int]:
-        point, (left, top) = lv.point_t(), self._origin()
-        lv.indev_active().get_point(point)
-        return point.x - left, point.y - top
 
     # Input for an app under test. It goes to the app's handlers, and never through LVGL.
 
-    def tap(self, x: int, y: int) -> "Widget | None":
+    def tap(self, x: int, y: int) -> Widget | None:
         """The widget that a finger at this canvas-local point would reach, if any."""
         is_on_screen = max(-x, -y, x - self.WIDTH, y - self.HEIGHT) < self.PADDING
         widget = self._hit(self.top_level, x, y) if is_on_screen else None
@@ -148,19 +106,19 @@ class Surface:
             self.on_swipe(direction)
         return self.on_swipe is not None
 
-    def enter(self, widget: "Widget", value: Any) -> None:
+    def enter(self, widget: Widget, value: object) -> None:
         if not widget.is_usable:
             raise ValueError(f"that {widget.kind} is hidden or disabled")
         widget.enter(value)
 
-    async def _sweep(self, leftovers: dict[int, "Widget"]) -> None:
+    async def _sweep(self, leftovers: dict[int, Widget]) -> None:
         for count, id in enumerate(sorted(leftovers, reverse=True), 1):  # Children come first.
             leftovers[id].obj.delete()
             if count % SWEPT_AT_ONCE == 0:
                 await asyncio.sleep_ms(0)
         self._backstage.delete()
 
-    def _hit(self, siblings: list["Widget"], x: int, y: int) -> "Widget | None":
+    def _hit(self, siblings: list[Widget], x: int, y: int) -> Widget | None:
         for widget in reversed(siblings):
             left, top, width, height = self.box(widget.obj)
             if widget.is_visible and 0 <= x - left < width and 0 <= y - top < height:
@@ -169,30 +127,25 @@ class Surface:
                     return found or widget
         return None
 
-    def _origin(self) -> tuple[int, int]:
-        area = lv.area_t()
-        self.root.get_coords(area)
-        return area.x1 + self.PADDING, area.y1 + self.PADDING
-
     def _gestured(self) -> None:
         finger = lv.indev_active()
         ways = (lv.DIR.LEFT, lv.DIR.RIGHT, lv.DIR.TOP, lv.DIR.BOTTOM)
         if self.swipe(DIRECTIONS[ways.index(finger.get_gesture_dir())]):
             finger.wait_release()  # What lies under the finger gets no tap.
 
-    def _forget(self, widget: "Widget") -> None:
+    def _forget(self, widget: Widget) -> None:
         for child in widget.children:
             self._forget(child)
         for budget in widget.holds:
-            self._held[budget] -= widget.holds[budget]
+            self.held[budget] -= widget.holds[budget]
         for handler in widget.handlers.values():
             handler.release()
-        if field := getattr(widget, "field", None):
-            self.typing.forget(field)
+        if widget.field:
+            self.forget_field(widget.field)
         del self.widgets[widget.id]
         if widget.name is not None:
             del self._named[widget.name]
 
 
-def _depth(widget: "Widget | None") -> int:
+def _depth(widget: Widget | None) -> int:
     return 1 + _depth(widget.parent) if widget else 0

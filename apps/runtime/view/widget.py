@@ -1,79 +1,94 @@
 """What all of an app's widgets share."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 import lvgl as lv
 
 from apps.runtime import checks
 from apps.runtime.view import look
+from apps.runtime.view.stage import BUDGETS
 from ui import theme, widgets
 
 if TYPE_CHECKING:
     from apps.runtime.inbox import Callback
-    from apps.runtime.view.surface import Surface
+    from apps.runtime.view.stage import Stage
+    from ui.field import Field
+
+    Op = list[Any]  # A canvas's operation: its kind, then that kind's checked fields.
 
 PLACED_WIDTH = 320  # For a widget that has no width of its own, and no flow to give it one.
 
 
 class Widget:
-    """A subclass makes `obj` in `build`, from the constructor's own arguments."""
+    """One of an app's widgets. A subclass makes `obj` in `build`, from the app's arguments."""
 
+    build: Callable[..., None]
+    obj: lv.obj
     kind = ""
     flow = ""  # "row" or "column", if it takes children.
     fills_column = True
     shares_row = True
     fits_content = False
     centers_text = False
+    field: Field | None = None
 
-    def __init__(self, surface: "Surface", id: int, parent: "Widget | None") -> None:
-        self.surface = surface
+    def __init__(self, stage: Stage, id: int, parent: "Widget | None") -> None:
+        self.stage = stage
         self.id = id
         self.parent = parent
         self.name: str | None = None
         self.children: list[Widget] = []
-        self.obj: Any = None
-        self.text_obj: Any = None
+        self.text_obj: lv.obj | None = None
         self.role = "body"
         self.color: int | None = None
         self.bg: int | None = None
-        self.ops: list[Any] = []
+        self.ops: list[Op] = []
         self.handlers: dict[str, Callback] = {}
         self.holds: dict[str, int] = {}  # Its share of the app's budgets.
         self.is_visible = self.is_enabled = True
         self.is_snug = False  # As wide as its children, so they cannot fill it.
         self._has_width = self._is_placed = self._takes_taps = False
         self._text: str | None = None
-        self._value: Any = None
+        self._value: object = None
 
     @property
     def text(self) -> str | None:
         return self._text
 
     @property
-    def value(self) -> Any:
+    def value(self) -> object:
         return self._value
 
-    def set_text(self, text: Any) -> None:
-        self.require_text()
+    def hold(self, budget: str, amount: int) -> None:
+        """Makes `amount` the widget's share of a budget."""
+        limit, what = BUDGETS[budget]
+        total = self.stage.held[budget] - self.holds.get(budget, 0) + amount
+        if total > limit:
+            raise ValueError(f"an app has at most {limit} {what}")
+        self.stage.held[budget], self.holds[budget] = total, amount
+
+    def set_text(self, text: object) -> None:
+        label = self.require_text()
         text = checks.text(text)
         if text != self._text:
-            self.surface.hold(self, "text", len(text.encode()))
+            self.hold("text", len(text.encode()))
             self._text = text
-            self.text_obj.set_text(text)
+            label.set_text(text)
 
-    def set_value(self, value: Any) -> None:
+    def set_value(self, value: object) -> None:
         raise ValueError(f"a {self.kind} has no value")
 
-    def set_role(self, role: Any) -> None:
-        self.require_text()
+    def set_role(self, role: object) -> None:
+        label = self.require_text()
         self.role = look.role(role)
-        self.text_obj.set_style_text_font(theme.font(self.role), 0)
+        label.set_style_text_font(theme.font(self.role), 0)
 
-    def require_text(self) -> None:
+    def require_text(self) -> lv.obj:
         if not self.text_obj:
             raise ValueError(f"a {self.kind} has no text")
+        return self.text_obj
 
-    def set_color(self, color: Any, bg: Any) -> None:
+    def set_color(self, color: object, bg: object) -> None:
         if color is not None:
             self.color = look.color(color)
             self.tint(self.color)
@@ -85,14 +100,14 @@ class Widget:
         if self.text_obj:
             widgets.set_color(self.text_obj, color)
 
-    def set_pos(self, x: Any, y: Any) -> None:
+    def set_pos(self, x: object, y: object) -> None:
         self.obj.set_pos(look.position(x, "x"), look.position(y, "y"))
         if not self._is_placed:
             self._is_placed = True
             self.obj.add_flag(lv.obj.FLAG.IGNORE_LAYOUT)
             self.choose_width()
 
-    def set_size(self, width: Any, height: Any) -> None:
+    def set_size(self, width: object, height: object) -> None:
         if width is not None:
             self.obj.set_width(look.size(width, "w"))
             self.is_snug, self._has_width = width == "fit", True
@@ -129,21 +144,20 @@ class Widget:
     def is_usable(self) -> bool:
         return self.is_visible and self.is_enabled and (not self.parent or self.parent.is_usable)
 
-    def listen(self, event: str, handler: Any) -> None:
-        if handler is not None:
-            checks.callback(handler, event)
+    def listen(self, event: str, handler: object) -> None:
+        handler = None if handler is None else checks.callback(handler, event)
         if event in self.handlers:
             self.handlers.pop(event).release()
         if handler:
             self.handlers[event] = handler
 
-    def listen_for_taps(self, handler: Any) -> None:
+    def listen_for_taps(self, handler: object) -> None:
         self.listen("on_tap", handler)
         if handler and not self._takes_taps:
             self._takes_taps = True
-            widgets.on_tap(self.obj, lambda: self.tap(*self.surface.finger()))
+            widgets.on_tap(self.obj, lambda: self.tap(*self.stage.finger()))
 
-    def tell(self, event: str, *arguments: Any) -> None:
+    def tell(self, event: str, *arguments: object) -> None:
         if event in self.handlers and self.is_usable:
             handler = self.handlers[event]
             handler.with_latest(*arguments) if event == "on_change" else handler(*arguments)
@@ -155,7 +169,7 @@ class Widget:
         """A tap at this canvas-local point, which is within the widget."""
         self.tell("on_tap")
 
-    def enter(self, value: Any) -> None:
+    def enter(self, value: object) -> None:
         """Sets the value as the user would."""
         raise ValueError(f"a {self.kind} takes no value from the user")
 

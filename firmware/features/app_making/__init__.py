@@ -1,38 +1,40 @@
-"""Lets the agent, and the owner's computer, write, check and script apps."""
+"""The making of apps: how the agent, and the owner's computer, plan, write and check them."""
 
 from typing import TYPE_CHECKING
 
-from firmware.features.app_making import plan_commands
-from firmware.features.app_making import source_commands as app_files
-from firmware.features.app_making.gate import VerificationGate
-from firmware.features.app_making.plans import Plans
-from firmware.features.app_making.sources import Sources
-from firmware.features.app_making.tools import control as app_control
-from firmware.features.app_making.tools import design as app_design
-from firmware.features.app_making.tools import inspect as ui_inspect
-from firmware.features.app_making.tools import source as app_source
-from firmware.features.scripts.scripts import Scripts
-from tools_registry.tool import Group
-from ui import frames
+from firmware.features.app_making import declared as declared
 
 if TYPE_CHECKING:
+    from firmware.features.app_making.plans import Plans
     from firmware.parts import Parts
+    from tools_registry.commands import Command
 
 
-def attach(parts: Parts) -> None:
-    apps = parts.apps
-    sources = Sources(apps)
-    parts.plans = Plans(parts.conversations, parts.agent)
+def attach(parts: Parts) -> Plans:
+    from agent.events import TURN_FINISHED
+    from apps.runtime.events import APP_DELETED
+    from firmware.features.app_making.gate import VerificationGate
+    from firmware.features.app_making.plans import Plans
+    from firmware.features.app_making.sources import AppSources
+    from firmware.features.app_making.tools import group
+    from firmware.features.scripts.scripts import Scripts
+    from ui import frames
 
-    tools = app_source.tools(sources, parts.plans) + [app_design.tool(apps), ui_inspect.tool(apps)]
-    summary = "make, change, run or delete apps and games"
-    parts.registry.add_group(Group("apps", summary, tools + app_control.tools(apps)))
+    apps, events = parts.apps, parts.events
+    plans = Plans(parts.conversations, parts.agent)
+    sources, gate = AppSources(apps), VerificationGate(apps)
 
-    gate = VerificationGate(apps)
+    def load_commands() -> list[Command]:
+        from firmware.features.app_making.commands import making_commands
+
+        return making_commands(apps, plans, sources, parts.feature(Scripts))
+
+    parts.registry.add_group(group(apps, plans, sources))
+    parts.commands.add_later(load_commands)
     parts.hooks.add(gate)
-    parts.events.subscribe(gate.on_event)
-    parts.events.subscribe(sources.on_event)
-    parts.offer(sources)
-    plan_commands.attach(parts.serial, parts.plans)
-    app_files.attach(parts.serial, apps, sources, parts.feature(Scripts))
     parts.shell.add_section(frames.CHAT, __name__ + ".pages.plan_card")
+    events.on(TURN_FINISHED, gate.end_trial_run)
+    events.on(APP_DELETED, lambda app: sources.forget_previous(app["name"]))
+    events.on(APP_DELETED, lambda app: plans.forget(app["name"]))
+    parts.offer(sources)
+    return plans

@@ -1,15 +1,18 @@
-"""Checks the text that an app draws on a canvas. Its shapes may overlap and leave it at will."""
+"""The checks on text that an app draws on a canvas. Shapes may overlap and leave it at will."""
 
-from typing import Any, Awaitable, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable
 
 from system.text import one_line
 from ui import checks, theme
 from ui.checks import Finding
 from ui.layout import Placed
 
+if TYPE_CHECKING:
+    from apps.runtime.view.widget import Op
+
 
 async def check(
-    canvas: Placed, ops: list[Any], rest: Callable[[], Awaitable[None]]
+    canvas: Placed, ops: list[Op], rest: Callable[[], Awaitable[None]]
 ) -> list[Finding]:
     """Each of the canvas's children is what the operation at its index drew."""
     findings = []
@@ -30,7 +33,7 @@ async def check(
     return findings
 
 
-def _color_at(x: int, y: int, ops: list[Any], base: int) -> int:
+def _color_at(x: int, y: int, ops: list[Op], base: int) -> int:
     for op in reversed(ops):
         if op[0] == "rect" and 0 <= x - op[1] < op[3] and 0 <= y - op[2] < op[4]:
             return int(op[5])

@@ -1,13 +1,15 @@
 """The design system, as a model reads it. It is guidance: only ui_inspect gives evidence."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Collection
 
+from apps.runtime.reference import topics
 from firmware.features.app_making.templates import TEMPLATES
 from system.errors import Failure
 from ui import theme
 
 if TYPE_CHECKING:
-    from apps.runtime.supervisor import Supervisor
+    from apps.runtime.service import Service
+    from system.shapes import JsonIn, JsonOut
 
 MAX_PAGE_TOKENS = 12
 _BASIC_TOPICS = ("app", "ui", "services", "icons")
@@ -78,13 +80,13 @@ _CHECKS = {
 }
 
 
-def look_up(apps: Supervisor, options: dict[str, Any]) -> dict[str, Any]:
+def look_up(services: dict[str, Service], options: JsonIn) -> JsonOut:
     action, name = options["action"], options.get("name")
     if action == "catalog":
         return {
             "templates": {name: TEMPLATES[name][0] for name in TEMPLATES},
             "guides": sorted(_GUIDES),
-            "reference_topics": apps.topics(),
+            "reference_topics": list(topics(services)),
             "tokens": len(theme.TOKENS),
             "checks": sorted(_CHECKS),
         }
@@ -96,13 +98,16 @@ def look_up(apps: Supervisor, options: dict[str, Any]) -> dict[str, Any]:
         return {"name": name, "source": TEMPLATES[_among(name, TEMPLATES)][1]}
     if action == "guide":
         return {"name": name, "text": _GUIDES[_among(name, _GUIDES)]}
+    texts = topics(services)
+    if name and name not in texts:
+        raise Failure("not_found", f"the topics are {', '.join(texts)}.")
     if name:
-        return {"text": apps.reference(name)}
-    others = [topic for topic in apps.topics() if topic not in _BASIC_TOPICS]
-    return {"text": "".join(apps.reference(topic) for topic in _BASIC_TOPICS), "more": others}
+        return {"text": texts[name]}
+    others = [topic for topic in texts if topic not in _BASIC_TOPICS]
+    return {"text": "".join(texts[topic] for topic in _BASIC_TOPICS), "more": others}
 
 
-def _tokens(offset: int) -> dict[str, Any]:
+def _tokens(offset: int) -> JsonOut:
     names = sorted(theme.TOKENS)
     page = []
     for name in names[offset : offset + MAX_PAGE_TOKENS]:
@@ -113,7 +118,7 @@ def _tokens(offset: int) -> dict[str, Any]:
     return {"tokens": page, "total": len(names), "next_offset": end if end < len(names) else None}
 
 
-def _among(name: str | None, names: Any) -> str:
+def _among(name: str | None, names: Collection[str]) -> str:
     if name is None or name not in names:
         raise Failure("not_found", "name must be one of: " + ", ".join(sorted(names)) + ".")
     return name

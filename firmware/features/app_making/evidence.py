@@ -1,10 +1,12 @@
 """What one request's tool results prove about the app that it changed. Prose proves nothing."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import text
 
 if TYPE_CHECKING:
+    from apps.runtime.records import Crash
+    from apps.runtime.run import Run
     from system.shapes import JsonIn
 
 MAX_APPS = 8
@@ -24,7 +26,7 @@ class Gap:
         self.is_routine = is_routine
 
 
-class Trial:
+class AppTrial:
     """The evidence about one revision of one app. Each change begins a new one."""
 
     def __init__(self, revision: str | None, original: str | None) -> None:
@@ -37,34 +39,36 @@ class Trial:
         self.generation = generation
         self.is_laid_out = False
         self.is_crash_free = False
-        self.centred: list[tuple[Any, ...]] = []
+        self.centred: list[tuple[object, ...]] = []
 
-    def is_of(self, result: dict[str, Any]) -> bool:
+    def is_of(self, result: JsonIn) -> bool:
         return self.generation is not None and result["generation"] == self.generation
 
-    def note_crash(self, crash: dict[str, Any] | None) -> None:
+    def note_crash(self, crash: Crash | None) -> None:
         if crash and crash["revision"] == self.revision:
             place = f" at line {crash['line']}" if crash["line"] else ""
             self.fault = f"it crashed{place}: {crash['error']}"
 
 
 class Evidence:
+    """One request's trials, by app."""
+
     def __init__(self, request: str) -> None:
-        self.trials: dict[str, Trial] = {}
+        self.trials: dict[str, AppTrial] = {}
         self.needs_centring = asks_for_centring(request)
         self._changes_owed = 0
         self._is_unsound = False
-        self._off_centre: list[tuple[Any, ...]] = []
+        self._off_centre: list[tuple[object, ...]] = []
 
     def expect_changes(self, count: int) -> None:
         """The model asked for these. One that never lands, for whatever reason, stays owed."""
         self._changes_owed = count
 
-    def take(self, tool: str, arguments: JsonIn, result: Any, error: str | None) -> None:
+    def take(self, tool: str, arguments: JsonIn, result: JsonIn, error: str | None) -> None:
         try:
             if tool in ("app_write", "app_edit"):
                 self._take_change(arguments["name"], result, error)
-            elif result is None:
+            elif error is not None:
                 pass
             elif tool == "app_delete":
                 self.trials.pop(arguments["name"], None)
@@ -75,7 +79,7 @@ class Evidence:
         except (KeyError, TypeError):
             self._is_unsound = True
 
-    def gap(self, run: Any) -> Gap | None:
+    def gap(self, run: Run | None) -> Gap | None:
         """The first thing that is missing, given the app that is running now."""
         if self._is_unsound or len(self.trials) > 1:
             names = ", ".join(sorted(self.trials)) or "the app"
@@ -89,7 +93,7 @@ class Evidence:
             return Gap(problem, "read the error, and make the change again")
         return None
 
-    def _gap_in(self, name: str, trial: Trial, run: Any) -> Gap | None:
+    def _gap_in(self, name: str, trial: AppTrial, run: Run | None) -> Gap | None:
         if trial.fault:
             problem = text.clip(f"{name} was saved, but {trial.fault}", MAX_FAULT_BYTES)
             return Gap(problem, "mend that with `app_edit`, then start and check it again")
@@ -116,22 +120,22 @@ class Evidence:
             return Gap(f"{name} has not been checked for a crash", check, True)
         return None
 
-    def _take_change(self, name: str, result: Any, error: str | None) -> None:
+    def _take_change(self, name: str, result: JsonIn, error: str | None) -> None:
         if error and error.partition(":")[0] in _ABOUT_NO_APP:
             return
         earlier = self.trials.get(name)
         if not earlier and len(self.trials) == MAX_APPS:
             self._is_unsound = True
         elif error:
-            self.trials[name] = earlier or Trial(None, None)
+            self.trials[name] = earlier or AppTrial(None, None)
         else:
             original = earlier.original if earlier and earlier.revision else result["replaced"]
-            trial = self.trials[name] = Trial(result["revision"], original)
+            trial = self.trials[name] = AppTrial(result["revision"], original)
             if earlier and earlier.revision == trial.revision:
                 trial.fault = earlier.fault
             self._changes_owed -= 1
 
-    def _take_inspection(self, action: str, result: dict[str, Any]) -> None:
+    def _take_inspection(self, action: str, result: JsonIn) -> None:
         trial = self.trials.get(result["app"])
         if action == "assert_center" and result["by_name"]:
             key = tuple(result[part] for part in _CENTRE_KEY)
@@ -156,7 +160,7 @@ class Evidence:
             trial.is_crash_free = False
 
 
-def _take_run(trial: Trial, tool: str, result: dict[str, Any]) -> None:
+def _take_run(trial: AppTrial, tool: str, result: JsonIn) -> None:
     if tool == "app_last_crash":
         trial.note_crash(result["crash"])
         trial.is_crash_free = trial.is_of(result) and result["crash"] is None

@@ -1,14 +1,17 @@
-"""Lets the model's answer through only once the app that it changed has been shown to work."""
+"""The hook that holds back the model's answer until the app that it changed is shown to work."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.hooks import Hook, Objection
 
 if TYPE_CHECKING:
+    from agent.events import TurnFinished
     from agent.hooks import Call
     from agent.turn import Turn
     from apps.runtime.supervisor import Supervisor
     from firmware.features.app_making.evidence import Evidence, Gap
+    from memory.messages import Message
+    from system.shapes import JsonIn
 
 _CHANGES = ("app_write", "app_edit")
 _WATCHED = _CHANGES + ("app_read", "app_start", "app_last_crash", "app_delete", "ui_inspect")
@@ -20,6 +23,8 @@ _BASELINE_HINT = (
 
 
 class VerificationGate(Hook):
+    """The reviewer of each turn that changes an app."""
+
     def __init__(self, apps: Supervisor) -> None:
         self._apps = apps
         self._on_trial = (0, 0)  # A request, and the generation that it runs as proof.
@@ -28,7 +33,7 @@ class VerificationGate(Hook):
         if _EVIDENCE in turn.state:
             turn.is_muted = self._gap(turn) is not None
 
-    async def after_model(self, turn: Turn, message: dict[str, Any]) -> None:
+    async def after_model(self, turn: Turn, message: Message) -> None:
         asked = [call["name"] for call in message.get("tool_calls") or ()]
         changes = [name for name in asked + [message.get("cut_call")] if name in _CHANGES]
         if changes:
@@ -39,7 +44,7 @@ class VerificationGate(Hook):
             return
         evidence = _evidence(turn)
         evidence.take(call.name, call.arguments, call.result, call.error)
-        if call.result is None:
+        if call.error is not None:
             return
         if not evidence.trials:
             if evidence.needs_centring and call.name == "app_read":
@@ -63,12 +68,11 @@ class VerificationGate(Hook):
             return Objection(advice, retry=True)
         return Objection(f"Not verified: {gap.problem}.\n\nNext check: {gap.next_check}.", False)
 
-    def on_event(self, event: dict[str, Any]) -> None:
+    def end_trial_run(self, finished: TurnFinished) -> None:
         """A trial run that nobody can see ends with its request."""
-        if event["kind"] == "turn_finished":
-            run = self._apps.current
-            if run and not run.is_shown and (event["request_id"], run.generation) == self._on_trial:
-                self._apps.stop()
+        run = self._apps.current
+        if run and not run.is_shown and (finished["request_id"], run.generation) == self._on_trial:
+            run.stop()
 
     def _gap(self, turn: Turn) -> Gap | None:
         evidence = _evidence(turn)
@@ -79,10 +83,11 @@ class VerificationGate(Hook):
         return evidence.gap(self._apps.current)
 
 
-def scratch_state(turn: Turn | None, name: str) -> dict[str, Any] | None:
+def scratch_state(turn: Turn, name: str) -> JsonIn | None:
     """For the trial runs of an app that this request changed: a test tap may be on “Clear all”."""
-    if turn and _EVIDENCE in turn.state and name in _evidence(turn).trials:
-        return turn.state.setdefault("app_state " + name, {})  # type: ignore[no-any-return]
+    if _EVIDENCE in turn.state and name in _evidence(turn).trials:
+        state: JsonIn = turn.state.setdefault("app_state " + name, {})
+        return state
     return None
 
 

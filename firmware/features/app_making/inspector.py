@@ -1,6 +1,6 @@
-"""Measures the running app's widgets. It sees that app's surface, and nothing else on screen."""
+"""The measuring of the running app's widgets. It sees nothing else on the screen."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Iterable
 
 from firmware.features.app_making import canvas_text
 from system import jsontext, text
@@ -12,6 +12,8 @@ from ui.layout import Box, Placed
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from apps.runtime.view.surface import Surface
+    from apps.runtime.view.widget import Widget
+    from system.shapes import JsonIn
 
 MAX_LISTED_BYTES = 3600  # With what surrounds the list, a result stays under 4 KB.
 MAX_PAGE_WIDGETS = 24
@@ -23,7 +25,7 @@ HANDLER_MS = 500  # How long a handler that has begun is waited for.
 
 
 class Inspector:
-    """Within `async with`, the app is held between two handlers, and the device runs on."""
+    """A measurement of a run. Within `async with`, the app is held between two handlers."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -52,11 +54,11 @@ class Inspector:
         self.content = Box(frame.x + padding, frame.y + padding, surface.WIDTH, surface.HEIGHT)
         self._top.box = self.content  # The margin is the shell's.
 
-    def place_of(self, widget: Any) -> dict[str, Any]:
+    def place_of(self, widget: Widget) -> dict[str, object]:
         placed = self._placed.get(id(widget.obj))
-        return placed.box.describe() if placed else {"hidden": True}
+        return dict(placed.box.describe()) if placed else {"hidden": True}
 
-    def find(self, target: str | int) -> Any:
+    def find(self, target: str | int) -> Widget:
         try:
             return self.surface.find(target)
         except ValueError:
@@ -64,12 +66,12 @@ class Inspector:
                 return self.find(int(target))
             raise Failure("no_such_widget", "give a name or an id that action tree lists.")
 
-    def placed(self, widget: Any) -> Placed:
+    def placed(self, widget: Widget) -> Placed:
         if id(widget.obj) not in self._placed:
             raise Failure("not_visible", f"the app has hidden {name_of(widget)}.")
         return self._placed[id(widget.obj)]
 
-    def tree(self, offset: int) -> dict[str, Any]:
+    def tree(self, offset: int) -> dict[str, object]:
         widgets = self.surface.widgets
         ids = sorted(widgets)[offset : offset + MAX_PAGE_WIDGETS]
         page = fitting(self._node(widgets[id], MAX_TEXT_BYTES, 0, MAX_TREE_OPS_BYTES) for id in ids)
@@ -83,11 +85,11 @@ class Inspector:
             "next_offset": end if end < len(widgets) else None,
         }
 
-    def element(self, target: str | int, offset: int) -> dict[str, Any]:
+    def element(self, target: str | int, offset: int) -> dict[str, object]:
         node = self._node(self.find(target), MAX_ELEMENT_TEXT_BYTES, offset, MAX_LISTED_BYTES - 400)
         return {"coord_space": "screen", "widget": node}
 
-    async def check(self) -> dict[str, Any]:
+    async def check(self) -> dict[str, object]:
         findings = []
         shown = [each for each in self.surface.widgets.values() if id(each.obj) in self._placed]
         for widget in shown:
@@ -105,7 +107,7 @@ class Inspector:
             "pass": bool(shown) and not findings,
         }
 
-    def assert_center(self, options: dict[str, Any]) -> dict[str, Any]:
+    def assert_center(self, options: JsonIn) -> dict[str, object]:
         widget = self.find(options["target"])
         box, measure = self.placed(widget).box, options.get("measure", "object_box")
         if measure == "text_object_box":
@@ -148,7 +150,9 @@ class Inspector:
             raise Failure("not_running", "the app has ended. See app_last_crash.")
         return self._run.surface
 
-    def _node(self, widget: Any, text_bytes: int, offset: int, list_bytes: int) -> dict[str, Any]:
+    def _node(
+        self, widget: Widget, text_bytes: int, offset: int, list_bytes: int
+    ) -> dict[str, object]:
         """`offset` and `list_bytes` page a canvas's operations, or a list's or chart's values."""
         node = self.place_of(widget) | {"id": widget.id, "type": widget.kind}
         if widget.name:
@@ -171,11 +175,11 @@ class Inspector:
         return name_of(self._by_obj[id(placed.obj)]) if placed.parent else "the content area"
 
 
-def name_of(widget: Any) -> str:
-    return str(widget.name or f"{widget.kind} {widget.id}")
+def name_of(widget: Widget) -> str:
+    return widget.name or f"{widget.kind} {widget.id}"
 
 
-def fitting(items: Any, max_bytes: int = MAX_LISTED_BYTES) -> list[Any]:
+def fitting(items: Iterable[object], max_bytes: int = MAX_LISTED_BYTES) -> list[object]:
     """As many of the first items as fit."""
     taken = []
     for item in items:

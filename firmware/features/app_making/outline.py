@@ -1,9 +1,18 @@
 """A summary of a source file's structure. It reads lines, and is not a Python parser."""
 
 import re
-from typing import Any, Iterator
+from typing import TYPE_CHECKING, Iterator, TypedDict
 
 from system.text import one_line
+
+if TYPE_CHECKING:
+
+    class Symbol(TypedDict):
+        name: str
+        kind: str
+        start_line: int
+        end_line: int
+
 
 MAX_ENTRIES = 40  # Of each kind.
 MAX_ENTRY_BYTES = 80
@@ -15,8 +24,8 @@ _CONSTRUCTORS = "label button slider switch textarea list image chart row column
 _QUOTES = ('"""', "'''")
 
 
-def outline(lines: list[str]) -> dict[str, Any]:
-    found: dict[str, list[Any]] = {"imports": [], "globals": [], "widgets": [], "entry": []}
+def outline(lines: list[str]) -> dict[str, object]:
+    found: dict[str, list[object]] = {"imports": [], "globals": [], "widgets": [], "entry": []}
     for number, line in _code(lines):
         if line[:1] in " \t" and "ui." not in line and "claw.run(" not in line:
             continue  # Most lines end here, before the slow matching.
@@ -32,16 +41,16 @@ def outline(lines: list[str]) -> dict[str, Any]:
                 found["widgets"].append(entry | {"type": call.group(2)})
             elif line[0] != " ":
                 found["globals"].append(entry)
-    found["symbols"] = symbols(lines)
+    found["symbols"] = list(symbols(lines))
     is_cut = any(len(entries) > MAX_ENTRIES for entries in found.values())
-    kept: dict[str, Any] = {kind: entries[:MAX_ENTRIES] for kind, entries in found.items()}
+    kept: dict[str, object] = {kind: entries[:MAX_ENTRIES] for kind, entries in found.items()}
     return kept | {"truncated": is_cut, "best_effort": True}
 
 
-def symbols(lines: list[str]) -> list[dict[str, Any]]:
+def symbols(lines: list[str]) -> list[Symbol]:
     """The top-level functions and classes, each with its decorators."""
-    found: list[dict[str, Any]] = []
-    current: dict[str, Any] | None = None
+    found: list[Symbol] = []
+    current: Symbol | None = None
     decorated_from = 0
     code = dict(_code(lines))
     for index, line in enumerate(lines):

@@ -1,16 +1,32 @@
-"""A new app starts as a plan that a person confirms. Each conversation holds at most one."""
+"""The plan that a person confirms before a new app is built. A conversation has at most one."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict, cast
 
+from firmware.features.app_making.declared import PLANS
 from system import files, text
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from agent.agent import Agent
     from memory.conversations import Conversations
+    from system.shapes import JsonIn
 
-FOLDER = "/flash/data/app_plans"
-FORMAT = 1
+    class PlanQuestion(TypedDict):
+        question: str
+        options: list[str]
+
+    class Plan(TypedDict, total=False):
+        """`state` is pending, approved or closed. A closed one keeps only its `revision`."""
+
+        state: str
+        revision: int
+        app: str
+        title: str
+        summary: str
+        questions: list[PlanQuestion]
+        answers: list[str]
+
+
 MIN_QUESTIONS, MAX_QUESTIONS = 4, 6
 MIN_OPTIONS, MAX_OPTIONS = 2, 4
 MAX_TITLE_BYTES = 60
@@ -22,33 +38,34 @@ _KEY = "app_plans"
 
 
 class Plans:
-    """A plan's `state` is pending, approved or closed."""
+    """Each conversation's plan, which is stored with it."""
 
     def __init__(self, conversations: Conversations, agent: Agent) -> None:
         self._conversations = conversations
         self._agent = agent
-        self._draft: tuple[Any, list[str]] = (None, [])
+        self._draft: tuple[Plan | None, list[str]] = (None, [])
 
     @property
     def open_session(self) -> int:
         return self._conversations.current_id
 
-    def pending(self, session_id: int) -> dict[str, Any] | None:
+    def pending(self, session_id: int) -> Plan | None:
         plan = self._held(session_id)
         return plan if plan["state"] == "pending" else None
 
-    def draft(self, plan: dict[str, Any]) -> list[str]:
+    def draft(self, plan: Plan) -> list[str]:
         """The answers chosen so far, which outlast the card that shows them."""
         if self._draft[0] is not plan:
             self._draft = (plan, [""] * len(plan["questions"]))
         return self._draft[1]
 
-    def request(self, session_id: int, app: str, proposal: dict[str, Any]) -> dict[str, Any]:
+    def request(self, session_id: int, app: str, proposal: JsonIn) -> Plan:
         """Takes the place of the conversation's earlier plan."""
         if self._is_approved(session_id, app):
             raise Failure("plan_already_approved", f"call app_write for {app} now.")
-        questions = _counted(proposal["questions"], "questions", MIN_QUESTIONS, MAX_QUESTIONS)
-        plan = {
+        questions = proposal["questions"]
+        _check_count(len(questions), "questions", MIN_QUESTIONS, MAX_QUESTIONS)
+        plan: Plan = {
             "state": "pending",
             "revision": self._held(session_id)["revision"] + 1,
             "app": app,
@@ -59,7 +76,7 @@ class Plans:
         self._keep(session_id, plan)
         return plan
 
-    def approve(self, session_id: int, revision: int, answers: Any) -> int:
+    def approve(self, session_id: int, revision: int, answers: object) -> int:
         """Starts the turn that builds the app, and returns its request's id."""
         plan = self.pending(session_id)
         if not plan or plan["revision"] != revision:
@@ -87,39 +104,40 @@ class Plans:
         """Files the plan away. It has allowed its one new app."""
         if not self._is_approved(session_id, app):
             return
-        plan = self._held(session_id)
+        plan = dict(self._held(session_id))
         self.close(session_id)
         kept = {key: plan[key] for key in ("app", "title", "summary", "questions", "answers")}
-        files.make_folders(FOLDER)
-        files.save_record(f"{FOLDER}/{app}.json", FORMAT, kept)
+        files.make_folders(PLANS.path)
+        files.save_record(f"{PLANS.path}/{app}.json", PLANS.version, kept)
+
+    def forget(self, app: str) -> None:
+        files.remove(f"{PLANS.path}/{app}.json")
 
     def _is_approved(self, session_id: int, app: str) -> bool:
         plan = self._held(session_id)
-        return bool(plan["state"] == "approved" and plan["app"] == app)
+        return plan["state"] == "approved" and plan["app"] == app
 
-    def _held(self, session_id: int) -> dict[str, Any]:
-        held: list[Any] = []
-        if self._conversations.exists(session_id):
-            held = self._conversations.get(session_id).listed(_KEY)
-        return held[0] if held else {"state": "closed", "revision": 0}
+    def _held(self, session_id: int) -> Plan:
+        exists = self._conversations.exists(session_id)
+        held = self._conversations.get(session_id).listed(_KEY) if exists else []
+        return cast("Plan", held[0]) if held else {"state": "closed", "revision": 0}
 
-    def _keep(self, session_id: int, plan: dict[str, Any]) -> None:
+    def _keep(self, session_id: int, plan: Plan) -> None:
         self._conversations.get(session_id).update(**{_KEY: [plan]})
 
 
-def _question(given: dict[str, Any]) -> dict[str, Any]:
-    counted = _counted(given["options"], "options for each question", MIN_OPTIONS, MAX_OPTIONS)
-    options = [_line(option, "an option", MAX_OPTION_BYTES) for option in counted]
+def _question(given: JsonIn) -> PlanQuestion:
+    _check_count(len(given["options"]), "options for each question", MIN_OPTIONS, MAX_OPTIONS)
+    options = [_line(option, "an option", MAX_OPTION_BYTES) for option in given["options"]]
     if len(set(options)) < len(options):
         raise Failure("bad_arguments", "a question's options must differ.")
     question = _line(given["question"], "a question", MAX_QUESTION_BYTES)
     return {"question": question, "options": options}
 
 
-def _counted(items: list[Any], what: str, fewest: int, most: int) -> list[Any]:
-    if not fewest <= len(items) <= most:
-        raise Failure("bad_arguments", f"give {fewest} to {most} {what}, not {len(items)}.")
-    return items
+def _check_count(count: int, what: str, fewest: int, most: int) -> None:
+    if not fewest <= count <= most:
+        raise Failure("bad_arguments", f"give {fewest} to {most} {what}, not {count}.")
 
 
 def _line(given: str, what: str, max_bytes: int) -> str:
@@ -128,7 +146,7 @@ def _line(given: str, what: str, max_bytes: int) -> str:
     return text.one_line(given, max_bytes)
 
 
-def _answers(given: Any, count: int) -> list[str]:
+def _answers(given: object, count: int) -> list[str]:
     if not isinstance(given, list) or len(given) != count:
         raise Failure("bad_answers", f"Give a list of {count} answers, one for each question.")
     for answer in given:
@@ -137,7 +155,7 @@ def _answers(given: Any, count: int) -> list[str]:
     return [" ".join(answer.split()) for answer in given]
 
 
-def _go_ahead(plan: dict[str, Any], answers: list[str]) -> str:
+def _go_ahead(plan: Plan, answers: list[str]) -> str:
     lines = [f"I confirm the plan for {plan['title']}. Build it as the app {plan['app']}."]
     lines += [f"• {each['question']} {answer}" for each, answer in zip(plan["questions"], answers)]
     return "\n".join(lines)

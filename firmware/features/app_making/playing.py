@@ -1,10 +1,10 @@
-"""Plays the running app as a person would.
+"""Taps, swipes and typing for the running app, as a person would make them.
 
 The input is handed to the app's own surface and never to LVGL's touch device, so it cannot reach
 the shell, a dialog or an approval card, wherever they are drawn.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from firmware.features.app_making.inspector import MAX_TEXT_BYTES, Inspector, fitting, name_of
 from system import text
@@ -12,12 +12,14 @@ from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
+    from apps.runtime.view.widget import Widget
+    from system.shapes import JsonIn
 
 MAX_CHANGES_BYTES = 2000
 MAX_OUTPUT_BYTES = 600
 
 
-async def play(run: Run, options: dict[str, Any]) -> dict[str, Any]:
+async def play(run: Run, options: JsonIn) -> dict[str, object]:
     """What the input reached, and what the app then did."""
     async with Inspector(run) as inspector:
         before, printed = _contents(inspector), run.log.total
@@ -34,7 +36,7 @@ async def play(run: Run, options: dict[str, Any]) -> dict[str, Any]:
     return outcome
 
 
-async def _deliver(inspector: Inspector, options: dict[str, Any]) -> dict[str, Any]:
+async def _deliver(inspector: Inspector, options: JsonIn) -> dict[str, object]:
     surface = inspector.surface
     if options["action"] == "swipe":
         return {"handled": surface.swipe(options["direction"])}
@@ -50,7 +52,7 @@ async def _deliver(inspector: Inspector, options: dict[str, Any]) -> dict[str, A
     return {"hit": name_of(hit) if hit else None, "x": x, "y": y}
 
 
-async def _point(inspector: Inspector, options: dict[str, Any]) -> tuple[int, int]:
+async def _point(inspector: Inspector, options: JsonIn) -> tuple[int, int]:
     if "target" not in options:
         x, y = options["x"], options["y"]
     else:
@@ -68,15 +70,15 @@ async def _point(inspector: Inspector, options: dict[str, Any]) -> tuple[int, in
     return x, y
 
 
-def _contents(shown: Inspector) -> dict[int, Any]:
+def _contents(shown: Inspector) -> dict[int, object]:
     return {
         id: (each.text, each.value, list(each.ops), each.color, each.bg, shown.place_of(each))
         for id, each in shown.surface.widgets.items()
     }
 
 
-def _change(widget: Any) -> dict[str, Any]:
-    change: dict[str, Any] = {"widget": name_of(widget)}
+def _change(widget: Widget) -> dict[str, object]:
+    change: dict[str, object] = {"widget": name_of(widget)}
     if widget.text:
         change["text"] = text.clip(widget.text, MAX_TEXT_BYTES)
     if isinstance(widget.value, int):

@@ -1,11 +1,14 @@
 """Bounded views of a source file, so that a model need not read all of it to change a part."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from apps.runtime.source_text import unix
+from apps.runtime.library import unix
 from firmware.features.app_making import outline
 from system import text
 from system.errors import Failure
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
 MAX_RANGE_LINES = 200
 MAX_RANGE_BYTES = 3072
@@ -14,9 +17,9 @@ MAX_MATCHES = 12
 MAX_MATCH_LINE_BYTES = 120
 
 
-def read(data: bytes, action: str, options: dict[str, Any]) -> dict[str, Any]:
+def read(data: bytes, action: str, options: JsonIn) -> dict[str, object]:
     lines, is_malformed = _lines(data)
-    view: dict[str, Any]
+    view: dict[str, object]
     if action == "outline":
         view = outline.outline(lines)
     elif action == "search":
@@ -43,13 +46,15 @@ def _lines(data: bytes) -> tuple[list[str], bool]:
     return lines if lines[-1] else lines[:-1], is_malformed
 
 
-def _range(lines: list[str], start: int, end: int) -> dict[str, Any]:
+def _range(lines: list[str], start: int, end: int) -> dict[str, object]:
     if start > min(end, len(lines)):
         raise Failure("bad_range", f"give start_line <= end_line, from 1 to {len(lines)}.")
     return _page(lines, start, min(end, len(lines)), MAX_RANGE_LINES, MAX_RANGE_BYTES)
 
 
-def _page(lines: list[str], start: int, end: int, max_lines: int, max_bytes: int) -> dict[str, Any]:
+def _page(
+    lines: list[str], start: int, end: int, max_lines: int, max_bytes: int
+) -> dict[str, object]:
     taken: list[str] = []
     size = 0
     for line in lines[start - 1 : min(end, start - 1 + max_lines)]:
@@ -64,7 +69,7 @@ def _page(lines: list[str], start: int, end: int, max_lines: int, max_bytes: int
     return page | {"next_line": last + 1} if last < end else page
 
 
-def _symbol(lines: list[str], name: str) -> dict[str, Any]:
+def _symbol(lines: list[str], name: str) -> dict[str, object]:
     found = [symbol for symbol in outline.symbols(lines) if symbol["name"] == name]
     if not found:
         raise Failure("symbol_not_found", "no top-level def or class has that name.")
@@ -74,7 +79,7 @@ def _symbol(lines: list[str], name: str) -> dict[str, Any]:
     return _range(lines, found[0]["start_line"], found[0]["end_line"]) | {"best_effort": True}
 
 
-def _search(lines: list[str], query: str, context: int) -> dict[str, Any]:
+def _search(lines: list[str], query: str, context: int) -> dict[str, object]:
     if not query or "\n" in query:
         raise Failure("bad_arguments", "query is literal text from one line.")
     hits = [index for index, line in enumerate(lines) if query in line]

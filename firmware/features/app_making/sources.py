@@ -1,23 +1,22 @@
 """Changes to an app's source: guarded by its revision, checked for syntax, and reversible."""
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from apps.runtime.library import revision
-from apps.runtime.source_text import plain
-from firmware.features.app_making import plans
+from apps.runtime.library import plain, revision
+from firmware.features.app_making.declared import PREVIOUS_SOURCES
 from system import files, text
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.runtime.supervisor import Supervisor
+    from system.shapes import JsonOut
 
-PREVIOUS_FOLDER = "/flash/data/app_previous"
 _MAX_QUOTED_BYTES = 160
 
 
-class Sources:
-    """Each change returns the new `revision`, and the one that it replaced, or None."""
+class AppSources:
+    """The apps' sources. A change gives the new `revision`, and the one `replaced` or None."""
 
     def __init__(self, apps: Supervisor) -> None:
         self._apps = apps
@@ -33,7 +32,7 @@ class Sources:
         self._finish_keeping(name)
         return _contents(_previous_path(name))
 
-    async def write(self, name: str, source: str, expected: str | None) -> dict[str, Any]:
+    async def write(self, name: str, source: str, expected: str | None) -> JsonOut:
         """Without `expected`, the app must be new."""
         if not source.strip():
             raise Failure("empty_source", "an app needs code. Nothing changed.")
@@ -48,7 +47,7 @@ class Sources:
         current = revision(self.read(name)) if self.exists(name) else None
         return str((await self.write(name, source, current))["revision"])
 
-    async def edit(self, name: str, old: str, new: str, expected: str | None) -> dict[str, Any]:
+    async def edit(self, name: str, old: str, new: str, expected: str | None) -> JsonOut:
         source, anchor = plain(self._guarded(name, expected)), plain(old.encode())
         first = source.find(anchor) if anchor else -1
         if first < 0:
@@ -59,27 +58,26 @@ class Sources:
             raise Failure("ambiguous", f"`old` is at lines {lines}. Include more of its text.")
         return await self.write(name, source.replace(anchor, new.encode()).decode(), expected)
 
-    def restore(self, name: str, expected: str | None) -> dict[str, Any]:
+    def restore(self, name: str, expected: str | None) -> JsonOut:
         """Swaps the two versions, so a second restore undoes the first."""
         current, previous = self._guarded(name, expected), self.previous(name)
         if previous is None:
             raise Failure("no_previous", f"{name} has had only one version.")
         return self._store(name, previous, current)
 
-    def on_event(self, event: dict[str, Any]) -> None:
-        if event["kind"] == "app_deleted":
-            _forget_previous(event["name"])
-            files.remove(f"{plans.FOLDER}/{event['name']}.json")
+    def forget_previous(self, name: str) -> None:
+        files.remove(files.temporary(_previous_path(name)))
+        files.remove(_previous_path(name))
 
     async def _check_syntax(self, source: bytes) -> None:
         on_trial = self._apps.current
         if not self._apps.free_slots and on_trial and not on_trial.is_shown:
             self._apps.stop()
         if fault := await self._apps.check_syntax(source):
-            number, lines = fault["line"] or 0, source.split(b"\n")
+            number, lines = fault[1] or 0, source.split(b"\n")
             line = lines[number - 1].decode().strip() if 0 < number <= len(lines) else ""
             quoted = ": " + text.clip(line, _MAX_QUOTED_BYTES) if line else ""
-            advice = f"{fault['error']} at line {number}{quoted}\nNothing changed."
+            advice = f"{fault[0]} at line {number}{quoted}\nNothing changed."
             raise Failure("syntax_error", advice)
 
     def _guarded(self, name: str, expected: str | None) -> bytes:
@@ -92,9 +90,9 @@ class Sources:
             raise Failure("stale_revision", f"{name} is now {actual}. Read it again first.")
         return current
 
-    def _store(self, name: str, source: bytes, replaced: bytes | None) -> dict[str, Any]:
+    def _store(self, name: str, source: bytes, replaced: bytes | None) -> JsonOut:
         if replaced is None:
-            _forget_previous(name)
+            self.forget_previous(name)
             self._library.write(name, source)
         elif replaced != source:
             self._store_keeping(name, source, replaced)
@@ -107,7 +105,7 @@ class Sources:
 
     def _store_keeping(self, name: str, source: bytes, replaced: bytes) -> None:
         """The older copy gives way last, so that a full flash loses neither version."""
-        files.make_folders(PREVIOUS_FOLDER)
+        files.make_folders(PREVIOUS_SOURCES.path)
         self._finish_keeping(name)
         draft = files.temporary(_previous_path(name))
         try:
@@ -126,11 +124,6 @@ class Sources:
             os.rename(draft, _previous_path(name))
 
 
-def _forget_previous(name: str) -> None:
-    files.remove(files.temporary(_previous_path(name)))
-    files.remove(_previous_path(name))
-
-
 def _contents(path: str) -> bytes | None:
     if not files.exists(path):
         return None
@@ -139,7 +132,7 @@ def _contents(path: str) -> bytes | None:
 
 
 def _previous_path(name: str) -> str:
-    return f"{PREVIOUS_FOLDER}/{name}.py"
+    return f"{PREVIOUS_SOURCES.path}/{name}.py"
 
 
 def _is_revision(given: str) -> bool:

@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 def attach(parts: Parts) -> Packages:
     from apps.runtime.events import APP_DELETED
     from channels.lan.site import Site
-    from firmware.features.app_making.sources import Sources
-    from firmware.features.app_pushes.banners import announce
+    from firmware.features.app_making.sources import AppSources
+    from firmware.features.app_pushes.banners import announce, announce_waiting
     from firmware.features.app_pushes.packages import Packages
     from system.events import BOOTED
     from ui import frames
 
     events, shell = parts.events, parts.shell
-    packages = Packages(parts.apps, parts.feature(Sources), parts.audit, events, parts.board.mac)
+    packages = Packages(parts.apps, parts.feature(AppSources), parts.audit, events, parts.board.mac)
 
     def add_routes(routes: Routes) -> None:
         from firmware.features.app_pushes.web import add_route
@@ -31,5 +31,5 @@ def attach(parts: Parts) -> Packages:
     shell.add_section(frames.UPDATES, __name__ + ".pages.waiting")
     events.on(APP_DELETED, lambda app: packages.forget(app["name"]))
     events.on(declared.PACKAGES_CHANGED, lambda app: announce(shell, app["name"], app["state"]))
-    events.after((BOOTED,), lambda: [announce(shell, each) for each in packages.waiting()])
+    events.after((BOOTED,), lambda: announce_waiting(shell, packages.waiting()))
     return packages

@@ -11,7 +11,12 @@ if TYPE_CHECKING:
 REVIEW_PAGE = "firmware.features.app_pushes.pages.pushed_app"
 
 
-def announce(shell: Shell, name: str, state: str = "waiting") -> None:
+def announce_waiting(shell: Shell, names: list[str]) -> None:
+    for name in names:
+        announce(shell, name, "waiting")
+
+
+def announce(shell: Shell, name: str, state: str) -> None:
     def review() -> None:
         shell.open("settings")
         shell.push(shell.build, REVIEW_PAGE, name)

@@ -16,7 +16,7 @@ from tools_registry.tool import WRITE, Action
 
 if TYPE_CHECKING:
     from apps.runtime.supervisor import Supervisor
-    from firmware.features.app_making.sources import Sources
+    from firmware.features.app_making.sources import AppSources
     from system.events import Events
     from tools_registry.audit import Audit
 
@@ -59,7 +59,7 @@ class Packages:
     max_bytes = MAX_PACKAGE_BYTES
 
     def __init__(
-        self, apps: Supervisor, sources: Sources, audit: Audit, events: Events, mac: str
+        self, apps: Supervisor, sources: AppSources, audit: Audit, events: Events, mac: str
     ) -> None:
         self._apps = apps
         self._sources = sources
@@ -122,7 +122,8 @@ class Packages:
         if len([name for name in self.waiting() if name != package.name]) >= MAX_WAITING:
             raise Failure("too_many", f"{MAX_WAITING} apps wait already, in Settings > Updates.")
         if problem := await self._apps.check_syntax(package.source.encode()):
-            raise Failure("syntax_error", f"Line {problem['line']}: {problem['error']}")
+            error, line = problem
+            raise Failure("syntax_error", f"Line {line}: {error}")
         files.make_folders(INCOMING)
         files.write_atomic(f"{INCOMING}/{package.name}", data)
 

@@ -2,18 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
-from channels.lan.routes import Problem, read_body
+from channels.lan.problem import Problem
+from channels.lan.routes import read_body
 from system.errors import Failure
 
 if TYPE_CHECKING:
-    from channels.lan.routes import Routes
+    from channels.lan.routes import HttpRequest, Routes
     from firmware.features.app_pushes.packages import Packages
     from system.shapes import JsonOut
 
 
 def add_route(routes: Routes, packages: Packages) -> None:
     @routes.post("/api/push")
-    async def push(request: Any) -> JsonOut:
+    async def push(request: HttpRequest) -> JsonOut:
         if not request.g.person.is_owner:
             raise Problem(403, "forbidden", "Only an owner may push an app.")
         try:

@@ -1,26 +1,28 @@
 """Scripts in the background. There are more places for them than VMs, so some may wait."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
-from apps.runtime.outcomes import fault
+from apps.runtime.library import plain
+from apps.runtime.outcomes import fault, returned
 from apps.runtime.output import Output
-from apps.runtime.source_text import plain
 from apps.runtime.supervisor import Background
-from firmware.features.scripts.script_results import returned
 from system import text
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from apps.runtime.supervisor import Supervisor
+    from system.shapes import JsonIn
 
 SLOTS = 4
 MAX_TITLE_BYTES = 20
 
 
-class Job:
-    def __init__(self, id: int, source: bytes, options: dict[str, Any]) -> None:
+class ScriptJob:
+    """A script in the background, which may wait for a VM."""
+
+    def __init__(self, id: int, source: bytes, options: JsonIn) -> None:
         self.id = id
         self.name: str = options.get("name", "")
         self.exclusive: str = options.get("exclusive", "")
@@ -58,11 +60,11 @@ class Job:
         self.run, self.is_queued = None, True
         self._restarts += 1
 
-    def describe(self) -> dict[str, Any]:
-        described = {"job_id": self.id, "name": self.name, "status": self.status}
+    def describe(self) -> dict[str, object]:
+        described: dict[str, object] = {"job_id": self.id, "name": self.name, "status": self.status}
         return described | {"restarts": self._restarts} if self._restarts else described
 
-    def report(self, since_seq: int) -> dict[str, Any]:
+    def report(self, since_seq: int) -> dict[str, object]:
         """`stdout_truncated` says that the ring log has lost some of what was asked for."""
         output, seq = self._log.since(since_seq)
         is_cut = seq - since_seq > len(output.encode())
@@ -72,14 +74,16 @@ class Job:
         return report | returned(self.run) if self.run else report
 
 
-class Jobs(Background):
+class ScriptJobs(Background):
+    """The latest jobs, and the queue that they form."""
+
     def __init__(self, apps: Supervisor) -> None:
-        self.kept: list[Job] = []  # Oldest first.
+        self.kept: list[ScriptJob] = []  # Oldest first.
         self._apps = apps
         self._last_id = 0
 
-    def start(self, source: str, options: dict[str, Any]) -> Job:
-        new = Job(self._last_id + 1, plain(source.encode()), options)
+    def start(self, source: str, options: JsonIn) -> ScriptJob:
+        new = ScriptJob(self._last_id + 1, plain(source.encode()), options)
         holders = [job for job in self.kept if job.is_live and _clash(job, new)]
         if holders and not options.get("replace"):
             advice = f"job {holders[0].id} holds that name or group. Stop it, or set replace."
@@ -98,24 +102,24 @@ class Jobs(Background):
         self.kept.append(new)
         return new
 
-    def get(self, id: int) -> Job:
+    def get(self, id: int) -> ScriptJob:
         for job in self.kept:
             if job.id == id:
                 return job
         raise Failure("no_such_job", f"only the last {SLOTS} jobs are kept. List them.")
 
-    def running(self) -> list[Job]:
+    def _running(self) -> list[ScriptJob]:
         return [job for job in self.kept if job.status == "running"]
 
     def holders(self) -> list[tuple[str, Callable[[], None]]]:
         return [
             (text.clip(job.name, MAX_TITLE_BYTES) or f"job {job.id}", job.stop)
-            for job in self.running()
+            for job in self._running()
         ]
 
     def make_room(self) -> None:
         """A job without permissions can only print, so it does no harm to start it over."""
-        harmless = [job for job in self.running() if not job.permissions]
+        harmless = [job for job in self._running() if not job.permissions]
         if harmless and not self._apps.free_slots:
             harmless[-1].requeue()
 
@@ -129,5 +133,5 @@ class Jobs(Background):
                 job.begin(self._apps)
 
 
-def _clash(one: Job, other: Job) -> bool:
+def _clash(one: ScriptJob, other: ScriptJob) -> bool:
     return one.name == other.name != "" or one.exclusive == other.exclusive != ""

@@ -1,18 +1,17 @@
 """Python without a screen: a run that is waited for, or a job in the background."""
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Iterable
 
-from apps.runtime.library import MAX_SOURCE_BYTES
-from apps.runtime.outcomes import fault
-from apps.runtime.source_text import plain
-from firmware.features.scripts.jobs import Jobs
-from firmware.features.scripts.script_results import returned
+from apps.runtime.library import MAX_SOURCE_BYTES, plain
+from apps.runtime.outcomes import fault, returned
+from firmware.features.scripts.jobs import ScriptJobs
 from system import files, text
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.runtime.supervisor import Supervisor
+    from system.shapes import JsonIn, JsonOut
 
 TEMPORARY_FOLDER = "/flash/tmp"
 DEFAULT_TIMEOUT_MS = 30_000
@@ -25,19 +24,21 @@ _READABLE_FOLDERS = ("/flash/apps", "/flash/skills") + _OWN_FOLDERS
 
 
 class Scripts:
+    """The scripts' files, their runs and their jobs."""
+
     def __init__(self, apps: Supervisor) -> None:
         self._apps = apps
-        self.jobs = Jobs(apps)
+        self.jobs = ScriptJobs(apps)
         files.make_folders(TEMPORARY_FOLDER)
         for name in os.listdir(TEMPORARY_FOLDER):
             files.remove_tree(f"{TEMPORARY_FOLDER}/{name}")
 
     def load(self, path: str) -> str:
         _check_path(path, _READABLE_FOLDERS)
-        source = _read_file(path)
-        if source is None:
+        if not files.exists(path) or files.is_folder(path):
             raise Failure("not_found", f"there is no script {path}.")
-        return source
+        with open(path, "rb") as file:
+            return plain(file.read(MAX_SOURCE_BYTES + 1)).decode()
 
     def save(self, path: str, source: str) -> None:
         _check_path(path, _OWN_FOLDERS)
@@ -48,10 +49,10 @@ class Scripts:
     async def run(
         self,
         source: str,
-        args: dict[str, Any] | None = None,
+        args: JsonIn | None = None,
         timeout_ms: int = DEFAULT_TIMEOUT_MS,
-        permissions: Any = (),
-    ) -> dict[str, Any]:
+        permissions: Iterable[str] = (),
+    ) -> JsonOut:
         printed = bytearray()
 
         def keep(piece: str) -> None:
@@ -81,10 +82,3 @@ def _check_path(path: str, folders: tuple[str, ...]) -> None:
         return
     limits = f"at most {MAX_PATH_BYTES} bytes and {MAX_PATH_DEPTH} levels"
     raise Failure("bad_path", f"a script is a .py file under {', '.join(folders)}: {limits}.")
-
-
-def _read_file(path: str) -> str | None:
-    if not files.exists(path) or files.is_folder(path):
-        return None
-    with open(path, "rb") as file:
-        return plain(file.read(MAX_SOURCE_BYTES + 1)).decode()

@@ -1,6 +1,6 @@
 """script_run and script_job: Python in a VM of its own, for what a model should not guess."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from firmware.features.scripts.scripts import DEFAULT_TIMEOUT_MS
 from system import text
@@ -91,7 +91,7 @@ def _job(scripts: Scripts) -> Tool:
     )
 
 
-def _script_arguments(max_ms: int, default: str) -> dict[str, Any]:
+def _script_arguments(max_ms: int, default: str) -> JsonIn:
     needs = "For claw.http and claw.tools: http:HOST, tool:NAME"
     return {
         "source": schema.string(),

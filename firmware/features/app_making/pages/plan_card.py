@@ -1,18 +1,18 @@
 """The card on which a person answers a new app's questions, and confirms or cancels its plan."""
 
 import time
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
-from firmware.features.app_making.plans import MAX_ANSWER_CHARS
+from firmware.features.app_making.plans import MAX_ANSWER_CHARS, Plans
 from system.errors import Failure
 from ui import icons, theme, widgets
 from ui.chat.approval import ARM_AFTER_MS
 from ui.field import Field
 
 if TYPE_CHECKING:
-    from firmware.features.app_making.plans import Plans
+    from firmware.features.app_making.plans import Plan
     from firmware.parts import Parts
     from ui.chat.chat import Chat
     from ui.chat.transcript import Transcript
@@ -22,7 +22,7 @@ OWN_ANSWER = "Something else…"
 
 
 def build(page: Page, parts: Parts, chat: Chat) -> None:
-    plans = parts.plans
+    plans = parts.feature(Plans)
     chat.add_card(
         lambda: None if chat.turn else plans.pending(chat.session_id),
         lambda plan: PlanCard(page, chat.transcript, plans, chat.session_id, plan),
@@ -30,8 +30,10 @@ def build(page: Page, parts: Parts, chat: Chat) -> None:
 
 
 class PlanCard:
+    """One plan in the chat: a question at a time, and then the review."""
+
     def __init__(
-        self, page: "Page", transcript: "Transcript", plans: "Plans", session_id: int, plan: Any
+        self, page: Page, transcript: Transcript, plans: Plans, session_id: int, plan: Plan
     ) -> None:
         self.plan = plan
         self._page = page
@@ -39,7 +41,7 @@ class PlanCard:
         self._plans = plans
         self._session_id = session_id
         self._answers = plans.draft(plan)
-        self._confirm: Any = None
+        self._confirm: lv.obj | None = None
         self._card = widgets.card(transcript.foot, border_width=2, border_color=theme.PRIMARY)
         self._show((self._answers + [""]).index(""))
 
@@ -89,7 +91,7 @@ class PlanCard:
             lambda: self._page.push(_write_answer, question["question"], own, self._choose),
         )
 
-    def _option(self, text: str, is_chosen: bool, action: Callable[[], Any]) -> None:
+    def _option(self, text: str, is_chosen: bool, action: Callable[[], object]) -> None:
         row = widgets.touchable(
             self._card,
             action,
@@ -128,7 +130,7 @@ class PlanCard:
             self._page.complain(str(refusal))
 
 
-def _write_answer(page: "Page", question: str, text: str, choose: Callable[[str], None]) -> None:
+def _write_answer(page: Page, question: str, text: str, choose: Callable[[str], None]) -> None:
     def save() -> None:
         answer = field.text.strip()
         page.close()

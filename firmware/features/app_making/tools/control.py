@@ -1,6 +1,6 @@
 """The tools that list, start, stop and delete apps."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from apps.runtime.outcomes import describe, stop
 from firmware.features.app_making import gate
@@ -9,32 +9,33 @@ from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool
 
 if TYPE_CHECKING:
+    from agent.turn import Turn
     from apps.runtime.supervisor import Supervisor
-    from system.shapes import JsonIn
+    from system.shapes import JsonIn, JsonOut
 
 LIST_PAGE = 50
 
 
-def tools(apps: "Supervisor") -> list[Tool]:
-    async def list_apps(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+def tools(apps: Supervisor) -> list[Tool]:
+    async def list_apps(arguments: JsonIn, turn: Turn) -> JsonOut:
         names, offset = apps.library.names(), arguments.get("offset", 0)
         end = offset + LIST_PAGE
-        listed = {"apps": [_entry(apps, name) for name in names[offset:end]]}
+        listed: dict[str, object] = {"apps": [_entry(apps, name) for name in names[offset:end]]}
         return listed | ({"next_offset": end} if end < len(names) else {})
 
-    async def start(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+    async def start(arguments: JsonIn, turn: Turn) -> JsonOut:
         name, is_shown = arguments["name"], arguments.get("foreground", False)
         scratch = None if is_shown else gate.scratch_state(turn, name)
         return describe(await apps.start(name, is_shown, scratch_state=scratch))
 
-    async def stop_app(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+    async def stop_app(arguments: JsonIn, turn: Turn) -> JsonOut:
         return stop(apps)
 
-    async def delete(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+    async def delete(arguments: JsonIn, turn: Turn) -> JsonOut:
         apps.delete(arguments["name"])
         return {"deleted": arguments["name"]}
 
-    async def last_crash(arguments: JsonIn, turn: Any) -> dict[str, Any]:
+    async def last_crash(arguments: JsonIn, turn: Turn) -> JsonOut:
         name = arguments.get("name") or (apps.last and apps.last.name)
         if not name:
             raise Failure("bad_arguments", "no app has run yet, so give a name.")
@@ -86,8 +87,8 @@ def tools(apps: "Supervisor") -> list[Tool]:
     ]
 
 
-def _entry(apps: "Supervisor", name: str) -> dict[str, Any]:
-    entry: dict[str, Any] = {"name": name, "title": apps.library.info(name).title}
+def _entry(apps: Supervisor, name: str) -> dict[str, object]:
+    entry: dict[str, object] = {"name": name, "title": apps.library.info(name).title}
     if apps.current and apps.current.name == name:
         entry |= {"state": apps.current.state, "generation": apps.current.generation}
     elif apps.is_skipped(name):

@@ -1,6 +1,6 @@
 """ui_inspect: measures the running app, and plays it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tools_registry import schema
 from tools_registry.tool import READ, WRITE, Action, Tool, ToolError, require
@@ -73,12 +73,12 @@ def _assess(arguments: JsonIn) -> Action:
     return Action(risk, "Inspect the running app" if risk == READ else "Play the running app")
 
 
-def _without_blanks(arguments: JsonIn) -> dict[str, Any]:
+def _without_blanks(arguments: JsonIn) -> JsonIn:
     """An empty `value` clears a field, but no widget has an empty name."""
     return {name: each for name, each in arguments.items() if each != "" or name == "value"}
 
 
-async def _measure(app: Run, arguments: JsonIn) -> dict[str, Any]:
+async def _measure(app: Run, arguments: JsonIn) -> dict[str, object]:
     from firmware.features.app_making.inspector import Inspector
 
     action, offset = arguments["action"], arguments.get("offset", 0)

@@ -10,25 +10,23 @@ from tools_registry.tool import READ, WRITE, Action, Tool, ToolError, filled, re
 if TYPE_CHECKING:
     from agent.turn import Turn
     from firmware.features.app_making.plans import Plans
-    from firmware.features.app_making.sources import Sources
+    from firmware.features.app_making.sources import AppSources
     from system.shapes import JsonIn, JsonOut
 
 _READ_NEEDS = {"read_range": ("start_line",), "read_symbol": ("symbol",), "search": ("query",)}
 _REVISION = schema.string("From app_read, or from the last change")
 
 
-def tools(sources: Sources, plans: Plans) -> list[Tool]:
+def tools(sources: AppSources, plans: Plans) -> list[Tool]:
     return [_plan(sources, plans), _read(sources), _write(sources, plans), _edit(sources)]
 
 
-def _plan(sources: Sources, plans: Plans) -> Tool:
+def _plan(sources: AppSources, plans: Plans) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         name = arguments["name"]
         if sources.exists(name):
             raise ToolError(f"app_exists: changing {name} needs no plan. Or choose another name.")
-        plan = plans.request(
-            turn.session_id if not turn.is_detached else plans.open_session, name, arguments
-        )
+        plan = plans.request(_session_of(turn, plans), name, arguments)
         if not turn.is_detached:
             turn.handover = f"I have a plan for {plan['title']}. Please confirm it on my screen."
         return {"name": name, "plan_revision": plan["revision"], "status": "waiting_user"}
@@ -50,7 +48,7 @@ def _plan(sources: Sources, plans: Plans) -> Tool:
     )
 
 
-def _read(sources: Sources) -> Tool:
+def _read(sources: AppSources) -> Tool:
     def assess(arguments: JsonIn) -> Action:
         require(arguments, *_READ_NEEDS.get(arguments.get("action", ""), ()))
         return Action(READ, "Read the app " + _name(arguments))
@@ -84,10 +82,10 @@ def _read(sources: Sources) -> Tool:
     )
 
 
-def _write(sources: Sources, plans: Plans) -> Tool:
+def _write(sources: AppSources, plans: Plans) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         name, expected = arguments["name"], arguments.get("expected_revision") or None
-        session_id = turn.session_id if not turn.is_detached else plans.open_session
+        session_id = _session_of(turn, plans)
         if not sources.exists(name):
             plans.require(session_id, name)
             expected = None
@@ -109,7 +107,7 @@ def _write(sources: Sources, plans: Plans) -> Tool:
     )
 
 
-def _edit(sources: Sources) -> Tool:
+def _edit(sources: AppSources) -> Tool:
     def assess(arguments: JsonIn) -> Action:
         is_whole = "old" in arguments and "new" in arguments
         if filled(arguments, "old", "new") if arguments.get("restore") else not is_whole:
@@ -136,6 +134,10 @@ def _edit(sources: Sources) -> Tool:
         assess,
         run,
     )
+
+
+def _session_of(turn: Turn, plans: Plans) -> int:
+    return plans.open_session if turn.is_detached else turn.session_id
 
 
 def _name(arguments: JsonIn) -> str:

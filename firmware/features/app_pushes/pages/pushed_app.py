@@ -18,7 +18,7 @@ def build(page: Page, parts: Parts, name: str) -> None:
     body, packages = page.layout("Pushed app"), parts.feature(Packages)
     page.topic = ("pushed", name)
     footer = page.footer()
-    page.on_event(PACKAGES_CHANGED, lambda app: app["name"] == name and page.close())
+    page.on_event(PACKAGES_CHANGED, lambda app: page.close() if app["name"] == name else None)
     widgets.button(footer, "Discard", lambda: packages.discard(name), "secondary", flex_grow=1)
     try:
         package = packages.read(name)

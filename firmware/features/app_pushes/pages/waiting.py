@@ -23,5 +23,8 @@ def build(page: Page, parts: Parts, add_rows: Callable[[Draw, tuple[str, ...]], 
 
         widgets.list_row(body, name, review, "A pushed app waits for you", icons.SHIELD)
 
-    waiting = parts.feature(Packages).waiting
-    add_rows(lambda body: [add_row(body, name) for name in waiting()], (PACKAGES_CHANGED,))
+    def draw(body: lv.obj) -> None:
+        for name in parts.feature(Packages).waiting():
+            add_row(body, name)
+
+    add_rows(draw, (PACKAGES_CHANGED,))

@@ -1,28 +1,31 @@
 """What claw.run, claw.exit and claw.args rest on."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import jsontext
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
+    from system.shapes import JsonOut
 
 
-class Lifecycle:
+class ClawApp:
+    """A run's beginning, its events and its end."""
+
     CALLS = ("args", "finish", "next_event", "sequel")
 
-    def __init__(self, run: "Run") -> None:
+    def __init__(self, run: Run) -> None:
         self._run = run
 
-    def args(self) -> dict[str, Any]:
+    def args(self) -> JsonOut:
         return self._run.args
 
-    def finish(self, result: Any = None) -> None:
+    def finish(self, result: object = None) -> None:
         jsontext.dumps(result)  # Refuses what could not be sent on.
         self._run.result = result
         self._run.end("finished")
 
-    async def next_event(self) -> tuple[int, Any]:
+    async def next_event(self) -> tuple[int, tuple[object, ...]]:
         if not self._run.surface:
             raise OSError("claw.run() needs the screen, and this run has none")
         return await self._run.next_event()

@@ -1,4 +1,4 @@
-"""The firmware's end of a guest's mailbox, paced so that a talkative guest cannot starve it."""
+"""The firmware's end of an app VM's mailbox, paced so that a talkative app cannot starve it."""
 
 import asyncio
 import random
@@ -19,8 +19,10 @@ BURST_MS = 10
 REST_MS = 10
 
 
-class Channel:
-    def __init__(self, slot: "Slot", file_name: str, source: bytes, is_compile_only: bool) -> None:
+class Mailbox:
+    """One run's messages. Making it starts the VM."""
+
+    def __init__(self, slot: Slot, file_name: str, source: bytes, is_compile_only: bool) -> None:
         self.slot = slot
         self._reader = asyncio.StreamReader(slot)
         self._burst_began = time.ticks_ms()
@@ -44,7 +46,7 @@ class Channel:
 
 
 def as_text(data: bytes) -> str:
-    """A guest can make strings that are not UTF-8, and those must go no further."""
+    """An app can make strings that are not UTF-8, and those must go no further."""
     try:
         text = data.decode()
     except UnicodeError:
