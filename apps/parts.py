@@ -10,9 +10,14 @@ from system.card import Card
 from ui.parts import ScreenParts
 
 
-class AppParts(ScreenParts, Protocol):
-    apps: Supervisor
+class MediaParts(Protocol):
+    """What it takes to browse the card, and to show or play its files."""
+
     audio: Audio
     camera: Camera
     card: Card
+
+
+class AppParts(ScreenParts, MediaParts, Protocol):
+    apps: Supervisor
     imu: Motion

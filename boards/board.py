@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from drivers.devices import Devices
     from system.clock import Rtc
     from system.net.resolver import LookUp
+    from ui.devices import DisplayDevice, KeyboardDevice, TouchDevice
 
 
 class Board:
@@ -21,10 +22,10 @@ class Board:
         rtc: Rtc,
         time_server: str,
         reset: Callable[[], None],
-        display: Any,
-        touch: Any,
+        display: DisplayDevice,
+        touch: TouchDevice,
         devices: Devices,
-        keyboard: Any = None,
+        keyboard: KeyboardDevice | None = None,
         listen_at: Callable[[int], tuple[str, int]] = lambda port: ("0.0.0.0", port),
         provision: Callable[..., Awaitable[None]] | None = None,
     ) -> None:
@@ -36,9 +37,9 @@ class Board:
         self.time_server = time_server  # host:port, unless the owner names another.
         self.reset = reset
         self.display = display
-        self.touch = touch  # read() gives (x, y), or None while nothing presses.
+        self.touch = touch
         self.devices = devices  # All the others, named as in boards/tab5/devices.
-        self.keyboard = keyboard  # read() gives a character, a key's name, or None.
+        self.keyboard = keyboard
         self.listen_at = listen_at  # The address to bind, for a server on that port.
         # The simulator's: provision(settings, events, wifi, clock) is a task to run from boot.
         self.provision = provision

@@ -21,6 +21,7 @@ from tools_registry.audit import Audit
 from tools_registry.commands import Commands
 from tools_registry.grants import Grants
 from tools_registry.registry import Registry
+from ui.page import Page
 from ui.shell import Shell
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class SafeParts:
         self.commands = Commands()
         self.serial = SerialLine(self.commands)
         self.doctor = Doctor()
-        self.shell = Shell(board.display, board.touch, board.keyboard, self.events, self)
+        self.shell = Shell(board.display, board.touch, board.keyboard, self.events, Page, self)
         self._offers: dict[type, object] = {}
 
     def offer(self, offered: object) -> None:

@@ -1,6 +1,8 @@
 """Notices under the status bar. They never take the focus, and the newest covers the others."""
 
-from typing import Any, Callable
+from typing import Callable
+
+import lvgl as lv
 
 from system.text import one_line
 from ui import icons, theme, widgets
@@ -11,7 +13,7 @@ MAX_DETAIL_BYTES = 120
 
 
 class Banner:
-    """With a `title`, `text` is cut to one line."""
+    """One notice. With a `title`, `text` is cut to one line."""
 
     def __init__(
         self,
@@ -19,7 +21,7 @@ class Banner:
         color: int,
         text: str,
         title: str = "",
-        on_tap: Callable[[], Any] | None = None,
+        on_tap: Callable[[], object] | None = None,
     ) -> None:
         self.icon = icon
         self.color = color
@@ -29,28 +31,28 @@ class Banner:
 
 
 class Banners:
-    def __init__(self, parent: Any) -> None:
-        self.on_show: Callable[[], None] = lambda: None
-        self._stack: list[tuple[Any, Banner]] = []
-        self._area = widgets.column(parent, pad_hor=20, pad_ver=8)
+    def __init__(self, parent: lv.obj, on_show: Callable[[], object]) -> None:
+        self._on_show = on_show
+        self._stack: list[tuple[object, Banner]] = []
+        self._area = widgets.column(parent, pad_hor=theme.SPACE_5, pad_ver=theme.SPACE_2)
         widgets.show(self._area, False)
 
-    def error(self, text: str, key: Any = "error") -> None:
+    def error(self, text: str, key: object = "error") -> None:
         self.show(key, Banner(icons.ALERT, theme.DANGER, text))
 
-    def show(self, key: Any, banner: Banner) -> None:
+    def show(self, key: object, banner: Banner) -> None:
         """Takes the place of any banner with the same key."""
         self._stack = self._without(key)[1 - MAX_BANNERS :] + [(key, banner)]
-        self.on_show()
+        self._on_show()
         self._draw()
 
-    def clear(self, key: Any) -> None:
+    def clear(self, key: object) -> None:
         rest = self._without(key)
         if len(rest) < len(self._stack):
             self._stack = rest
             self._draw()
 
-    def _without(self, key: Any) -> list[tuple[Any, Banner]]:
+    def _without(self, key: object) -> list[tuple[object, Banner]]:
         return [entry for entry in self._stack if entry[0] != key]
 
     def _draw(self) -> None:
@@ -65,12 +67,11 @@ class Banners:
             if banner.on_tap:
                 banner.on_tap()
 
-        look = {"pad_all": 8, "pad_left": 24, "pad_gap": 20, "border_width": 2}
-        row = widgets.touchable(
-            self._area, tapped, bg_color=theme.SURFACE, border_color=banner.color, **look
-        )
+        look = {"pad_all": theme.SPACE_2, "pad_left": theme.SPACE_6, "pad_gap": theme.SPACE_5}
+        row = widgets.touchable(self._area, tapped, bg_color=theme.SURFACE, **look)
+        widgets.outlined(row, banner.color)
         widgets.label(row, banner.icon, "icon", banner.color)
-        texts = widgets.column(row, flex_grow=1, pad_ver=8)
+        texts = widgets.column(row, flex_grow=1, pad_ver=theme.SPACE_2)
         if banner.title:
             widgets.line(texts, banner.title, "bold")
             widgets.line(texts, banner.text, "small", theme.MUTED)

@@ -1,6 +1,6 @@
 """The status bar at the top of the screen, and the home bar at the bottom."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
@@ -13,26 +13,31 @@ if TYPE_CHECKING:
 
 STATUS_BAR_HEIGHT = 64
 HOME_BAR_HEIGHT = 56
+BARS_HEIGHT = STATUS_BAR_HEIGHT + HOME_BAR_HEIGHT
 MAX_STATUS_BYTES = 200
-MAX_TITLE_WIDTH = 260  # So that no app's title can push the HOST pill or the clock off the screen.
+_KEPT_WIDTH = 460  # So that no app's title can push the HOST pill or the clock off the screen.
+_PILL_PAD = 14
+_HANDLE = {"width": 200, "height": theme.SPACE_2}
 
 _WIFI_COLORS = {"online": theme.TEXT, "connecting": theme.WARNING, "failed": theme.DANGER}
 
 
 class StatusBar:
-    def __init__(self, parent: Any) -> None:
+    def __init__(self, parent: lv.obj, width: int) -> None:
         self.status = ""
         self._activity = ""
         self._time = ""
-        bar = widgets.row(parent, height=STATUS_BAR_HEIGHT, pad_hor=36, pad_top=8)
-        shape = {"height": theme.line_height("small"), "max_width": MAX_TITLE_WIDTH}
+        bar = widgets.row(
+            parent, height=STATUS_BAR_HEIGHT, pad_hor=theme.SPACE_9, pad_top=theme.SPACE_2
+        )
+        shape = {"height": theme.line_height("small"), "max_width": width - _KEPT_WIDTH}
         self._title = widgets.label(bar, "", "small", theme.MUTED, **shape)
         self._title.set_long_mode(lv.label.LONG_MODE.DOTS)
         self._note = widgets.line(bar, "", "small", flex_grow=1, text_align=lv.TEXT_ALIGN.RIGHT)
-        pill = {"bg_color": theme.WARNING, "radius": 20, "pad_hor": 14}
+        pill = {"bg_color": theme.WARNING, "radius": lv.RADIUS_CIRCLE, "pad_hor": _PILL_PAD}
         self._host = widgets.label(bar, "HOST", "small", theme.BACKGROUND, **pill)
         self.set_host(None)
-        self._wifi = widgets.label(bar, "", "icon", pad_bottom=4)
+        self._wifi = widgets.label(bar, "", "icon", pad_bottom=theme.SPACE_1)
         self.battery = BatteryGauge(bar)
         self._clock = widgets.label(bar, "", "small")
 
@@ -70,13 +75,13 @@ class StatusBar:
 
 
 class HomeBar:
-    """A tap or a swipe goes home, unless it was a long press that `on_hold` took."""
+    """The bottom bar. A tap or a swipe goes home, unless `on_hold` took it as a long press."""
 
-    def __init__(self, parent: Any, touch: "Touch", go_home: Callable[[], None]) -> None:
+    def __init__(self, parent: lv.obj, touch: "Touch", go_home: Callable[[], None]) -> None:
         self.on_hold: Callable[[], bool] = lambda: False
         self._touch = touch
         bar = widgets.centered(parent, height=HOME_BAR_HEIGHT)
-        widgets.box(bar, width=200, height=8, radius=4, bg_color=theme.MUTED)
+        widgets.box(bar, radius=lv.RADIUS_CIRCLE, bg_color=theme.MUTED, **_HANDLE)
         bar.add_flag(lv.obj.FLAG.CLICKABLE)
         widgets.on(bar, lv.EVENT.CLICKED, go_home)
         widgets.on(bar, lv.EVENT.LONG_PRESSED, self._held)

@@ -1,23 +1,24 @@
 """The battery in the status bar: its charge as a figure and as a filled cell."""
 
-from typing import Any
-
 import lvgl as lv
 
 from ui import theme, widgets
 
 _FILL_PX = 32
 _MIN_FILL_PX = 3
+# The drawing of a cell.
+_CELL = {"width": _FILL_PX + 10, "height": 24, "radius": 7, "pad_all": 3}
+_FILL = {"height": widgets.FULL, "radius": 3, "bg_color": theme.TEXT}
+_TIP = {"width": 3, "height": 8, "radius": 2, "bg_color": theme.MUTED}
 
 
 class BatteryGauge:
-    def __init__(self, parent: Any) -> None:
-        self._row = widgets.row(parent, width=widgets.FIT, pad_gap=2)
-        self._figure = widgets.label(self._row, "", "small", pad_right=6)
-        outline = {"border_width": 2, "border_color": theme.MUTED, "radius": 7, "pad_all": 3}
-        cell = widgets.box(self._row, width=_FILL_PX + 10, height=24, **outline)
-        self._fill = widgets.box(cell, height=widgets.FULL, radius=3, bg_color=theme.TEXT)
-        widgets.box(self._row, width=3, height=8, radius=2, bg_color=theme.MUTED)
+    def __init__(self, parent: lv.obj) -> None:
+        self._row = widgets.row(parent, width=widgets.FIT, pad_gap=theme.SPACE_HALF)
+        self._figure = widgets.label(self._row, "", "small", pad_right=theme.THIN_BAR)
+        cell = widgets.outlined(widgets.box(self._row, **_CELL), theme.MUTED)
+        self._fill = widgets.box(cell, **_FILL)
+        widgets.box(self._row, **_TIP)
         widgets.show(self._row, False)
 
     def show(self, percent: int | None, is_charging: bool, is_low: bool) -> None:

@@ -1,6 +1,6 @@
-"""Finds what a person would call broken in a laid-out screen."""
+"""The checks that find what a person would call broken in a laid-out screen."""
 
-from typing import Any, Awaitable, Callable
+from typing import Awaitable, Callable
 
 import lvgl as lv
 
@@ -12,7 +12,7 @@ _MAX_TEXT_BYTES = 40
 
 
 class Finding:
-    """`other` is the second widget of an overlap."""
+    """A fault in a layout. `other` is the second widget of an overlap."""
 
     def __init__(self, rule: str, widget: Placed, detail: str, other: Placed | None = None) -> None:
         self.rule = rule
@@ -20,7 +20,7 @@ class Finding:
         self.detail = detail
         self.other = other
 
-    def describe(self, name_of: Any = None) -> dict[str, Any]:
+    def describe(self, name_of: Callable[[Placed], str] | None = None) -> dict[str, str]:
         name_of = name_of or _by_text
         found = {"rule": self.rule, "widget": name_of(self.widget), "detail": self.detail}
         return found | {"other": name_of(self.other)} if self.other else found
@@ -43,7 +43,7 @@ async def check(
     return [finding for finding in findings if finding] + await _overlaps(widgets, rest)
 
 
-def undrawable(widget: Placed, text: str, font: Any) -> Finding | None:
+def undrawable(widget: Placed, text: str, font: lv.font_t) -> Finding | None:
     for character in sorted(set(text)) if len(text) < len(text.encode()) else ():
         if glyphs.is_missing(character, font):
             return Finding("missing_glyph", widget, f"no font has {character}: it shows as a box")
@@ -161,7 +161,7 @@ def _is_solid(widget: Placed) -> bool:
     return widget.kind != "label" or bool(widget.text.strip())
 
 
-def _rgb(color: Any) -> int:
+def _rgb(color: lv.color_t) -> int:
     return int(color.red << 16 | color.green << 8 | color.blue)
 
 

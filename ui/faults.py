@@ -1,14 +1,14 @@
-"""Keeps exceptions out of LVGL: one that unwinds through its C code leaves it stuck for good."""
+"""The guard that keeps exceptions out of LVGL, which one unwinding through its C code wedges."""
 
-from typing import Any, Callable
+from typing import Callable
 
 from system import log
 
 _unshown: list[Exception] = []
 
 
-def guarded(function: Callable[..., Any]) -> Callable[..., None]:
-    def call(*args: Any) -> None:
+def guarded(function: Callable[..., object]) -> Callable[..., None]:
+    def call(*args: object) -> None:
         try:
             function(*args)
         except Exception as error:

@@ -1,6 +1,6 @@
 """A text field, fed by the on-screen keyboard and by a real one."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
@@ -11,15 +11,16 @@ if TYPE_CHECKING:
 
 SECRET = lv.obj.FLAG.USER_1  # Marks a field whose text inspection leaves out, even when revealed.
 MAX_LINES = 5
+_CURSOR_PX = 3
 
 
 class Field:
-    """`enter` names the keyboard's Enter key, and `on_enter` is what that key does."""
+    """A text field. `enter` names the keyboard's Enter key, and `on_enter` is what it does."""
 
     def __init__(
         self,
         page: "Page",
-        parent: Any,
+        parent: lv.obj,
         placeholder: str = "",
         *,
         text: str = "",
@@ -28,8 +29,8 @@ class Field:
         is_multiline: bool = False,
         lines: tuple[int, int] = (1, MAX_LINES),
         enter: str = "Done",
-        on_enter: Callable[[], Any] | None = None,
-        on_change: Callable[[], Any] | None = None,
+        on_enter: Callable[[], object] | None = None,
+        on_change: Callable[[], object] | None = None,
     ) -> None:
         self.enter = enter
         self._page = page
@@ -69,7 +70,7 @@ class Field:
 
     def set_focused(self, is_focused: bool) -> None:
         self._area.set_state(lv.STATE.USER_1, is_focused)
-        self.frame.set_style_outline_width(2 if is_focused else 0, 0)
+        self.frame.set_style_outline_width(theme.HAIRLINE if is_focused else 0, 0)
 
     def insert(self, text: str) -> None:
         text = "".join(c for c in text if c >= " " or (c == "\n" and self._is_multiline))
@@ -92,7 +93,7 @@ class Field:
         elif key.startswith("Arrow"):
             getattr(area, "cursor_" + key[len("Arrow") :].lower())()
 
-    def _build_area(self, placeholder: str) -> Any:
+    def _build_area(self, placeholder: str) -> lv.obj:
         look = {"flex_grow": 1, "pad_hor": theme.SPACE_LARGE}
         area = widgets.bare(lv.textarea(self.frame), look)
         widgets.styled(area, text_font="body", text_color=theme.TEXT)
@@ -101,7 +102,7 @@ class Field:
             area,
             lv.PART.CURSOR | lv.STATE.USER_1,
             border_side=lv.BORDER_SIDE.LEFT,
-            border_width=3,
+            border_width=_CURSOR_PX,
             border_color=theme.ACCENT,
         )
         if self._is_multiline:

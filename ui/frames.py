@@ -34,7 +34,7 @@ class App:
         self.color = color
         self.module = module
         self.place = place
-        self.memory: dict[object, Any] = {}  # What it keeps between visits, until power-off.
+        self.memory: dict[Any, Any] = {}  # What it keeps between visits, until power-off.
 
 
 class SettingsRow:

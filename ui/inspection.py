@@ -1,6 +1,6 @@
-"""Describes what is on the screen, for scripts and tests. A secret field gives no text."""
+"""A description of what is on the screen, for scripts and tests. A secret field gives no text."""
 
-from typing import Any, Iterator
+from typing import Iterator
 
 import lvgl as lv
 
@@ -24,7 +24,7 @@ _TYPES = (
 _ICON_NAMES = {getattr(icons, name): name.lower() for name in dir(icons) if name.isupper()}
 
 
-def describe(roots: list[Any], with_scrolled_away: bool = False) -> Iterator[dict[str, Any]]:
+def describe(roots: list[lv.obj], with_scrolled_away: bool = False) -> Iterator[dict[str, object]]:
     """Each widget that has text or takes touches, back to front, in screen pixels.
 
     `x`, `y`, `w` and `h` are the part that shows: `w` and `h` are 0 if it is scrolled away.
@@ -52,7 +52,7 @@ def describe(roots: list[Any], with_scrolled_away: bool = False) -> Iterator[dic
                     waiting.append((widget.get_child(index), (left, top, right, bottom)))
 
 
-def count(roots: list[Any]) -> int:
+def count(roots: list[lv.obj]) -> int:
     """How many widgets exist, shown or not."""
     total, waiting = 0, list(roots)
     while waiting:
@@ -63,9 +63,9 @@ def count(roots: list[Any]) -> int:
     return total
 
 
-def _node(widget: Any) -> dict[str, Any]:
+def _node(widget: lv.obj) -> dict[str, object]:
     kind = next((name for name in _TYPES if isinstance(widget, getattr(lv, name))), "obj")
-    node: dict[str, Any] = {"type": kind}
+    node: dict[str, object] = {"type": kind}
     text = ""
     if kind == "textarea":
         node["placeholder"] = widget.get_placeholder_text()

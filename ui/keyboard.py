@@ -1,13 +1,23 @@
 """The on-screen keyboard. Each key is one label, and a change of layer only renames them."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable, Protocol
 
 import lvgl as lv
 
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
-    from ui.field import Field
+
+    class Typeable(Protocol):
+        """What a keyboard types into: the Field of ui/field.py."""
+
+        enter: str
+        frame: lv.obj
+
+        def insert(self, text: str) -> None: ...
+        def press(self, key: str) -> None: ...
+        def set_focused(self, is_focused: bool) -> None: ...
+
 
 # Rows of 10, 9 and 7 keys.
 LAYERS = {
@@ -20,25 +30,27 @@ LAYERS = {
 }
 _SHIFTED = {"letters": "capitals", "digits": "symbols", "accents": "capital accents"}
 
-_KEY_WIDTH = 71
 _KEY_HEIGHT = 100
-_KEY_INSET = 4  # Drawn in the keyboard's colour, so no touch falls between two keys.
+_KEY_RADIUS = 18
+_KEY_INSET = theme.SPACE_1  # Drawn in the keyboard's colour, so no touch falls between two keys.
+HEIGHT = 4 * _KEY_HEIGHT + 2 * theme.SPACE_2
 
 
-class Keyboard:
-    def __init__(self, parent: Any) -> None:
-        self._field: Field | None = None
+class OnScreenKeyboard:
+    def __init__(self, parent: lv.obj, width: int) -> None:
+        self._key_width = (width - 2 * _KEY_INSET) // 10
+        self._field: Typeable | None = None
         self._layer = "letters"
         self._shift = 0  # 1 for the next character, 2 until it is pressed again.
-        self._keys: list[Any] = []
-        self._panel = widgets.centered(parent, bg_color=theme.SURFACE, pad_ver=8)
+        self._keys: list[lv.obj] = []
+        self._panel = widgets.centered(parent, bg_color=theme.SURFACE, pad_ver=theme.SPACE_2)
         widgets.show(self._panel, False)
 
     @property
     def is_shown(self) -> bool:
         return self._field is not None
 
-    def show(self, field: "Field") -> None:
+    def show(self, field: Typeable) -> None:
         if not self._keys:
             self._build()
         self._field = field
@@ -51,29 +63,35 @@ class Keyboard:
         widgets.show(self._panel, False)
 
     def _build(self) -> None:
+        key = self._key_width
+        # Shares of a character's key, in hundredths. The space bar takes what is left of its row.
+        wide, small, digits, enter = [key * share // 100 for share in (150, 113, 127, 198)]
+        space = 9 * key - 2 * small - digits - enter
         rows = [widgets.row(self._panel, width=widgets.FIT, pad_gap=0) for _ in range(4)]
-        self._shift_key = self._key(rows[2], "", self._next_shift, 106, "icon")
+        self._shift_key = self._key(rows[2], "", self._next_shift, wide, "icon")
         for row, count in zip(rows, (10, 9, 7)):
             for _ in range(count):
                 self._keys.append(self._character_key(row, len(self._keys)))
-        erase = self._key(rows[2], icons.BACKSPACE, lambda: self._press("Backspace"), 106, "icon")
+        erase = self._key(rows[2], icons.BACKSPACE, lambda: self._press("Backspace"), wide, "icon")
         widgets.on(erase, lv.EVENT.LONG_PRESSED_REPEAT, lambda: self._press("Backspace"))
 
-        self._key(rows[3], icons.EXPAND, self.hide, 80, "icon")
-        self._digits_key = self._key(rows[3], "", lambda: self._toggle("digits"), 90, "small")
-        self._accents_key = self._key(rows[3], "", lambda: self._toggle("accents"), 80, "small")
-        self._key(rows[3], "space", lambda: self._insert(" "), 249, "small")
-        self._key(rows[3], ".", lambda: self._insert("."), _KEY_WIDTH, "body")
-        self._enter = self._key(rows[3], "", lambda: self._press("Enter"), 140, "bold")
+        self._key(rows[3], icons.EXPAND, self.hide, small, "icon")
+        self._digits_key = self._key(rows[3], "", lambda: self._toggle("digits"), digits, "small")
+        self._accents_key = self._key(rows[3], "", lambda: self._toggle("accents"), small, "small")
+        self._key(rows[3], "space", lambda: self._insert(" "), space, "small")
+        self._key(rows[3], ".", lambda: self._insert("."), key, "body")
+        self._enter = self._key(rows[3], "", lambda: self._press("Enter"), enter, "bold")
         widgets.styled(self._enter, bg_color=theme.PRIMARY)
 
-    def _character_key(self, row: Any, index: int) -> Any:
+    def _character_key(self, row: lv.obj, index: int) -> lv.obj:
         def action() -> None:
             self._insert(self._characters()[index])
 
-        return self._key(row, "", action, _KEY_WIDTH, "body")
+        return self._key(row, "", action, self._key_width, "body")
 
-    def _key(self, row: Any, text: str, action: Callable[[], Any], width: int, font: str) -> Any:
+    def _key(
+        self, row: lv.obj, text: str, action: Callable[[], object], width: int, font: str
+    ) -> lv.obj:
         key = widgets.label(
             row,
             text,
@@ -84,7 +102,7 @@ class Keyboard:
             bg_color=theme.RAISED,
             border_color=theme.SURFACE,
             border_width=_KEY_INSET,
-            radius=18,
+            radius=_KEY_RADIUS,
         )
         widgets.styled(key, lv.STATE.PRESSED, bg_color=theme.ACCENT, text_color=theme.BACKGROUND)
         key.add_flag(lv.obj.FLAG.CLICKABLE)

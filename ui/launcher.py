@@ -10,18 +10,20 @@ if TYPE_CHECKING:
     from ui.page import Page
     from ui.parts import ScreenParts
 
+COLUMNS = 4
+_TILE_RADIUS = 2 * theme.RADIUS_CONTROL
+_CLOCK_TOP = 110
+
 
 def build(page: Page, parts: ScreenParts) -> None:
-    face = widgets.centered(page.root, pad_top=110, pad_bottom=48, pad_gap=12)
+    face = widgets.centered(
+        page.root, pad_top=_CLOCK_TOP, pad_bottom=theme.SPACE_12, pad_gap=theme.SPACE_3
+    )
     time = widgets.label(face, "", "numerals")
     date = widgets.label(face, "", "body", theme.MUTED)
-    shown = [""]
 
     def show_time() -> None:
-        now = wording.time_of_day(parts.clock)
-        if now != shown[0]:
-            shown[0] = now
-            time.set_text(now)
+        if widgets.set_text(time, wording.time_of_day(parts.clock)):
             date.set_text(wording.today(parts.clock))
 
     show_time()
@@ -29,30 +31,32 @@ def build(page: Page, parts: ScreenParts) -> None:
 
     grid = widgets.scroller(page.root, pad_gap=0)
     grid.set_flex_flow(lv.FLEX_FLOW.ROW_WRAP)
-    dock = widgets.row(
-        widgets.centered(page.root, pad_bottom=12),
-        width=widgets.FIT,
-        bg_color=theme.SURFACE,
-        radius=56,
-        pad_hor=20,
-        pad_ver=12,
-        pad_gap=0,
-    )
+    tray = {"bg_color": theme.SURFACE, "radius": _TILE_RADIUS + theme.SPACE_3, "width": widgets.FIT}
+    foot = widgets.centered(page.root, pad_bottom=theme.SPACE_3)
+    dock = widgets.row(foot, pad_hor=theme.SPACE_5, pad_ver=theme.SPACE_3, pad_gap=0, **tray)
     shell = page.shell
+    width = (shell.display.width - 2 * theme.SPACE_LARGE) // COLUMNS
 
     def add_app(app: frames.App) -> None:
         holder = dock if app.place == "dock" else grid
-        _tile(holder, app.title, app.icon, app.color, lambda: shell.open(app.name))
+        _tile(holder, width, app.title, app.icon, app.color, lambda: shell.open(app.name))
 
     for app in shell.apps:
         if app.place:
             add_app(app)
-    shell.build_sections(page, frames.LAUNCHER, lambda *tile: _tile(grid, *tile))
+    shell.build_sections(page, frames.LAUNCHER, lambda *tile: _tile(grid, width, *tile))
 
 
-def _tile(parent: lv.obj, title: str, icon: str, color: int, action: Callable[[], object]) -> None:
-    look = {"flex_flow": lv.FLEX_FLOW.COLUMN, "pad_top": 16, "pad_bottom": 8, "pad_gap": 10}
-    tile = widgets.touchable(parent, action, width=166, radius=44, **look)
+def _tile(
+    parent: lv.obj, width: int, title: str, icon: str, color: int, action: Callable[[], object]
+) -> None:
+    look = {
+        "flex_flow": lv.FLEX_FLOW.COLUMN,
+        "pad_top": theme.SPACE_SMALL,
+        "pad_bottom": theme.SPACE_2,
+        "pad_gap": theme.LABEL_GAP,
+    }
+    tile = widgets.touchable(parent, action, width=width, radius=_TILE_RADIUS, **look)
     # Not a shared style: those are never freed, and apps choose their own colours.
     widgets.badge(tile, icon).set_style_bg_color(lv.color_hex(color), 0)
     widgets.line(tile, title, "small", text_align=lv.TEXT_ALIGN.CENTER)

@@ -1,6 +1,6 @@
 """Where widgets really are once LVGL has laid them out, in screen pixels."""
 
-from typing import Any, Awaitable, Callable
+from typing import Awaitable, Callable
 
 import lvgl as lv
 
@@ -38,7 +38,7 @@ class Box:
 class Placed:
     """One widget. `shown` is the part of `box` that its ancestors leave in view."""
 
-    def __init__(self, obj: Any, parent: "Placed | None") -> None:
+    def __init__(self, obj: lv.obj, parent: "Placed | None") -> None:
         self.obj = obj
         self.parent = parent
         self.kind = next((name for name in _KINDS if isinstance(obj, getattr(lv, name))), "obj")
@@ -75,7 +75,7 @@ async def no_rest() -> None:
     """For widgets that other tasks could delete in the meantime."""
 
 
-async def measure(root: Any, rest: Callable[[], Awaitable[None]] = no_rest) -> Placed:
+async def measure(root: lv.obj, rest: Callable[[], Awaitable[None]] = no_rest) -> Placed:
     """`root`, and all below it that is not hidden. `rest` is awaited between widgets."""
     root.update_layout()
     top = Placed(root, None)
@@ -91,7 +91,7 @@ async def measure(root: Any, rest: Callable[[], Awaitable[None]] = no_rest) -> P
     return top
 
 
-def box_of(obj: Any, getter: str = "get_coords") -> Box:
+def box_of(obj: lv.obj, getter: str = "get_coords") -> Box:
     area = lv.area_t()
     getattr(obj, getter)(area)
     x, y = area.x1, area.y1

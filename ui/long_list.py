@@ -1,28 +1,32 @@
 """A scrolling list that costs one screenful of widgets, however many rows it has."""
 
-from typing import Any, Callable
+from typing import Callable
 
 import lvgl as lv
 
 from ui import widgets
 
-_TALLEST_VIEW_PX = 1160
-
 
 class LongList:
-    """`add_row(holder)` builds a row, and returns the function that makes it show row `index`.
+    """A list in a view of at most `view_px`, whose rows are reused as it scrolls.
 
+    `add_row(holder)` builds a row, and returns the function that makes it show row `index`.
     Rows are moved and never deleted: LVGL stops a fling when the row that began it goes.
     """
 
     def __init__(
-        self, scroller: Any, pitch_px: int, add_row: Callable[[Any], Callable[[int], None]]
+        self,
+        scroller: lv.obj,
+        view_px: int,
+        pitch_px: int,
+        add_row: Callable[[lv.obj], Callable[[int], None]],
     ) -> None:
         self._scroller = scroller
         self._pitch_px = pitch_px
+        self._max_rows = view_px // pitch_px + 2
         self._add_row = add_row
         self._count = 0
-        self._rows: list[tuple[Any, Callable[[int], None]]] = []
+        self._rows: list[tuple[lv.obj, Callable[[int], None]]] = []
         self._indexes: dict[int, int] = {}  # What each of `_rows` shows.
         self._track = widgets.box(scroller)
         widgets.on(scroller, lv.EVENT.SCROLL, self._follow)
@@ -32,7 +36,7 @@ class LongList:
         """Fills the rows anew, and keeps the place that was scrolled to."""
         self._count = 0  # The layout below may scroll.
         self._indexes.clear()
-        while len(self._rows) < min(count, _TALLEST_VIEW_PX // self._pitch_px + 2):
+        while len(self._rows) < min(count, self._max_rows):
             holder = widgets.row(self._track, height=self._pitch_px)
             self._rows.append((holder, self._add_row(holder)))
         for place, (holder, _) in enumerate(self._rows):

@@ -1,22 +1,21 @@
 """What is drawn over everything else: the dialog, and the edge that says the agent is at work."""
 
 import time
-from typing import Any, Callable
+from typing import Callable
 
 import lvgl as lv
 
 from ui import theme, widgets
 
 SCRIM = 0x080810
-EDGE_PX = 6
 PULSE_STEP_MS = 100
 PULSE_OPACITIES = (255, 249, 232, 208, 182, 158, 141, 135, 141, 158, 182, 208, 232, 249)
 
 
 class Dialog:
     def __init__(self) -> None:
-        self._scrim: Any = None
-        self.subject: Any = None  # What it asks about, so that it can close when that is gone.
+        self._scrim: lv.obj | None = None
+        self.subject: object = None  # What it asks about, so that it can close when that is gone.
 
     @property
     def is_open(self) -> bool:
@@ -28,8 +27,8 @@ class Dialog:
         text: str,
         keep: str,
         proceed: str,
-        action: Callable[[], Any],
-        subject: Any = None,
+        action: Callable[[], object],
+        subject: object = None,
     ) -> None:
         """Asks before a step that cannot be undone. `keep` and `proceed` name the buttons."""
 
@@ -40,13 +39,17 @@ class Dialog:
         self.close()
         self.subject = subject
         self._scrim = widgets.centered(
-            lv.layer_top(), height=widgets.FULL, pad_all=48, bg_color=SCRIM, bg_opa=lv.OPA._80
+            lv.layer_top(),
+            height=widgets.FULL,
+            pad_all=theme.SPACE_12,
+            bg_color=SCRIM,
+            bg_opa=lv.OPA._80,
         )
         widgets.on_tap(self._scrim, self.close)
-        card = widgets.card(self._scrim, pad_all=36, border_width=2, border_color=theme.BORDER)
+        card = widgets.outlined(widgets.card(self._scrim, pad_all=theme.SPACE_9))
         card.add_flag(lv.obj.FLAG.CLICKABLE)
         widgets.paragraph(card, title, "heading")
-        widgets.paragraph(card, text, "body", theme.MUTED, pad_bottom=16)
+        widgets.paragraph(card, text, "body", theme.MUTED, pad_bottom=theme.SPACE_SMALL)
         buttons = widgets.row(card)
         widgets.button(buttons, keep, self.close, "secondary", flex_grow=1)
         widgets.button(buttons, proceed, proceeded, "danger", flex_grow=1)
@@ -58,7 +61,7 @@ class Dialog:
 
 
 class Edge:
-    """Four thin strips, since a border around the screen would redraw all of it at each step."""
+    """The screen's edge, as four strips: one border would redraw the whole screen at each step."""
 
     def __init__(self) -> None:
         self.is_on = False
@@ -66,10 +69,10 @@ class Edge:
         self._strips = [
             widgets.box(lv.layer_sys(), bg_color=theme.WARNING, align=side, **size)
             for side, size in (
-                (lv.ALIGN.TOP_MID, {"height": EDGE_PX}),
-                (lv.ALIGN.BOTTOM_MID, {"height": EDGE_PX}),
-                (lv.ALIGN.LEFT_MID, {"width": EDGE_PX, "height": widgets.FULL}),
-                (lv.ALIGN.RIGHT_MID, {"width": EDGE_PX, "height": widgets.FULL}),
+                (lv.ALIGN.TOP_MID, {"height": theme.THIN_BAR}),
+                (lv.ALIGN.BOTTOM_MID, {"height": theme.THIN_BAR}),
+                (lv.ALIGN.LEFT_MID, {"width": theme.THIN_BAR, "height": widgets.FULL}),
+                (lv.ALIGN.RIGHT_MID, {"width": theme.THIN_BAR, "height": widgets.FULL}),
             )
         ]
         self.turn(False)

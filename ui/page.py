@@ -1,7 +1,7 @@
 """One screenful of an app. Whatever an app takes through its page is released with the page."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable, Coroutine
+from typing import TYPE_CHECKING, Awaitable, Callable
 
 import lvgl as lv
 
@@ -9,44 +9,49 @@ from ui import faults, icons, theme, widgets
 
 if TYPE_CHECKING:
     from system.events import Kind, Payload
-    from ui.field import Field
+    from ui.keyboard import Typeable
     from ui.shell import Shell
 
-HEADER_HEIGHT = 104
+HEADER_HEIGHT = theme.TOUCH_LARGE
+FOOTER_HEIGHT = theme.TOUCH_MIN + 2 * theme.SPACE_3
 
 
 class Page:
-    def __init__(self, shell: "Shell", parent: Any, can_go_back: bool) -> None:
+    """A screenful of widgets, with the tasks and listeners that end with it."""
+
+    def __init__(self, shell: "Shell", parent: lv.obj) -> None:
         self.shell = shell
         self.root = widgets.column(parent, height=widgets.FULL)
-        self.field: Field | None = None  # Where a real keyboard types.
-        self.topic: Any = None  # What the page shows, so that no banner announces it.
+        self.field: Typeable | None = None  # Where a real keyboard types.
+        self.topic: object = None  # What the page shows, so that no banner announces it.
         self.is_open = True
-        self.on_return: Callable[[], Any] = lambda: None  # When the page over it has closed.
-        self._can_go_back = can_go_back
+        self.on_return: Callable[[], object] = lambda: None  # When the page over it has closed.
+        self._can_go_back = bool(shell.pages)
         self._tasks: list[asyncio.Task[None]] = []
-        self._cleanups: list[Callable[[], Any]] = []
+        self._cleanups: list[Callable[[], object]] = []
 
     @property
     def is_in_front(self) -> bool:
         return self.is_open and self.shell.pages[-1] is self
 
-    def layout(self, title: str) -> Any:
+    def layout(self, title: str) -> lv.obj:
         """Adds the header, and returns the scrolling body below it."""
-        self.header = widgets.row(self.root, height=HEADER_HEIGHT, pad_hor=12, pad_gap=4)
+        self.header = widgets.row(
+            self.root, height=HEADER_HEIGHT, pad_hor=theme.SPACE_3, pad_gap=theme.SPACE_1
+        )
         if self._can_go_back:
             widgets.icon_button(self.header, icons.BACK, self.close)
-        indent = 0 if self._can_go_back else 24
+        indent = 0 if self._can_go_back else theme.SPACE_6
         self.title = widgets.line(self.header, title, "heading", flex_grow=1, pad_left=indent)
         body = widgets.scroller(self.root)
         widgets.on(body, lv.EVENT.CLICKED, self.shell.keyboard.hide)
         return body
 
-    def footer(self) -> Any:
+    def footer(self) -> lv.obj:
         """A row that stays below the body, and above the keyboard."""
-        return widgets.row(self.root, pad_hor=theme.SPACE_LARGE, pad_ver=12)
+        return widgets.row(self.root, pad_hor=theme.SPACE_LARGE, pad_ver=theme.SPACE_3)
 
-    def push(self, build: Callable[..., Any], *args: Any) -> None:
+    def push(self, build: Callable[..., object], *args: object) -> None:
         """Opens another page over this one, and has `build(page, *args)` fill it."""
         self.shell.push(build, *args)
 
@@ -54,7 +59,7 @@ class Page:
         """Closes this page and those over it."""
         self.shell.close(self)
 
-    def focus(self, field: "Field", with_keyboard: bool = True) -> None:
+    def focus(self, field: Typeable, with_keyboard: bool = True) -> None:
         if self.field and self.field is not field:
             self.field.set_focused(False)
         self.field = field
@@ -64,7 +69,7 @@ class Page:
             self.root.update_layout()
             field.frame.scroll_to_view_recursive(False)
 
-    def spawn(self, job: Callable[[], Coroutine[Any, Any, Any]]) -> "asyncio.Task[None]":
+    def spawn(self, job: Callable[[], Awaitable[object]]) -> "asyncio.Task[None]":
         """Runs `job()` until it ends or the page closes."""
 
         async def run() -> None:
@@ -77,7 +82,7 @@ class Page:
         self._tasks.append(asyncio.create_task(run()))
         return self._tasks[-1]
 
-    def every(self, period_ms: int, action: Callable[[], Any]) -> None:
+    def every(self, period_ms: int, action: Callable[[], object]) -> None:
         async def repeat() -> None:
             while self.is_open:
                 await asyncio.sleep_ms(period_ms)
@@ -106,7 +111,7 @@ class Page:
         """Shows an error banner that goes with this page."""
         self.shell.banners.error(text, key=self)
 
-    def on_close(self, cleanup: Callable[[], Any]) -> None:
+    def on_close(self, cleanup: Callable[[], object]) -> None:
         """`cleanup` runs while the page's widgets still exist."""
         self._cleanups.append(cleanup)
 

@@ -1,16 +1,14 @@
 """A QR code, dark on a white margin as scanners need."""
 
-from typing import Any
-
 import lvgl as lv
 
 from ui import theme, widgets
 
 SIZE_PX = 300
-MARGIN_PX = 32
+MARGIN_PX = 2 * theme.SPACE_SMALL
 
 
-def qr_code(parent: Any, text: str) -> Any:
+def qr_code(parent: lv.obj, text: str) -> lv.obj:
     side = SIZE_PX + 2 * MARGIN_PX
     frame = widgets.centered(
         parent, width=side, height=side, bg_color=0xFFFFFF, radius=theme.RADIUS_CONTROL

@@ -2,23 +2,36 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable, Protocol
 
 import lvgl as lv
 
 from system.errors import Failure, explain
 from ui import faults, frames, theme, widgets
 from ui.banners import Banners
-from ui.bars import HomeBar, StatusBar
-from ui.frames import SettingsRow
-from ui.keyboard import Keyboard
+from ui.bars import BARS_HEIGHT, HomeBar, StatusBar
+from ui.keyboard import OnScreenKeyboard
 from ui.overlays import Dialog, Edge
-from ui.page import Page
 from ui.touch import Touch
 
 if TYPE_CHECKING:
     from system.events import Events
-    from ui.frames import App
+    from ui.devices import DisplayDevice, KeyboardDevice, TouchDevice
+    from ui.keyboard import Typeable
+
+    class Stacked(Protocol):
+        """What the shell needs of a page."""
+
+        root: lv.obj
+        field: Typeable | None
+        topic: object
+        is_open: bool
+        on_return: Callable[[], object]
+
+        def focus(self, field: Typeable, with_keyboard: bool) -> None: ...
+        def on_close(self, cleanup: Callable[[], object]) -> None: ...
+        def release(self) -> None: ...
+
 
 FRAME_MS = 33
 MAX_KEYS_PER_FRAME = 256
@@ -27,56 +40,67 @@ MAX_KEYS_PER_FRAME = 256
 class Shell:
     """The screen. It hands `parts` on to each page. The first app added is the home screen."""
 
-    def __init__(self, display: Any, touch: Any, keys: Any, events: Events, parts: object) -> None:
+    def __init__(
+        self,
+        display: DisplayDevice,
+        touch: TouchDevice,
+        keys: KeyboardDevice | None,
+        events: Events,
+        new_page: Callable[["Shell", lv.obj], Stacked],
+        parts: object,
+    ) -> None:
         self.display = display
+        self.page_height = display.height - BARS_HEIGHT  # With no banner and no keyboard.
         self.events = events
-        self.apps: list[App] = []
-        self.app: App
-        self.rows: list[SettingsRow] = []
-        self.pages: list[Page] = []
+        self.apps: list[frames.App] = []
+        self.app: frames.App
+        self.rows: list[frames.SettingsRow] = []
+        self.pages: list[Stacked] = []
         self.on_navigate: Callable[[], object] = lambda: None
+        self.wake: Callable[[], object] = lambda: None  # Lights the screen, if it sleeps.
         self._sections: list[tuple[str, str]] = []
+        self._new_page = new_page
         self._parts = parts
         self._keys = keys
-        theme.install(display, display.start())
-        self.touch = Touch(touch)
+        theme.install(display)
+        self.touch = Touch(touch, lambda: self.wake())
 
         look = {"bg_color": theme.BACKGROUND, "flex_flow": lv.FLEX_FLOW.COLUMN}
         screen = widgets.styled(lv.screen_active(), pad_gap=0, **look)
         screen.remove_flag(lv.obj.FLAG.SCROLLABLE)
-        self.status_bar = StatusBar(screen)
-        self.banners = Banners(screen)
+        self.status_bar = StatusBar(screen, display.width)
+        self.banners = Banners(screen, lambda: self.wake())
         self._stage = widgets.box(screen, flex_grow=1, height=0)
-        self.keyboard = Keyboard(screen)
+        self.keyboard = OnScreenKeyboard(screen, display.width)
         self.home_bar = HomeBar(screen, self.touch, self.home)
         self.dialog = Dialog()
         self.edge = Edge()
 
     @property
-    def topic(self) -> Any:
+    def topic(self) -> object:
         return self.pages[-1].topic if self.pages else None
 
-    def add_app(self, app: App) -> None:
+    def add_app(self, app: frames.App) -> None:
         self.apps.append(app)
         self.app = self.apps[0]
 
     def add_row(self, group: str, icon: str, title: str, module: str) -> None:
         """Adds a page to Settings, at the end of its group."""
-        self.rows.append(SettingsRow(group, icon, title, module))
+        self.rows.append(frames.SettingsRow(group, icon, title, module))
 
     def add_section(self, place: str, module: str) -> None:
         """Has `module` build a part of one of the pages that ui/frames.py names."""
         self._sections.append((place, module))
 
-    def build(self, page: Page, module: str, *args: object) -> None:
+    def build(self, page: Stacked, module: str, *args: object) -> None:
         """Imports `module`, and calls its `build(page, parts, *args)`."""
         frames.load(module).build(page, self._parts, *args)
 
-    def build_sections(self, page: Page, place: str, *args: object) -> None:
+    def build_sections(self, page: Stacked, place: str, *args: object) -> None:
         for module in [module for where, module in self._sections if where == place]:
             self.build(page, module, *args)
 
-    def open(self, name: str, *args: Any) -> None:
+    def open(self, name: str, *args: object) -> None:
         """Leaves the current app for the one with this name."""
         app = next(app for app in self.apps if app.name == name)
         self._release(0)
@@ -95,11 +119,11 @@ class Shell:
         else:
             self.close(self.pages[-1])
 
-    def push(self, build: Callable[..., Any], *args: Any) -> None:
+    def push(self, build: Callable[..., object], *args: object) -> None:
         self._release(len(self.pages))
         if self.pages:
             widgets.show(self.pages[-1].root, False)
-        page = Page(self, self._stage, can_go_back=bool(self.pages))
+        page = self._new_page(self, self._stage)
         self.pages.append(page)
         try:
             build(page, *args)
@@ -109,7 +133,7 @@ class Shell:
                 self.close(page)
         self.on_navigate()
 
-    def close(self, page: Page) -> None:
+    def close(self, page: Stacked) -> None:
         if not page.is_open:
             return
         if page is self.pages[0]:
@@ -140,7 +164,7 @@ class Shell:
         if self.touch.take_back_swipe():
             self.back()
         if self._keys:
-            self._read_keys()
+            self._read_keys(self._keys)
         self.edge.pulse()
         fault = faults.take()
         if isinstance(fault, (Failure, OSError)):
@@ -148,10 +172,10 @@ class Shell:
         elif fault:
             self.banners.error(f"Something went wrong ({type(fault).__name__}). The log has more.")
 
-    def _read_keys(self) -> None:
+    def _read_keys(self, keys: KeyboardDevice) -> None:
         typed = ""  # Gathered, so that a paste is laid out once a frame.
         for _ in range(MAX_KEYS_PER_FRAME):
-            key = self._keys.read()
+            key = keys.read()
             if key is None or len(key) > 1:
                 break
             typed += key

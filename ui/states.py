@@ -1,8 +1,8 @@
 """What a page shows while it waits for a part of the device, and when that part refuses."""
 
-from typing import Any
+import lvgl as lv
 
-from system.errors import HardwareError
+from system.errors import Failure
 from ui import icons, theme, widgets
 
 _HEADINGS = {
@@ -22,7 +22,7 @@ _HEADINGS = {
 }
 
 
-def waiting(area: Any, text: str) -> Any:
+def waiting(area: lv.obj, text: str) -> lv.obj:
     """Takes the place of what `area` holds. Gives the label, for news of the progress."""
     area.clean()
     middle = widgets.centered(area, flex_grow=1, pad_gap=theme.SPACE_LARGE)
@@ -30,13 +30,13 @@ def waiting(area: Any, text: str) -> Any:
     return widgets.paragraph(middle, text, "body", theme.MUTED)
 
 
-def failure(area: Any, error: HardwareError) -> Any:
+def failure(area: lv.obj, error: Failure) -> lv.obj:
     """Takes the place of what `area` holds. Buttons may be added to what it gives."""
     area.clean()
     icon, title = _HEADINGS.get(error.code, (icons.ALERT, "That did not work"))
     return widgets.empty_state(area, icon, title, error.message)
 
 
-def no_memory() -> HardwareError:
+def no_memory() -> Failure:
     """Pictures need a megabyte or two in one piece."""
-    return HardwareError("no_memory", "There is too little free memory just now. Try again.")
+    return Failure("no_memory", "There is too little free memory just now. Try again.")

@@ -1,8 +1,11 @@
 """The one source of colours, type and sizes. Sizes are pixels of a 294 dpi panel."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Mapping
 
 import lvgl as lv
+
+if TYPE_CHECKING:
+    from ui.devices import DisplayDevice
 
 BACKGROUND = 0x101018
 SURFACE = 0x202029
@@ -26,11 +29,22 @@ VIOLET = 0x8A4FD8
 MAGENTA = 0xB83A8C
 SLATE = 0x525973
 
-SPACE_SMALL = 16
-SPACE_LARGE = 28
-RADIUS_CONTROL = 22
-RADIUS_CARD = 30
+# Spaces, in steps of 4. Step 4 stands between cards, and step 7 is the margin of a page or card.
+SPACE_HALF, SPACE_1, SPACE_2, SPACE_3, SPACE_SMALL, SPACE_5 = 2, 4, 8, 12, 16, 20
+SPACE_6, SPACE_LARGE, SPACE_9, SPACE_10, SPACE_12 = 24, 28, 36, 40, 48
+LINE_GAP = 5
+LABEL_GAP = 10  # Between an icon and its word, or two short entries.
+ROW_PAD = 18  # Above and below the texts of a row in a list.
+
+RADIUS_SMALL, RADIUS_INSET, RADIUS_CONTROL, RADIUS_CARD = 8, 16, 22, 30
+
+HAIRLINE = 2  # Borders and rules.
+THIN_BAR = 6  # A scrollbar, or the screen's edge.
+TRACK = 16  # The height of a slider or a progress bar.
 TOUCH_MIN = 88
+TOUCH_LARGE = 104  # A header, or a button that is pressed without looking.
+BADGE = 132
+LONE_BUTTON = 340  # The width of one that stands by itself in the middle of a page.
 TRANSITION_MS = 150
 
 TOKENS = {
@@ -54,17 +68,18 @@ TOKENS = {
     "time.transition": TRANSITION_MS,
 }
 
-LINE_GAP = 5
 _TEXT_FONTS = ("small", "body", "bold", "italic", "heading", "title", "mono")
 _OTHER_FONTS = ("numerals", "icon", "icon_large", "extended", "chinese", "emoji")
 
 # LVGL holds bare pointers to fonts and styles, so these keep them for good.
-_fonts: dict[str, Any] = {}
+_fonts: dict[str, lv.font_t] = {}
 _line_heights: dict[str, int] = {}
-_styles: dict[Any, Any] = {}
+_styles: dict[object, lv.style_t] = {}
 
 
-def install(display: Any, lv_display: Any) -> None:
+def install(display: DisplayDevice) -> None:
+    """Starts LVGL on the display, with this theme."""
+    lv_display = display.start()
     for name in _TEXT_FONTS + _OTHER_FONTS:
         _fonts[name] = display.load_font(name)
         _line_heights[name] = _fonts[name].get_line_height()
@@ -74,13 +89,11 @@ def install(display: Any, lv_display: Any) -> None:
     _fonts["extended"].fallback = _fonts["chinese"]
     _fonts["chinese"].fallback = _fonts["emoji"]
     # LVGL's own widgets, such as a switch or a chart, then match ours.
-    colors = lv.color_hex(PRIMARY), lv.color_hex(ACCENT)
-    lv_display.set_theme(
-        lv.theme_default_init(lv_display, colors[0], colors[1], True, font("body"))
-    )
+    primary, accent = lv.color_hex(PRIMARY), lv.color_hex(ACCENT)
+    lv_display.set_theme(lv.theme_default_init(lv_display, primary, accent, True, font("body")))
 
 
-def font(name: str) -> Any:
+def font(name: str) -> lv.font_t:
     return _fonts[name]
 
 
@@ -88,7 +101,7 @@ def line_height(name: str) -> int:
     return _line_heights[name]
 
 
-def style(properties: dict[str, Any]) -> Any:
+def style(properties: Mapping[str, Any]) -> lv.style_t:
     """The shared style with these LVGL properties. It is never freed, so pass only constants.
 
     Colours are integers and fonts are names. `bg_color` is opaque unless `bg_opa` is given.

@@ -1,22 +1,25 @@
-"""Feeds the touch panel, or a finger played over serial, to LVGL, and spots the back swipe."""
+"""LVGL's pointer: the touch panel, or a finger played over serial. It spots the back swipe."""
 
 import time
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
-from ui import faults
+from ui import faults, theme
+
+if TYPE_CHECKING:
+    from ui.devices import TouchDevice
 
 LONG_PRESS_MS = 600
-BACK_EDGE_PX = 36
+BACK_EDGE_PX = theme.SPACE_9
 BACK_TRAVEL_PX = 110
 STILL_PX = 30
 MAX_INJECTED_HOLD_MS = 30_000  # A host that dies with its finger down must not lock the screen.
 
 
 class Touch:
-    def __init__(self, panel: Any) -> None:
-        self.on_inject: Callable[[], None] = lambda: None
+    def __init__(self, panel: TouchDevice, on_inject: Callable[[], object]) -> None:
+        self._on_inject = on_inject
         self._panel = panel
         self._injected: tuple[int, int] | None = None
         self._injected_at = 0
@@ -28,12 +31,12 @@ class Touch:
         self._device = lv.indev_create()
         self._device.set_type(lv.INDEV_TYPE.POINTER)
         self._device.set_long_press_time(LONG_PRESS_MS)
-        self._device.set_scroll_limit(16)
+        self._device.set_scroll_limit(theme.SPACE_SMALL)
         self._device.set_read_cb(self._on_read)
 
     def inject(self, point: tuple[int, int] | None) -> None:
         """Puts a finger down, moves it, or with None lifts it."""
-        self.on_inject()
+        self._on_inject()
         self._injected, self._injected_at = point, time.ticks_ms()
         self._device.read()
 
@@ -41,7 +44,7 @@ class Touch:
         swiped, self._swiped_back = self._swiped_back, False
         return swiped
 
-    def _read(self, _device: Any, data: Any) -> None:
+    def _read(self, _device: object, data: lv.indev_data_t) -> None:
         if time.ticks_diff(time.ticks_ms(), self._injected_at) > MAX_INJECTED_HOLD_MS:
             self._injected = None
         point = self._injected or self._panel.read()

@@ -1,6 +1,6 @@
-"""The parts that every screen is built from. Keyword arguments are LVGL style properties."""
+"""The widgets that every screen is built from. Keyword arguments are LVGL style properties."""
 
-from typing import Any, Callable
+from typing import Callable, Mapping
 
 import lvgl as lv
 
@@ -9,6 +9,16 @@ from ui import faults, icons, theme
 FULL = lv.pct(100)
 FIT = lv.SIZE_CONTENT
 CENTER = lv.FLEX_ALIGN.CENTER
+_BADGE_RADIUS = theme.BADGE * 7 // 24
+_ARC = 5  # The thickness of a spinner's ring.
+_KNOB = 14  # How far a slider's knob stands out from its track.
+
+_ROW = {
+    "flex_flow": lv.FLEX_FLOW.ROW,
+    "flex_cross_place": CENTER,
+    "flex_track_place": CENTER,
+    "pad_gap": theme.SPACE_SMALL,
+}
 
 # Background and text of each kind of button.
 BUTTONS = {
@@ -18,23 +28,23 @@ BUTTONS = {
 }
 
 
-def styled(widget: Any, selector: int = 0, **look: Any) -> Any:
+def styled(widget: lv.obj, selector: int = 0, **look: object) -> lv.obj:
     widget.add_style(theme.style(look), selector)
     return widget
 
 
-def bare(widget: Any, look: dict[str, Any]) -> Any:
+def bare(widget: lv.obj, look: Mapping[str, object]) -> lv.obj:
     """The widget with this look alone."""
     widget.remove_style_all()
     widget.add_style(theme.style(look), 0)
     return widget
 
 
-def show(widget: Any, is_shown: Any = True) -> None:
+def show(widget: lv.obj, is_shown: object = True) -> None:
     widget.set_flag(lv.obj.FLAG.HIDDEN, not is_shown)
 
 
-def set_text(label: Any, text: str) -> bool:
+def set_text(label: lv.obj, text: str) -> bool:
     """Spares the redraw that LVGL does even for the same text. True if the text is new."""
     is_new: bool = label.get_text() != text
     if is_new:
@@ -42,15 +52,15 @@ def set_text(label: Any, text: str) -> bool:
     return is_new
 
 
-def set_color(label: Any, color: int) -> None:
+def set_color(label: lv.obj, color: int) -> None:
     label.set_style_text_color(lv.color_hex(color), 0)
 
 
-def on(widget: Any, code: int, action: Callable[[], Any]) -> None:
+def on(widget: lv.obj, code: int, action: Callable[[], object]) -> None:
     widget.add_event_cb(faults.guarded(lambda _event: action()), code, None)
 
 
-def on_tap(widget: Any, action: Callable[[], Any]) -> None:
+def on_tap(widget: lv.obj, action: Callable[[], object]) -> None:
     """Sliding off the widget before letting go is not a tap."""
 
     def clicked() -> None:
@@ -63,58 +73,72 @@ def on_tap(widget: Any, action: Callable[[], Any]) -> None:
     on(widget, lv.EVENT.CLICKED, clicked)
 
 
-def box(parent: Any, **look: Any) -> Any:
+def box(parent: lv.obj, **look: object) -> lv.obj:
     """A container that neither scrolls nor takes touches."""
     widget = bare(lv.obj(parent), {"width": FULL, "height": FIT} | look)
     widget.remove_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
     return widget
 
 
-def column(parent: Any, **look: Any) -> Any:
+def column(parent: lv.obj, **look: object) -> lv.obj:
     return box(parent, flex_flow=lv.FLEX_FLOW.COLUMN, **look)
 
 
-def centered(parent: Any, **look: Any) -> Any:
+def stack(parent: lv.obj, **look: object) -> lv.obj:
+    """A column with the usual gap between its children."""
+    return column(parent, pad_gap=theme.SPACE_SMALL, **look)
+
+
+def centered(parent: lv.obj, **look: object) -> lv.obj:
     """A column with its children, and their text, in the middle."""
     middle = {"flex_main_place": CENTER, "flex_cross_place": CENTER, "flex_track_place": CENTER}
     return column(parent, text_align=lv.TEXT_ALIGN.CENTER, **(middle | look))
 
 
-def row(parent: Any, **look: Any) -> Any:
-    return box(parent, **(_row_look() | look))
+def row(parent: lv.obj, **look: object) -> lv.obj:
+    return box(parent, **(_ROW | look))
 
 
-def card(parent: Any, **look: Any) -> Any:
+def card(parent: lv.obj, **look: object) -> lv.obj:
     surface = {"bg_color": theme.SURFACE, "radius": theme.RADIUS_CARD}
     spacing = {"pad_all": theme.SPACE_LARGE, "pad_gap": theme.SPACE_SMALL}
     return column(parent, **(surface | spacing | look))
 
 
-def scroller(parent: Any, **look: Any) -> Any:
+def outlined(widget: lv.obj, color: int = theme.BORDER) -> lv.obj:
+    return styled(widget, border_width=theme.HAIRLINE, border_color=color)
+
+
+def scroller(parent: lv.obj, **look: object) -> lv.obj:
     """A column that takes the height that is left, and scrolls."""
-    spacing = {"pad_all": theme.SPACE_LARGE, "pad_top": 8, "pad_gap": theme.SPACE_SMALL}
+    spacing = {"pad_all": theme.SPACE_LARGE, "pad_top": theme.SPACE_2, "pad_gap": theme.SPACE_SMALL}
     widget = column(parent, flex_grow=1, height=0, **(spacing | look))
     widget.add_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
     widget.set_scroll_dir(lv.DIR.VER)
     widget.set_scrollbar_mode(lv.SCROLLBAR_MODE.AUTO)
-    return styled(widget, lv.PART.SCROLLBAR, bg_color=theme.BORDER, width=6, radius=3, pad_all=6)
+    bar = {"width": theme.THIN_BAR, "pad_all": theme.THIN_BAR, "radius": theme.THIN_BAR // 2}
+    return styled(widget, lv.PART.SCROLLBAR, bg_color=theme.BORDER, **bar)
 
 
-def label(parent: Any, text: str, font: str = "body", color: int = theme.TEXT, **look: Any) -> Any:
+def label(
+    parent: lv.obj, text: str, font: str = "body", color: int = theme.TEXT, **look: object
+) -> lv.obj:
     """As wide as its text."""
-    widget = styled(lv.label(parent), text_font=font, text_color=color, **look)
+    widget = styled(lv.label(parent), 0, text_font=font, text_color=color, **look)
     widget.set_text(printable(text))
     return widget
 
 
 def paragraph(
-    parent: Any, text: str, font: str = "body", color: int = theme.TEXT, **look: Any
-) -> Any:
+    parent: lv.obj, text: str, font: str = "body", color: int = theme.TEXT, **look: object
+) -> lv.obj:
     """As wide as its parent, on as many lines as it takes."""
     return label(parent, text, font, color, width=FULL, text_line_space=theme.LINE_GAP, **look)
 
 
-def line(parent: Any, text: str, font: str = "body", color: int = theme.TEXT, **look: Any) -> Any:
+def line(
+    parent: lv.obj, text: str, font: str = "body", color: int = theme.TEXT, **look: object
+) -> lv.obj:
     """One line that ends in dots if it is too long."""
     widget = label(parent, text, font, color, width=FULL, height=theme.line_height(font), **look)
     widget.set_long_mode(lv.label.LONG_MODE.DOTS)
@@ -125,15 +149,17 @@ def printable(text: str) -> str:
     return text.replace("\0", "")  # LVGL would end the text there.
 
 
-def caption(parent: Any, text: str) -> Any:
+def caption(parent: lv.obj, text: str) -> lv.obj:
     """Names the group or the field below it."""
-    return paragraph(parent, text, "small", theme.MUTED, pad_top=12, pad_hor=8)
+    return paragraph(
+        parent, text, "small", theme.MUTED, pad_top=theme.SPACE_3, pad_hor=theme.SPACE_2
+    )
 
 
-def touchable(parent: Any, action: Callable[[], Any], **look: Any) -> Any:
+def touchable(parent: lv.obj, action: Callable[[], object], **look: object) -> lv.obj:
     """A row that lights up under the finger."""
     shape = {"width": FULL, "height": FIT, "radius": theme.RADIUS_CONTROL}
-    widget = bare(lv.button(parent), shape | _row_look() | look)
+    widget = bare(lv.button(parent), shape | _ROW | look)
     widget.remove_flag(lv.obj.FLAG.SCROLL_ON_FOCUS)
     styled(widget, lv.STATE.PRESSED, bg_color=theme.BORDER)
     styled(widget, lv.STATE.DISABLED, opa=lv.OPA._40)
@@ -142,18 +168,18 @@ def touchable(parent: Any, action: Callable[[], Any], **look: Any) -> Any:
 
 
 def button(
-    parent: Any, text: str, action: Callable[[], Any], kind: str = "primary", **look: Any
-) -> Any:
+    parent: lv.obj, text: str, action: Callable[[], object], kind: str = "primary", **look: object
+) -> lv.obj:
     background, color = BUTTONS[kind]
-    shape = {"height": theme.TOUCH_MIN, "pad_hor": 20, "flex_main_place": CENTER}
+    shape = {"height": theme.TOUCH_MIN, "pad_hor": theme.SPACE_5, "flex_main_place": CENTER}
     widget = touchable(parent, action, bg_color=background, **(shape | look))
     label(widget, text, "bold", color)
     return widget
 
 
 def icon_button(
-    parent: Any, icon: str, action: Callable[[], Any], color: int = theme.TEXT, **look: Any
-) -> Any:
+    parent: lv.obj, icon: str, action: Callable[[], object], color: int = theme.TEXT, **look: object
+) -> lv.obj:
     shape = {"width": theme.TOUCH_MIN, "height": theme.TOUCH_MIN, "radius": lv.RADIUS_CIRCLE}
     widget = touchable(parent, action, flex_main_place=CENTER, **(shape | look))
     label(widget, icon, "icon", color)
@@ -161,19 +187,21 @@ def icon_button(
 
 
 def list_row(
-    parent: Any,
+    parent: lv.obj,
     title: str,
-    action: Callable[[], Any],
+    action: Callable[[], object],
     detail: str = "",
     icon: str = "",
     mark: str = icons.FORWARD,
-) -> Any:
+) -> lv.obj:
     """`icon` leads the row and `mark` ends it."""
-    spacing = {"pad_hor": theme.SPACE_LARGE, "pad_ver": 18, "pad_gap": 24}
+    spacing = {"pad_hor": theme.SPACE_LARGE, "pad_ver": theme.ROW_PAD, "pad_gap": theme.SPACE_6}
     widget = touchable(parent, action, bg_color=theme.SURFACE, **spacing)
     if icon:
         label(widget, icon, "icon", theme.ACCENT)
-    texts = column(widget, flex_grow=1, pad_gap=2, pad_ver=0 if detail else 10)
+    texts = column(
+        widget, flex_grow=1, pad_gap=theme.SPACE_HALF, pad_ver=0 if detail else theme.LABEL_GAP
+    )
     line(texts, title)
     if detail:
         paragraph(texts, detail, "small", theme.MUTED)
@@ -182,32 +210,37 @@ def list_row(
     return widget
 
 
-def badge(parent: Any, icon: str, color: int = theme.PRIMARY) -> Any:
+def badge(parent: lv.obj, icon: str, color: int = theme.PRIMARY) -> lv.obj:
     """A large icon on a coloured tile."""
-    tile = centered(parent, width=132, height=132, radius=38, bg_color=color)
+    tile = centered(
+        parent, width=theme.BADGE, height=theme.BADGE, radius=_BADGE_RADIUS, bg_color=color
+    )
     label(tile, icon, "icon_large")
     return tile
 
 
-def empty_state(parent: Any, icon: str, title: str, text: str) -> Any:
+def empty_state(parent: lv.obj, icon: str, title: str, text: str) -> lv.obj:
     """Takes the height that is left. Buttons may be added to it."""
     area = centered(parent, flex_grow=1, pad_hor=theme.SPACE_LARGE, pad_gap=theme.SPACE_SMALL)
     badge(area, icon)
-    paragraph(area, title, "title", pad_top=20)
-    paragraph(area, text, "body", theme.MUTED, pad_bottom=20)
+    paragraph(area, title, "title", pad_top=theme.SPACE_5)
+    paragraph(area, text, "body", theme.MUTED, pad_bottom=theme.SPACE_5)
     return area
 
 
-def spinner(parent: Any) -> Any:
-    widget = bare(lv.spinner(parent), {"width": 38, "height": 38})
-    styled(widget, arc_width=5, arc_color=theme.BORDER)
-    return styled(widget, lv.PART.INDICATOR, arc_width=5, arc_color=theme.ACCENT, arc_rounded=True)
+def spinner(parent: lv.obj) -> lv.obj:
+    size = theme.line_height("icon")
+    widget = bare(lv.spinner(parent), {"width": size, "height": size})
+    styled(widget, arc_width=_ARC, arc_color=theme.BORDER)
+    return styled(
+        widget, lv.PART.INDICATOR, arc_width=_ARC, arc_color=theme.ACCENT, arc_rounded=True
+    )
 
 
-def progress(parent: Any) -> Callable[[int], None]:
+def progress(parent: lv.obj) -> Callable[[int], None]:
     """Gives the function that sets its percentage."""
-    track = box(parent, height=16, radius=8, bg_color=theme.BORDER)
-    done = box(track, width=0, height=FULL, radius=8, bg_color=theme.PRIMARY)
+    track = box(parent, height=theme.TRACK, radius=theme.RADIUS_SMALL, bg_color=theme.BORDER)
+    done = box(track, width=0, height=FULL, radius=theme.RADIUS_SMALL, bg_color=theme.PRIMARY)
     return lambda percent: done.set_width(lv.pct(percent))
 
 
@@ -217,21 +250,14 @@ def sound_meter(parent: lv.obj) -> Callable[[int], None]:
     return lambda level: set_percent(int(10 * level**0.5))
 
 
-def slider(parent: Any, low: int, high: int, value: int) -> Any:
-    widget = bare(lv.slider(parent), {"width": FULL, "height": 16, "bg_color": theme.BORDER})
-    styled(widget, radius=8)
-    styled(widget, lv.PART.INDICATOR, bg_color=theme.PRIMARY, radius=8)
-    styled(widget, lv.PART.KNOB, bg_color=theme.TEXT, radius=lv.RADIUS_CIRCLE, pad_all=14)
-    widget.set_ext_click_area((theme.TOUCH_MIN - 16) // 2)
+def slider(parent: lv.obj, low: int, high: int, value: int) -> lv.obj:
+    widget = bare(
+        lv.slider(parent), {"width": FULL, "height": theme.TRACK, "bg_color": theme.BORDER}
+    )
+    styled(widget, radius=theme.RADIUS_SMALL)
+    styled(widget, lv.PART.INDICATOR, bg_color=theme.PRIMARY, radius=theme.RADIUS_SMALL)
+    styled(widget, lv.PART.KNOB, bg_color=theme.TEXT, radius=lv.RADIUS_CIRCLE, pad_all=_KNOB)
+    widget.set_ext_click_area((theme.TOUCH_MIN - theme.TRACK) // 2)
     widget.set_range(low, high)
     widget.set_value(value, False)
     return widget
-
-
-def _row_look() -> dict[str, Any]:
-    return {
-        "flex_flow": lv.FLEX_FLOW.ROW,
-        "flex_cross_place": CENTER,
-        "flex_track_place": CENTER,
-        "pad_gap": theme.SPACE_SMALL,
-    }

@@ -2,32 +2,35 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
 from apps.camera import OWNER, gallery
 from apps.files import card_pages
-from drivers.camera.broker import no_frame
-from system.errors import HardwareError
+from drivers.camera import broker
+from system.errors import Failure, HardwareError
 from ui import icons, states, theme, widgets
 
 if TYPE_CHECKING:
-    from drivers.camera.broker import Lease
+    from apps.parts import AppParts
     from ui.page import Page
 
-WIDTH, HEIGHT = 522, 928  # The shape of the photo, so that nothing is cropped.
+CONTROLS_HEIGHT = 232
+SHUTTER_PX = theme.BADGE + theme.SPACE_2
 FRAME_GAP_MS = 33
 NO_FRAME_MS = 3000
 NEWS_MS = 3000
 
 
 class Viewfinder:
-    def __init__(self, page: "Page", parts: Any) -> None:
+    def __init__(self, page: "Page", parts: AppParts) -> None:
         self._page = page
         self._parts = parts
         self._memory = page.shell.app.memory
         self._memory.setdefault("mirror", True)  # The camera faces its user.
+        height = page.shell.page_height - CONTROLS_HEIGHT
+        self._size = height * broker.WIDTH // broker.HEIGHT, height  # So that nothing is cropped.
         self._is_running = False
         self._turns: int | None = None  # From the tap on the shutter until the photo is saved.
         self._saved_at: int | None = None
@@ -42,13 +45,15 @@ class Viewfinder:
 
     def _build_controls(self) -> None:
         page, spread = self._page, lv.FLEX_ALIGN.SPACE_EVENLY
-        row = widgets.row(page.root, pad_top=16, pad_bottom=8, flex_main_place=spread)
-        side = {"width": 104, "height": 104, "bg_color": theme.RAISED}
+        row = widgets.row(
+            page.root, pad_top=theme.SPACE_SMALL, pad_bottom=theme.SPACE_2, flex_main_place=spread
+        )
+        side = {"width": theme.TOUCH_LARGE, "height": theme.TOUCH_LARGE, "bg_color": theme.RAISED}
         widgets.icon_button(
             row, icons.GALLERY, lambda: page.push(gallery.build, self._parts), **side
         )
-        disc = {"width": 140, "height": 140, "bg_color": theme.TEXT}
-        ring = {"border_width": 8, "border_color": theme.MUTED}
+        disc = {"width": SHUTTER_PX, "height": SHUTTER_PX, "bg_color": theme.TEXT}
+        ring = {"border_width": theme.SPACE_2, "border_color": theme.MUTED}
         self._shutter = widgets.icon_button(
             row, icons.CAMERA, self._press_shutter, theme.BACKGROUND, **(disc | ring)
         )
@@ -84,26 +89,32 @@ class Viewfinder:
         finally:
             self._is_running, self._turns = False, None
 
-    def _show_failure(self, error: HardwareError) -> None:
+    def _show_failure(self, error: Failure) -> None:
         if self._page.is_open:
             self._shutter.add_state(lv.STATE.DISABLED)
             self._status.set_text("")
             action = "Turn on" if error.code == "cancelled" else "Try again"
-            widgets.button(states.failure(self._stage, error), action, self._start, width=320)
+            widgets.button(
+                states.failure(self._stage, error),
+                action,
+                self._start,
+                width=theme.LONE_BUTTON - theme.SPACE_5,
+            )
 
-    async def _preview(self, lease: "Lease") -> None:
-        pixels, canvas, seen_at = bytearray(2 * WIDTH * HEIGHT), None, time.ticks_ms()
+    async def _preview(self, lease: broker.Lease) -> None:
+        width, height = self._size
+        pixels, canvas, seen_at = bytearray(2 * width * height), None, time.ticks_ms()
         try:
             while self._page.is_in_front or self._turns is not None:
                 if self._turns is not None:
                     await self._shoot(lease, self._turns)
                     seen_at = time.ticks_ms()
-                elif lease.preview_into(pixels, WIDTH, HEIGHT, self._memory["mirror"]):
+                elif lease.preview_into(pixels, width, height, self._memory["mirror"]):
                     canvas = canvas or self._add_canvas(pixels)
                     canvas.invalidate()
                     seen_at = time.ticks_ms()
                 elif time.ticks_diff(time.ticks_ms(), seen_at) > NO_FRAME_MS:
-                    raise no_frame()
+                    raise broker.no_frame()
                 self._show_status()
                 await asyncio.sleep_ms(FRAME_GAP_MS)
         except asyncio.CancelledError:
@@ -114,14 +125,14 @@ class Viewfinder:
             if self._page.is_open:
                 self._stage.clean()  # LVGL holds a bare pointer to the pixels.
 
-    def _add_canvas(self, pixels: bytearray) -> Any:
+    def _add_canvas(self, pixels: bytearray) -> lv.obj:
         self._stage.clean()
         canvas = widgets.styled(lv.canvas(self._stage), max_height=widgets.FULL)
-        canvas.set_buffer(pixels, WIDTH, HEIGHT, lv.COLOR_FORMAT.RGB565)
+        canvas.set_buffer(pixels, *self._size, lv.COLOR_FORMAT.RGB565)
         self._shutter.remove_state(lv.STATE.DISABLED)
         return canvas
 
-    async def _shoot(self, lease: "Lease", turns: int) -> None:
+    async def _shoot(self, lease: broker.Lease, turns: int) -> None:
         """On a task of its own, so that leaving the app at once does not lose the photo."""
         saving = asyncio.create_task(self._save(lease, turns))
         try:
@@ -131,7 +142,7 @@ class Viewfinder:
             await saving
         self._shutter.remove_state(lv.STATE.DISABLED)
 
-    async def _save(self, lease: "Lease", turns: int) -> None:
+    async def _save(self, lease: broker.Lease, turns: int) -> None:
         try:
             await lease.photo(turns)
             self._saved_at = time.ticks_ms()
@@ -142,10 +153,8 @@ class Viewfinder:
             self._turns = None
 
     def _show_status(self) -> None:
-        if (
-            self._saved_at is not None
-            and time.ticks_diff(time.ticks_ms(), self._saved_at) > NEWS_MS
-        ):
+        now = time.ticks_ms()
+        if self._saved_at is not None and time.ticks_diff(now, self._saved_at) > NEWS_MS:
             self._saved_at = None
         if self._turns is not None:
             text = "Saving"
@@ -158,5 +167,5 @@ class Viewfinder:
         widgets.set_text(self._status, text)
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: AppParts) -> None:
     Viewfinder(page, parts)

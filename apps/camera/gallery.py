@@ -1,7 +1,7 @@
 """The photos on the card as thumbnails, newest first."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
@@ -15,19 +15,23 @@ from system.card import MEDIA
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
+    from apps.parts import AppParts, MediaParts
     from drivers.camera.broker import Camera
     from ui.page import Page
 
-WIDTH, HEIGHT = 210, 280
-
 
 class Thumbnail(Cell):
-    def build(self, parent: Any, action: Callable[[], None]) -> Any:
-        shape = {"width": WIDTH, "height": HEIGHT, "radius": 8, "flex_main_place": widgets.CENTER}
-        tile = widgets.touchable(parent, action, bg_color=theme.SURFACE, **shape)
+    def build(self, parent: lv.obj, action: Callable[[], None]) -> lv.obj:
+        width, height = self._size = _thumbnail_size(self.view.page)
+        look = {
+            "bg_color": theme.SURFACE,
+            "radius": theme.RADIUS_SMALL,
+            "flex_main_place": widgets.CENTER,
+        }
+        tile = widgets.touchable(parent, action, width=width, height=height, **look)
         self._blank = widgets.label(tile, icons.PICTURE, "icon_large", theme.MUTED)
         self._canvas = lv.canvas(tile)
-        self._pixels = bytearray(2 * WIDTH * HEIGHT)
+        self._pixels = bytearray(2 * width * height)
         return tile
 
     def show(self, entry: Entry) -> None:
@@ -35,7 +39,7 @@ class Thumbnail(Cell):
         self._reveal(False)
 
     async def complete(self, path: str) -> None:
-        width, height = await self.view.load_picture(path, self._pixels, WIDTH, HEIGHT)
+        width, height = await self.view.load_picture(path, self._pixels, *self._size)
         if self.is_complete:  # Or else it has been scrolled on to another photo.
             self._canvas.set_buffer(self._pixels, width, height, lv.COLOR_FORMAT.RGB565)
             self._reveal(True)
@@ -48,16 +52,20 @@ class Thumbnail(Cell):
 class Gallery(FolderView):
     CELL = Thumbnail
     COLUMNS = 3
-    PITCH_PX = HEIGHT + theme.SPACE_SMALL
     EMPTY = (icons.GALLERY, "No photos yet", "Those that you take will be here.")
     IS_ALBUM = True
 
-    def __init__(self, page: "Page", body: Any, parts: Any, path: str) -> None:
+    def __init__(self, page: "Page", body: lv.obj, parts: MediaParts, path: str) -> None:
         super().__init__(page, body, parts, path)
         self._buffer = FileBuffer()
         page.on_close(self._buffer.release)
 
-    async def load_picture(self, path: str, pixels: bytearray, width: int, height: int) -> Any:
+    def pitch_px(self) -> int:
+        return _thumbnail_size(self.page)[1] + theme.SPACE_SMALL
+
+    async def load_picture(
+        self, path: str, pixels: bytearray, width: int, height: int
+    ) -> tuple[int, int]:
         return await self.parts.camera.load(path, pixels, width, height, self._buffer)
 
     async def read(self) -> Listing:
@@ -66,12 +74,18 @@ class Gallery(FolderView):
         return found.newest_first("IMG_")
 
 
+def _thumbnail_size(page: Page) -> tuple[int, int]:
+    spaces = 2 * theme.SPACE_LARGE + (Gallery.COLUMNS - 1) * theme.SPACE_SMALL
+    width = (page.shell.display.width - spaces) // Gallery.COLUMNS
+    return width, width * 4 // 3
+
+
 async def last_photo_saved(camera: "Camera") -> None:
     """A viewfinder that has just been left holds the camera until then."""
     while camera.owner == OWNER:
         await asyncio.sleep_ms(20)
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: AppParts) -> None:
     view = Gallery(page, page.layout("Gallery"), parts, MEDIA)
     card_pages.wait_for_card(page, parts.card, view.reload)

@@ -1,6 +1,6 @@
 """Where Files starts: the two roots of the card, and the identity notes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Callable
 
 from apps.files import card_pages, folder, notes
 from memory import identity
@@ -9,6 +9,7 @@ from system.errors import HardwareError
 from ui import icons, widgets, wording
 
 if TYPE_CHECKING:
+    from apps.parts import AppParts
     from system.card import Card
     from ui.page import Page
 
@@ -23,11 +24,13 @@ _NOTES = {
 }
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: AppParts) -> None:
     body = page.layout("Files")
 
-    def add_row(icon: str, title: str, detail: str, *target: Any) -> None:
-        widgets.list_row(body, title, lambda: page.push(*target), detail, icon)
+    def add_row(
+        icon: str, title: str, detail: str, build: Callable[..., None], *args: object
+    ) -> None:
+        widgets.list_row(body, title, lambda: page.push(build, *args), detail, icon)
 
     heading = widgets.caption(body, "")
     for icon, title, detail, path in _ROOTS:

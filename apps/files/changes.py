@@ -3,7 +3,7 @@
 import asyncio
 import errno
 import os
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from apps.files import card_pages, policy
 from system import files
@@ -25,8 +25,8 @@ def offer(
     card: "Card",
     path: str,
     is_folder: bool,
-    on_change: Callable[[], Any],
-    release: Callable[[], Any] = lambda: None,
+    on_change: Callable[[], object],
+    release: Callable[[], object] = lambda: None,
 ) -> None:
     """Adds the two buttons, if the policy allows. `release` must close the file, if it is open."""
     if not policy.may_change(path):
@@ -63,11 +63,11 @@ def rename(card: "Card", path: str, name: str) -> None:
         os.rename(path, target)
 
 
-async def remove(card: "Card", path: str, on_progress: Callable[[int], Any]) -> None:
+async def remove(card: "Card", path: str, on_progress: Callable[[int], object]) -> None:
     """A file, or a folder with all that is in it, hidden or not."""
     removed = 0
 
-    async def remove_one(raw: Any, is_folder: bool, depth: int) -> None:
+    async def remove_one(raw: bytes, is_folder: bool, depth: int) -> None:
         nonlocal removed
         if depth > MAX_DEPTH:
             raise HardwareError("bad_path", "That folder is too deep. Delete it on a computer.")
@@ -84,7 +84,7 @@ async def remove(card: "Card", path: str, on_progress: Callable[[int], Any]) -> 
 
 
 def _name_page(
-    page: "Page", card: "Card", path: str, is_folder: bool, finish: Callable[[], Any]
+    page: "Page", card: "Card", path: str, is_folder: bool, finish: Callable[[], object]
 ) -> None:
     name = path.rpartition("/")[2]
     base, ending = (name, "") if is_folder else policy.split(name)
@@ -107,7 +107,7 @@ def _name_page(
     page.focus(field)
 
 
-def _deleting_page(page: "Page", card: "Card", path: str, finish: Callable[[], Any]) -> None:
+def _deleting_page(page: "Page", card: "Card", path: str, finish: Callable[[], object]) -> None:
     """Leaving it stops the deletion."""
     body = page.layout("Delete")
     progress = states.waiting(body, "Deleting")

@@ -1,7 +1,7 @@
 """One folder of the card, as a list. The gallery and the list of memos are kinds of it."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
@@ -13,28 +13,25 @@ from ui.field import Field
 from ui.long_list import LongList
 
 if TYPE_CHECKING:
+    from apps.parts import MediaParts
     from ui.page import Page
 
 SEARCH_FROM_ENTRIES = 16
 
 
 class Cell:
-    """Shows one entry after another. What takes a read of the file is left to `complete`."""
+    """A row that shows one entry after another. Reading the file is left to `complete`."""
 
-    def __init__(self, view: "FolderView", parent: Any) -> None:
+    def __init__(self, view: "FolderView", parent: lv.obj) -> None:
         self.view = view
         self.index = 0
         self.is_complete = True
         self.widget = self.build(parent, lambda: view.open(self.index))
 
-    def build(self, parent: Any, action: Callable[[], None]) -> Any:
+    def build(self, parent: lv.obj, action: Callable[[], None]) -> lv.obj:
         row = widgets.list_row(parent, "", action, " ", icons.FILE)
-        texts = row.get_child(1)
-        self.icon, self.title, self.detail = (
-            row.get_child(0),
-            texts.get_child(0),
-            texts.get_child(1),
-        )
+        self.icon, texts = row.get_child(0), row.get_child(1)
+        self.title, self.detail = texts.get_child(0), texts.get_child(1)
         return row
 
     def show(self, entry: Entry) -> None:
@@ -49,27 +46,30 @@ class Cell:
 class FolderView:
     CELL = Cell
     COLUMNS = 1
-    PITCH_PX = 122
     EMPTY = (icons.FOLDER, "Nothing here", "This folder is empty.")
     IS_ALBUM = False  # If so, a file's page leads on to its neighbours, and there is no search.
 
-    def __init__(self, page: "Page", body: Any, parts: Any, path: str) -> None:
+    def __init__(self, page: "Page", body: lv.obj, parts: MediaParts, path: str) -> None:
         self.page = page
         self.parts = parts
         self.path = path
         self.entries = self._all = Listing([])  # Those that are shown, and all.
         self._cells: list[Cell] = []
         self._search: Field | None = None
-        self._top = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+        self._top = widgets.stack(body)
         self._cut_note = widgets.caption(self._top, f"Only {listing.MAX_ENTRIES:,} are listed.")
         self._state = widgets.column(body, flex_grow=1)
-        self._list = LongList(body, self.PITCH_PX, self._add_row)
+        self._list = LongList(body, page.shell.page_height, self.pitch_px(), self._add_row)
         self._is_stale = False
         self._has_work = asyncio.Event()
         self._show_state()
         states.waiting(self._state, "Reading the card")
         page.spawn(self._serve)
         self.reload()
+
+    def pitch_px(self) -> int:
+        """From one row to the next."""
+        return theme.TOUCH_LARGE + theme.ROW_PAD
 
     def reload(self) -> None:
         self._is_stale = True
@@ -78,7 +78,9 @@ class FolderView:
     async def read(self) -> Listing:
         return await listing.read(self.parts.card, self.path)
 
-    async def load_picture(self, path: str, pixels: bytearray, width: int, height: int) -> Any:
+    async def load_picture(
+        self, path: str, pixels: bytearray, width: int, height: int
+    ) -> tuple[int, int]:
         return await self.parts.camera.load(path, pixels, width, height)
 
     def open(self, index: int) -> None:
@@ -137,8 +139,8 @@ class FolderView:
         if not self._all:
             widgets.empty_state(self._state, *self.EMPTY)
         elif not self.entries:
-            centre = {"text_align": lv.TEXT_ALIGN.CENTER, "pad_top": 40}
-            widgets.paragraph(self._state, "No name has that in it.", "body", theme.MUTED, **centre)
+            note = widgets.paragraph(self._state, "No name has that in it.", "body", theme.MUTED)
+            widgets.styled(note, text_align=lv.TEXT_ALIGN.CENTER, pad_top=theme.SPACE_10)
         for cell in self._cells:
             cell.is_complete = True
         self._list.show(-(-len(self.entries) // self.COLUMNS))
@@ -149,7 +151,7 @@ class FolderView:
         widgets.show(self._top, self._all.is_cut or (self._search and self._all))
         widgets.show(self._cut_note, self._all.is_cut)
 
-    def _add_row(self, holder: Any) -> Callable[[int], None]:
+    def _add_row(self, holder: lv.obj) -> Callable[[int], None]:
         cells = [self.CELL(self, holder) for _ in range(self.COLUMNS)]
         self._cells += cells
 
@@ -171,7 +173,11 @@ class FolderView:
 
 
 def build(
-    page: "Page", parts: Any, path: str, title: str, on_change: Callable[[], Any] | None = None
+    page: "Page",
+    parts: MediaParts,
+    path: str,
+    title: str,
+    on_change: Callable[[], object] | None = None,
 ) -> None:
     """`on_change` tells the folder above that this one was renamed or deleted."""
     view = FolderView(page, page.layout(title), parts, path)

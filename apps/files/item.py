@@ -1,6 +1,6 @@
 """The page of one file: a preview of its text, picture or sound."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Protocol
 
 import lvgl as lv
 
@@ -11,16 +11,32 @@ from system.card_paths import TEXT_EXTENSIONS
 from system.errors import HardwareError
 from system.text import boundary
 from ui import icons, states, theme, widgets, wording
+from ui.page import FOOTER_HEIGHT, HEADER_HEIGHT, Page
 
 if TYPE_CHECKING:
-    from apps.files.folder import FolderView
-    from ui.page import Page
+    from apps.files.listing import Listing
+    from apps.parts import MediaParts
+    from system.card import Card
     from ui.shell import Shell
 
+    class Folder(Protocol):
+        """What a file's page needs of the list that opened it."""
+
+        IS_ALBUM: bool
+        parts: MediaParts
+        entries: Listing
+
+        def open(self, index: int) -> None: ...
+        def reload(self) -> None: ...
+        async def load_picture(
+            self, path: str, pixels: bytearray, width: int, height: int
+        ) -> tuple[int, int]: ...
+
+
 MAX_TEXT_BYTES = 4096
-PICTURE_WIDTH, PICTURE_HEIGHT = 720, 920
 PICTURE_ENDINGS = (".jpg", ".jpeg")
 SOUND_ENDING = ".wav"
+_STEP_WIDTH = 190
 
 
 def icon(name: str) -> str:
@@ -32,13 +48,13 @@ def icon(name: str) -> str:
     return icons.TEXT if ending[1:] in TEXT_EXTENSIONS else icons.FILE
 
 
-def build(page: "Page", view: "FolderView", index: int, path: str) -> None:
+def build(page: "Page", view: Folder, index: int, path: str) -> None:
     parts, entry = view.parts, view.entries[index]
     body = page.layout(entry.name)
     widgets.styled(page.title, text_font="bold", height=theme.line_height("bold"))
     facts = _footer(page, view, index)
     facts.set_text(wording.size(entry.size))
-    player = Player(page, parts, path)
+    player = Player(page, parts.card, parts.audio, path)
 
     async def preview() -> None:
         kind = icon(entry.name)
@@ -57,7 +73,7 @@ def build(page: "Page", view: "FolderView", index: int, path: str) -> None:
     card_pages.work(page, parts.card, preview, lambda error: states.failure(body, error))
 
 
-def _footer(page: "Page", view: "FolderView", index: int) -> Any:
+def _footer(page: "Page", view: Folder, index: int) -> lv.obj:
     """Gives the label in its middle."""
 
     def add_step(text: str, neighbour: int) -> None:
@@ -65,43 +81,47 @@ def _footer(page: "Page", view: "FolderView", index: int) -> Any:
             page.close()
             view.open(neighbour)
 
-        button = widgets.button(footer, text, step, "secondary", width=190)
+        button = widgets.button(footer, text, step, "secondary", width=_STEP_WIDTH)
         button.set_state(lv.STATE.DISABLED, not 0 <= neighbour < len(view.entries))
 
     footer = page.footer()
     if view.IS_ALBUM:
         add_step("Previous", index - 1)
-    middle = {"flex_grow": 1, "text_align": lv.TEXT_ALIGN.CENTER}
-    facts = widgets.line(footer, "", "small", theme.MUTED, **middle)
+    facts = widgets.line(
+        footer, "", "small", theme.MUTED, flex_grow=1, text_align=lv.TEXT_ALIGN.CENTER
+    )
     if view.IS_ALBUM:
         add_step("Next", index + 1)
     return facts
 
 
-async def _show_picture(page: "Page", body: Any, view: "FolderView", path: str) -> None:
-    pixels = _pixels(page.shell)
-    width, height = await view.load_picture(path, pixels, PICTURE_WIDTH, PICTURE_HEIGHT)
+async def _show_picture(page: "Page", body: lv.obj, view: Folder, path: str) -> None:
+    width = page.shell.display.width
+    height = page.shell.page_height - HEADER_HEIGHT - FOOTER_HEIGHT - theme.SPACE_6
+    pixels = _pixels(page.shell, 2 * width * height)
+    width, height = await view.load_picture(path, pixels, width, height)
     body.clean()
     widgets.styled(body, pad_all=0)
     canvas = widgets.styled(lv.canvas(widgets.centered(body, flex_grow=1)), max_height=widgets.FULL)
     canvas.set_buffer(pixels, width, height, lv.COLOR_FORMAT.RGB565)
 
 
-def _pixels(shell: "Shell") -> Any:
+def _pixels(shell: Shell, size: int) -> bytearray:
     """One buffer until the app is left. A new one for each picture would break up the heap."""
     memory = shell.app.memory
     if "pixels" not in memory:
-        memory["pixels"] = bytearray(2 * PICTURE_WIDTH * PICTURE_HEIGHT)
+        memory["pixels"] = bytearray(size)
         shell.pages[0].on_close(lambda: memory.pop("pixels"))
-    return memory["pixels"]
+    pixels: bytearray = memory["pixels"]
+    return pixels
 
 
-def _show_text(body: Any, card: Any, path: str) -> None:
+def _show_text(body: lv.obj, card: Card, path: str) -> None:
     with card, open(path, "rb") as file:
         data = file.read(MAX_TEXT_BYTES + 1)
-    data = data[: boundary(data, MAX_TEXT_BYTES)].replace(files.BOM, b"")
+    data = files.plain_lines(data[: boundary(data, MAX_TEXT_BYTES)])
     try:
-        text = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\t", b"  ").decode()
+        text = data.replace(b"\t", b"  ").decode()
     except UnicodeError:
         text = "\0"
     if "\0" in text:

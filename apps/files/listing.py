@@ -20,7 +20,7 @@ class Entry:
 
 
 class Listing:
-    """Folders come first, and letter case is ignored. `is_cut` if the folder holds still more."""
+    """A folder's entries: folders first, whatever the letter case. `is_cut` if it holds more."""
 
     def __init__(self, records: list[str], is_cut: bool = False) -> None:
         self._records = records  # A string each, which sorts as it is and takes the least heap.

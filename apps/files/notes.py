@@ -1,18 +1,16 @@
 """Reading and editing the identity notes, which lie in the device's own flash."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from system.errors import Failure, explain
-from ui import icons, theme, widgets
+from ui import icons, keyboard, theme, widgets
 from ui.field import Field
 from ui.markdown.view import MarkdownView
+from ui.page import FOOTER_HEIGHT, HEADER_HEIGHT, Page
 
 if TYPE_CHECKING:
     from memory.identity import Note
-    from ui.page import Page
-
-EDITOR_LINES = 11  # What the keyboard leaves room for.
 
 
 def build(page: "Page", note: "Note", purpose: str) -> None:
@@ -41,7 +39,7 @@ def build(page: "Page", note: "Note", purpose: str) -> None:
     page.spawn(draw)
 
 
-def _edit(page: "Page", note: "Note", redraw: Callable[[], Any]) -> None:
+def _edit(page: "Page", note: "Note", redraw: Callable[[], object]) -> None:
     """Text that is left unsaved waits for the next visit."""
     drafts = page.shell.app.memory
     stored = note.read()
@@ -49,17 +47,16 @@ def _edit(page: "Page", note: "Note", redraw: Callable[[], Any]) -> None:
 
     def count() -> None:
         used = len(field.text.encode())
-        room.set_text(f"{used:,} of {note.max_bytes:,} bytes")
-        widgets.set_color(room, theme.DANGER if used > note.max_bytes else theme.MUTED)
+        usage.set_text(f"{used:,} of {note.max_bytes:,} bytes")
+        widgets.set_color(usage, theme.DANGER if used > note.max_bytes else theme.MUTED)
 
     def save() -> None:
         nonlocal seen
         try:
             if (now := note.read()) != seen:
                 seen = now
-                raise Failure(
-                    "bad_value", f"{note.title} has changed meanwhile. Save again to replace it."
-                )
+                changed = f"{note.title} has changed meanwhile."
+                raise Failure("bad_value", changed, "Save again to replace it.")
             note.write(field.text)
         except (Failure, OSError) as error:
             page.complain(explain(error).message)
@@ -75,6 +72,9 @@ def _edit(page: "Page", note: "Note", redraw: Callable[[], Any]) -> None:
             drafts[note] = seen, field.text
         redraw()
 
+    # As many lines as fit above the keyboard.
+    taken = HEADER_HEIGHT + FOOTER_HEIGHT + keyboard.HEIGHT + theme.TOUCH_MIN
+    lines = (page.shell.page_height - taken) // theme.line_height("body")
     field = Field(
         page,
         page.layout("Edit " + note.title),
@@ -82,12 +82,12 @@ def _edit(page: "Page", note: "Note", redraw: Callable[[], Any]) -> None:
         text=text,
         max_chars=note.max_bytes,
         is_multiline=True,
-        lines=(EDITOR_LINES, EDITOR_LINES),
+        lines=(lines, lines),
         enter="Return",
         on_enter=lambda: field.insert("\n"),
         on_change=count,
     )
-    room = widgets.label(page.header, "", "small", pad_right=16)
+    usage = widgets.label(page.header, "", "small", pad_right=theme.SPACE_SMALL)
     footer = page.footer()
     widgets.button(footer, "Discard", discard, "secondary", flex_grow=1)
     widgets.button(footer, "Save", save, flex_grow=1)

@@ -1,6 +1,6 @@
-"""Plays a WAV file from the card, a piece at a time."""
+"""The player of a WAV file on the card, which reads it a piece at a time."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
@@ -9,37 +9,41 @@ from system.errors import HardwareError
 from ui import icons, theme, widgets, wording
 
 if TYPE_CHECKING:
-    from drivers.audio.path import Speaker
+    from drivers.audio.path import Audio, Speaker
+    from system.card import Card
     from ui.page import Page
 
 PIECE_BYTES = 4096
 TICK_MS = 100
 _STEPS = 1000
+_SLIDER_ROW, _BUTTON = 170, theme.BADGE + theme.SPACE_SMALL
 
 
 class Player:
-    """A pause gives up the speaker and the file, and keeps only the position."""
+    """The controls. A pause gives up the speaker and the file, and keeps only the position."""
 
-    def __init__(self, page: "Page", parts: Any, path: str) -> None:
+    def __init__(self, page: "Page", card: Card, audio: Audio, path: str) -> None:
         self._page = page
-        self._card = parts.card
-        self._audio = parts.audio
+        self._card = card
+        self._audio = audio
         self._path = path
         self._speaker: Speaker | None = None
         self._start_ms = 0
 
-    def build(self, body: Any) -> None:
+    def build(self, body: lv.obj) -> None:
         with self._card, open(self._path, "rb") as file:
             self._sound = wav.read(file)
         body.clean()
         face = widgets.centered(body, flex_grow=1, pad_gap=theme.SPACE_SMALL)
         self._time = widgets.label(face, "", "numerals")
-        length = wording.length((self._sound.length_ms + 500) // 1000)
+        length = wording.length(self._sound.seconds)
         widgets.label(face, "of " + length, "heading", theme.MUTED)
-        self._slider = widgets.slider(widgets.row(face, height=170, pad_hor=40), 0, _STEPS, 0)
+        self._slider = widgets.slider(
+            widgets.row(face, height=_SLIDER_ROW, pad_hor=theme.SPACE_10), 0, _STEPS, 0
+        )
         widgets.on(self._slider, lv.EVENT.VALUE_CHANGED, self._show)
         widgets.on(self._slider, lv.EVENT.RELEASED, self._seek)
-        look = {"width": 148, "height": 148, "bg_color": theme.PRIMARY}
+        look = {"width": _BUTTON, "height": _BUTTON, "bg_color": theme.PRIMARY}
         button = widgets.icon_button(face, icons.PLAY, self._toggle, **look)
         self._icon = widgets.styled(button.get_child(0), text_font="icon_large")
         self._page.every(TICK_MS, lambda: self._show() if self._speaker else None)

@@ -20,6 +20,7 @@ class Sound:
         self.start = start
         self.end = start + size - size % (2 * channels)
         self.length_ms = size // (2 * channels) * 1000 // rate
+        self.seconds = (self.length_ms + 500) // 1000
 
     def offset_at(self, position_ms: int) -> int:
         return self.start + position_ms * self.rate // 1000 * 2 * self.channels

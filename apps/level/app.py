@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
@@ -14,10 +14,11 @@ from system.errors import Failure
 from ui import theme, widgets
 
 if TYPE_CHECKING:
+    from apps.parts import AppParts
     from drivers.imu.motion import Motion
     from ui.page import Page
 
-DIAL_PX, BUBBLE_PX = 550, 116
+DIAL_MARGIN_PX, BUBBLE_PX = 85, 116
 RIM_DEGREES = 15
 LEVEL_DEGREES = 0.5
 SMOOTHING = 0.25  # The share of each new sample.
@@ -42,12 +43,13 @@ class Level:
         self._smooth: list[float] = []
         self._window = Window()
         body = page.layout("Level")
-        self._health = widgets.label(page.header, "", "small", pad_right=24)
-        self._bubble = _dial(widgets.centered(body, flex_grow=1, min_height=DIAL_PX))
+        self._health = widgets.label(page.header, "", "small", pad_right=theme.SPACE_6)
+        size = self._dial_px = page.shell.display.width - 2 * DIAL_MARGIN_PX
+        self._bubble = _dial(widgets.centered(body, flex_grow=1, min_height=size), size)
         readouts = widgets.row(body)
         self._readouts = [_readout(readouts, name) for name in ("X · right edge", "Y · top edge")]
         self._note = widgets.paragraph(
-            body, "", "small", theme.MUTED, text_align=lv.TEXT_ALIGN.CENTER, pad_top=8
+            body, "", "small", theme.MUTED, text_align=lv.TEXT_ALIGN.CENTER, pad_top=theme.SPACE_2
         )
         self._footer = page.footer()
         self._offer_calibration()
@@ -87,7 +89,8 @@ class Level:
 
     def _move_bubble(self, x: float, y: float) -> None:
         """Towards the higher side, as in a real one."""
-        scale = (DIAL_PX - BUBBLE_PX - 16) / 2 / max(RIM_DEGREES, math.sqrt(x * x + y * y))
+        reach = (self._dial_px - BUBBLE_PX) / 2 - theme.SPACE_2
+        scale = reach / max(RIM_DEGREES, math.sqrt(x * x + y * y))
         self._bubble.set_pos(round(x * scale), round(-y * scale))
 
     def _show_angles(self, x: float, y: float) -> None:
@@ -128,28 +131,28 @@ class Level:
             self._offer_calibration()
 
 
-def _dial(parent: Any) -> Any:
+def _dial(parent: lv.obj, dial_px: int) -> lv.obj:
     """Gives the bubble."""
 
-    def disc(holder: Any, size: int, **look: Any) -> Any:
+    def disc(holder: lv.obj, size: int, **look: object) -> lv.obj:
         shape = {"width": size, "height": size, "radius": lv.RADIUS_CIRCLE}
         return widgets.box(holder, align=lv.ALIGN.CENTER, **(shape | look))
 
-    dial = disc(parent, DIAL_PX, bg_color=theme.SURFACE)
-    for width, height in ((DIAL_PX, 2), (2, DIAL_PX)):
+    dial = disc(parent, dial_px, bg_color=theme.SURFACE)
+    for width, height in ((dial_px, theme.HAIRLINE), (theme.HAIRLINE, dial_px)):
         widgets.box(dial, width=width, height=height, bg_color=theme.BORDER, align=lv.ALIGN.CENTER)
-    for size in (DIAL_PX, 412, 276):
-        disc(dial, size, border_width=2, border_color=theme.BORDER)
+    for size in (dial_px, dial_px * 3 // 4, dial_px // 2 + 1):
+        widgets.outlined(disc(dial, size))
     bubble = disc(dial, BUBBLE_PX, bg_color=theme.WARNING)
-    disc(dial, BUBBLE_PX + 24, border_width=4, border_color=theme.TEXT)
+    disc(dial, BUBBLE_PX + theme.SPACE_6, border_width=2 * theme.HAIRLINE, border_color=theme.TEXT)
     return widgets.styled(bubble, lv.STATE.USER_1, bg_color=theme.SUCCESS)
 
 
-def _readout(parent: Any, name: str) -> Any:
-    card = widgets.card(parent, flex_grow=1, pad_gap=4, text_align=lv.TEXT_ALIGN.CENTER)
+def _readout(parent: lv.obj, name: str) -> lv.obj:
+    card = widgets.card(parent, flex_grow=1, pad_gap=theme.SPACE_1, text_align=lv.TEXT_ALIGN.CENTER)
     widgets.line(card, name, "small", theme.MUTED)
     return widgets.line(card, "–", "title")
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: AppParts) -> None:
     Level(page, parts.imu)

@@ -1,19 +1,18 @@
-"""Finds and keeps the angles that the sensor reports on a level surface."""
+"""The calibration: the angles that the sensor reports on a level surface."""
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from apps.level.steadiness import Window, angles
 from system import files
 from system.errors import Failure
-from system.stored import SYSTEM
+from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
     from drivers.imu.motion import Motion
 
-PATH = SYSTEM + "/level.json"
-FORMAT = 1
+FILE = Stored(SYSTEM + "/level.json", version=1)
 PERIOD_MS = 20
 SETTLE_MS = 500  # The tap that starts it shakes the device.
 DURATION_MS = 3000
@@ -31,7 +30,7 @@ _REFUSALS = {
 
 
 def load() -> tuple[float, float] | None:
-    record = files.load_or_set_aside(PATH, FORMAT) or {}
+    record = FILE.load()
     x, y = record.get("x_degrees"), record.get("y_degrees")
     if isinstance(x, (int, float)) and isinstance(y, (int, float)) and _is_level(x, y):
         return x, y
@@ -40,12 +39,12 @@ def load() -> tuple[float, float] | None:
 
 def store(zero: tuple[float, float] | None) -> None:
     if zero:
-        files.save_record(PATH, FORMAT, {"x_degrees": zero[0], "y_degrees": zero[1]})
+        FILE.save({"x_degrees": zero[0], "y_degrees": zero[1]})
     else:
-        files.remove(PATH)
+        files.remove(FILE.path)
 
 
-async def measure(imu: "Motion", on_progress: Callable[[int], Any]) -> tuple[float, float]:
+async def measure(imu: "Motion", on_progress: Callable[[int], object]) -> tuple[float, float]:
     """Gives up as soon as the input is bad. The progress is in percent."""
     await asyncio.sleep_ms(SETTLE_MS)
     window, started_at, percent = Window(), time.ticks_ms(), 0

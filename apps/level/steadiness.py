@@ -1,4 +1,4 @@
-"""Judges a run of the motion sensor's samples."""
+"""The steadiness and tilt of a run of the motion sensor's samples."""
 
 import math
 from typing import Sequence
@@ -11,7 +11,7 @@ GRAVITY_MG = (900, 1100)
 
 
 class Window:
-    """Keeps only sums and extremes, so it costs the same however long it runs."""
+    """A run of samples as sums and extremes, so it costs the same however long it runs."""
 
     def __init__(self) -> None:
         self.count = 0

@@ -1,6 +1,6 @@
 """The list of memos."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
@@ -14,6 +14,7 @@ from ui import icons, theme, widgets, wording
 from ui.banners import Banner
 
 if TYPE_CHECKING:
+    from apps.parts import AppParts
     from ui.page import Page
 
 
@@ -25,7 +26,7 @@ class MemoRow(Cell):
 
     async def complete(self, path: str) -> None:
         with self.view.parts.card, open(path, "rb") as file:
-            length = wording.length((wav.read(file).length_ms + 500) // 1000)
+            length = wording.length(wav.read(file).seconds)
         self.detail.set_text(f"{length} · {self.detail.get_text()}")
 
 
@@ -44,7 +45,7 @@ class Memos(FolderView):
         return (await listing.read(card, self.path, (SOUND_ENDING,))).newest_first(memos.PREFIX)
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: AppParts) -> None:
     view = Memos(page, page.layout("Recorder"), parts, memos.FOLDER)
     record = widgets.button(
         page.footer(), "Record", lambda: page.push(recording.build, parts, view.reload)

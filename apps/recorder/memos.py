@@ -1,7 +1,7 @@
-"""Streams the microphone to the card, and makes a memo of whatever an interruption left."""
+"""Memos on the card: the recording of one, and the recovery of what an interruption left."""
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING
 
 from apps.files import listing, wav
 from system import files
@@ -49,7 +49,7 @@ class Take:
                 file.close()
                 _seal(stem)
 
-    async def _stream(self, file: Any) -> None:
+    async def _stream(self, file: IO[bytes]) -> None:
         piece = bytearray(PIECE_BYTES)
         file.write(wav.mono_header(RATE, 0))
         while not self.should_stop and self.seconds < MAX_SECONDS:

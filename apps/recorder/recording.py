@@ -1,6 +1,6 @@
 """The page that shows while the microphone is open. Leaving it ends the memo, and keeps it."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from apps.recorder import memos
 from system.errors import HardwareError
@@ -8,19 +8,20 @@ from ui import icons, theme, widgets, wording
 from ui.banners import Banner
 
 if TYPE_CHECKING:
+    from apps.parts import AppParts
     from ui.page import Page
 
 TICK_MS = 100
 BARS = 31
-TALLEST_PX, SHORTEST_PX = 220, 10
+TALLEST_PX, BAR_PX = 220, 10
 
 
-def build(page: "Page", parts: Any, on_end: Callable[[], Any]) -> None:
+def build(page: "Page", parts: AppParts, on_end: Callable[[], object]) -> None:
     take = memos.Take(parts.card, parts.audio, parts.clock)
     face = widgets.centered(page.layout("Recording"), flex_grow=1, pad_gap=theme.SPACE_LARGE)
     elapsed = widgets.label(face, "0:00", "numerals")
-    meter = widgets.row(face, height=TALLEST_PX, pad_gap=10, flex_main_place=widgets.CENTER)
-    look = {"width": 10, "height": SHORTEST_PX, "radius": 5, "bg_color": theme.DANGER}
+    meter = widgets.row(face, height=TALLEST_PX, pad_gap=BAR_PX, flex_main_place=widgets.CENTER)
+    look = {"width": BAR_PX, "height": BAR_PX, "radius": BAR_PX // 2, "bg_color": theme.DANGER}
     bars = [widgets.box(meter, **look) for _ in range(BARS)]
     widgets.paragraph(face, "Up to two hours. Leaving this page saves it.", "small", theme.MUTED)
 
@@ -32,9 +33,7 @@ def build(page: "Page", parts: Any, on_end: Callable[[], Any]) -> None:
         bars.append(bars.pop(0))
         bars[-1].move_to_index(BARS - 1)
         # By the root, or else speech would barely move them.
-        bars[-1].set_height(
-            max(SHORTEST_PX, int(TALLEST_PX * (take.microphone.level / 100) ** 0.5))
-        )
+        bars[-1].set_height(max(BAR_PX, int(TALLEST_PX * (take.microphone.level / 100) ** 0.5)))
 
     async def record() -> None:
         banners = page.shell.banners

@@ -1,8 +1,11 @@
 """LVGL in the simulator's display process. boards/tab5/display.py has the same four methods."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from boards.sim.lvgl_link import PANEL
+
+if TYPE_CHECKING:
+    import lvgl as lv
 
 
 class Display:
@@ -12,15 +15,17 @@ class Display:
     def __init__(self, screen: Any = None) -> None:
         self._screen = screen
 
-    def start(self) -> object:
+    def start(self) -> lv.display_t:
         """Starts LVGL on this panel, and returns its `lv.display_t`."""
         from boards.sim.lvgl_proxies import link  # Importing it connects.
 
         self._link = link
-        return link.call(PANEL, "start", (self.width, self.height))
+        display: lv.display_t = link.call(PANEL, "start", (self.width, self.height))
+        return display
 
-    def load_font(self, name: str) -> object:
-        return self._link.call(PANEL, "load_font", (name,))
+    def load_font(self, name: str) -> lv.font_t:
+        font: lv.font_t = self._link.call(PANEL, "load_font", (name,))
+        return font
 
     def set_backlight(self, percent: int) -> None:
         self._screen.set_backlight(percent)

@@ -25,19 +25,21 @@ class Display:
         self._screen = screen
         self.set_backlight = screen.set_backlight
 
-    def start(self) -> object:
+    def start(self) -> lv.display_t:
         """Starts LVGL on this panel, and returns its `lv.display_t`."""
         lv.init()
         self._fonts = _FontDrive()
         self._band = bytearray(2 * self.width * _BAND_ROWS)
-        display = self._display = lv.display_create(self.width, self.height)
+        display: lv.display_t = lv.display_create(self.width, self.height)
+        self._display = display
         display.set_color_format(lv.COLOR_FORMAT.RGB565)
         display.set_buffers(self._band, None, len(self._band), lv.DISPLAY_RENDER_MODE.PARTIAL)
         display.set_flush_cb(self._flush)
         return display
 
-    def load_font(self, name: str) -> object:
-        return lv.binfont_create(f"{_FONT_DRIVE}:{name}")
+    def load_font(self, name: str) -> lv.font_t:
+        font: lv.font_t = lv.binfont_create(f"{_FONT_DRIVE}:{name}")
+        return font
 
     def read_rows(self, top: int, count: int, step: int) -> bytes:
         """`count` rows of RGB565 from row `top` down, taking every `step`th row and column."""

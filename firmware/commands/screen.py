@@ -49,7 +49,9 @@ def screen_commands(shell: Shell, send: Callable[[JsonOut], None]) -> list[Comma
                 break
             if index >= offset:
                 nodes.append(node)
-                size += NODE_BYTES + ESCAPED_BYTES_PER_BYTE * len(node.get("text", "").encode())
+                size += NODE_BYTES + ESCAPED_BYTES_PER_BYTE * len(
+                    str(node.get("text", "")).encode()
+                )
         if is_whole:
             reply["widget_count"] = inspection.count(roots)
         return reply | {"widgets": nodes, "app": shell.app.name, "working": shell.edge.is_on}

@@ -1,4 +1,4 @@
-"""Tells whether a host is driving the device, so that a bystander can see it.
+"""The sign that tells a bystander that a host is driving the device.
 
 It goes by activity, not by a flag that a host could leave set when it crashes.
 """

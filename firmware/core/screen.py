@@ -1,4 +1,4 @@
-"""Puts the shell on the display, and keeps it in step with the rest of the device."""
+"""The shell's wiring: its own apps and rows, and the state that its bars show."""
 
 import asyncio
 from typing import TYPE_CHECKING

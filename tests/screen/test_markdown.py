@@ -42,7 +42,7 @@ def stream(text, piece_chars):
     from ui import theme
 
     display = Display()
-    theme.install(display, display.start())
+    theme.install(display)
     from ui import inspection
     from ui.markdown.view import MarkdownView
 

@@ -61,10 +61,11 @@ def test_a_page_releases_its_tasks_and_listeners_and_a_fault_spares_the_shell(wi
         from apps.catalog import system_apps
         from boards.sim.display import Display
         from system.events import Events
+        from ui.page import Page
         from ui.shell import Shell
 
         events, seen = Events(), []
-        shell = Shell(Display(), None, None, events, None)
+        shell = Shell(Display(), None, None, events, Page, None)
         shell.add_app(system_apps()[0])
         shell.push(lambda page: None)
 
@@ -97,7 +98,7 @@ def test_every_text_font_has_accents_chinese_and_emoji(with_display):
         from ui import theme
 
         display = Display()
-        theme.install(display, display.start())
+        theme.install(display)
         label = lv.label(lv.screen_active())
 
         def picture(characters):

@@ -1,29 +1,32 @@
 """The card on which a person allows or denies a risky action."""
 
 import time
-from typing import Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
 from ui import icons, theme, widgets, wording
+
+if TYPE_CHECKING:
+    from tools_registry.approvals import Approval, Approvals
 
 # A finger that was already on its way to that spot must not answer.
 ARM_AFTER_MS = 500
 
 
 class ApprovalCard:
-    def __init__(self, parent: Any, approval: Any, approvals: Any) -> None:
-        self.approval = approval
+    def __init__(self, parent: lv.obj, approval: Approval, approvals: Approvals) -> None:
+        self._approval = approval
         self._approvals = approvals
         self._shown_at = time.ticks_ms()
-        self._unarmed: list[Any] = []
+        self._unarmed: list[lv.obj] = []
         self._seconds_left = -1
-        card = self._card = widgets.card(parent, border_width=2, border_color=theme.WARNING)
+        card = self._card = widgets.outlined(widgets.card(parent), theme.WARNING)
         head = widgets.row(card)
         widgets.label(head, icons.SHIELD, "icon", theme.WARNING)
         widgets.line(head, "Allow this?", "heading", flex_grow=1)
         self._time_left = widgets.label(head, "", "small", theme.MUTED)
-        widgets.paragraph(card, approval.summary, pad_ver=8)
+        widgets.paragraph(card, approval.summary, pad_ver=theme.SPACE_2)
         now = widgets.row(card)
         self._button(now, "Deny", "deny", "secondary")
         self._button(now, "Allow once", "once", "primary")
@@ -33,8 +36,8 @@ class ApprovalCard:
         self._button(later, "Always", "always", "secondary")
 
     def refresh(self) -> None:
-        if self.approval.seconds_left != self._seconds_left:
-            self._seconds_left = self.approval.seconds_left
+        if self._approval.seconds_left != self._seconds_left:
+            self._seconds_left = self._approval.seconds_left
             self._time_left.set_text("Denied in " + wording.minutes(self._seconds_left))
         if time.ticks_diff(time.ticks_ms(), self._shown_at) >= ARM_AFTER_MS:
             while self._unarmed:
@@ -43,9 +46,9 @@ class ApprovalCard:
     def delete(self) -> None:
         self._card.delete()
 
-    def _button(self, row: Any, text: str, answer: str, kind: str) -> None:
+    def _button(self, row: lv.obj, text: str, answer: str, kind: str) -> None:
         def choose() -> None:
-            self._approvals.answer(self.approval.id, answer)
+            self._approvals.answer(self._approval.id, answer)
 
         button = widgets.button(row, text, choose, kind, flex_grow=1)
         button.add_state(lv.STATE.DISABLED)

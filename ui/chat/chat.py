@@ -1,4 +1,4 @@
-"""The open conversation: it follows the agent's events, and sends what the user types."""
+"""Chat, the open conversation: it follows the agent's events, and sends what the user types."""
 
 from typing import TYPE_CHECKING, Callable, TypeVar
 
@@ -9,8 +9,8 @@ from system.events import SETTINGS_CHANGED, STATUS
 from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 from ui import activity, frames, icons, theme, widgets
 from ui.banners import Banner
-from ui.chat import conversation_list
 from ui.chat.approval import ApprovalCard
+from ui.chat.conversation_list import ConversationList, start_new
 from ui.chat.greeting import Greeting
 from ui.chat.progress import ProgressCell
 from ui.chat.slot import Slot
@@ -53,9 +53,9 @@ class Chat:
 
         self._body = page.layout("")
         widgets.icon_button(page.header, icons.CONVERSATIONS, self._list_conversations)
-        widgets.icon_button(page.header, icons.NEW, lambda: conversation_list.start_new(parts))
+        widgets.icon_button(page.header, icons.NEW, lambda: start_new(parts.conversations))
         self.transcript = Transcript(page, self._body, reload=self._load)
-        self._greeting = Greeting(page, parts, self._submit, self._choose_model)
+        self._greeting = Greeting(page, parts.agent, self._submit, self._choose_model)
         self.footer = page.footer()
         self._field = Field(
             page,
@@ -210,4 +210,4 @@ class Chat:
         self._page.push(model.build, self._parts)
 
     def _list_conversations(self) -> None:
-        self._page.push(conversation_list.build, self._parts)
+        self._page.push(ConversationList, self._parts)

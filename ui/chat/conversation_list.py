@@ -1,34 +1,32 @@
-"""Lists the conversations a page at a time, to open or delete one."""
+"""The list of conversations, a page at a time, to open or delete one."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from agent.events import TURN_FINISHED, TURN_STARTED
+from memory.conversations import SESSIONS_CHANGED, Conversations
 from system.errors import Failure
 from ui import icons, theme, widgets, wording
 
 if TYPE_CHECKING:
     from ui.page import Page
+    from ui.parts import ScreenParts
 
 PAGE_ROWS = 20
 
 
-def start_new(parts: Any) -> None:
-    conversations = parts.conversations
+def start_new(conversations: Conversations) -> None:
     if conversations.get(conversations.current_id).size:  # An empty one is new enough.
         conversations.new()
 
 
-def build(page: "Page", parts: Any) -> None:
-    ConversationList(page, parts)
-
-
 class ConversationList:
-    def __init__(self, page: "Page", parts: Any) -> None:
+    def __init__(self, page: "Page", parts: ScreenParts) -> None:
         self._page = page
         self._parts = parts
         self._first = 0
         self._body = page.layout("Conversations")
         widgets.icon_button(page.header, icons.NEW, self._new)
-        page.after(("sessions_changed", "turn_started", "turn_finished"), self._fill)
+        page.after((SESSIONS_CHANGED, TURN_STARTED, TURN_FINISHED), self._fill)
         self._fill()
 
     def _fill(self) -> None:
@@ -51,14 +49,14 @@ class ConversationList:
         is_working = self._parts.agent.turn_in(id)
         detail = "Working…" if is_working else wording.when(self._parts.clock, updated)
         row = widgets.list_row(self._body, title, lambda: self._open(id), detail, mark="")
-        widgets.styled(row, pad_right=12, pad_ver=12)
+        widgets.styled(row, pad_right=theme.SPACE_3, pad_ver=theme.SPACE_3)
         if id == self._parts.conversations.current_id:
-            widgets.styled(row, outline_width=2, outline_color=theme.PRIMARY)
+            widgets.styled(row, outline_width=theme.HAIRLINE, outline_color=theme.PRIMARY)
         widgets.icon_button(row, icons.TRASH, lambda: self._confirm_delete(id, title), theme.MUTED)
 
     def _new(self) -> None:
         self._page.close()
-        start_new(self._parts)
+        start_new(self._parts.conversations)
 
     def _open(self, id: int) -> None:
         self._parts.conversations.select(id)
@@ -69,7 +67,7 @@ class ConversationList:
             try:
                 self._parts.agent.delete_session(id)
             except Failure as refusal:
-                self._page.complain(str(refusal))
+                self._page.complain(refusal.message)
 
         text = f"“{title}” will be gone for good."
         self._page.shell.dialog.confirm("Delete this conversation?", text, "Keep", "Delete", delete)

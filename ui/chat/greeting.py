@@ -1,12 +1,13 @@
 """What an empty conversation shows: things to try, or how to get a model."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
+    from agent.agent import Agent
     from ui.page import Page
 
 SUGGESTIONS = ("Put eggs on my shopping note", "How is this device doing?", "What can you do?")
@@ -16,15 +17,19 @@ NO_MODEL = "Choose a service here, or plug in USB and run “tabclaw setup” on
 
 class Greeting:
     def __init__(
-        self, page: "Page", parts: Any, send: Callable[[str], Any], choose_model: Callable[[], Any]
+        self,
+        page: "Page",
+        agent: Agent,
+        send: Callable[[str], object],
+        choose_model: Callable[[], object],
     ) -> None:
         self._page = page
-        self._agent = parts.agent
+        self._agent = agent
         self._send = send
         self._choose_model = choose_model
-        self._shown: Any = None
-        self._extras: list[Any] = []  # What makes way for the keyboard.
-        self._area = widgets.column(page.root, flex_grow=1, height=0, pad_hor=36)
+        self._shown: bool | None = None
+        self._extras: list[lv.obj] = []  # What makes way for the keyboard.
+        self._area = widgets.column(page.root, flex_grow=1, height=0, pad_hor=theme.SPACE_9)
         widgets.on_tap(self._area, page.shell.keyboard.hide)
         widgets.on(self._area, lv.EVENT.SIZE_CHANGED, self._fit)
 
@@ -43,18 +48,18 @@ class Greeting:
 
     def _invite(self) -> None:
         state = widgets.empty_state(self._area, icons.MODEL, "How can I help?", INVITATION)
-        suggestions = widgets.column(state, pad_gap=theme.SPACE_SMALL)
+        suggestions = widgets.stack(state)
         for text in SUGGESTIONS:
             self._suggest(suggestions, text)
         self._extras = [state.get_child(0), suggestions]
         self._fit()
 
-    def _suggest(self, parent: Any, text: str) -> None:
+    def _suggest(self, parent: lv.obj, text: str) -> None:
         widgets.list_row(parent, text, lambda: self._send(text), mark="")
 
     def _ask_for_model(self) -> None:
         state = widgets.empty_state(self._area, icons.MODEL, "No model yet", NO_MODEL)
-        widgets.button(state, "Set a model", self._choose_model, width=340)
+        widgets.button(state, "Set a model", self._choose_model, width=theme.LONE_BUTTON)
         self._status = widgets.paragraph(state, "", "small", theme.ACCENT)
         self._extras = [state.get_child(0)]
 

@@ -1,6 +1,6 @@
 """The live cell of a running turn, and the worklog that it shares with a finished one."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
@@ -9,62 +9,58 @@ from ui import icons, theme, widgets, wording
 if TYPE_CHECKING:
     from agent.turn import Turn
 
+_TIME_WIDTH, _STOP_WIDTH, _HEAD_PAD = 84, 124, 9
+
 
 class Worklog:
-    """Puts its arrow in `head`, and its entries below. They exist only while it is open."""
+    """A turn's log: an arrow in `head`, and below it entries that exist only while it is open."""
 
-    def __init__(self, cell: Any, head: Any) -> None:
+    def __init__(self, cell: lv.obj, head: lv.obj) -> None:
         self._cell = cell
         self._arrow = widgets.label(head, icons.EXPAND, "icon", theme.MUTED)
-        self._list: Any = None
+        self._list: lv.obj | None = None
 
-    def toggle(self, entries: list[Any]) -> None:
+    def toggle(self, entries: list[tuple[int, str]]) -> None:
         self._arrow.set_text(icons.EXPAND if self._list else icons.COLLAPSE)
         if self._list:
             self._list.delete()
             self._list = None
             return
-        self._list = widgets.column(self._cell, pad_all=24, pad_top=8, pad_gap=10)
+        self._list = widgets.column(
+            self._cell, pad_all=theme.SPACE_6, pad_top=theme.SPACE_2, pad_gap=theme.LABEL_GAP
+        )
         self.update(entries)
         self._cell.update_layout()
         self._cell.scroll_to_view_recursive(False)
 
-    def update(self, entries: list[Any]) -> None:
+    def update(self, entries: list[tuple[int, str]]) -> None:
         if not self._list:
             return
         self._list.clean()
         for elapsed_ms, text in entries or [(0, "Started")]:
             entry = widgets.box(self._list, flex_flow=lv.FLEX_FLOW.ROW)
-            widgets.label(
-                entry, wording.minutes(elapsed_ms // 1000), "small", theme.MUTED, width=84
-            )
+            time = wording.minutes(elapsed_ms // 1000)
+            widgets.label(entry, time, "small", theme.MUTED, width=_TIME_WIDTH)
             widgets.paragraph(entry, text, "small", flex_grow=1)
 
 
 class ProgressCell:
-    def __init__(self, parent: Any, turn: "Turn", stop: Callable[[], Any]) -> None:
-        self.turn = turn
-        self._shown: tuple[Any, ...] = (None, None, None)
-        self._cell = widgets.column(
-            parent, radius=theme.RADIUS_CARD, border_width=2, border_color=theme.BORDER
-        )
-        top = widgets.row(self._cell, pad_all=12, pad_gap=4)
-        head = widgets.touchable(
-            top,
-            lambda: self._worklog.toggle(turn.worklog),
-            flex_grow=1,
-            pad_ver=9,
-            pad_hor=12,
-        )
+    def __init__(self, parent: lv.obj, turn: "Turn", stop: Callable[[], object]) -> None:
+        self._turn = turn
+        self._shown: tuple[object, ...] = (None, None, None)
+        self._cell = widgets.outlined(widgets.column(parent, radius=theme.RADIUS_CARD))
+        top = widgets.row(self._cell, pad_all=theme.SPACE_3, pad_gap=theme.SPACE_1)
+        look = {"flex_grow": 1, "pad_ver": _HEAD_PAD, "pad_hor": theme.SPACE_3}
+        head = widgets.touchable(top, lambda: self._worklog.toggle(turn.worklog), **look)
         widgets.spinner(head)
         texts = widgets.column(head, flex_grow=1)
         self._phase = widgets.paragraph(texts, "", "bold")
         self._detail = widgets.line(texts, "", "small", theme.MUTED)
         self._worklog = Worklog(self._cell, head)
-        widgets.button(top, "Stop", stop, "secondary", width=124)
+        widgets.button(top, "Stop", stop, "secondary", width=_STOP_WIDTH)
 
     def refresh(self) -> None:
-        turn = self.turn
+        turn = self._turn
         latest = turn.worklog[-1] if turn.worklog else None
         facts = [wording.minutes(turn.elapsed_ms // 1000)]
         if turn.steps:

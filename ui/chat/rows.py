@@ -1,6 +1,6 @@
 """The widget for each kind of row in a conversation."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
@@ -8,43 +8,49 @@ from ui import icons, theme, widgets, wording
 from ui.chat.progress import Worklog
 from ui.markdown.view import MarkdownView
 
-USER_BUBBLE_MAX_PX = 560
-_BUBBLE: dict[str, Any] = {"pad_hor": theme.SPACE_LARGE, "pad_ver": 22, "radius": theme.RADIUS_CARD}
+if TYPE_CHECKING:
+    from memory.messages import Message
+
+_BUBBLE_PAD = 22
+_BUBBLE = {"pad_hor": theme.SPACE_LARGE, "pad_ver": _BUBBLE_PAD, "radius": theme.RADIUS_CARD}
 
 
-def build(parent: Any, row: dict[str, Any]) -> tuple[Any, MarkdownView | None]:
+def build(parent: lv.obj, row: Message, screen_width: int) -> tuple[lv.obj, MarkdownView | None]:
     """The widget and, for a reply, the view that has yet to draw it."""
     if row["role"] == "assistant":
         bubble, view = reply(parent)
         view.feed(row["content"] + "\n")
         return bubble, view
-    return {"user": _message, "work": _work, "notice": _notice}[row["role"]](parent, row), None
+    if row["role"] == "user":
+        return _message(parent, row, screen_width * 7 // 9), None
+    return (_work if row["role"] == "work" else _notice)(parent, row), None
 
 
-def reply(parent: Any) -> tuple[Any, MarkdownView]:
+def reply(parent: lv.obj) -> tuple[lv.obj, MarkdownView]:
     bubble = widgets.box(parent, bg_color=theme.SURFACE, **_BUBBLE)
     return bubble, MarkdownView(bubble)
 
 
-def _message(parent: Any, row: dict[str, Any]) -> Any:
-    line = widgets.row(parent, flex_main_place=lv.FLEX_ALIGN.END, pad_top=8)
+def _message(parent: lv.obj, row: Message, max_width: int) -> lv.obj:
+    line = widgets.row(parent, flex_main_place=lv.FLEX_ALIGN.END, pad_top=theme.SPACE_2)
     # The padding is the box's: LVGL leaves a label's own out when it wraps to `max_width`.
     widgets.label(
         widgets.box(line, width=widgets.FIT, bg_color=theme.PRIMARY, **_BUBBLE),
         row["content"].replace("\r\n", "\n"),
-        max_width=USER_BUBBLE_MAX_PX - 2 * _BUBBLE["pad_hor"],
+        max_width=max_width - 2 * _BUBBLE["pad_hor"],
         text_line_space=theme.LINE_GAP,
     )
     return line
 
 
-def _work(parent: Any, row: dict[str, Any]) -> Any:
-    cell = widgets.column(
-        parent, radius=theme.RADIUS_CARD, border_width=2, border_color=theme.SURFACE
-    )
-    head = widgets.touchable(
-        cell, lambda: worklog.toggle(row["log"]), height=theme.TOUCH_MIN, pad_hor=24, radius=28
-    )
+def _work(parent: lv.obj, row: Message) -> lv.obj:
+    cell = widgets.outlined(widgets.column(parent, radius=theme.RADIUS_CARD), theme.SURFACE)
+    look = {
+        "height": theme.TOUCH_MIN,
+        "pad_hor": theme.SPACE_6,
+        "radius": theme.RADIUS_CARD - theme.HAIRLINE,
+    }
+    head = widgets.touchable(cell, lambda: worklog.toggle(row["log"]), **look)
     widgets.label(head, icons.TOOL, "icon", theme.MUTED)
     steps, took = wording.count(row["steps"], "step"), wording.duration(row["elapsed_ms"])
     widgets.line(head, f"{steps} in {took}", "small", theme.MUTED, flex_grow=1)
@@ -52,13 +58,12 @@ def _work(parent: Any, row: dict[str, Any]) -> Any:
     return cell
 
 
-def _notice(parent: Any, row: dict[str, Any]) -> Any:
+def _notice(parent: lv.obj, row: Message) -> lv.obj:
     is_error = row["outcome"] == "error"
     icon, color = (icons.ALERT, theme.DANGER) if is_error else (icons.STOP, theme.MUTED)
-    border = theme.DANGER if is_error else theme.SURFACE
-    notice = widgets.row(parent, border_width=2, border_color=border, **(_BUBBLE | {"pad_hor": 24}))
+    notice = widgets.row(parent, **(_BUBBLE | {"pad_hor": theme.SPACE_6}))
     widgets.label(notice, icon, "icon", color)
     widgets.paragraph(
         notice, row["content"], "body", theme.TEXT if is_error else color, flex_grow=1
     )
-    return notice
+    return widgets.outlined(notice, theme.DANGER if is_error else theme.SURFACE)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
@@ -12,6 +12,7 @@ from ui.chat import rows
 if TYPE_CHECKING:
     from agent.turn import Turn
     from memory.conversation import Conversation
+    from memory.messages import Message
     from ui.markdown.view import MarkdownView
     from ui.page import Page
 
@@ -23,14 +24,15 @@ NEAR_END_PX = 60
 
 
 class Transcript:
-    """`reload` puts the window back on the newest rows. `foot` holds cells that follow them."""
+    """The rows in view, and below them `foot`. `reload` puts it back on the newest rows."""
 
-    def __init__(self, page: "Page", body: Any, reload: Callable[[], None]) -> None:
+    def __init__(self, page: "Page", body: lv.obj, reload: Callable[[], None]) -> None:
         self._body = body
+        self._screen_width = page.shell.display.width
         self._reload = reload
         self._earlier = widgets.button(body, "Earlier messages", self._load_earlier, "secondary")
-        self._rows = widgets.column(body, pad_gap=theme.SPACE_SMALL)
-        self.foot = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+        self._rows = widgets.stack(body)
+        self.foot = widgets.stack(body)
         self._to_latest = widgets.icon_button(
             body, icons.LATEST, self._show_latest, bg_color=theme.RAISED, align=lv.ALIGN.BOTTOM_MID
         )
@@ -44,10 +46,10 @@ class Transcript:
     def _reset(self) -> None:
         self._count = 0
         self._cursor: int | None = None
-        self._older_rows: list[dict[str, Any]] = []  # Fetched, and waiting to go in at the top.
+        self._older_rows: list[Message] = []  # Fetched, and waiting to go in at the top.
         self._older_view: MarkdownView | None = None
         self._unfinished: list[MarkdownView] = []
-        self._live: tuple[Any, MarkdownView] | None = None
+        self._live: tuple[lv.obj, MarkdownView] | None = None
         self._is_in_the_past = False  # The newest rows made room for older ones.
         self._set_following(True)
 
@@ -66,7 +68,7 @@ class Transcript:
         self._reset()
         self._fetch()
 
-    def append(self, row: dict[str, Any]) -> Any:
+    def append(self, row: Message) -> lv.obj:
         widget, view = self._add(row)
         if view:
             self._unfinished.append(view)
@@ -106,13 +108,13 @@ class Transcript:
         if self._is_in_the_past:
             return
         if turn.steps:
-            work = {"steps": turn.steps, "elapsed_ms": turn.elapsed_ms, "log": turn.worklog}
-            summary = self.append(work | {"role": "work"})
+            steps, took, log = turn.steps, turn.elapsed_ms, turn.worklog
+            summary = self.append({"role": "work", "steps": steps, "elapsed_ms": took, "log": log})
             if self._live:
                 summary.move_to_index(self._count - 2)
         self.end_stream(turn.reply if turn.outcome == "done" else "")
         if turn.outcome != "done":
-            self.append({"role": "notice", "outcome": turn.outcome, "content": turn.reply})
+            self.append({"role": "notice", "outcome": str(turn.outcome), "content": turn.reply})
 
     def follow(self) -> None:
         """Keeps the newest row in view, until the user scrolls away."""
@@ -149,9 +151,9 @@ class Transcript:
         self._is_following = is_following
         widgets.show(self._to_latest, not is_following)
 
-    def _add(self, row: dict[str, Any]) -> tuple[Any, "MarkdownView | None"]:
+    def _add(self, row: Message) -> tuple[lv.obj, "MarkdownView | None"]:
         self._count += 1
-        return rows.build(self._rows, row)
+        return rows.build(self._rows, row, self._screen_width)
 
     async def _draw_forever(self) -> None:
         while True:

@@ -1,4 +1,4 @@
-"""Splits a line into runs of one style. A mark that is never closed stays as text."""
+"""A line's runs of one style. A mark that is never closed stays as text."""
 
 BOLD, ITALIC, STRUCK, CODE, LINK, ADDRESS = 1, 2, 4, 8, 16, 32
 

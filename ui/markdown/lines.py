@@ -1,4 +1,4 @@
-"""Cuts streaming text into lines, and says what kind each is. Every byte is looked at once."""
+"""The lines of streaming text, and the kind of each. Every byte is looked at once."""
 
 from system.text import boundary
 

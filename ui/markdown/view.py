@@ -1,6 +1,6 @@
-"""Draws Markdown as it arrives. A finished line is drawn once; only the last one is redrawn."""
+"""The view of Markdown that is arriving. A finished line is drawn once; the last is redrawn."""
 
-from typing import Any
+import lvgl as lv
 
 from ui import theme, widgets
 from ui.markdown import blocks, lines
@@ -8,23 +8,22 @@ from ui.markdown import blocks, lines
 LINES_PER_DRAW = 16
 MAX_STYLED_BLOCKS = 200  # Later lines share plain labels, so a huge reply needs few widgets.
 SHARED_LABEL_BYTES = 1500
-PARAGRAPH_GAP_PX = 14
 
 
 class MarkdownView:
-    def __init__(self, parent: Any) -> None:
+    def __init__(self, parent: lv.obj) -> None:
         self._root = widgets.column(parent, pad_gap=theme.LINE_GAP + 1)
         self._lines = lines.Lines()
         self._blocks = 0
         self._wants_gap = False
         self._fence = b""
         self._fence_indent = 0
-        self._inset: Any = None  # The block of code, or the table, that is being filled.
+        self._inset: lv.obj | None = None  # The block of code, or the table, that is being filled.
         self._header: list[bytes] = []
         self._follows_header = False
         self._shared: list[bytes] = []  # Lines of code or plain text that will share a label.
         self._shared_bytes = 0
-        self._tail: Any = None  # The widget for all that is not final yet.
+        self._tail: lv.obj | None = None  # The widget for all that is not final yet.
 
     def feed(self, piece: str) -> None:
         """A line break after the last piece makes its line final."""
@@ -54,7 +53,7 @@ class MarkdownView:
             self._end_inset()
             self._share(line)
         elif fence:
-            self._start_inset()
+            self._inset = self._new_inset()
             self._fence, self._fence_indent = fence, line.find(fence)
         else:
             self._add_block(*lines.classify(line))
@@ -77,16 +76,17 @@ class MarkdownView:
             return
         cells = lines.cells(row)
         if not self._inset:
-            self._start_inset()
+            self._inset = self._new_inset()
             self._header = cells
         blocks.table_row(self._inset, cells, self._header)
         self._blocks += 1
 
-    def _start_inset(self) -> None:
+    def _new_inset(self) -> lv.obj:
         self._end_inset()
         self._wants_gap = True
-        self._inset = self._spaced(blocks.inset(self._root))
+        inset = self._spaced(blocks.inset(self._root))
         self._blocks += 1
+        return inset
 
     def _end_inset(self) -> None:
         if self._inset:
@@ -103,11 +103,11 @@ class MarkdownView:
         self._label_for(self._shared)
         self._shared, self._shared_bytes = [], 0
 
-    def _label_for(self, shared: list[bytes]) -> Any:
+    def _label_for(self, shared: list[bytes]) -> lv.obj | None:
         if not shared:
             return None
         text = b"\n".join(shared)
-        if self._fence:
+        if self._fence and self._inset:
             return blocks.code(self._inset, text)
         return widgets.paragraph(self._root, text.decode())
 
@@ -123,7 +123,7 @@ class MarkdownView:
         indent = self._fence_indent if self._fence else 0
         return line[:indent].lstrip() + line[indent:]
 
-    def _spaced(self, widget: Any) -> Any:
+    def _spaced(self, widget: lv.obj) -> lv.obj:
         if self._wants_gap and self._blocks:
-            widgets.styled(widget, margin_top=PARAGRAPH_GAP_PX)
+            widgets.styled(widget, margin_top=blocks.PARAGRAPH_GAP_PX)
         return widget

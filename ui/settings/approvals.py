@@ -1,13 +1,16 @@
 """How much the agent may do unasked, what it is always allowed, and what was decided."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import keys
 from ui import icons, theme, widgets
-from ui.settings.store import save
+from ui.settings.store import option
 
 if TYPE_CHECKING:
+    from tools_registry.audit import Audit
+    from tools_registry.grants import Grants
     from ui.page import Page
+    from ui.parts import ScreenParts
 
 MAX_SHOWN_DECISIONS = 30
 _AUTONOMY = (
@@ -28,35 +31,26 @@ _DECIDERS = {
 }
 
 
-def summary(parts: Any) -> str:
+def summary(parts: ScreenParts) -> str:
     return next(title for name, title, _ in _AUTONOMY if name == parts.settings[keys.AUTONOMY])
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: ScreenParts) -> None:
     body = page.layout("Autonomy")
     widgets.caption(body, "How much the agent may do without asking you.")
-
-    def add_level(name: str, title: str, detail: str) -> None:
-        def choose() -> None:
-            if save(page, parts.settings, autonomy=name):
-                page.close()
-
-        mark = icons.CHECK if name == parts.settings[keys.AUTONOMY] else ""
-        widgets.list_row(body, title, choose, detail, mark=mark)
-
     for level in _AUTONOMY:
-        add_level(*level)
+        option(page, body, parts.settings, keys.AUTONOMY, *level)
     widgets.caption(body, "Your answers")
-    widgets.list_row(body, "Always allowed", lambda: page.push(_grants, parts))
-    widgets.list_row(body, "Audit log", lambda: page.push(_audit, parts))
+    widgets.list_row(body, "Always allowed", lambda: page.push(_grants, parts.grants))
+    widgets.list_row(body, "Audit log", lambda: page.push(_audit, parts.audit))
 
 
-def _grants(page: "Page", parts: Any) -> None:
+def _grants(page: Page, grants: Grants) -> None:
     body = page.layout("Always allowed")
 
     def add_row(grant: str) -> None:
         def revoke() -> None:
-            parts.grants.revoke(grant)
+            grants.revoke(grant)
             fill()
 
         def confirm() -> None:
@@ -67,23 +61,23 @@ def _grants(page: "Page", parts: Any) -> None:
 
     def fill() -> None:
         body.clean()
-        for grant in reversed(parts.grants.always):
+        for grant in reversed(grants.always):
             add_row(grant)
-        if not parts.grants.always:
+        if not grants.always:
             text = "When you answer an approval with Always, you can take it back here."
             widgets.empty_state(body, icons.SHIELD, "Nothing yet", text)
 
     fill()
 
 
-def _audit(page: "Page", parts: Any) -> None:
+def _audit(page: Page, audit: Audit) -> None:
     body = page.layout("Audit log")
-    entries = parts.audit.latest(MAX_SHOWN_DECISIONS)
+    entries = audit.latest(MAX_SHOWN_DECISIONS)
     if not entries:
         text = "Each risky action is recorded here, with who allowed or denied it."
         widgets.empty_state(body, icons.SHIELD, "No decisions yet", text)
     for entry in entries:
-        card = widgets.card(body, radius=theme.RADIUS_CONTROL, pad_gap=6)
+        card = widgets.card(body, radius=theme.RADIUS_CONTROL, pad_gap=theme.LINE_GAP + 1)
         decision = _DECISIONS.get(entry["decision"], "Allowed")
         decider = _DECIDERS.get(entry["by"], "for " + entry["by"])
         color = theme.DANGER if entry["decision"] == "deny" else theme.SUCCESS

@@ -1,9 +1,10 @@
 """A slider for a setting that is a percentage."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from system.events import SETTINGS_CHANGED
 from ui import theme, widgets
 from ui.settings.store import save
 
@@ -15,20 +16,25 @@ if TYPE_CHECKING:
 
 def slider(
     page: "Page",
-    body: Any,
+    body: lv.obj,
     settings: "Settings",
     setting: Setting[int],
     icon: str,
     lowest: int,
-    on_move: Callable[[int], Any] = lambda value: None,
-) -> Any:
+    on_move: Callable[[int], object] = lambda value: None,
+) -> lv.obj:
     key = setting.key
     card = widgets.card(body, radius=theme.RADIUS_CONTROL, pad_bottom=0, pad_gap=0)
-    heading = widgets.row(card, pad_gap=24)
+    heading = widgets.row(card, pad_gap=theme.SPACE_6)
     widgets.label(heading, icon, "icon", theme.ACCENT)
     widgets.line(heading, key[0].upper() + key[1:], flex_grow=1)
     figure = widgets.label(heading, "", "body", theme.MUTED)
-    control = widgets.slider(widgets.row(card, height=108, pad_hor=24), lowest, 100, lowest)
+    control = widgets.slider(
+        widgets.row(card, height=theme.TOUCH_MIN + theme.SPACE_5, pad_hor=theme.SPACE_6),
+        lowest,
+        100,
+        lowest,
+    )
 
     def moved() -> None:
         figure.set_text(f"{control.get_value()}%")
@@ -44,6 +50,6 @@ def slider(
 
     widgets.on(control, lv.EVENT.VALUE_CHANGED, moved)
     widgets.on(control, lv.EVENT.RELEASED, lifted)
-    page.after(("settings_changed",), show_stored)
+    page.after((SETTINGS_CHANGED,), show_stored)
     show_stored()
     return control

@@ -1,6 +1,6 @@
 """The list of settings, made of the rows that the core and the features have added."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
@@ -12,22 +12,31 @@ if TYPE_CHECKING:
     from ui.page import Page
     from ui.parts import ScreenParts
 
+_ICON_WIDTH = 60
+_TITLE_X = theme.SPACE_LARGE + _ICON_WIDTH + theme.SPACE_2
+
 
 def build(page: Page, parts: ScreenParts) -> None:
     body, shell = page.layout("Settings"), page.shell
     summaries = []
     followed = {SETTINGS_CHANGED}
 
-    def add_row(card: Any, row: SettingsRow) -> None:
+    def add_row(card: lv.obj, row: SettingsRow) -> None:
         if card.get_child_count():
-            rule = widgets.box(card, pad_left=96, pad_right=theme.SPACE_LARGE)
-            widgets.box(rule, height=2, bg_color=theme.RAISED)
-        look = {"height": theme.TOUCH_MIN, "pad_left": 28, "pad_right": 16, "pad_gap": 8}
+            rule = widgets.box(card, pad_left=_TITLE_X, pad_right=theme.SPACE_LARGE)
+            widgets.box(rule, height=theme.HAIRLINE, bg_color=theme.RAISED)
+        look = {
+            "height": theme.TOUCH_MIN,
+            "pad_left": theme.SPACE_LARGE,
+            "pad_right": theme.SPACE_SMALL,
+            "pad_gap": theme.SPACE_2,
+        }
         line = widgets.touchable(card, lambda: page.push(shell.build, row.module), **look)
-        widgets.label(line, row.icon, "icon", theme.ACCENT, width=60)
-        widgets.label(line, row.title, pad_right=8)
-        right = {"flex_grow": 1, "text_align": lv.TEXT_ALIGN.RIGHT}
-        value = widgets.line(line, "", "small", theme.MUTED, **right)
+        widgets.label(line, row.icon, "icon", theme.ACCENT, width=_ICON_WIDTH)
+        widgets.label(line, row.title, pad_right=theme.SPACE_2)
+        value = widgets.line(
+            line, "", "small", theme.MUTED, flex_grow=1, text_align=lv.TEXT_ALIGN.RIGHT
+        )
         widgets.label(line, icons.FORWARD, "icon", theme.MUTED)
         module = frames.load(row.module)
         if hasattr(module, "summary"):
@@ -39,7 +48,7 @@ def build(page: Page, parts: ScreenParts) -> None:
             widgets.set_text(value, widgets.printable(summary(parts)))
 
     for heading in frames.GROUPS:
-        group = widgets.column(body, pad_gap=8)
+        group = widgets.column(body, pad_gap=theme.SPACE_2)
         widgets.caption(group, heading)
         card = widgets.card(group, radius=theme.RADIUS_CONTROL, pad_all=0, pad_gap=0)
         for row in shell.rows:

@@ -1,6 +1,6 @@
-"""Chooses the service that answers, its key and its model."""
+"""The Model page: the service that answers, its key and its model."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.providers.errors import ModelError
 from agent.providers.profiles import GENERIC, PRESETS, Profile, profile_for
@@ -14,13 +14,14 @@ from ui.settings.store import save
 
 if TYPE_CHECKING:
     from ui.page import Page
+    from ui.parts import ScreenParts
 
 
-def summary(parts: Any) -> str:
-    return str(parts.settings[keys.LLM_MODEL]) if parts.model.is_configured else "Not set"
+def summary(parts: ScreenParts) -> str:
+    return parts.settings[keys.LLM_MODEL] if parts.model.is_configured else "Not set"
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: ScreenParts) -> None:
     body = page.layout("Model")
     widgets.caption(body, "Which service should answer?")
     settings = parts.settings
@@ -38,7 +39,9 @@ def build(page: "Page", parts: Any) -> None:
         add_row(profile)
 
 
-def _form(page: "Page", parts: Any, profile: Profile, is_in_use: bool, services: "Page") -> None:
+def _form(
+    page: "Page", parts: ScreenParts, profile: Profile, is_in_use: bool, services: "Page"
+) -> None:
     body = page.layout(profile.label)
     settings = parts.settings
     stored_address = settings[keys.LLM_BASE_URL]
@@ -63,7 +66,7 @@ def _form(page: "Page", parts: Any, profile: Profile, is_in_use: bool, services:
             page.complain(str(error))
         else:
             page.shell.banners.clear(page)
-            page.push(model_list.build, parts, service, model.text.strip(), choose)
+            page.push(model_list.build, parts.model, service, model.text.strip(), choose)
 
     def choose(name: str) -> None:
         model.text = name
@@ -74,24 +77,35 @@ def _form(page: "Page", parts: Any, profile: Profile, is_in_use: bool, services:
         if problem or not model.text.strip():
             page.complain(problem or "Type the model's name.")
             return
-        values: dict[str, Any] = {"llm_base_url": base_url, "llm_api_key": api_key}
+        values: dict[str, object] = {"llm_base_url": base_url, "llm_api_key": api_key}
         values |= {"llm_model": model.text, "llm_provider": provider}
         if not is_same_address or model.text != settings[keys.LLM_MODEL]:
             values["llm_context_tokens"] = 0
         if save(page, settings, **values):
             services.close()
 
-    def field(title: str, placeholder: str, **options: Any) -> Field:
+    def field(
+        title: str, placeholder: str, text: str = "", size: int = 512, is_secret: bool = False
+    ) -> Field:
         widgets.caption(body, title)
-        return Field(page, body, placeholder, enter="Save", on_enter=submit, **options)
+        return Field(
+            page,
+            body,
+            placeholder,
+            text=text,
+            max_chars=size,
+            is_secret=is_secret,
+            enter="Save",
+            on_enter=submit,
+        )
 
     hint = "Saved. Type to replace it" if stored_key else "Required"
     hint = hint if stored_key or profile.needs_key else "Optional"
-    key = field("API key", hint, is_secret=True, max_chars=2048)
+    key = field("API key", hint, size=2048, is_secret=True)
     name = settings[keys.LLM_MODEL] if is_in_use else profile.model
-    model = field("Model", "Model name", text=name, max_chars=200)
+    model = field("Model", "Model name", name, 200)
     widgets.button(body, "Choose from the service's list", list_models, "secondary")
-    address = field("Address", "https://…", text=stored_address if is_in_use else profile.base_url)
+    address = field("Address", "https://…", stored_address if is_in_use else profile.base_url)
     if not profile.needs_key:
         widgets.caption(body, "Use the address that the server has on your network.")
     widgets.caption(body, "A long key is easier from a computer: plug in USB, run tabclaw setup.")

@@ -1,13 +1,16 @@
 """The models that a service offers at this moment, to choose one from."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
+
+import lvgl as lv
 
 from agent.providers.errors import ModelError
 from system import text
-from ui import icons, theme, widgets
+from ui import icons, states, theme, widgets
 from ui.field import Field
 
 if TYPE_CHECKING:
+    from agent.providers.model import Model
     from agent.providers.service import Service
     from ui.page import Page
 
@@ -16,45 +19,47 @@ MAX_NAME_BYTES = 200  # What the setting holds.
 
 
 def build(
-    page: "Page", parts: Any, service: "Service", current: str, choose: Callable[[str], None]
+    page: "Page", model: Model, service: "Service", current: str, choose: Callable[[str], None]
 ) -> None:
     body = page.layout("Models")
 
     async def load() -> None:
-        body.clean()
-        waiting = widgets.centered(body, flex_grow=1, pad_gap=theme.SPACE_LARGE)
-        widgets.spinner(waiting)
-        widgets.paragraph(waiting, f"Asking {service.label}…", "body", theme.MUTED)
+        states.waiting(body, f"Asking {service.label}…")
         try:
-            names = await parts.model.list_models(service)
+            names = await model.list_models(service)
         except ModelError as error:
             show_nothing(icons.ALERT, "No list", str(error))
             return
         names = [name for name in names if name and name == text.one_line(name, MAX_NAME_BYTES)]
         if names:
             body.clean()
-            _List(page, body, names, current, choose)
+            _ModelList(page, body, names, current, choose)
         else:
             show_nothing(icons.MODEL, "No models", f"{service.label} lists none. Type its name.")
 
     def show_nothing(icon: str, title: str, reason: str) -> None:
         body.clean()
         state = widgets.empty_state(body, icon, title, reason)
-        widgets.button(state, "Try again", lambda: page.spawn(load), width=340)
+        widgets.button(state, "Try again", lambda: page.spawn(load), width=theme.LONE_BUTTON)
 
     page.spawn(load)
 
 
-class _List:
+class _ModelList:
     def __init__(
-        self, page: "Page", body: Any, names: list[str], current: str, choose: Callable[[str], None]
+        self,
+        page: "Page",
+        body: lv.obj,
+        names: list[str],
+        current: str,
+        choose: Callable[[str], None],
     ) -> None:
         self._page = page
         self._names = sorted(names, key=lambda name: (name != current, name.lower()))
         self._current = current
         self._choose = choose
         self._field = Field(page, body, "Search", max_chars=80, on_change=self._search)
-        self._results = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+        self._results = widgets.stack(body)
         self._search()
 
     def _search(self) -> None:

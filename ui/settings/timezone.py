@@ -1,11 +1,11 @@
-"""Finds a time zone by a part of its name."""
+"""The Time zone page, which finds one by a part of its name."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import keys, zones
-from ui import icons, theme, widgets
+from ui import widgets
 from ui.field import Field
-from ui.settings.store import save
+from ui.settings.store import option
 
 if TYPE_CHECKING:
     from ui.page import Page
@@ -22,18 +22,10 @@ def summary(parts: ScreenParts) -> str:
     return parts.settings[keys.TIMEZONE]
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: ScreenParts) -> None:
     body = page.layout("Time zone")
     names = zones.names()
     current = parts.settings[keys.TIMEZONE]
-
-    def add_row(name: str) -> None:
-        def choose() -> None:
-            if save(page, parts.settings, timezone=name):
-                page.close()
-
-        mark = icons.CHECK if name == current else ""
-        widgets.list_row(results, name.replace("_", " "), choose, mark=mark)
 
     def search() -> None:
         wanted = field.text.strip().lower().replace(" ", "_")
@@ -43,12 +35,12 @@ def build(page: "Page", parts: Any) -> None:
             found = [current] + [name for name in COMMON.split() if name != current]
         results.clean()
         for name in found[:MAX_RESULTS]:
-            add_row(name)
+            option(page, results, parts.settings, keys.TIMEZONE, name, name.replace("_", " "))
         if len(found) > MAX_RESULTS and wanted:
             widgets.caption(results, f"{len(found) - MAX_RESULTS} more. Keep typing.")
         elif not found:
             widgets.caption(results, "No zone has that name. Try the nearest large city.")
 
     field = Field(page, body, "Search for a city", max_chars=40, on_change=search)
-    results = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+    results = widgets.stack(body)
     search()

@@ -1,7 +1,10 @@
-"""Lists the networks in range, and joins one."""
+"""The Wi-Fi page: the networks in range, and the form that joins one."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
+import lvgl as lv
+
+from system import keys
 from system.events import WIFI
 from ui import icons, theme, widgets
 from ui.field import Field
@@ -30,12 +33,12 @@ def _state(wifi: Wifi) -> str:
     return wifi.reason or "Not connected"
 
 
-def build(page: "Page", parts: Any, on_joined: Callable[[], Any] = lambda: None) -> None:
+def build(page: "Page", parts: ScreenParts, on_joined: Callable[[], object] = lambda: None) -> None:
     body = page.layout("Wi-Fi")
     _follow_state(page, widgets.paragraph(widgets.card(body), ""), parts.wifi)
     widgets.caption(body, "Networks")
-    networks = widgets.column(body, pad_gap=theme.SPACE_SMALL)
-    is_scanning = [False]
+    networks = widgets.stack(body)
+    is_scanning = False
 
     def join(ssid: str, is_secure: bool) -> None:
         page.push(_join, parts, ssid, is_secure, on_joined)
@@ -47,15 +50,16 @@ def build(page: "Page", parts: Any, on_joined: Callable[[], Any] = lambda: None)
         widgets.list_row(networks, ssid, lambda: join(ssid, secure), icon=icon, mark=mark)
 
     async def scan() -> None:
-        if is_scanning[0]:
+        nonlocal is_scanning
+        if is_scanning:
             return
-        is_scanning[0] = True
+        is_scanning = True
         networks.clean()
-        waiting = widgets.row(networks, pad_all=theme.SPACE_LARGE, pad_gap=24)
+        waiting = widgets.row(networks, pad_all=theme.SPACE_LARGE, pad_gap=theme.SPACE_6)
         widgets.spinner(waiting)
         widgets.label(waiting, "Looking for networks…", "body", theme.MUTED)
         found = await parts.wifi.scan()
-        is_scanning[0] = False
+        is_scanning = False
         networks.clean()
         for network in found:
             add_row(network["ssid"], network["rssi"], network["secure"])
@@ -67,20 +71,22 @@ def build(page: "Page", parts: Any, on_joined: Callable[[], Any] = lambda: None)
     page.spawn(scan)
 
 
-def _follow_state(page: "Page", label: Any, wifi: "Wifi") -> None:
+def _follow_state(page: "Page", label: lv.obj, wifi: "Wifi") -> None:
     def show() -> None:
         label.set_text(_state(wifi))
         color = {"online": theme.SUCCESS, "failed": theme.DANGER}.get(wifi.state, theme.MUTED)
         widgets.set_color(label, color)
 
     show()
-    page.after(("wifi",), show)
+    page.after((WIFI,), show)
 
 
-def _join(page: "Page", parts: Any, ssid: str, is_secure: bool, on_joined: Any) -> None:
+def _join(
+    page: "Page", parts: ScreenParts, ssid: str, is_secure: bool, on_joined: Callable[[], object]
+) -> None:
     body = page.layout(ssid or "Other network")
     settings, wifi = parts.settings, parts.wifi
-    earlier = {key: settings.get(key) for key in ("wifi_ssid", "wifi_password")}
+    earlier = {each.key: settings[each] for each in (keys.WIFI_SSID, keys.WIFI_PASSWORD)}
     tried: dict[str, str] = {}
 
     def attempt() -> None:
@@ -115,11 +121,11 @@ def _join(page: "Page", parts: Any, ssid: str, is_secure: bool, on_joined: Any) 
         password = Field(
             page, body, "Password", max_chars=64, is_secret=True, enter="Join", on_enter=attempt
         )
-    state = widgets.paragraph(body, "", pad_all=8)
+    state = widgets.paragraph(body, "", pad_all=theme.SPACE_2)
     widgets.show(state, False)
     _follow_state(page, state, wifi)
     widgets.button(page.footer(), "Join", attempt)
-    page.after(("wifi",), finish_if_online)
+    page.after((WIFI,), finish_if_online)
     page.on_close(go_back_to_earlier)
     if page.field:
         page.focus(page.field)

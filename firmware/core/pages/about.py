@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def build(page: Page, parts: Parts) -> None:
     body = page.layout("About")
-    emblem = widgets.centered(body, pad_ver=40, pad_gap=theme.SPACE_SMALL)
+    emblem = widgets.centered(body, pad_ver=theme.SPACE_10, pad_gap=theme.SPACE_SMALL)
     widgets.badge(emblem, icons.MODEL)
     widgets.label(emblem, "tabclaw", "title")
     free_bytes = files.free_bytes("/flash")

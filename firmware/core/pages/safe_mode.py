@@ -1,4 +1,4 @@
-"""Says why the device is in safe mode, and offers the ways out of it."""
+"""The page of safe mode: why the device is in it, and the ways out."""
 
 from typing import TYPE_CHECKING
 
@@ -16,9 +16,9 @@ WHAT_RUNS = "Apps, schedules and chat services are off. Your data is untouched."
 def build(page: Page, parts: SafeParts) -> None:
     attempt = parts.attempt
     body = widgets.scroller(page.root)
-    emblem = widgets.centered(body, pad_ver=40, pad_gap=theme.SPACE_SMALL)
+    emblem = widgets.centered(body, pad_ver=theme.SPACE_10, pad_gap=theme.SPACE_SMALL)
     widgets.badge(emblem, icons.SHIELD, AMBER)
-    widgets.paragraph(emblem, "Safe mode", "title", pad_top=20)
+    widgets.paragraph(emblem, "Safe mode", "title", pad_top=theme.SPACE_5)
     widgets.paragraph(emblem, WHAT_RUNS, "body", theme.MUTED)
 
     card = widgets.card(body)

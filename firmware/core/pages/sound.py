@@ -6,7 +6,7 @@ import lvgl as lv
 
 from system import keys
 from system.errors import Failure
-from ui import frames, icons, pickers, widgets
+from ui import frames, icons, pickers, theme, widgets
 from ui.settings import levels
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class _Tests:
         for title, test in added:
             self._add_button(row, title, test)
         self._status = widgets.caption(body, "")
-        self._meter = widgets.column(body, pad_hor=8)
+        self._meter = widgets.column(body, pad_hor=theme.SPACE_2)
         self._set_level = widgets.sound_meter(self._meter)
         widgets.show(self._meter, False)
 

@@ -10,4 +10,4 @@ def attach(parts: Parts) -> None:
     from firmware.features.camera import commands, tools
 
     parts.registry.add_group(tools.group(parts.camera))
-    commands.attach(parts.serial, parts.camera)
+    parts.commands.add(commands.camera_commands(parts.camera))

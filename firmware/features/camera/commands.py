@@ -2,16 +2,17 @@
 
 from typing import TYPE_CHECKING
 
+from agent.caller import CABLE
 from system.errors import HardwareError
+from tools_registry.commands import Command
 
 if TYPE_CHECKING:
-    from channels.serial.line import SerialLine
     from drivers.camera.broker import Camera
     from system.shapes import JsonOut
     from tools_registry.request import Request
 
 
-def attach(line: SerialLine, camera: Camera) -> None:
+def camera_commands(camera: Camera) -> list[Command]:
     async def diagnose(request: Request) -> JsonOut:
         from drivers.camera import probe
 
@@ -22,4 +23,4 @@ def attach(line: SerialLine, camera: Camera) -> None:
             return reply | {"ok": False, "err": error.code, "detail": error.message}
         return reply | {"ok": True} | found
 
-    line.handle("hw_camera_diag", diagnose, slow=True)
+    return [Command("hw_camera_diag", CABLE, diagnose, is_slow=True)]

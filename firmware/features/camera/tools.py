@@ -1,6 +1,6 @@
-"""The model's eyes. It sees a photo for the rest of the turn in which a person allowed it."""
+"""The camera's tools. The model sees a photo for the rest of the turn in which it was allowed."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.camera.photos import Base64Photo
 from system.card import MEDIA
@@ -18,19 +18,19 @@ _SHOWN = {"shown": "The photo follows. After this reply, use camera_review to se
 
 
 def group(camera: Camera) -> Group:
-    def show(path: str, turn: Turn) -> dict[str, Any]:
+    def show(path: str, turn: Turn) -> dict[str, str]:
         photo = Base64Photo(camera.card, path)
         if not turn.is_detached:
             turn.photos.append(photo)
         return _SHOWN if not turn.is_detached else {}
 
     async def capture(arguments: JsonIn, turn: Turn) -> JsonOut:
-        _require_room(turn)
+        _check_photo_count(turn)
         photo = await camera.capture("the agent" if not turn.is_detached else "a tool call")
         return photo | show(photo["path"], turn)
 
     async def view(arguments: JsonIn, turn: Turn) -> JsonOut:
-        _require_room(turn)
+        _check_photo_count(turn)
         return {"path": _photo(arguments)} | show(_photo(arguments), turn)
 
     return Group(
@@ -59,6 +59,6 @@ def _photo(arguments: JsonIn) -> str:
     return resolve(MEDIA, arguments["path"], ("jpg", "jpeg"))
 
 
-def _require_room(turn: Turn) -> None:
+def _check_photo_count(turn: Turn) -> None:
     if not turn.is_detached and len(turn.photos) >= MAX_PHOTOS_IN_A_TURN:
         raise ToolError(f"too_many: one reply may use {MAX_PHOTOS_IN_A_TURN} photos. Answer now.")

@@ -1,6 +1,6 @@
 """The agent's folder on the owner's card. It may add files there, but never change or delete."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import files, text
 from system.card import AGENT
@@ -22,14 +22,15 @@ _MAX_OFFSET = (1 << 30) - 1
 def group(card: Card) -> Group:
     async def list_folder(arguments: JsonIn, turn: Turn) -> JsonOut:
         folder, offset = resolve(AGENT, arguments.get("path", "")), arguments.get("offset", 0)
-        entries: list[dict[str, Any]] = []
+        entries: list[JsonOut] = []
         page = {"path": folder, "entries": entries}
         with card:
             for index, (name, is_folder, size) in enumerate(card.entries(folder)):
                 if len(entries) == PAGE_ENTRIES:
                     return page | {"next_offset": index}
                 if index >= offset:
-                    entries.append({"name": name + "/"} if is_folder else _file(name, size))
+                    entry: JsonOut = {"name": name, "bytes": size}
+                    entries.append({"name": name + "/"} if is_folder else entry)
         return page
 
     async def read(arguments: JsonIn, turn: Turn) -> JsonOut:
@@ -80,10 +81,6 @@ def group(card: Card) -> Group:
             ),
         ],
     )
-
-
-def _file(name: str, size: int) -> dict[str, Any]:
-    return {"name": name, "bytes": size}
 
 
 def _text_file(arguments: JsonIn) -> str:

@@ -1,38 +1,48 @@
-"""Watches the battery, puts the screen to sleep, and turns the device off."""
+"""The battery's watch, the screen's sleep, and turning the device off."""
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from agent.events import TURN_FINISHED, TURN_STARTED
+from apps.runtime.events import APP_STARTED
 from drivers.devices import Unavailable
-from drivers.events import BATTERY
+from drivers.events import BATTERY, CAMERA, GESTURE, MICROPHONE
+from firmware.features.power.declared import SLEEP_ON_BATTERY_S, SLEEP_ON_USB_S
 from system import log
+from tools_registry.approvals import APPROVAL_REQUESTED
+from ui import icons, theme
+from ui.banners import Banner
 
 if TYPE_CHECKING:
     from drivers.devices import Devices
+    from drivers.events import Battery
     from system.events import Events
     from system.settings import Settings
+    from ui.shell import Shell
 
 POLL_MS = 1000
 LOW_PERCENT = 15
 RECOVERED_PERCENT = 20
 MIN_STEP_PERCENT = 2  # The voltage wavers with the load.
 
-_WAKING_EVENTS = ("approval_requested", "turn_started", "turn_finished", "app_started", "reminder")
-_PRIVACY_EVENTS = ("camera", "microphone")  # Their indicators must be seen.
-
 
 class Power:
-    """`battery` is the last `battery` event: `state`, `percent` and `low`."""
+    """The watch over the battery and the idle screen. `battery` is the last reading."""
 
-    def __init__(self, devices: Devices, settings: Settings, events: Events) -> None:
-        self.battery: dict[str, Any] = {"state": "unknown", "percent": None, "low": False}
-        self.screen = devices.get("screen")
+    def __init__(self, devices: Devices, settings: Settings, events: Events, shell: Shell) -> None:
+        self.battery: Battery = {"state": "unknown", "percent": None, "low": False}
+        self._screen = devices.get("screen")
         self._devices = devices
         self._settings = settings
         self._events = events
+        self._shell = shell
         self._sensing: set[str] = set()
-        events.subscribe(self._on_event)
+        wake = shell.wake = self._screen.wake
+        events.after((APPROVAL_REQUESTED, TURN_STARTED, TURN_FINISHED, APP_STARTED), wake)
+        events.on(GESTURE, lambda event: event["name"] == "lift" and wake())
+        events.on(CAMERA, lambda event: self._note_sensor(CAMERA, event["active"]))
+        events.on(MICROPHONE, lambda event: self._note_sensor(MICROPHONE, event["active"]))
 
     async def run(self) -> None:
         while True:
@@ -43,7 +53,7 @@ class Power:
     def sleep(self) -> bool:
         """Darkens the screen, unless the camera or microphone is on. All else goes on running."""
         if not self._sensing:
-            self.screen.sleep()
+            self._screen.sleep()
         return not self._sensing
 
     def turn_off(self) -> None:
@@ -52,13 +62,10 @@ class Power:
         self._devices.get("switches").power_off()
         raise Unavailable("The power stayed on. Unplug the USB cable and try again.")
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        kind = event["kind"]
-        if kind in _PRIVACY_EVENTS:
-            (self._sensing.add if event["active"] else self._sensing.discard)(kind)
-            self.screen.wake()
-        elif kind in _WAKING_EVENTS or (kind == "gesture" and event["name"] == "lift"):
-            self.screen.wake()
+    def _note_sensor(self, sensor: str, is_on: bool) -> None:
+        """Its indicator must be seen."""
+        (self._sensing.add if is_on else self._sensing.discard)(sensor)
+        self._screen.wake()
 
     def _check_battery(self) -> None:
         try:
@@ -72,14 +79,20 @@ class Power:
         if is_same and (percent is None or abs(percent - last["percent"]) < MIN_STEP_PERCENT):
             return
         if (state == "discharging") != (last["state"] == "discharging"):
-            self.screen.wake()  # The cable went in or came out.
+            self._screen.wake()  # The cable went in or came out.
         self.battery = {"state": state, "percent": percent, "low": is_low}
+        self._shell.status_bar.battery.show(percent, state == "charging", is_low)
+        if not is_low:
+            self._shell.banners.clear("battery")
+        elif not last["low"]:
+            banner = Banner(icons.BATTERY, theme.DANGER, "Plug in USB power soon.", "Battery low")
+            self._shell.banners.show("battery", banner)
         self._events.emit(BATTERY, self.battery)
 
     def _check_idleness(self) -> None:
         is_on_battery = self.battery["state"] == "discharging"
-        limit_s = self._settings.get("sleep_on_battery_s" if is_on_battery else "sleep_on_usb_s")
+        limit_s = self._settings[SLEEP_ON_BATTERY_S if is_on_battery else SLEEP_ON_USB_S]
         # Ticks wrap within days, which makes a long idleness look negative.
-        unused_ms = abs(time.ticks_diff(time.ticks_ms(), self.screen.used_at))
-        if limit_s and not self.screen.is_asleep and unused_ms >= 1000 * limit_s:
+        unused_ms = abs(time.ticks_diff(time.ticks_ms(), self._screen.used_at))
+        if limit_s and not self._screen.is_asleep and unused_ms >= 1000 * limit_s:
             self.sleep()

@@ -1,6 +1,6 @@
 """Settings' browser of the whole card, and the only way to format it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
@@ -9,14 +9,16 @@ from apps.files.app import card_summary
 from apps.files.folder import FolderView
 from system.card import ROOT
 from system.errors import HardwareError
+from system.events import CARD
 from ui import icons, states, widgets
 
 if TYPE_CHECKING:
+    from firmware.parts import Parts
     from system.card import Card
     from ui.page import Page
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: "Page", parts: Parts) -> None:
     card = parts.card
     body = page.layout("SD card")
     space = widgets.caption(body, "")
@@ -58,8 +60,7 @@ def _format(page: "Page", card: "Card") -> None:
 
     def ask_again() -> None:
         text = "This cannot be undone."
-        confirm = page.shell.dialog.confirm
-        confirm(
+        page.shell.dialog.confirm(
             "Erase the card now?", text, "Keep", "Erase", lambda: card_pages.work(page, card, erase)
         )
 
@@ -69,4 +70,4 @@ def _format(page: "Page", card: "Card") -> None:
     widgets.button(footer, "Cancel", page.close, "secondary", flex_grow=1)
     widgets.button(footer, "Continue", ask_again, "danger", flex_grow=1)
     # What was agreed to for one card does not hold for the next.
-    page.after(("card",), lambda: None if has_begun else page.close())
+    page.after((CARD,), lambda: None if has_begun else page.close())

@@ -1,13 +1,15 @@
 """The battery, when the screen sleeps, and turning the device off."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.devices import Unavailable
 from drivers.events import BATTERY
 from firmware.features.power.pages import sleep_timers
+from firmware.features.power.power import Power
 from ui import theme, widgets
 
 if TYPE_CHECKING:
+    from firmware.parts import Parts
     from ui.page import Page
 
 _STATES = {
@@ -21,34 +23,34 @@ _STATES = {
 FOLLOWS = (BATTERY,)
 
 
-def summary(parts: Any) -> str:
-    battery = parts.power.battery
+def summary(parts: Parts) -> str:
+    battery = parts.feature(Power).battery
     charge = "" if battery["percent"] is None else f" · {battery['percent']}%"
     return _STATES[battery["state"]] + charge
 
 
-def build(page: "Page", parts: Any) -> None:
-    body = page.layout("Power")
-    card = widgets.card(body, pad_gap=4)
+def build(page: "Page", parts: Parts) -> None:
+    body, power = page.layout("Power"), parts.feature(Power)
+    card = widgets.card(body, pad_gap=theme.SPACE_1)
     charge = widgets.label(card, "", "title")
     state = widgets.paragraph(card, "", "body", theme.MUTED)
     sleep_timers.build(page, parts, body)
 
     def show_battery() -> None:
-        battery = parts.power.battery
+        battery = power.battery
         widgets.show(charge, battery["percent"] is not None)
         charge.set_text(f"{battery['percent']}%")
         state.set_text(_STATES[battery["state"]])
 
     def sleep() -> None:
-        if not parts.power.sleep():
+        if not power.sleep():
             page.complain("The screen stays on while the camera or the microphone is in use.")
 
     def turn_off() -> None:
         try:
-            parts.power.turn_off()
+            power.turn_off()
         except Unavailable as reason:
-            page.complain(str(reason))
+            page.complain(reason.message)
 
     def confirm() -> None:
         text = "Tasks stop, and no schedule or alarm runs until you press the power button."
@@ -58,4 +60,4 @@ def build(page: "Page", parts: Any) -> None:
     widgets.button(footer, "Sleep now", sleep, "secondary", flex_grow=1)
     widgets.button(footer, "Power off", confirm, "danger", flex_grow=1)
     show_battery()
-    page.after(("battery",), show_battery)
+    page.after((BATTERY,), show_battery)

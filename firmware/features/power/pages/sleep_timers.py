@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from firmware.features.power.declared import SLEEP_ON_BATTERY_S, SLEEP_ON_USB_S
 from system.events import SETTINGS_CHANGED
-from ui import icons, theme, widgets, wording
-from ui.settings.store import save
+from ui import widgets, wording
+from ui.settings.store import option
 
 if TYPE_CHECKING:
     import lvgl as lv
@@ -21,7 +21,7 @@ _DELAYS_S = (30, 60, 120, 300, 600, 1800, 0)
 def build(page: Page, parts: Parts, body: lv.obj) -> None:
     settings = parts.settings
     widgets.caption(body, "Turn the screen off. The agent and its schedules go on running.")
-    timers = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+    timers = widgets.stack(body)
 
     def add_timer(setting: Setting[int], title: str) -> None:
         delay = _delay(settings[setting])
@@ -39,17 +39,8 @@ def build(page: Page, parts: Parts, body: lv.obj) -> None:
 def _choose(page: Page, settings: Settings, setting: Setting[int], title: str) -> None:
     body = page.layout(title)
     widgets.caption(body, "When the screen turns off, if nobody touches it.")
-
-    def add(seconds: int) -> None:
-        def choose() -> None:
-            if save(page, settings, **{setting.key: seconds}):
-                page.close()
-
-        mark = icons.CHECK if seconds == settings[setting] else ""
-        widgets.list_row(body, _delay(seconds), choose, mark=mark)
-
     for seconds in _DELAYS_S:
-        add(seconds)
+        option(page, body, settings, setting, seconds, _delay(seconds))
 
 
 def _delay(seconds: int) -> str:
