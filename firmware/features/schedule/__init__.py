@@ -44,6 +44,7 @@ def attach(parts: Parts) -> Scheduler:
     parts.registry.add_group(Group("schedule", "reminders, alarms, timed or repeating jobs", tools))
     parts.hooks.add(ReminderClaims())
     Ringer(parts)
+    parts.events.after(("reminder",), lambda: parts.shell.wake())
     parts.events.subscribe(on_event)
     parts.events.subscribe(_Triggers(scheduler).on_event)
     parts.commands.add_later(load_commands)
