@@ -7,7 +7,7 @@ import lvgl as lv
 from agent.events import MESSAGE, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
 from firmware.features.voice.declared import SPEAKING
 from firmware.features.voice.dictation import MIN_MS, Dictation
-from firmware.features.voice.pages import speech as speech_settings
+from firmware.features.voice.pages import speech
 from firmware.features.voice.replies import SpokenReplies
 from firmware.features.voice.service import TO_TEXT
 from firmware.features.voice.speaker import Voice
@@ -89,7 +89,7 @@ class Talk:
             self._draw()
         elif not self._has_interrupted:
             self._hint(
-                NOT_SET_UP, lambda: page.push(speech_settings.build, self._settings, TO_TEXT)
+                NOT_SET_UP, lambda: page.push(speech.build, self._settings, TO_TEXT)
             )
 
     def _follow_finger(self) -> None:
