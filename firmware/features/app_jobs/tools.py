@@ -1,9 +1,9 @@
 """app_schedule: runs an app in the background at an interval. Each app has one such job."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable, cast
 
-from firmware.features.schedule.job import APP
-from firmware.features.schedule.tools import explained
+from firmware.features.app_jobs.runner import APP
+from firmware.features.schedule.job import subject
 from firmware.features.schedule.trigger import YEAR_S
 from system import text
 from tools_registry import schema
@@ -11,16 +11,39 @@ from tools_registry.tool import READ, WRITE, Action, Tool, ToolError, require
 
 if TYPE_CHECKING:
     from agent.turn import Turn
-    from firmware.features.schedule.tools import JobIntake
+    from firmware.features.schedule.intake import Intake
+    from firmware.features.schedule.job import JobTask
+    from firmware.features.schedule.jobs import Jobs
     from system.shapes import JsonIn, JsonOut
 
+MAX_APPS = 16
 MIN_INTERVAL_S = 60
 _NEEDS = {"list": (), "clear": ("app",), "set": ("app", "interval_sec")}
 
 
-def tool(desk: JobIntake) -> Tool:
+def tool(intake: Intake, check_app: Callable[[str], str]) -> Tool:
+    jobs = intake.jobs
+
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
-        return explained(_perform, desk, arguments, turn)  # type: ignore[no-any-return]
+        visible = intake.visible(turn)
+        if arguments["action"] == "list":
+            return {"jobs": [intake.describe(job) | job.task for job in visible if job.owner == APP]}
+        app = arguments["app"]
+        job = {subject(job.task): job for job in jobs.all(APP)}.get(app)
+        if job and job not in visible:
+            raise ToolError("denied: that app's schedule was made elsewhere. Change it on the device.")
+        if arguments["action"] == "clear":
+            if not job:
+                raise ToolError("not_found: that app has no schedule. Use action list.")
+            jobs.remove(job)
+            return {"cleared": app}
+        task = cast("JobTask", {"do": APP, APP: check_app(app)})
+        when, source = {"interval_sec": arguments["interval_sec"]}, intake.source(turn)
+        if job:
+            jobs.change(job, when, **source)
+        else:
+            job = jobs.add(when, task, owner=APP, **source)
+        return intake.describe(job) | job.task
 
     return Tool(
         "app_schedule",
@@ -44,24 +67,7 @@ def _assess(arguments: JsonIn) -> Action:
     return Action(WRITE, f"App schedule: {action} {text.one_line(arguments['app'], 40)}", action)
 
 
-def _perform(desk: JobIntake, arguments: JsonIn, turn: Turn) -> JsonOut:
-    jobs = {job.task["app"]: job for job in desk.jobs.all(APP)}
-    visible = desk.visible(turn)
-    if arguments["action"] == "list":
-        return {"jobs": [desk.describe(job) | job.task for job in visible if job.owner == APP]}
-    app = arguments["app"]
-    job = jobs.get(app)
-    if job and job not in visible:
-        raise ToolError("denied: that app's schedule was made elsewhere. Change it on the device.")
-    if arguments["action"] == "clear":
-        if not job:
-            raise ToolError("not_found: that app has no schedule. Use action list.")
-        desk.jobs.remove(job)
-        return {"cleared": app}
-    desk.check_app(app)
-    trigger, source = {"interval_sec": arguments["interval_sec"]}, desk.source(turn)
-    if job:
-        desk.jobs.change(job, trigger=trigger, **source)
-    else:
-        job = desk.jobs.add(trigger, {"do": "app", "app": app}, owner=APP, **source)
-    return desk.describe(job) | job.task
+def clear(jobs: Jobs, app: str) -> None:
+    for job in jobs.all(APP):
+        if subject(job.task) == app:
+            jobs.remove(job)

@@ -32,7 +32,7 @@ _MONTH_DAYS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 
 class Cron:
-    """Raises ValueError with what is wrong. Weekdays count from Sunday, which is 0.
+    """A parsed expression, or else ValueError with what is wrong. Weekday 0 is Sunday.
 
     Of Quartz's additions it takes the day L (the last), and the weekdays 1#2 (the second Monday)
     and 5L (the last Friday).

@@ -1,5 +1,24 @@
-"""What the scheduler declares, which safe mode reads too."""
+"""The scheduler's stored files and events."""
 
+from typing import TYPE_CHECKING
+
+from system.events import Kind
 from system.stored import SYSTEM, Stored
 
+if TYPE_CHECKING:
+    from system.events import Empty, Text
+
+    class JobFinished(Text):
+        job_id: int
+        result: str
+
+    class Reminder(Text):
+        title: str
+        cause: str
+
+
 JOBS = Stored(SYSTEM + "/jobs", version=1, ending=".json", is_portable=True)
+
+JOBS_CHANGED: Kind[Empty] = Kind("jobs_changed")
+JOB_FINISHED: Kind[JobFinished] = Kind("job_finished")
+REMINDER: Kind[Reminder] = Kind("reminder")  # It rings.

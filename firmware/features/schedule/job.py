@@ -1,29 +1,67 @@
-"""One job, and how its last run went."""
+"""One job: when it runs, what it does, for whom, and how its last run went."""
 
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict
 
+from agent.caller import GUEST, JOB, Caller
 from system import text
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
+
+    class JobTrigger(TypedDict, total=False):
+        """It has `kind`, and one field of that kind."""
+
+        kind: str
+        at: str
+        in_sec: int
+        cron_expr: str
+        interval_sec: int
+        trigger_event: str
+
+    class JobTask(TypedDict, total=False):
+        """It has `do`, which names a JobKind, and that kind's field."""
+
+        do: str
+        prompt: str
+        title: str  # Of the card that rings.
+        ring: bool  # It rings, as well as asking the agent.
+        tool: str
+        args: JsonIn
+        event_type: str
+
+    class JobSource(TypedDict, total=False):
+        caller: Caller
+        session_id: int
+        address: str
+        sender: str
+
+    class JobChanges(JobSource, total=False):
+        task: JobTask
+        name: str
+        owner: str
+        enabled: bool
+
 
 MAX_NAME_BYTES = 80
 MAX_DETAIL_BYTES = 300
-ALARM, TIMER, SNOOZE, APP = "alarm", "timer", "snooze", "app"  # Owners.
+ORIGIN = "schedule"  # Of a job's caller.
+ALARM, TIMER, SNOOZE = "alarm", "timer", "snooze"  # Owners.
 OK, FAILED, RUNNING = "ok", "failed", "running"
 
 
 class Job:
-    """`task` has `do` and that action's fields. `owner` marks a job that a system app keeps."""
+    """Work for later. Its attributes are its stored record."""
 
-    def __init__(self, id: int, trigger: dict[str, Any], task: dict[str, Any]) -> None:
+    def __init__(self, id: int, trigger: JobTrigger, task: JobTask) -> None:
         self.id = id
         self.trigger = trigger
         self.task = task
         self.name = ""
-        self.owner = ""
+        self.owner = ""  # Marks one that a page or a tool keeps, such as an alarm.
+        self.caller = caller_for(JOB, [])
         self.session_id = 0  # Where it was made, as is `address` if that was a chat service.
         self.address = ""
         self.sender = ""  # Who asked for it at `address`.
-        self.grants: list[str] = []
-        self.is_guest = False  # A guest asked for it, so its turns are a guest's.
         self.enabled = True
         self.since = 0  # What a delay or an interval counts from; 0 until the clock is set.
         self.next_run: int | None = None
@@ -36,17 +74,19 @@ class Job:
 
     @property
     def title(self) -> str:
-        task = self.task
-        subject = task.get("prompt") or task.get("tool") or task.get("app") or task["event_type"]
-        return self.name or text.one_line(subject, MAX_NAME_BYTES)
+        return self.name or text.one_line(subject(self.task), MAX_NAME_BYTES)
+
+    @property
+    def grants(self) -> list[str]:
+        return self.caller.grants or []
 
     @property
     def repeats(self) -> bool:
-        return bool(self.trigger["kind"] != "once")
+        return self.trigger["kind"] != "once"
 
     @property
     def is_timed(self) -> bool:
-        return bool(self.trigger["kind"] != "on_event")
+        return self.trigger["kind"] != "on_event"
 
     @property
     def is_over(self) -> bool:
@@ -55,3 +95,14 @@ class Job:
     def note(self, result: str, detail: str) -> None:
         self.result = result
         self.detail = text.one_line(detail, MAX_DETAIL_BYTES)
+
+
+def caller_for(role: str, grants: list[str]) -> Caller:
+    """Whom a job runs as, if someone in this role asked for it. A guest's stays a guest's."""
+    return Caller(GUEST if role == GUEST else JOB, ORIGIN, grants)
+
+
+def subject(task: JobTask) -> str:
+    """The value of its kind's field, found without knowing the kind."""
+    values = [value for key, value in task.items() if key not in ("do", "title")]
+    return "".join([value for value in values if isinstance(value, str)])

@@ -1,28 +1,28 @@
 """The list of jobs. A change is on flash before it takes effect, or else does not happen."""
 
-from typing import TYPE_CHECKING, Any, Iterable
+from typing import TYPE_CHECKING, Mapping, Unpack
 
-from firmware.features.schedule import store, trigger
-from firmware.features.schedule.job import ALARM, APP, TIMER, Job
+from firmware.features.schedule import device_events, store, trigger
+from firmware.features.schedule.declared import JOBS_CHANGED
+from firmware.features.schedule.job import ALARM, TIMER, Job
 from system import log
 from system.errors import Failure, explain
 
 if TYPE_CHECKING:
+    from firmware.features.schedule.job import JobChanges, JobTask, JobTrigger
     from system.clock import Clock
     from system.events import Events
 
+    Fields = Mapping[str, object]
+
 MAX_JOBS = 64
-MAX_OWNED = {ALARM: 8, APP: 16, TIMER: 1}
 MAX_FINISHED = 8  # One-off jobs that are kept to show how they went.
-EVENTS = (
-    "boot wifi_connected wifi_disconnected battery_low charger_connected charger_disconnected "
-    "shake face_down lift person_detected"
-)
 
 
 class Jobs:
     def __init__(self, clock: Clock, events: Events) -> None:
-        self._clock = clock
+        self.clock = clock
+        self.limits = {ALARM: 8, TIMER: 1}  # How many an owner may keep.
         self._events = events
         self._all = store.load()
         self._early: dict[int, int] = {}  # For jobs begun before the clock was set: the uptime.
@@ -36,7 +36,7 @@ class Jobs:
 
     def event_names(self) -> list[str]:
         raised = {job.task["event_type"] for job in self._all.values() if job.task["do"] == "emit"}
-        return EVENTS.split() + sorted(raised)
+        return device_events.NAMES.split() + sorted(raised)
 
     def set_off_by(self, event: str) -> list[Job]:
         """The jobs that wait for it, those that wait for what they emit, and so on."""
@@ -49,41 +49,42 @@ class Jobs:
                         names.append(job.task["event_type"])
         return reached
 
-    def checked(self, fields: dict[str, Any]) -> dict[str, Any]:
-        return trigger.checked(fields, self._clock, self.event_names())
+    def checked(self, fields: Fields) -> JobTrigger:
+        return trigger.checked(fields, self.clock, self.event_names())
 
-    def add(self, when: dict[str, Any], task: dict[str, Any], **more: Any) -> Job:
-        """`more` sets other attributes of the job."""
-        when = self.checked(when)
+    def add(self, when: Fields, does: JobTask, **more: Unpack[JobChanges]) -> Job:
+        checked = self.checked(when)
         self._make_room(more.get("owner", ""))
-        job = Job(store.new_id(max([0] + list(self._all))), when, task)
-        self.change(job, **(more | {"trigger": when}))
+        job = Job(store.new_id(max([0] + list(self._all))), checked, does)
+        self.change(job, checked, **more)
         return job
 
-    def change(self, job: Job, **changes: Any) -> None:
-        """A new `trigger`, or enabling, plans the job afresh from now."""
-        if "trigger" in changes or changes.get("enabled"):
-            when = self.checked(changes["trigger"]) if "trigger" in changes else job.trigger
-            if "at" in when:
-                self.checked(when)
-            changes |= self._plan(when, 0) | {"trigger": when, "enabled": True, "failures": 0}
+    def change(self, job: Job, when: Fields | None = None, **changes: Unpack[JobChanges]) -> None:
+        """A new trigger in `when`, or enabling, plans the job afresh from now."""
+        is_afresh = when or changes.get("enabled")
+        planned = self.checked(when) if when else job.trigger
+        if is_afresh and "at" in planned:  # It may have passed meanwhile.
+            self.checked(planned)
         before = dict(job.__dict__)
-        _assign(job, changes.items())
+        _assign(job, changes)
+        if is_afresh:
+            job.trigger, job.enabled, job.failures = planned, True, 0
+            self._plan(job, 0)
         try:
             store.save(job)
         except OSError:
-            _assign(job, before.items())
+            _assign(job, before)
             raise
-        if "trigger" in changes and not self._clock.is_set:
-            self._early[job.id] = self._clock.uptime_s()
+        if is_afresh and not self.clock.is_set:
+            self._early[job.id] = self.clock.uptime_s()
         self._all[job.id] = job
-        self._events.emit("jobs_changed", {})
+        self._events.emit(JOBS_CHANGED, {})
 
     def remove(self, job: Job) -> None:
         store.erase(job)
         self._all.pop(job.id, None)
         self._early.pop(job.id, None)
-        self._events.emit("jobs_changed", {})
+        self._events.emit(JOBS_CHANGED, {})
 
     def record(self, job: Job, to_flash: bool = True) -> None:
         """Keeps what a run changed. A full flash must not silence a reminder."""
@@ -92,16 +93,16 @@ class Jobs:
                 store.save(job)
         except OSError as error:
             log.warning(f"job {job.id} was not saved: {explain(error).message}")
-        self._events.emit("jobs_changed", {})
+        self._events.emit(JOBS_CHANGED, {})
 
     def seconds_left(self, job: Job) -> int | None:
         """Until it is due, or None if nothing but an event or the clock can tell."""
         if not job.enabled:
             return None
-        if self._clock.is_set:
-            return None if job.next_run is None else job.next_run - self._clock.now()
+        if self.clock.is_set:
+            return None if job.next_run is None else job.next_run - self.clock.now()
         if job.owner == TIMER and job.id in self._early:  # A countdown needs no date.
-            return self._early[job.id] + int(job.trigger["in_sec"]) - self._clock.uptime_s()
+            return self._early[job.id] + job.trigger["in_sec"] - self.clock.uptime_s()
         return None
 
     def is_waiting_for_clock(self, job: Job) -> bool:
@@ -111,20 +112,18 @@ class Jobs:
         """Once the clock is set. A delay counts from when it was asked for, if that is known."""
         for job in self.all():
             if job.enabled and job.is_timed and job.next_run is None:
-                uptime_s = self._clock.uptime_s()
-                age_s = uptime_s - self._early.pop(job.id, uptime_s)
-                _assign(job, self._plan(job.trigger, age_s).items())
+                uptime_s = self.clock.uptime_s()
+                self._plan(job, uptime_s - self._early.pop(job.id, uptime_s))
                 self.record(job)
 
-    def _plan(self, when: dict[str, Any], age_s: int) -> dict[str, Any]:
-        if not self._clock.is_set:
-            return {"since": 0, "next_run": None}
-        since = self._clock.now() - age_s
-        next_run = trigger.next_after(when, since, since, self._clock.zone)
-        return {"since": since, "next_run": next_run}
+    def _plan(self, job: Job, age_s: int) -> None:
+        job.since, job.next_run = 0, None
+        if self.clock.is_set:
+            job.since = self.clock.now() - age_s
+            job.next_run = trigger.next_after(job.trigger, job.since, job.since, self.clock.zone)
 
     def _make_room(self, owner: str) -> None:
-        limit = MAX_OWNED.get(owner)
+        limit = self.limits.get(owner)
         if limit and len(self.all(owner)) >= limit:
             raise Failure("full", f"There are {limit} of these already. Delete one first.")
         finished = [job for job in self.all("") if job.is_over and job.result]
@@ -136,6 +135,6 @@ class Jobs:
             self.remove(job)
 
 
-def _assign(job: Job, changes: Iterable[tuple[str, Any]]) -> None:
-    for key, value in changes:
+def _assign(job: Job, changes: Fields) -> None:
+    for key, value in changes.items():
         setattr(job, key, value)

@@ -1,12 +1,14 @@
-"""Lets the model say “reminder set” only when a job was really stored."""
+"""The hook that lets the model say “reminder set” only when a job was really stored."""
 
 from typing import TYPE_CHECKING
 
 from agent.hooks import Hook, Objection
+from firmware.features.schedule.kind import makes_jobs
 
 if TYPE_CHECKING:
     from agent.hooks import Call
     from agent.turn import Turn
+    from firmware.features.schedule.kind import JobKind
 
 # Each is a list of phrases, with bars between. A claim needs a topic somewhere in the reply.
 _TOPICS = "remind|alarm|timer|schedul|wake you|提醒|闹钟|定时|叫你|叫您"
@@ -34,12 +36,15 @@ _WAITING = "It waits until the device's clock is set, which happens once Wi-Fi i
 
 
 class ReminderClaims(Hook):
+    def __init__(self, kinds: list[JobKind]) -> None:
+        self._kinds = kinds
+
     async def before_turn(self, turn: Turn) -> None:
-        if asks_for_reminder(turn.request):  # A false promise must not be seen or spoken first.
+        if asks_for_reminder(turn.request):  # A false claim must not be seen or spoken first.
             turn.is_muted = True
 
     async def after_tool(self, turn: Turn, call: Call) -> None:
-        if call.name not in ("schedule", "app_schedule") or not call.result:
+        if not makes_jobs(call.name, self._kinds) or not call.result:
             return
         jobs = [job for job in call.result.get("jobs", [call.result]) if job.get("enabled")]
         is_new = call.arguments["action"] in ("add", "set", "resume")

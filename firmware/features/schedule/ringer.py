@@ -1,7 +1,7 @@
-"""Rings a reminder, an alarm or a timer: a card over whatever is open, and a chime."""
+"""The ringing of a reminder, an alarm or a timer: a card over whatever is open, and a chime."""
 
 import asyncio
-from typing import Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
@@ -9,6 +9,13 @@ from firmware.features.schedule.job import SNOOZE
 from system import log, text
 from system.errors import Failure, HardwareError
 from ui import icons, overlays, theme, widgets, wording
+
+if TYPE_CHECKING:
+    from drivers.audio.path import Audio
+    from firmware.features.schedule.declared import Reminder
+    from firmware.features.schedule.job import JobTask
+    from firmware.features.schedule.jobs import Jobs
+    from ui.banners import Banners
 
 SNOOZE_S = 5 * 60
 CHIMES = 30  # About a minute. The card stays until it is answered.
@@ -20,19 +27,18 @@ _REST_MS = 1500
 
 
 class Ringer:
-    def __init__(self, parts: Any) -> None:
-        self._parts = parts
-        self._waiting: list[dict[str, Any]] = []  # The first is the one shown.
-        self._scrim: Any = None
+    def __init__(self, jobs: Jobs, audio: Audio, banners: Banners) -> None:
+        self._jobs = jobs
+        self._audio = audio
+        self._banners = banners
+        self._waiting: list[tuple[Reminder, str]] = []  # With its time. The first is shown.
+        self._scrim: lv.obj | None = None
         self._chime: asyncio.Task[None] | None = None
-        parts.events.subscribe(self._on_event)
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        if event["kind"] != "reminder":
-            return
-        is_new = all(other["text"] != event["text"] for other in self._waiting)
+    def ring(self, reminder: Reminder) -> None:
+        is_new = all(other["text"] != reminder["text"] for other, _ in self._waiting)
         if is_new and len(self._waiting) < MAX_WAITING:
-            self._waiting.append(event | {"time": wording.time_of_day(self._parts.clock)})
+            self._waiting.append((reminder, wording.time_of_day(self._jobs.clock)))
         self._draw()
         self._silence()
         self._chime = asyncio.create_task(self._sound())
@@ -41,7 +47,7 @@ class Ringer:
         for _ in range(CHIMES):
             try:
                 for hz in _NOTES_HZ:
-                    await self._parts.audio.tone("Alarm", hz, _NOTE_MS)
+                    await self._audio.tone("Alarm", hz, _NOTE_MS)
             except HardwareError as error:
                 if error.code != "busy":  # A recording or a spoken reply may end in time.
                     log.warning(f"A reminder rang without sound: {error}")
@@ -59,12 +65,12 @@ class Ringer:
         self._draw()
 
     def _snooze(self) -> None:
-        shown = self._waiting[0]
-        task = {"do": "remind", "prompt": shown["text"], "title": shown["title"]}
+        shown = self._waiting[0][0]
+        task: JobTask = {"do": "remind", "prompt": shown["text"], "title": shown["title"]}
         try:
-            self._parts.scheduler.jobs.add({"in_sec": SNOOZE_S}, task, owner=SNOOZE)
+            self._jobs.add({"in_sec": SNOOZE_S}, task, owner=SNOOZE)
         except Failure as error:
-            self._parts.shell.banners.error(f"It was not snoozed. {error}")
+            self._banners.error(f"It was not snoozed. {error}")
         self._dismiss()
 
     def _draw(self) -> None:
@@ -73,20 +79,20 @@ class Ringer:
             self._scrim = None
         if not self._waiting:
             return
-        shown, more = self._waiting[0], len(self._waiting) - 1
+        (shown, time), more = self._waiting[0], len(self._waiting) - 1
         look = {"bg_color": overlays.SCRIM, "bg_opa": lv.OPA._90, "pad_all": 48}
         self._scrim = widgets.centered(lv.layer_top(), height=widgets.FULL, **look)
         self._scrim.add_flag(lv.obj.FLAG.CLICKABLE)
         edge = {"radius": theme.RADIUS_CARD, "border_width": 2, "border_color": theme.BORDER}
         card = widgets.centered(self._scrim, bg_color=theme.SURFACE, pad_all=36, pad_gap=20, **edge)
         widgets.badge(card, icons.BELL)
-        widgets.paragraph(card, f"{shown['title']} · {shown['time']}", "body", theme.MUTED)
+        widgets.paragraph(card, f"{shown['title']} · {time}", "body", theme.MUTED)
         widgets.paragraph(card, text.one_line(shown["text"], MAX_SHOWN_BYTES), "heading")
         notes = [shown["cause"], f"{more} more waiting" if more else ""]
         if any(notes):
             note = text.one_line(" · ".join(filter(None, notes)), MAX_SHOWN_BYTES)
             widgets.paragraph(card, note, "small", theme.WARNING)
         buttons = widgets.row(card, pad_top=16)
-        if self._parts.clock.is_set:
+        if self._jobs.clock.is_set:
             widgets.button(buttons, "Snooze 5 min", self._snooze, "secondary", flex_grow=1)
         widgets.button(buttons, "Dismiss", self._dismiss, flex_grow=1)

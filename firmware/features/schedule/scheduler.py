@@ -1,21 +1,24 @@
-"""Starts each job when it is due, and keeps an honest record of how it went."""
+"""The scheduler: it starts each job when it is due, and keeps a record of how it went."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Awaitable, Callable
+from typing import TYPE_CHECKING
 
 from firmware.features.schedule import trigger
-from firmware.features.schedule.job import FAILED, OK, RUNNING, SNOOZE, TIMER, Job
+from firmware.features.schedule.declared import JOB_FINISHED, JOBS_CHANGED
+from firmware.features.schedule.job import FAILED, OK, RUNNING, SNOOZE, TIMER
 from firmware.features.schedule.jobs import Jobs
-from system import log
+from firmware.features.schedule.kind import kind_of
+from system import keys, text
 from system.errors import Failure, explain
+from system.events import CLOCK_SET, SETTINGS_CHANGED
 
 if TYPE_CHECKING:
+    from firmware.features.schedule.job import Job
+    from firmware.features.schedule.kind import JobKind
     from system.clock import Clock
-    from system.events import Events
+    from system.events import Events, SettingsChanged
 
-    # Takes the job and a word on why it runs, and gives its result and a detail.
-    Perform = Callable[[Job, str], Awaitable[tuple[str, str]]]
-
+MAX_CAUSE_BYTES = 240
 GRACE_S = 3600  # How late a run may start.
 EVENT_REST_S = 5  # Between a job's runs on events, which also ends a ring of jobs.
 SAVE_EVERY_S = 60  # Spares the flash when a job runs more often than this.
@@ -24,23 +27,34 @@ _LATE_S = 60
 
 
 class Scheduler:
-    def __init__(self, clock: Clock, events: Events, perform: Perform) -> None:
+    """Runs the jobs whose kind it has. Any other is kept, for a firmware that has its feature."""
+
+    def __init__(self, kinds: list[JobKind], clock: Clock, events: Events) -> None:
+        self.kinds = kinds
         self.jobs = Jobs(clock, events)
         self._clock = clock
         self._events = events
-        self._perform = perform
         self._running: dict[int, asyncio.Task[None]] = {}
         self._fired: dict[int, int] = {}  # The uptime, by job, as is `_saved`.
         self._saved: dict[int, int] = {}
         self._wake = asyncio.Event()
-        events.subscribe(self._on_event)
+        events.after((JOBS_CHANGED,), self._forget_removed)
+        events.after((CLOCK_SET,), lambda: self._replan(is_new_zone=False))
+        events.on(SETTINGS_CHANGED, self._follow_zone)
+
+    def add_kind(self, kind: JobKind) -> None:
+        # Before emit, which a call implies only if it fills no other kind's field.
+        self.kinds.insert(-1, kind)
+
+    def can_run(self, job: Job) -> bool:
+        return kind_of(job.task, self.kinds) is not None
 
     async def run(self) -> None:
         while True:
             if self._clock.is_set:
                 self.jobs.start_waiting_jobs()
             sleep_ms = _LONGEST_SLEEP_MS
-            for job in self.jobs.all():
+            for job in filter(self.can_run, self.jobs.all()):
                 left_s = self.jobs.seconds_left(job)
                 if left_s is not None and left_s <= 0 and self.jobs.get(job.id):
                     self._take_turn(job, -left_s)
@@ -54,7 +68,7 @@ class Scheduler:
             except asyncio.TimeoutError:
                 pass
 
-    def fire(self, name: str, detail: str = "") -> None:
+    def fire(self, name: str, detail: str) -> None:
         """Runs the jobs that wait for this event."""
         for job in self.jobs.all():
             if job.enabled and job.trigger.get("trigger_event") == name:
@@ -65,6 +79,8 @@ class Scheduler:
 
     def run_now(self, job: Job) -> None:
         """An extra run, which leaves the plan as it is."""
+        if not self.can_run(job):
+            raise Failure("unavailable", "This firmware cannot run that kind of job.")
         if job.id in self._running:
             raise Failure("busy", "It is running already.")
         if not job.enabled and not job.is_over:
@@ -83,7 +99,8 @@ class Scheduler:
         if late_s > _LATE_S and (is_missed or not job.repeats):
             was_due = "was due at " + self._clock.iso(due)[:16].replace("T", " ")
         if is_missed:
-            self._skip(job, "skipped_missed", f"It {was_due}, when the device was off.")
+            job.misses += 1
+            self._finish(job, "skipped_missed", f"It {was_due}, when the device was off.", True)
         else:
             self._start(job, was_due)
 
@@ -94,21 +111,18 @@ class Scheduler:
         if job.id in self._running:
             job.misses += 1
             self._record(job, self._is_time_to_save(job))
-            return
-        self._running[job.id] = asyncio.create_task(self._see_through(job, cause))
+        elif kind := kind_of(job.task, self.kinds):
+            self._running[job.id] = asyncio.create_task(self._see_through(job, kind, cause))
 
-    async def _see_through(self, job: Job, cause: str) -> None:
+    async def _see_through(self, job: Job, kind: JobKind, cause: str) -> None:
         to_flash = self._is_time_to_save(job)
         job.last_run = self._clock.now() if self._clock.is_set else None
         job.note(RUNNING, "")
         self._record(job, to_flash)  # First, so that a job that crashes the device is not repeated.
         try:
-            result, detail = await self._perform(job, cause)
-        except OSError as error:
-            result, detail = FAILED, explain(error).message
+            result, detail = await kind.perform(job, text.one_line(cause, MAX_CAUSE_BYTES))
         except Exception as error:
-            log.exception(f"job {job.id} failed", error)
-            result, detail = FAILED, f"The firmware hit a fault ({type(error).__name__})."
+            result, detail = FAILED, explain(error, f"job {job.id}").message
         finally:
             self._running.pop(job.id, None)
         if result.startswith("skipped_"):
@@ -120,17 +134,13 @@ class Scheduler:
             job.enabled, to_flash = False, True
         self._finish(job, result, detail, to_flash)
 
-    def _skip(self, job: Job, result: str, detail: str) -> None:
-        job.misses += 1
-        self._finish(job, result, detail, True)
-
     def _finish(self, job: Job, result: str, detail: str, to_flash: bool) -> None:
         job.note(result, detail)
         if job.owner in (TIMER, SNOOZE) and job.is_over:
             self.jobs.remove(job)
         else:
             self._record(job, to_flash)
-        self._events.emit("job_finished", {"job_id": job.id, "result": result, "text": job.detail})
+        self._events.emit(JOB_FINISHED, {"job_id": job.id, "result": result, "text": job.detail})
 
     def _is_time_to_save(self, job: Job) -> bool:
         is_frequent = job.trigger.get("interval_sec", SAVE_EVERY_S) < SAVE_EVERY_S
@@ -142,25 +152,18 @@ class Scheduler:
             self._saved[job.id] = self._clock.uptime_s()
         self.jobs.record(job, to_flash)
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        kind = event["kind"]
-        if kind == "jobs_changed":
-            self._forget_removed()
-        elif kind == "clock_set":
-            self._replan(is_new_zone=False)
-        elif kind == "settings_changed" and "timezone" in event["keys"]:
-            self._replan(is_new_zone=True)
-        else:
-            return
+    def _forget_removed(self) -> None:
+        for id in [id for id in self._running if not self.jobs.get(id)]:
+            if (task := self._running.pop(id)) is not asyncio.current_task():
+                task.cancel()
+        for table in (self._fired, self._saved):
+            for id in [id for id in table if not self.jobs.get(id)]:
+                del table[id]
         self._wake.set()
 
-    def _forget_removed(self) -> None:
-        tables: tuple[dict[int, Any], ...] = (self._running, self._fired, self._saved)
-        for table in tables:
-            for id in [id for id in table if not self.jobs.get(id)]:
-                entry = table.pop(id)
-                if table is self._running and entry is not asyncio.current_task():
-                    entry.cancel()
+    def _follow_zone(self, changed: SettingsChanged) -> None:
+        if keys.TIMEZONE.key in changed["keys"]:
+            self._replan(is_new_zone=True)
 
     def _replan(self, is_new_zone: bool) -> None:
         """A clock put back a little repeats nothing; one put back a lot strands nothing."""
@@ -171,3 +174,4 @@ class Scheduler:
                 if (is_new_zone or is_stranded) and self._after(job, now) != job.next_run:
                     job.next_run = self._after(job, now)
                     self.jobs.record(job)
+        self._wake.set()

@@ -2,35 +2,31 @@
 
 import os
 
-from firmware.features.schedule.job import RUNNING, Job
+from agent.caller import GUEST, JOB
+from firmware.features.schedule.declared import JOBS
+from firmware.features.schedule.job import RUNNING, Job, caller_for
 from system import files, log
-from system.stored import SYSTEM
-
-FORMAT = 1
-FOLDER = SYSTEM + "/jobs"
-_COUNTER = FOLDER + "/counter.json"
+from system.stored import Stored
 
 
 def load() -> dict[int, Job]:
-    jobs = {}
-    for name in files.names(FOLDER) if files.exists(FOLDER) else ():
-        stem, _, suffix = name.partition(".")
-        if stem.isdigit() and suffix == "json" and (job := _read(int(stem))):
-            jobs[job.id] = job
-    return jobs
+    stems = [path[len(JOBS.path) + 1 : -len(JOBS.ending)] for path in JOBS.paths()]
+    return {job.id: job for stem in stems if stem.isdigit() and (job := _read(int(stem)))}
 
 
 def new_id(above: int) -> int:
     """Never one that was used before, so a stale id cannot remove a newer job."""
-    files.make_folders(FOLDER)
-    last: int = (files.load_or_set_aside(_COUNTER, FORMAT) or {}).get("last_id", 0)
-    id = max(last, above) + 1
-    files.save_record(_COUNTER, FORMAT, {"last_id": id})
+    files.make_folders(JOBS.path)
+    counter = Stored(_path("counter"), JOBS.version)
+    id: int = max(counter.load().get("last_id", 0), above) + 1
+    counter.save({"last_id": id})
     return id
 
 
 def save(job: Job) -> None:
-    files.save_record(_path(job.id), FORMAT, dict(job.__dict__))
+    record = dict(job.__dict__, grants=job.grants, is_guest=job.caller.role == GUEST)
+    del record["caller"]
+    files.save_record(_path(job.id), JOBS.version, record)
 
 
 def erase(job: Job) -> None:
@@ -39,7 +35,7 @@ def erase(job: Job) -> None:
 
 def _read(id: int) -> Job | None:
     path = _path(id)
-    record = files.load_or_set_aside(path, FORMAT)
+    record = files.load_or_set_aside(path, JOBS.version)
     if record is None:
         return None
     if not all(isinstance(record.get(key), dict) for key in ("trigger", "task")):
@@ -50,10 +46,11 @@ def _read(id: int) -> Job | None:
     for key in list(job.__dict__):
         if key in record and key != "id":
             setattr(job, key, record[key])
+    job.caller = caller_for(GUEST if record.get("is_guest") else JOB, record.get("grants") or [])
     if job.result == RUNNING:
         job.note("interrupted", "The device restarted during this run.")
     return job
 
 
-def _path(id: int) -> str:
-    return f"{FOLDER}/{id}.json"
+def _path(stem: int | str) -> str:
+    return f"{JOBS.path}/{stem}{JOBS.ending}"

@@ -1,13 +1,14 @@
-"""What makes a job due. A trigger is a dict with `kind` and one field of that kind."""
+"""A job's trigger: how it is checked, and when it next makes the job due."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Mapping, cast
 
 from firmware.features.schedule.cron import Cron, moment_of
 from system import dates
 from system.errors import Failure
 
 if TYPE_CHECKING:
+    from firmware.features.schedule.job import JobTrigger
     from system.clock import Clock
     from system.zones import Zone
 
@@ -30,7 +31,7 @@ _SPELLINGS = (
 _AT_FORM = "at is a local time, as YYYY-MM-DD HH:MM, or HH:MM for the next such time."
 
 
-def checked(fields: dict[str, Any], clock: Clock, events: list[str]) -> dict[str, Any]:
+def checked(fields: Mapping[str, object], clock: Clock, events: list[str]) -> JobTrigger:
     """The trigger among `fields`, as it is stored."""
     kind = fields.get("kind")
     wanted = sorted(name for name in KIND_OF if kind in (None, KIND_OF[name]))
@@ -45,30 +46,31 @@ def checked(fields: dict[str, Any], clock: Clock, events: list[str]) -> dict[str
         value = " ".join(value.lower().split())
         for written, plain in () if name == "trigger_event" else _SPELLINGS:
             value = value.replace(written, plain)
+    trigger = cast("JobTrigger", {"kind": KIND_OF[name], name: value})
     if name == "at":
-        _check_at(value, clock)
+        _check_at(trigger["at"], clock)
     elif name == "cron_expr":
         try:
-            Cron(value)
+            Cron(trigger["cron_expr"])
         except ValueError as error:
             raise _bad(f"That cron expression cannot run: {error}.")
     elif name == "trigger_event":
         if value not in events:
             raise Failure("unknown_event", "The events are: " + ", ".join(events) + ".")
-    elif not 1 <= value <= YEAR_S:
+    elif not (isinstance(value, int) and 1 <= value <= YEAR_S):
         raise _bad(f"{name} must be from 1 second to a year.")
-    return {"kind": KIND_OF[name], name: value}
+    return trigger
 
 
-def next_after(trigger: dict[str, Any], since: int, moment: int, zone: Zone) -> int | None:
+def next_after(trigger: JobTrigger, since: int, moment: int, zone: Zone) -> int | None:
     """The first run after `moment` of a job that counts from `since`; a one-off's only run."""
     if "cron_expr" in trigger:
         return Cron(trigger["cron_expr"]).next_after(moment, zone)
     if "interval_sec" in trigger:
-        period_s: int = trigger["interval_sec"]
+        period_s = trigger["interval_sec"]
         return moment + period_s - (moment - since) % period_s
     if "in_sec" in trigger:
-        return since + int(trigger["in_sec"])
+        return since + trigger["in_sec"]
     return _moment(trigger["at"], since, zone) if "at" in trigger else None
 
 

@@ -1,9 +1,15 @@
 """A job's trigger and task, in words for a person."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from firmware.features.schedule.cron import Cron
+from firmware.features.schedule.job import subject
+from firmware.features.schedule.kind import kind_of
 from system import jsontext
+
+if TYPE_CHECKING:
+    from firmware.features.schedule.job import JobTask, JobTrigger
+    from firmware.features.schedule.kind import JobKind
 
 _DAYS = "Sun Mon Tue Wed Thu Fri Sat"
 _DAY_SETS = {"0123456": "Every day", "12345": "Weekdays", "06": "Weekends"}
@@ -20,30 +26,24 @@ def days(weekdays: list[int]) -> str:
     return _DAY_SETS.get("".join(str(day) for day in weekdays), names)
 
 
-def when(trigger: dict[str, Any]) -> str:
+def when(trigger: JobTrigger) -> str:
     if "at" in trigger:
-        return "Once, at " + str(trigger["at"]).upper().replace("T", " ")
+        return "Once, at " + trigger["at"].upper().replace("T", " ")
     if "in_sec" in trigger:
         return "Once, after " + span(trigger["in_sec"])
     if "interval_sec" in trigger:
         period = span(trigger["interval_sec"])
         return "Every " + (period[2:] if period.startswith("1 ") else period)
     if "trigger_event" in trigger:
-        return "On " + str(trigger["trigger_event"]).replace("_", " ")
+        return "On " + trigger["trigger_event"].replace("_", " ")
     cron = Cron(trigger["cron_expr"])
     is_weekly = trigger["cron_expr"].split()[2:4] == ["*", "*"] and not cron.week
     if is_weekly and len(cron.hours) == len(cron.minutes) == 1:
         return f"{days(cron.weekdays)} at {cron.hours[0]:02}:{cron.minutes[0]:02}"
-    return "Cron " + str(trigger["cron_expr"])
+    return "Cron " + trigger["cron_expr"]
 
 
-def what(task: dict[str, Any]) -> str:
-    verb, field = {
-        "agent": ("Ask the agent: ", "prompt"),
-        "remind": ("Ring: ", "prompt"),
-        "tool": ("Call ", "tool"),
-        "app": ("Run the app ", "app"),
-        "emit": ("Raise the event ", "event_type"),
-    }[task["do"]]
+def what(task: JobTask, kinds: list[JobKind]) -> str:
+    kind = kind_of(task, kinds)
     arguments = " with " + jsontext.dumps(task["args"]) if task.get("args") else ""
-    return verb + str(task[field]) + arguments
+    return f"{kind.verb if kind else task['do']} {subject(task)}{arguments}"

@@ -1,22 +1,29 @@
-"""The frame of the app: one of its four views, and the tabs that choose it."""
+"""The Clock app: one of its four views, and the tabs that choose it."""
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from firmware.features.schedule.pages import alarms, counters
+from firmware.features.schedule.declared import JOBS_CHANGED
+from firmware.features.schedule.scheduler import Scheduler
 from ui import pickers, theme, widgets, wording
 
 if TYPE_CHECKING:
+    import lvgl as lv
+
+    from firmware.features.schedule.jobs import Jobs
+    from firmware.parts import Parts
     from ui.page import Page
 
 TICK_MS = 100
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: Page, parts: Parts) -> None:
+    jobs = parts.feature(Scheduler).jobs
     body = page.layout("")
     tabs = page.footer()
     widgets.styled(tabs, pad_gap=8)
     memory = page.shell.app.memory
-    tick: list[Callable[[], Any]] = [lambda: None]
+    tick: list[Callable[[], object]] = [lambda: None]
 
     def add_tab(name: str, is_on: bool) -> None:
         pickers.chip(tabs, name, is_on, lambda: show(name))
@@ -29,7 +36,7 @@ def build(page: "Page", parts: Any) -> None:
         for name, view in _VIEWS:
             add_tab(name, name == chosen)
             if name == chosen:
-                tick[0] = view(page, body, parts, redraw)
+                tick[0] = view(page, body, jobs, redraw)
         tick[0]()
 
     def redraw() -> None:
@@ -40,12 +47,12 @@ def build(page: "Page", parts: Any) -> None:
             redraw()
 
     page.every(TICK_MS, lambda: tick[0]())
-    page.after(("jobs_changed",), follow_jobs)
+    page.after((JOBS_CHANGED,), follow_jobs)
     redraw()
 
 
-def _time(page: "Page", body: Any, parts: Any, redraw: Callable[[], None]) -> Callable[[], Any]:
-    clock = parts.clock
+def _time(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Callable[[], object]:
+    clock = jobs.clock
     face = widgets.centered(body, flex_grow=1, pad_gap=theme.SPACE_SMALL)
     time = widgets.label(face, "", "numerals")
     seconds = widgets.label(face, "", "title", theme.ACCENT)

@@ -1,26 +1,29 @@
 """The timer, which is a job, and the stopwatch. Both go on while the app is closed."""
 
 import time
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from firmware.features.schedule.job import TIMER
 from firmware.features.schedule.pages.saving import attempt
 from ui import pickers, theme, widgets
 
 if TYPE_CHECKING:
+    import lvgl as lv
+
+    from firmware.features.schedule.jobs import Jobs
+    from firmware.features.schedule.job import JobTask
     from system.clock import Clock
     from ui.page import Page
 
 MAX_LAPS = 99
 SHOWN_LAPS = 5
-_TASK = {"do": "remind", "prompt": "Time is up"}
+_TASK: JobTask = {"do": "remind", "prompt": "Time is up"}
 _WHEELS = (("Hours", 24, 3600), ("Minutes", 60, 60), ("Seconds", 60, 1))
 _TICKS_HOLD_S = 86400  # Ticks wrap within days, so a longer run is counted in seconds.
 
 
-def timer(page: "Page", body: Any, parts: Any, redraw: Callable[[], None]) -> Callable[[], Any]:
-    jobs, memory = parts.scheduler.jobs, page.shell.app.memory
-    found = jobs.all(TIMER)
+def timer(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Callable[[], object]:
+    found, memory = jobs.all(TIMER), page.shell.app.memory
     if not found:
         _choose_length(page, body, jobs, redraw)
         return lambda: None
@@ -33,7 +36,7 @@ def timer(page: "Page", body: Any, parts: Any, redraw: Callable[[], None]) -> Ca
     def pause_or_resume() -> None:
         if not job.enabled:
             attempt(page, jobs.change, job, enabled=True)
-        elif attempt(page, jobs.change, job, trigger={"in_sec": max(1, left_s())}):
+        elif attempt(page, jobs.change, job, {"in_sec": max(1, left_s())}):
             attempt(page, jobs.change, job, enabled=False)
 
     show = _face(body)
@@ -52,7 +55,7 @@ def timer(page: "Page", body: Any, parts: Any, redraw: Callable[[], None]) -> Ca
     return tick
 
 
-def _choose_length(page: "Page", body: Any, jobs: Any, redraw: Callable[[], None]) -> None:
+def _choose_length(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> None:
     memory = page.shell.app.memory
     row = widgets.row(widgets.centered(body, flex_grow=1))
     wheels = []
@@ -74,8 +77,8 @@ def _choose_length(page: "Page", body: Any, jobs: Any, redraw: Callable[[], None
     widgets.button(body, "Start", start)
 
 
-class Watch:
-    def __init__(self, clock: "Clock") -> None:
+class Stopwatch:
+    def __init__(self, clock: Clock) -> None:
         self.laps: list[int] = []  # The elapsed time at each.
         self.started: tuple[int, int] | None = None  # In ticks, and in seconds of uptime.
         self._clock = clock
@@ -101,8 +104,8 @@ class Watch:
             self.laps.append(self.elapsed_ms)
 
 
-def stopwatch(page: "Page", body: Any, parts: Any, redraw: Callable[[], None]) -> Callable[[], Any]:
-    watch = page.shell.app.memory.setdefault("watch", Watch(parts.clock))
+def stopwatch(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Callable[[], object]:
+    watch = page.shell.app.memory.setdefault("watch", Stopwatch(jobs.clock))
 
     def add_button(text: str, change: Callable[[], None], kind: str) -> None:
         def press() -> None:
@@ -129,7 +132,7 @@ def stopwatch(page: "Page", body: Any, parts: Any, redraw: Callable[[], None]) -
     return tick
 
 
-def _face(body: Any) -> Callable[[int, str], None]:
+def _face(body: lv.obj) -> Callable[[int, str], None]:
     """Large minutes and seconds, with any hours above them and a note below."""
     face = widgets.centered(body, flex_grow=1, pad_gap=theme.SPACE_SMALL)
     labels = (

@@ -6,8 +6,8 @@ from system.dates import DAY_S
 from ui import theme, wording
 
 if TYPE_CHECKING:
-    from firmware.features.schedule.job import Job
     from firmware.features.schedule.jobs import Jobs
+    from firmware.features.schedule.job import Job
     from system.clock import Clock
 
 _RESULTS = {
@@ -23,7 +23,7 @@ _RESULTS = {
 }
 
 
-def moment(clock: "Clock", when: int) -> str:
+def moment(clock: Clock, when: int) -> str:
     time, date = wording.time_of_day(clock, when), clock.local(when)[:3]
     for days, name in ((0, "today"), (1, "tomorrow"), (-1, "yesterday")):
         if date == clock.local(clock.now() + days * DAY_S)[:3]:
@@ -31,17 +31,19 @@ def moment(clock: "Clock", when: int) -> str:
     return f"{wording.when(clock, when)}, {time}"
 
 
-def next_run(jobs: Jobs, clock: Clock, job: Job) -> str:
+def next_run(jobs: Jobs, job: Job, can_run: bool = True) -> str:
+    if not can_run:
+        return "This firmware cannot run it"
     if not job.enabled:
         return "Finished" if job.is_over and job.result else "Off"
     if jobs.is_waiting_for_clock(job):
         return "Waiting for the clock to be set"
     if job.next_run:
-        return "Next " + moment(clock, job.next_run)
+        return "Next " + moment(jobs.clock, job.next_run)
     return "Counting down" if job.is_timed else "Waiting for its event"
 
 
-def last_run(clock: "Clock", job: "Job") -> tuple[str, int]:
+def last_run(clock: Clock, job: Job) -> tuple[str, int]:
     """With its colour."""
     words, color = _RESULTS.get(job.result, (job.result, theme.MUTED))
     is_dated = job.last_run and clock.is_set and job.result != "skipped_missed"

@@ -1,0 +1,3 @@
+"""What app_jobs needs."""
+
+NEEDS = ("schedule",)

@@ -1,0 +1,80 @@
+"""What ties a job to its asker: who may make one, who sees it, and for how long it is theirs."""
+
+from typing import TYPE_CHECKING
+
+from agent.caller import GUEST
+from channels.events import CHANNEL, REVOKED
+from firmware.features.schedule.job import ORIGIN, caller_for
+from system.errors import Failure
+from system.events import BOOTED
+
+if TYPE_CHECKING:
+    from agent.turn import Turn
+    from channels.dispatcher import Dispatcher
+    from channels.manager import ChannelManager
+    from firmware.features.schedule.job import Job, JobSource
+    from firmware.features.schedule.scheduler import Scheduler
+    from memory.conversations import Conversations
+    from system.events import Events
+
+_WAITING = "The clock is not set, so this waits until it is. Tell the user."
+
+
+class Intake:
+    """What a tool needs to take a job in, and to tell of one."""
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        conversations: Conversations,
+        dispatcher: Dispatcher,
+        channels: ChannelManager,
+        events: Events,
+    ) -> None:
+        self.scheduler = scheduler
+        self.jobs = scheduler.jobs
+        self._conversations = conversations
+        self._dispatcher = dispatcher
+        self._channels = channels
+        # At boot too, as the power may have gone between a guest's removal and this.
+        events.after((BOOTED, REVOKED), self._drop_former_guests)
+        events.on(CHANNEL, lambda event: event["state"] == "off" and self._drop_former_guests())
+
+    def source(self, turn: Turn, grants: list[str] | None = None) -> JobSource:
+        """Who makes a new job, and where its results go."""
+        if turn.origin == ORIGIN:
+            raise Failure("denied", "a scheduled job cannot make or start jobs. Do the task.")
+        address = self._address(turn)
+        return {
+            "caller": caller_for(turn.caller.role, grants or []),
+            "session_id": self._conversations.current_id if turn.is_detached else turn.session_id,
+            "address": address,
+            "sender": self._dispatcher.chats.sender(address) or "",  # People may share a chat.
+        }
+
+    def visible(self, turn: Turn) -> list[Job]:
+        """A chat on a chat service knows only of its own jobs."""
+        address = self._address(turn)
+        return [job for job in self.jobs.all() if address in ("", job.address)]
+
+    def describe(self, job: Job) -> dict[str, object]:
+        clock = self.jobs.clock
+        is_planned = job.enabled and clock.is_set and self.scheduler.can_run(job)
+        known = dict(job.trigger, id=job.id, name=job.title, do=job.task["do"], enabled=job.enabled)
+        known["next_run"] = clock.iso(job.next_run) if is_planned and job.next_run else None
+        if self.jobs.is_waiting_for_clock(job):
+            known["waiting"] = _WAITING
+        if job.result:
+            known |= {"last_run": job.last_run and clock.iso(job.last_run)}
+            known |= {"last_result": job.result, "runs": job.runs, "misses": job.misses}
+        return known
+
+    def _address(self, turn: Turn) -> str:
+        return "" if turn.is_detached else self._dispatcher.address_of(turn.session_id) or ""
+
+    def _drop_former_guests(self) -> None:
+        for job in self.jobs.all():
+            if job.caller.role == GUEST and job.address:
+                sender = job.sender or self._dispatcher.chats.sender(job.address) or ""
+                if not self._channels.knows(job.address.partition(":")[0], sender):
+                    self.jobs.remove(job)
