@@ -36,6 +36,10 @@ class Response:
         return self._is_complete and self._stays_open and not self._input
 
     @property
+    def is_redirect(self) -> bool:
+        return self.status in (301, 302, 303, 307, 308) and "location" in self.headers
+
+    @property
     def unread(self) -> bytes:
         """After status 101: what has already come of the next protocol."""
         return self._input

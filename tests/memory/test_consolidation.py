@@ -98,7 +98,7 @@ async def runs_when_idle():
     await after(IDLE_S)  # Too little to gain.
     work.new = 10
     await after(IDLE_S - 1)
-    idle.on_event({"kind": "turn_finished"})
+    idle.give_way()
     await after(IDLE_S - 1)  # Not idle for long enough.
     await after(1)
     await after(PAUSE_S - 1)  # Once a day.
@@ -106,7 +106,7 @@ async def runs_when_idle():
     stuck = asyncio.create_task(after(1))
     while work.begun < 2:
         await asyncio.sleep_ms(0)
-    idle.on_event({"kind": "turn_started"})
+    idle.give_way()
     await stuck  # It gave way.
     return counts
 

@@ -167,15 +167,18 @@ def test_the_limit_and_the_pages_of_the_list(device, jobs):
 def test_a_released_job_file_opens_and_a_damaged_one_is_kept_aside(micropython):
     def load(sample):
         from firmware.features.schedule import store
+        from firmware.features.schedule.declared import JOBS
         from system import files
 
-        files.make_folders(store.FOLDER)
+        files.make_folders(JOBS.path)
         for name, data in (("7", sample), ("8", sample[:40]), ("9", '{"version":1}')):
-            files.write_atomic(f"{store.FOLDER}/{name}.json", data.encode())
-        return [job.__dict__ for job in store.load().values()], files.names(store.FOLDER)
+            files.write_atomic(f"{JOBS.path}/{name}.json", data.encode())
+        [job] = store.load().values()
+        store.save(job)
+        return files.load_record(JOBS.path + "/7.json", 1), files.names(JOBS.path)
 
-    [job], names = micropython(load, SAMPLE.read_text())
-    assert json.loads(SAMPLE.read_text()).items() <= (job | {"version": 1}).items()
+    saved, names = micropython(load, SAMPLE.read_text())
+    assert json.loads(SAMPLE.read_text()).items() <= (saved | {"version": 1}).items()
     assert names == ["7.json", "8.json.unreadable", "9.json.unreadable"]
 
 

@@ -27,11 +27,15 @@ def tool(intake: Intake, check_app: Callable[[str], str]) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         visible = intake.visible(turn)
         if arguments["action"] == "list":
-            return {"jobs": [intake.describe(job) | job.task for job in visible if job.owner == APP]}
+            return {
+                "jobs": [intake.describe(job) | job.task for job in visible if job.owner == APP]
+            }
         app = arguments["app"]
         job = {subject(job.task): job for job in jobs.all(APP)}.get(app)
         if job and job not in visible:
-            raise ToolError("denied: that app's schedule was made elsewhere. Change it on the device.")
+            raise ToolError(
+                "denied: that app's schedule was made elsewhere. Change it on the device."
+            )
         if arguments["action"] == "clear":
             if not job:
                 raise ToolError("not_found: that app has no schedule. Use action list.")

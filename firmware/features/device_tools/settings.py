@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from system.setting import SettingError
 from tools_registry import schema
-from tools_registry.tool import READ, WRITE, Action, Group, Tool, ToolError, require
+from tools_registry.tool import READ, WRITE, Action, Group, Tool, require
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -21,10 +20,7 @@ def group(settings: Settings) -> Group:
             return {"value": {key: settings.get(key) for key in OPEN_KEYS}}
         key = arguments["key"]
         if arguments["action"] == "set":
-            try:
-                settings.set(key, arguments["value"])
-            except SettingError as error:
-                raise ToolError(f"bad_value: {error}")
+            settings.set(key, arguments["value"])
         return {"key": key, "value": settings.get(key)}
 
     tool = Tool(

@@ -1,48 +1,53 @@
 """The memory: its tool, its index, recall into each turn, and consolidation."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from agent.instructions import DEFAULT_SOUL
-from firmware.features.memory import commands as messages
 from firmware.features.memory import declared as declared
-from firmware.features.memory import tools as memory
-from firmware.features.memory.consolidation import Consolidation
-from firmware.features.memory.idle import IdleConsolidation
-from firmware.features.memory.recall import Recall
-from memory import identity
-from memory.facts import Facts
-from memory.search.search import Search
-from system import files, keys
-from ui import frames
 
 if TYPE_CHECKING:
     from firmware.parts import Parts
+    from tools_registry.commands import Command
 
 
 def attach(parts: Parts) -> None:
-    identity.create(DEFAULT_SOUL)
-    facts, search = Facts(parts.clock), Search(parts.conversations)
-    consolidation = Consolidation(parts.model)
+    from agent.events import TURN_FINISHED, TURN_STARTED
+    from agent.instructions import DEFAULT_SOUL
+    from firmware.features.memory import tools
+    from firmware.features.memory.consolidation import Consolidation
+    from firmware.features.memory.idle import IdleConsolidation
+    from firmware.features.memory.recall import Recall
+    from memory import identity
+    from memory.facts import Facts
+    from memory.search.search import Search
+    from system import files, keys
+    from system.events import CARD
+    from ui import frames
 
     def may_consolidate() -> bool:
-        settings = parts.settings
-        is_allowed = settings.get("consolidate_memory") and settings[keys.AUTONOMY] != "read_only"
+        is_allowed = (
+            settings[declared.CONSOLIDATE_MEMORY] and settings[keys.AUTONOMY] != "read_only"
+        )
         is_ready = parts.model.is_configured and parts.wifi.state == "online"
         return is_allowed and is_ready and not parts.agent.turns
 
-    def on_event(event: dict[str, Any]) -> None:
-        if event["kind"] == "turn_finished":
-            search.indexer.resume()
-        elif event["kind"] == "card" and event["state"] == "ready":  # It may hold conversations.
-            search.indexer.survey()
+    def load_commands() -> list[Command]:
+        from firmware.features.memory.commands import memory_commands
 
+        return memory_commands(consolidation, indexer)
+
+    identity.create(DEFAULT_SOUL)
+    search, consolidation = Search(parts.conversations), Consolidation(parts.model)
+    events, settings, indexer = parts.events, parts.settings, search.indexer
     idle = IdleConsolidation(consolidation, parts.clock.uptime_s, may_consolidate)
-    files.watch(search.indexer.notice)
-    parts.events.subscribe(idle.on_event)
-    parts.events.subscribe(on_event)
+    files.watch(indexer.notice)
+    events.after((TURN_STARTED, TURN_FINISHED), idle.give_way)
+    events.after((TURN_FINISHED,), indexer.resume)
+    events.on(
+        CARD, lambda card: card["state"] == "ready" and indexer.survey()
+    )  # It may hold chats.
     parts.hooks.add(Recall(search, parts.conversations))
-    parts.registry.add_core(memory.tool(facts, search))
-    messages.attach(parts.serial, consolidation, search.indexer)
+    parts.registry.add_core(tools.tool(Facts(parts.clock), search))
+    parts.commands.add_later(load_commands)
     parts.shell.add_section(frames.AI_SERVICES, __name__ + ".pages.services_section")
-    parts.serve("search index", search.indexer.run())
+    parts.serve("search index", indexer.run())
     parts.serve("memory consolidation", idle.run())

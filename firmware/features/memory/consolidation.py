@@ -1,4 +1,4 @@
-"""Has the model fold the daily notes into MEMORY.md.
+"""Consolidation: the model folds the daily notes into MEMORY.md.
 
 Whatever the model answers, nothing is lost: the daily notes stay as they are, and an entry that it
 leaves out of MEMORY.md moves to superseded.md, where a search still finds it.
@@ -6,10 +6,11 @@ leaves out of MEMORY.md moves to superseded.md, where a search still finds it.
 
 import asyncio
 import binascii
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.context import BYTES_PER_TOKEN
 from agent.providers.errors import ModelError
+from firmware.features.memory.declared import CONSOLIDATED
 from memory import entries, facts, identity
 from memory.search.sources import stem_of
 from memory.search.terms import terms
@@ -19,10 +20,8 @@ from system.errors import Failure
 if TYPE_CHECKING:
     from agent.providers.model import Model
 
-FORMAT = 1
 MAX_BATCH_BYTES = 16 * 1024
 SUPERSEDED = identity.FOLDER + "/superseded.md"
-_PROGRESS = identity.FOLDER + "/consolidated.json"
 _REQUEST = (
     "You keep an assistant's long-term memory. Merge the new notes into MEMORY.md. Keep every "
     "lasting fact, preference and plan, each once; where two disagree, keep the later. Leave out "
@@ -49,19 +48,21 @@ class Consolidation:
         """How many entries the next run would take."""
         return len((await _batch(MAX_BATCH_BYTES))[0])
 
-    async def run(self) -> dict[str, Any]:
+    async def run(self) -> dict[str, object]:
         """Takes the oldest notes that fit in one request. `more` says that others wait."""
         if self._running.locked():
             raise Failure("busy", "The memory is being consolidated already.")
         async with self._running:
             try:
                 return await self._run()
-            except ModelError as error:
-                raise Failure("model_failed", str(error))
-            except Failure as error:
-                raise Failure("bad_memory", str(error))
+            except Failure as error:  # The codes that mem_consolidate is documented to give.
+                if isinstance(error, ModelError):
+                    error.code = "model_failed"
+                elif error.code == "bad_value":  # MEMORY.md cannot be read.
+                    error.code = "bad_memory"
+                raise
 
-    async def _run(self) -> dict[str, Any]:
+    async def _run(self) -> dict[str, object]:
         if not await self.count_new():
             return {"consolidated": 0, "more": False}
         service, old = self._model.service(), identity.MEMORY.read()
@@ -84,13 +85,13 @@ class Consolidation:
         if dropped:
             journal.append(SUPERSEDED, *dropped)
         identity.MEMORY.write(new + "\n")
-        files.save_record(_PROGRESS, FORMAT, {"done": _done() | progress})
+        CONSOLIDATED.save({"done": _done() | progress})
         return {"consolidated": len(notes), "more": bool(await self.count_new())}
 
 
 def _done() -> dict[str, list[int]]:
     """For each daily note, how many of its bytes were taken, and their CRC-32."""
-    return dict((files.load_or_set_aside(_PROGRESS, FORMAT) or {}).get("done", {}))
+    return dict(CONSOLIDATED.load().get("done", {}))
 
 
 def _holds(path: str, done: list[int]) -> bool:

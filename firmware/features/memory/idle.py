@@ -1,7 +1,7 @@
-"""Consolidates the memory when nobody is using the device, and there is enough to gain."""
+"""Consolidation that starts by itself, when the device is idle and there is enough to gain."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from system import log
 from system.errors import Failure
@@ -25,11 +25,11 @@ class IdleConsolidation:
         self._due_s = uptime_s() + IDLE_S
         self._work: asyncio.Task[None] | None = None
 
-    def on_event(self, event: dict[str, Any]) -> None:
-        if event["kind"] in ("turn_started", "turn_finished"):
-            self._due_s = max(self._due_s, self._uptime_s() + IDLE_S)
-            if self._work:  # A model on the LAN serves one request at a time.
-                self._work.cancel()
+    def give_way(self) -> None:
+        """To a turn, as a model on the LAN serves one request at a time."""
+        self._due_s = max(self._due_s, self._uptime_s() + IDLE_S)
+        if self._work:
+            self._work.cancel()
 
     async def run(self) -> None:
         while True:

@@ -1,4 +1,4 @@
-"""Brings the memory to each turn, unasked."""
+"""The hook that brings the memory to each turn, unasked."""
 
 import asyncio
 from typing import TYPE_CHECKING

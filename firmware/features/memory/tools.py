@@ -1,12 +1,11 @@
 """memory: facts that outlast a conversation, and a search over all that the device has kept."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from memory.search import sources
 from system import text
-from system.errors import Failure
 from tools_registry import schema
-from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, ToolError, require
+from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, require
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -30,15 +29,12 @@ _ACTIONS = {
 def tool(facts: Facts, search: Search) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action = arguments["action"]
-        try:
-            if action == "add":
-                return {"added_to": _short(facts.add(arguments["text"]))}
-            if action == "edit":
-                return {"edited": await facts.edit(arguments["old"], arguments["text"])}
-            if action == "forget":
-                return await _forget(facts, search, arguments["text"])
-        except Failure as error:
-            raise ToolError(error.coded)
+        if action == "add":
+            return {"added_to": _short(facts.add(arguments["text"]))}
+        if action == "edit":
+            return {"edited": await facts.edit(arguments["old"], arguments["text"])}
+        if action == "forget":
+            return await _forget(facts, search, arguments["text"])
         return await _search(search, arguments["query"], arguments.get("limit", DEFAULT_HITS), turn)
 
     return Tool(
@@ -60,16 +56,13 @@ def tool(facts: Facts, search: Search) -> Tool:
 def _assess(arguments: JsonIn) -> Action:
     risk, description, needed = _ACTIONS[arguments["action"]]
     require(arguments, *needed)
-    return Action(
-        risk,
-        description.format(text.one_line(arguments.get("text", ""), 160)),
-        scope=arguments["action"],
-    )
+    entry = text.one_line(arguments.get("text", ""), 160)
+    return Action(risk, description.format(entry), scope=arguments["action"])
 
 
-async def _search(search: Search, query: str, limit: int, turn: Turn) -> dict[str, Any]:
+async def _search(search: Search, query: str, limit: int, turn: Turn) -> JsonOut:
     is_in_view = not turn.is_detached and not turn.conversation.skip
-    without = (sources.chat_source(turn.session_id),) if not turn.is_detached and is_in_view else ()
+    without = (sources.chat_source(turn.session_id),) if is_in_view else ()
     indexer = search.indexer
     await indexer.caught_up()
     hits = await search.find(query, limit, without)
@@ -80,7 +73,7 @@ async def _search(search: Search, query: str, limit: int, turn: Turn) -> dict[st
     return result | {"incomplete": indexer.problem} if indexer.problem else result
 
 
-async def _forget(facts: Facts, search: Search, part: str) -> dict[str, Any]:
+async def _forget(facts: Facts, search: Search, part: str) -> JsonOut:
     entry = await facts.forget(part)
     search.forgotten.add(entry)
     await search.indexer.caught_up()

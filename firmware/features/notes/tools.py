@@ -1,12 +1,11 @@
 """notes: lists and text that the user wants kept."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from memory.notes import MAX_NOTE_BYTES
 from system import text
-from system.errors import Failure
 from tools_registry import schema
-from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, ToolError, require
+from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, require
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -25,10 +24,16 @@ _ACTIONS = {
 
 def tool(notes: Notes) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
-        try:
-            return _perform(notes, arguments)
-        except Failure as error:
-            raise ToolError(error.coded)
+        action, name = arguments["action"], arguments.get("name", "")
+        if action == "list":
+            return {"notes": notes.summaries()}
+        if action == "read":
+            return notes.read(name, arguments.get("offset", 0))
+        if action == "append":
+            return {"appended_to": notes.append(name, arguments["text"])}
+        if action == "edit":
+            return {"edited": notes.edit(name, arguments.get("old"), arguments["text"])}
+        return {"deleted": notes.delete(name)}
 
     return Tool(
         "notes",
@@ -51,17 +56,3 @@ def _assess(arguments: JsonIn) -> Action:
     require(arguments, *needed)
     name = text.one_line(arguments.get("name", ""), 80)
     return Action(risk, description.format(name), scope=arguments["action"])
-
-
-def _perform(notes: Notes, arguments: JsonIn) -> dict[str, Any]:
-    action = arguments["action"]
-    if action == "list":
-        return {"notes": notes.summaries()}
-    name = arguments["name"]
-    if action == "read":
-        return notes.read(name, arguments.get("offset", 0))
-    if action == "append":
-        return {"appended_to": notes.append(name, arguments["text"])}
-    if action == "edit":
-        return {"edited": notes.edit(name, arguments.get("old"), arguments["text"])}
-    return {"deleted": notes.delete(name)}

@@ -28,7 +28,12 @@ _PREAMBLE = "[Scheduled job. Nobody is watching. Do it now, and do not schedule 
 
 class Actions:
     def __init__(
-        self, agent: Agent, chats: Conversations, registry: Registry, reporter: Reporter, events: Events
+        self,
+        agent: Agent,
+        chats: Conversations,
+        registry: Registry,
+        reporter: Reporter,
+        events: Events,
     ) -> None:
         self._agent = agent
         self._chats = chats

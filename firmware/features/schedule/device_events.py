@@ -33,5 +33,7 @@ def follow(events: Events, fire: Callable[[str, str], None]) -> None:
     events.after((BOOTED,), lambda: fire("boot", ""))
     events.on(TRIGGER, lambda event: fire(event["name"], event.get("detail", "")))
     events.on(GESTURE, lambda event: fire(event["name"], ""))
-    events.on(WIFI, lambda now: note(now["state"] == "online", "wifi_connected", "wifi_disconnected"))
+    events.on(
+        WIFI, lambda now: note(now["state"] == "online", "wifi_connected", "wifi_disconnected")
+    )
     events.on(BATTERY, on_battery)

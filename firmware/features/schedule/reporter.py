@@ -21,7 +21,9 @@ MAX_POSTED_BYTES = 1000
 class Reporter:
     """Tells the asker. Each way gives the run's outcome, which says so if the telling failed."""
 
-    def __init__(self, delivery: Delivery, dispatcher: Dispatcher, wifi: Wifi, clock: Clock) -> None:
+    def __init__(
+        self, delivery: Delivery, dispatcher: Dispatcher, wifi: Wifi, clock: Clock
+    ) -> None:
         self._delivery = delivery
         self._dispatcher = dispatcher
         self._wifi = wifi

@@ -1,4 +1,4 @@
-"""Which skills each conversation has taken up, and which it is told about."""
+"""The hook that gives a conversation its active skills, and tells it of others."""
 
 from typing import TYPE_CHECKING, Callable
 

@@ -1,4 +1,4 @@
-"""Unpacks a skill from a ZIP archive that nobody has vouched for."""
+"""A ZIP archive that nobody has vouched for, and how a skill is unpacked from it."""
 
 import asyncio
 import binascii
@@ -12,8 +12,6 @@ from firmware.features.skills.skill import DOCUMENT
 from system import files, text
 from system.errors import Failure, storage_full
 
-SIGNATURE = b"PK\x03\x04"
-MAX_ARCHIVE_BYTES = 256 * 1024
 MAX_UNPACKED_BYTES = 512 * 1024
 MAX_MEMBERS = 200
 MAX_FILES = 64
@@ -115,7 +113,7 @@ def _check(members: list[_Member], root: str) -> None:
             raise Failure("bad_archive", f"“{shown}” is a link, encrypted, or not deflated.")
     needed = sum([member.size + _BLOCK_BYTES for member in members])
     if needed + _SPARE_BYTES > files.free_bytes("/flash"):
-        raise Failure("storage", "" + storage_full().message)
+        raise storage_full()
 
 
 async def _extract(data: bytes, member: _Member, path: str) -> None:

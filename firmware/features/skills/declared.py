@@ -1,4 +1,4 @@
-"""What skills declares, which safe mode reads too."""
+"""The setting of skills."""
 
 from system.setting import Setting, text
 

@@ -3,16 +3,19 @@
 Other fields are passed over unread, so YAML that is not understood here does no harm in them.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from system import jsontext
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
 _FENCE = "---"
 _ESCAPES = {"n": "\n", "t": "\t"}
 _HEX_DIGITS = {"x": 2, "u": 4, "U": 8}
 
 
-def split(document: str) -> tuple[dict[str, Any] | None, str]:
+def split(document: str) -> tuple[JsonIn | None, str]:
     """The fields if there is a head, and the body. Raises ValueError."""
     lines = document.strip().split("\n")
     if lines[0].rstrip() != _FENCE:
@@ -25,7 +28,7 @@ def split(document: str) -> tuple[dict[str, Any] | None, str]:
     return fields, "\n".join(lines[end + 1 :]).strip()
 
 
-def _from_json(head: str) -> dict[str, Any]:
+def _from_json(head: str) -> JsonIn:
     try:
         fields = jsontext.loads(head)
     except ValueError:
@@ -35,11 +38,9 @@ def _from_json(head: str) -> dict[str, Any]:
     return dict(fields) | {"cap_groups": _names(str(groups))}
 
 
-def _from_yaml(lines: list[str]) -> dict[str, Any]:
+def _from_yaml(lines: list[str]) -> JsonIn:
     blocks = _blocks(lines)
-    fields: dict[str, Any] = {
-        key: _scalar(key, blocks[key]) for key in ("name", "description") if key in blocks
-    }
+    fields = {key: _scalar(key, blocks[key]) for key in ("name", "description") if key in blocks}
     metadata = "\n".join([_uncommented(line) for line in blocks.get("metadata", ())])
     return fields | {"cap_groups": _names(_value_after("cap_groups", metadata))}
 

@@ -1,9 +1,9 @@
-"""Finds and installs skills, from a ClawHub-style registry or from an address."""
+"""The market: skills from a ClawHub-style registry, or from an address."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from firmware.features.skills import archive, library, skill
+from firmware.features.skills import library, skill
 from system import files, jsontext, text
 from system.errors import Failure
 from system.net import NetError, parse_url
@@ -12,12 +12,14 @@ from system.net.url import escaped
 if TYPE_CHECKING:
     from firmware.features.skills.library import Library
     from system.net import HttpClient, Url
+    from system.shapes import JsonIn
 
 FORMAT = 1
+MAX_ARCHIVE_BYTES = 256 * 1024
 MAX_JSON_BYTES = 256 * 1024
 MAX_REDIRECTS = 5
+_ZIP_SIGNATURE = b"PK\x03\x04"
 _ORIGIN = ".skill-origin.json"
-_REDIRECTS = (301, 302, 303, 307, 308)
 
 
 class Market:
@@ -58,7 +60,7 @@ class Market:
 
     async def install(self, url: str, name: str, force: bool) -> str:
         """From a ZIP or a lone SKILL.md. Returns its name, which may come from the skill itself."""
-        data = await self._get(parse_url(url), archive.MAX_ARCHIVE_BYTES)
+        data = await self._get(parse_url(url), MAX_ARCHIVE_BYTES)
         async with self._installing:
             try:
                 files.make_folders(library.DRAFT)
@@ -80,7 +82,7 @@ class Market:
         if self._skills.has_own(name) and not force:
             raise Failure("exists", f"there is a skill {name}. Use force to replace it.")
 
-    async def _json(self, url: str) -> dict[str, Any]:
+    async def _json(self, url: str) -> JsonIn:
         try:
             answer = jsontext.loads(await self._get(parse_url(url), MAX_JSON_BYTES))
         except ValueError:
@@ -94,7 +96,7 @@ class Market:
             async with self._http.request("GET", url) as response:
                 if response.status == 200:
                     return await response.read_all(max_bytes)
-                if response.status not in _REDIRECTS or "location" not in response.headers:
+                if not response.is_redirect:
                     raise Failure(f"http_{response.status}", f"{url.authority} did not send it.")
                 target = url.join(response.headers["location"])
             # Downloads often move to another site. A certificate keeps that off the home network.
@@ -105,7 +107,9 @@ class Market:
 
 
 async def _unpack(data: bytes, name: str) -> str:
-    if data.startswith(archive.SIGNATURE):
+    if data.startswith(_ZIP_SIGNATURE):
+        from firmware.features.skills import archive
+
         return await archive.unpack(data, library.DRAFT, name)
     start = files.without_bom(data[:64]).lstrip().lower()
     if start.startswith((b"<!doctype", b"<html")):
@@ -114,7 +118,7 @@ async def _unpack(data: bytes, name: str) -> str:
     return ""
 
 
-def _field(record: Any, key: str) -> str:
+def _field(record: object, key: str) -> str:
     value = record.get(key) if isinstance(record, dict) else None
     return text.one_line(value, 300) if isinstance(value, str) else ""
 

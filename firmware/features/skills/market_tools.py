@@ -1,10 +1,10 @@
 """find_skills and install_skill. Both reach the network, so both wait for a person."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from firmware.features.skills.declared import SKILLS_REGISTRY
 from firmware.features.skills.market import Market
 from system import text
-from system.errors import Failure
 from system.net import NetError, parse_url
 from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError
@@ -25,7 +25,7 @@ def tools(http: HttpClient, skills: Library, settings: Settings) -> list[Tool]:
     market = Market(http, skills)
 
     def registry() -> str:
-        return str(_url(settings.get("skills_registry"))).rstrip("/")
+        return str(_url(settings[SKILLS_REGISTRY])).rstrip("/")
 
     def assess_find(arguments: JsonIn) -> Action:
         _check_lengths(arguments)
@@ -34,7 +34,7 @@ def tools(http: HttpClient, skills: Library, settings: Settings) -> list[Tool]:
 
     async def find(arguments: JsonIn, turn: Turn) -> JsonOut:
         limit = arguments.get("limit", DEFAULT_RESULTS)
-        return {"results": await _explained(market.find(registry(), arguments["query"], limit))}
+        return {"results": await market.find(registry(), arguments["query"], limit)}
 
     def assess_install(arguments: JsonIn) -> Action:
         _check_lengths(arguments)
@@ -57,7 +57,7 @@ def tools(http: HttpClient, skills: Library, settings: Settings) -> list[Tool]:
         else:
             version = arguments.get("version", "")
             work = market.install_listed(registry(), arguments["slug"], version, force)
-        skill = skills.get(await _explained(work))
+        skill = skills.get(await work)
         return {"installed": skill.name, "description": skill.description}
 
     wanted = schema.record("query", query=schema.string(), limit=schema.integer(1, MAX_RESULTS))
@@ -72,15 +72,6 @@ def tools(http: HttpClient, skills: Library, settings: Settings) -> list[Tool]:
         Tool("find_skills", "Search the online registry of skills.", wanted, assess_find, find),
         Tool("install_skill", "Install a skill.", source, assess_install, install),
     ]
-
-
-async def _explained(work: Any) -> Any:
-    try:
-        return await work
-    except Failure as error:
-        raise ToolError(error.coded)
-    except NetError as error:
-        raise ToolError(f"{error.code}: {error.message}")
 
 
 def _url(address: str) -> Url:

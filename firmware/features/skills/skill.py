@@ -1,10 +1,13 @@
 """One skill, as its SKILL.md describes it."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from firmware.features.skills import frontmatter
 from system import files, text
 from system.errors import Failure
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
 DOCUMENT = "SKILL.md"
 MAX_DOCUMENT_BYTES = 64 * 1024
@@ -27,7 +30,7 @@ class Skill:
         self.description = text.one_line(description, MAX_DESCRIPTION_BYTES)
 
 
-def parse(document: bytes) -> tuple[dict[str, Any] | None, str]:
+def parse(document: bytes) -> tuple[JsonIn | None, str]:
     if len(document) > MAX_DOCUMENT_BYTES:
         raise ValueError(f"its {DOCUMENT} is over {MAX_DOCUMENT_BYTES} bytes")
     fields, body = frontmatter.split(decode(document))

@@ -1,7 +1,7 @@
 """The skill tools, under the names that Ameba-Claw and PicoClaw give them."""
 
 import json
-from typing import TYPE_CHECKING, Any, Awaitable, Callable
+from typing import TYPE_CHECKING, Callable
 
 from firmware.features.skills import builtin, library
 from firmware.features.skills.activation import shown_body
@@ -9,7 +9,7 @@ from firmware.features.skills.skill import Skill, checked_name, decode
 from system import text
 from system.errors import Failure
 from tools_registry import schema
-from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, ToolError
+from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from firmware.features.skills.library import Library
     from memory.conversation import Conversation
     from memory.conversations import Conversations
-
-    Arguments = dict[str, Any]
+    from system.shapes import JsonIn, JsonOut
 
 PAGE_BYTES = 6000
 MAX_FILE_BYTES = 512 * 1024
@@ -33,8 +32,7 @@ class SkillTools:
         self._chats = chats
 
     def tools(self) -> list[Tool]:
-        name = schema.string()
-        named = schema.record("name", name=name)
+        named = schema.record("name", name=schema.string())
         saved = schema.record(
             "name doc",
             name=schema.string("Letters, digits, _ and -"),
@@ -44,96 +42,50 @@ class SkillTools:
         )
         page = schema.record(
             "name",
-            name=name,
+            name=schema.string(),
             file=schema.string("Omit for the instructions"),
             offset=schema.integer(0, MAX_FILE_BYTES, "next_offset"),
         )
-        table = (
-            (
-                "list",
-                "List the skills.",
-                schema.record(),
-                _saying(READ, "List the skills"),
-                self._list,
-            ),
-            (
-                "activate",
-                "Take up a skill in this conversation, then follow its instructions.",
-                named,
-                _saying(READ, "Activate the skill {}"),
-                self._activate,
-            ),
-            (
-                "deactivate",
-                "Put a skill down.",
-                named,
-                _saying(READ, "Deactivate the skill {}"),
-                self._deactivate,
-            ),
-            (
-                "read",
-                "Read a skill's instructions or one of its files.",
-                page,
-                _saying(READ, "Read the skill {}"),
-                self._read,
-            ),
-            (
-                "save",
-                "Save a way of doing something, for later conversations.",
-                saved,
-                self._assess_save,
-                self._save,
-            ),
-            (
-                "delete",
-                "Delete a saved skill.",
-                named,
-                _saying(DESTRUCTIVE, "Delete the skill {}. This cannot be undone."),
-                self._delete,
-            ),
-        )
+        taking = "Take up a skill in this conversation, then follow its instructions."
+        reading = "Read a skill's instructions or one of its files."
+        saving = "Save a way of doing something, for later conversations."
+        listing, read = _saying(READ, "List the skills"), _saying(READ, "Read the skill {}")
+        activate = _saying(READ, "Activate the skill {}")
+        deactivate = _saying(READ, "Deactivate the skill {}")
+        delete = _saying(DESTRUCTIVE, "Delete the skill {}. This cannot be undone.")
         return [
-            Tool("skill_" + verb, about, parameters, assess, self._running(perform))
-            for verb, about, parameters, assess, perform in table
+            Tool("skill_list", "List the skills.", schema.record(), listing, self._list),
+            Tool("skill_activate", taking, named, activate, self._activate),
+            Tool("skill_deactivate", "Put a skill down.", named, deactivate, self._deactivate),
+            Tool("skill_read", reading, page, read, self._read),
+            Tool("skill_save", saving, saved, self._assess_save, self._save),
+            Tool("skill_delete", "Delete a saved skill.", named, delete, self._delete),
         ]
 
-    def _running(
-        self, perform: Callable[[Arguments, Conversation], Arguments]
-    ) -> Callable[[Arguments, Turn | None], Awaitable[Arguments]]:
-        async def run(arguments: Arguments, turn: Turn) -> Arguments:
-            conversation = (
-                turn.conversation
-                if not turn.is_detached
-                else self._chats.get(self._chats.current_id)
-            )
-            try:
-                return perform(arguments, conversation)
-            except Failure as error:
-                raise ToolError(error.coded)
+    def _chat(self, turn: Turn) -> Conversation:
+        return self._chats.get(self._chats.current_id) if turn.is_detached else turn.conversation
 
-        return run
-
-    def _list(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+    async def _list(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         listed = [_entry(self._skills.get(name)) | {"built_in": True} for name in builtin.NAMES]
         for name, skill in self._skills.owners():
             listed.append(
                 _entry(skill) if isinstance(skill, Skill) else {"name": name, "broken": skill}
             )
         names = [entry["name"] for entry in listed if "broken" not in entry]
-        active = [name for name in conversation.listed("skills") if name in names]
+        active = [name for name in self._chat(turn).listed("skills") if name in names]
         return {"active": active, "skills": listed}
 
-    def _activate(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+    async def _activate(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         skill = self._skills.get(arguments["name"])
-        self._activation.activate(skill, conversation)
+        self._activation.activate(skill, self._chat(turn))
         return {"activated": skill.name, "instructions": shown_body(skill)} | _files(skill)
 
-    def _deactivate(self, arguments: Arguments, conversation: Conversation) -> Arguments:
-        if not self._activation.deactivate(arguments["name"], conversation):
+    async def _deactivate(self, arguments: JsonIn, turn: Turn) -> JsonOut:
+        if not self._activation.deactivate(arguments["name"], self._chat(turn)):
             raise Failure("not_active", "that skill is not active in this conversation.")
         return {"deactivated": arguments["name"]}
 
-    def _read(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+    async def _read(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         skill = self._skills.get(arguments["name"])
         data = (_text(skill, arguments["file"]) if "file" in arguments else skill.body).encode()
         start = text.boundary(data, arguments.get("offset", 0))
@@ -141,13 +93,13 @@ class SkillTools:
         page = {"text": data[start:end].decode()}
         return page | {"next_offset": end} if end < len(data) else page
 
-    def _assess_save(self, arguments: Arguments) -> Action:
+    def _assess_save(self, arguments: JsonIn) -> Action:
         name = text.one_line(arguments["name"], 80)
         if self._skills.has_own(arguments["name"]):
             return Action(DESTRUCTIVE, f"Replace the skill {name}", scope=name)
         return Action(WRITE, f"Save the skill {name}")
 
-    def _save(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+    async def _save(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         name, document = checked_name(arguments["name"]), arguments["doc"]
         if "description" in arguments and not document.lstrip().startswith("---"):
             description = json.dumps(text.one_line(arguments["description"], 1024))
@@ -155,33 +107,31 @@ class SkillTools:
         script = arguments["code"].encode() if arguments.get("code") else None
         self._skills.save(name, document.encode(), script)
         skill = self._skills.get(name)
-        self._activation.activate(skill, conversation)
+        self._activation.activate(skill, self._chat(turn))
         return {"saved": skill.name} | _files(skill)
 
-    def _delete(self, arguments: Arguments, conversation: Conversation) -> Arguments:
+    async def _delete(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         name = self._skills.delete(arguments["name"])
-        self._activation.deactivate(name, conversation)
+        self._activation.deactivate(name, self._chat(turn))
         return {"deleted": name}
 
 
-def _saying(risk: str, summary: str) -> Callable[[Arguments], Action]:
+def _saying(risk: str, summary: str) -> Callable[[JsonIn], Action]:
     return lambda arguments: Action(
         risk, summary.format(text.one_line(arguments.get("name", ""), 80))
     )
 
 
-def _entry(skill: Skill) -> Arguments:
-    return {
-        "name": skill.name,
-        "description": text.clip(skill.description, _LISTED_DESCRIPTION_BYTES),
-    }
+def _entry(skill: Skill) -> dict[str, object]:
+    description = text.clip(skill.description, _LISTED_DESCRIPTION_BYTES)
+    return {"name": skill.name, "description": description}
 
 
-def _files(skill: Skill) -> Arguments:
+def _files(skill: Skill) -> dict[str, object]:
     found = library.contents(skill.folder) if skill.folder else []
     if len(found) < 2:
         return {}
-    described = {"folder": skill.folder, "files": found}
+    described: dict[str, object] = {"folder": skill.folder, "files": found}
     return described | {"note": _LUA} if any(file.endswith(".lua") for file in found) else described
 
 

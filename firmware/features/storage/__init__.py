@@ -1,28 +1,30 @@
-"""Watches the flash's free space, and tells the owner about it."""
+"""The watch on the flash's free space, and its banners."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from firmware.features.storage.space import Space
-from system import files
-from ui import icons, theme
-from ui.banners import Banner
+from firmware.features.storage import declared as declared
 
 if TYPE_CHECKING:
     from firmware.parts import Parts
 
 
 def attach(parts: Parts) -> None:
-    space = Space(parts.conversations, parts.card, parts.events, lambda: bool(parts.agent.turns))
+    from firmware.features.storage.space import Space
+    from system import files
+    from system.events import CARD
+    from ui import icons, theme
+    from ui.banners import Banner
 
-    def on_event(event: dict[str, Any]) -> None:
-        if event["kind"] == "card":
-            space.stir()
-        elif event["kind"] == "storage_low":
-            banner = Banner(icons.ALERT, theme.WARNING, event["text"], on_tap=space.stir)
-            parts.shell.banners.show("storage", banner)
-        elif event["kind"] == "storage_freed":
-            parts.shell.banners.show("storage", Banner(icons.INFO, theme.ACCENT, event["text"]))
+    def warn(low: declared.StorageLow) -> None:
+        show("storage", Banner(icons.ALERT, theme.WARNING, low["text"], on_tap=space.stir))
 
+    def inform(freed: declared.StorageFreed) -> None:
+        show("storage", Banner(icons.INFO, theme.ACCENT, freed["text"]))
+
+    events, show = parts.events, parts.shell.banners.show
+    space = Space(parts.conversations, parts.card, events, lambda: bool(parts.agent.turns))
     files.watch(space.stir)
-    parts.events.subscribe(on_event)
+    events.after((CARD,), space.stir)
+    events.on(declared.STORAGE_LOW, warn)
+    events.on(declared.STORAGE_FREED, inform)
     parts.serve("storage watch", space.run())

@@ -1,10 +1,11 @@
-"""Keeps the flash from filling: moves old conversations to the card, or else says so in time."""
+"""The flash's free space: old conversations move to the card, or else the owner is warned."""
 
 import asyncio
 import binascii
 import os
 from typing import TYPE_CHECKING, Callable
 
+from firmware.features.storage.declared import STORAGE_FREED, STORAGE_LOW
 from system import files, log
 from system.card import ROOT
 from system.errors import HardwareError, explain
@@ -57,7 +58,7 @@ class Space:
             self._warned_below = below
             message = f"Storage is running low: {free // 1024} KB left. {advice}"
             log.warning(message)
-            self._events.emit("storage_low", {"text": message, "free_bytes": free})
+            self._events.emit(STORAGE_LOW, {"text": message, "free_bytes": free})
 
     async def _move_oldest(self) -> str:
         """Returns what the owner can do if that was not enough."""
@@ -80,7 +81,7 @@ class Space:
             chats = "an old chat" if moved == 1 else f"{moved} old chats"
             message = f"Moved {chats} to the SD card, to free storage."
             log.info(message)
-            self._events.emit("storage_freed", {"text": message, "moved": moved})
+            self._events.emit(STORAGE_FREED, {"text": message, "moved": moved})
         return advice
 
     def _may_move(self, id: int) -> bool:

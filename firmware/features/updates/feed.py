@@ -1,6 +1,6 @@
-"""Reads the signed manifest that says which firmware is the latest, and fetches what it names."""
+"""The feed: a signed manifest that says which firmware is the latest, and where it is."""
 
-from typing import TYPE_CHECKING, Any, Awaitable, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable, TypeVar
 
 from system import signed, text
 from system.errors import Failure
@@ -9,16 +9,18 @@ from system.net import Url, parse_url
 if TYPE_CHECKING:
     from system.net import HttpClient
     from system.net.response import Response
+    from system.shapes import JsonIn
+
+    Read = TypeVar("Read")
 
 MAX_MANIFEST_BYTES = 16 * 1024
 MAX_NOTES_BYTES = 2000
 MAX_REDIRECTS = 5
-_REDIRECTS = (301, 302, 303, 307, 308)
 _WHAT = "The update feed"
 
 
 class Release:
-    def __init__(self, manifest: dict[str, Any], signer: str, feed: Url, board: str) -> None:
+    def __init__(self, manifest: JsonIn, signer: str, feed: Url, board: str) -> None:
         signed.require(manifest, _WHAT, version=str, notes=str, images=dict)
         image = manifest["images"].get(board)
         if image is None:
@@ -47,13 +49,13 @@ async def latest(http: HttpClient, address: str, board: str) -> Release:
     return Release(manifest, signer, url, board)
 
 
-async def fetch(http: HttpClient, url: Url, read: Callable[[Response], Awaitable[Any]]) -> Any:
+async def fetch(http: HttpClient, url: Url, read: Callable[[Response], Awaitable[Read]]) -> Read:
     """What `read` makes of the answer. Any server will do, as only the signature is trusted."""
     for _ in range(MAX_REDIRECTS + 1):
         async with http.request("GET", url) as response:
             if response.status == 200:
                 return await read(response)
-            if response.status not in _REDIRECTS or "location" not in response.headers:
+            if not response.is_redirect:
                 raise Failure("http", f"{url.authority} answered HTTP {response.status}.")
             url = url.join(response.headers["location"])
         http.close()  # Or its TLS buffers would stay on the heap beside the next server's.

@@ -1,8 +1,8 @@
-"""Writes an image to the slot that is not running, a block at a time."""
+"""The slot that is not running, to which an image is written a block at a time."""
 
 import asyncio
 import hashlib
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from esp32 import Partition
 
@@ -75,7 +75,7 @@ class SpareSlot:
     def _erase_start(self) -> None:
         self._partition.ioctl(_ERASE_BLOCK, 0)
 
-    async def _fill(self, block: Any, start: int, response: Response) -> None:
+    async def _fill(self, block: bytearray, start: int, response: Response) -> None:
         size, filled = self._release.size, 0
         wanted = min(BLOCK_BYTES, size - start)
         response.deadline.restart(SILENCE_MS)

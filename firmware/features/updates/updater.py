@@ -1,16 +1,21 @@
-"""Checks for an update and installs it. Each change of state is an `update` event."""
+"""The updater: it checks for an update and installs it. Each change of state is an event."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable, Coroutine
+from typing import TYPE_CHECKING, Awaitable, Callable
 
-from firmware.features.updates.trial import Trial
+from firmware.features.updates.declared import KEYS_CHANGED, UPDATE, UPDATE_FEED
 from system.errors import Failure, explain
+from system.events import SETTINGS_CHANGED
 from system.signed import trusted_keys
 from system.version import VERSION
 
 if TYPE_CHECKING:
+    from agent.agent import Agent
     from firmware.features.updates.feed import Release
-    from firmware.parts import Parts
+    from firmware.features.updates.trial import Trial
+    from system.events import Events
+    from system.net import HttpClient
+    from system.settings import Settings
 
 _WORKING = ("checking", "downloading", "verifying", "waiting", "restarting", "trial")
 _LOOK_EVERY_MS = 250
@@ -20,14 +25,30 @@ _LAST_FRAME_MS = 200
 class Updater:
     """`state` is idle, current, available, failed, or one of those in which it `is_busy`."""
 
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
-        self.trial = Trial(parts)
-        self.state = "trial" if self.trial.is_running else "idle"
+    def __init__(
+        self,
+        trial: Trial,
+        board: str,
+        http: HttpClient,
+        agent: Agent,
+        settings: Settings,
+        events: Events,
+    ) -> None:
+        self.trial = trial
+        self.state = "trial" if trial.is_running else "idle"
         self.percent = 0
         self.release: Release | None = None
         self.error: Failure | None = None
         self._installing: asyncio.Task[None] | None = None
+        self._board = board
+        self._http = http
+        self._agent = agent
+        self._settings = settings
+        self._events = events
+        events.after((KEYS_CHANGED,), self._forget)
+        events.on(
+            SETTINGS_CHANGED, lambda event: UPDATE_FEED.key in event["keys"] and self._forget()
+        )
 
     @property
     def is_busy(self) -> bool:
@@ -35,17 +56,17 @@ class Updater:
 
     @property
     def is_set_up(self) -> bool:
-        has_feed = bool(self._parts.settings.get("update_feed"))
+        has_feed = bool(self._settings[UPDATE_FEED])
         return has_feed and any(key["purpose"] == "firmware" for key in trusted_keys())
 
-    def describe(self) -> dict[str, Any]:
-        facts: dict[str, Any] = {"state": self.state, "percent": self.percent, "fw": VERSION}
+    def describe(self) -> dict[str, object]:
+        facts: dict[str, object] = {"state": self.state, "percent": self.percent, "fw": VERSION}
         facts["last"] = self.trial.record or None
         if release := self.release:
             names = ("version", "size", "notes", "signer")
             facts["release"] = {name: getattr(release, name) for name in names}
         if self.error:
-            facts |= {"err": self.error.code, "detail": str(self.error)}
+            facts |= {"err": self.error.code, "detail": self.error.message}
         return facts
 
     async def settle(self) -> None:
@@ -72,7 +93,7 @@ class Updater:
             self._installing.cancel()
             self._enter("available")
 
-    def forget(self) -> None:
+    def _forget(self) -> None:
         """The feed or the keys have changed, so what was found is no longer vouched for."""
         self.cancel()
         if not self.is_busy:
@@ -82,10 +103,9 @@ class Updater:
     async def _check(self) -> None:
         from firmware.features.updates import feed
 
-        parts = self._parts
         if not self.is_set_up:
             raise Failure("not_set_up", "No feed and key are set. Run “tabclaw release trust”.")
-        release = await feed.latest(parts.http, parts.settings.get("update_feed"), parts.board.name)
+        release = await feed.latest(self._http, self._settings[UPDATE_FEED], self._board)
         offered, running = feed.numbers(release.version), feed.numbers(VERSION)
         if offered < running:
             raise Failure("older", f"The feed offers {release.version}, older than {VERSION}.")
@@ -96,26 +116,18 @@ class Updater:
         from firmware.features.updates import feed
         from firmware.features.updates.slot import SpareSlot
 
-        parts = self._parts
         slot = SpareSlot(release, lambda percent: self._enter(self.state, percent))
-        await feed.fetch(parts.http, release.url, slot.receive)
+        await feed.fetch(self._http, release.url, slot.receive)
         self._enter("verifying")
         await slot.verify()
-        while parts.agent.turns:
+        while self._agent.turns:
             self._enter("waiting", 100)
             await asyncio.sleep_ms(_LOOK_EVERY_MS)
         self._enter("restarting", 100)
         await asyncio.sleep_ms(_LAST_FRAME_MS)
-        earlier = self.trial.record
-        self.trial.expect(release.version, slot.label)
-        try:
-            slot.switch()
-        except Exception:
-            self.trial.restore(earlier)
-            raise
-        parts.attempt.restart()
+        self.trial.begin(release.version, slot)
 
-    async def _attempt(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    async def _attempt(self, work: Callable[[], Awaitable[None]]) -> None:
         try:
             await work()
         except Exception as error:
@@ -124,4 +136,4 @@ class Updater:
     def _enter(self, state: str, percent: int = 0, error: Failure | None = None) -> None:
         if (state, percent, error) != (self.state, self.percent, self.error):
             self.state, self.percent, self.error = state, percent, error
-            self._parts.events.emit("update", {"state": state, "percent": percent})
+            self._events.emit(UPDATE, {"state": state, "percent": percent})

@@ -1,4 +1,4 @@
-"""Reading web pages."""
+"""The tool that reads a web page."""
 
 from typing import TYPE_CHECKING
 

@@ -1,6 +1,6 @@
 """web_fetch: the text of one web page, once a person has allowed its site."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from system import files, text
 from system.html_text import HtmlText
@@ -19,17 +19,13 @@ MAX_URL_BYTES = 1000  # All of it is shown for approval, as a query can carry da
 MAX_DOWNLOAD_BYTES = 2 * 1024 * 1024
 MAX_REDIRECTS = 5
 TIMEOUT_MS = 30_000
-_REDIRECTS = (301, 302, 303, 307, 308)
 _TEXT_TYPES = ("text/", "json", "xml", "javascript", "yaml")
 _HEADERS = {"Accept": "text/html, text/*, application/json, */*;q=0.5"}
 
 
 def group(http: HttpClient) -> Group:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
-        try:
-            return await _fetch(http, _url(arguments), arguments.get("offset", 0))
-        except NetError as error:
-            raise ToolError(f"{error.code}: {error.message}")
+        return await _fetch(http, _url(arguments), arguments.get("offset", 0))
 
     tool = Tool(
         "web_fetch",
@@ -60,13 +56,13 @@ def _url(arguments: JsonIn) -> Url:
     return url
 
 
-async def _fetch(http: HttpClient, url: Url, offset: int) -> dict[str, Any]:
+async def _fetch(http: HttpClient, url: Url, offset: int) -> JsonOut:
     for _ in range(MAX_REDIRECTS + 1):
         async with http.request("GET", url, _HEADERS, timeout_ms=TIMEOUT_MS) as response:
-            if response.status not in _REDIRECTS or "location" not in response.headers:
+            if not response.is_redirect:
                 page = await _read_page(response, offset)
                 if response.status >= 400:
-                    said = text.one_line(page["text"], 300)
+                    said = text.one_line(str(page["text"]), 300)
                     raise ToolError(f"http_{response.status}: the site refused. It said: {said}")
                 return page | {"url": str(url), "status": response.status}
             target = url.join(response.headers["location"])
@@ -77,7 +73,7 @@ async def _fetch(http: HttpClient, url: Url, offset: int) -> dict[str, Any]:
     raise ToolError(f"redirect_loop: it redirected more than {MAX_REDIRECTS} times.")
 
 
-async def _read_page(response: Response, offset: int) -> dict[str, Any]:
+async def _read_page(response: Response, offset: int) -> dict[str, object]:
     """Reads no further than the page asked for, and keeps nothing before it."""
     kind = response.headers.get("content-type", "text/plain").lower()
     if not any(part in kind for part in _TEXT_TYPES):
@@ -100,4 +96,5 @@ async def _read_page(response: Response, offset: int) -> dict[str, Any]:
         content_text = files.without_bom(page[:end]).decode()
     except UnicodeError:
         raise ToolError("not_text: the page is not UTF-8, or offset is not a next_offset.")
-    return {"text": content_text} | ({"next_offset": offset + end} if end < len(page) else {})
+    more = {"next_offset": offset + end} if end < len(page) else {}
+    return dict(more, text=content_text)

@@ -74,7 +74,9 @@ def edit(page: Page, jobs: Jobs, job: Job | None) -> None:
 
     draw_week()
     if job:
-        widgets.icon_button(page.header, icons.TRASH, lambda: _ask_to_delete(page, jobs, job), theme.DANGER)
+        widgets.icon_button(
+            page.header, icons.TRASH, lambda: _ask_to_delete(page, jobs, job), theme.DANGER
+        )
     widgets.button(page.footer(), "Save", save)
 
 

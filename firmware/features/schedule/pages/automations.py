@@ -43,7 +43,9 @@ def build(page: Page, parts: Parts) -> None:
         if job.id in rows:
             rows[job.id][1].delete()
         look = {"bg_color": theme.SURFACE, "pad_left": theme.SPACE_LARGE, "pad_right": 12}
-        row = widgets.touchable(body, lambda: page.push(_details, scheduler, job), pad_ver=20, **look)
+        row = widgets.touchable(
+            body, lambda: page.push(_details, scheduler, job), pad_ver=20, **look
+        )
         texts = widgets.column(row, flex_grow=1, pad_gap=4)
         for line in lines:
             widgets.line(texts, *line)
@@ -95,9 +97,7 @@ def _details(page: Page, scheduler: Scheduler, job: Job) -> None:
     widgets.button(
         footer, "Edit", lambda: page.push(editor.edit, jobs, job), "secondary", flex_grow=1
     )
-    widgets.button(
-        footer, "Run now", lambda: attempt(page, scheduler.run_now, job), flex_grow=1
-    )
+    widgets.button(footer, "Run now", lambda: attempt(page, scheduler.run_now, job), flex_grow=1)
     page.after((JOBS_CHANGED,), draw)
     draw()
 

@@ -104,7 +104,9 @@ class Stopwatch:
             self.laps.append(self.elapsed_ms)
 
 
-def stopwatch(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Callable[[], object]:
+def stopwatch(
+    page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]
+) -> Callable[[], object]:
     watch = page.shell.app.memory.setdefault("watch", Stopwatch(jobs.clock))
 
     def add_button(text: str, change: Callable[[], None], kind: str) -> None:

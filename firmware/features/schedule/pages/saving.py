@@ -25,4 +25,6 @@ def attempt(page: Page, change: Callable[..., object], *args: object, **more: ob
 
 def switch(page: Page, row: lv.obj, jobs: Jobs, job: Job) -> None:
     """Adds the switch that turns the job on and off."""
-    pickers.switch(row, job.enabled, lambda: attempt(page, jobs.change, job, enabled=not job.enabled))
+    pickers.switch(
+        row, job.enabled, lambda: attempt(page, jobs.change, job, enabled=not job.enabled)
+    )

@@ -1,17 +1,22 @@
-"""Looks for new firmware, asks before installing it, and shows how that goes."""
+"""The Updates page: it asks before new firmware is installed, and shows how that goes."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from firmware.features.updates.declared import KEYS_CHANGED, UPDATE
+from firmware.features.updates.notices import TOPIC
+from firmware.features.updates.updater import Updater
+from system.events import SETTINGS_CHANGED
 from system.version import VERSION
 from ui import frames, icons, theme, widgets
 
 if TYPE_CHECKING:
+    from firmware.features.updates.feed import Release
+    from firmware.parts import SafeParts
     from ui.page import Page
 
-TOPIC = "updates"
 SET_UP = "To name a feed and trust its key, plug in USB and run “tabclaw release trust”."
 KEPT = "Your data is kept. If the new version does not start properly, this one comes back."
 _STEPS = {
@@ -23,34 +28,35 @@ _STEPS = {
     "trial": "Making sure that it works…",
 }
 
-FOLLOWS = ("update",)
+FOLLOWS = (UPDATE,)
 
 
-def summary(parts: Any) -> str:
-    updater = parts.updater
-    if updater.state == "available":
+def summary(parts: SafeParts) -> str:
+    updater = parts.feature(Updater)
+    if updater.state == "available" and updater.release:
         return f"Version {updater.release.version} is available"
     return _STEPS.get(updater.state) or "Version " + VERSION
 
 
-def build(page: "Page", parts: Any) -> None:
-    view = _View(page, parts)
+def build(page: Page, parts: SafeParts) -> None:
+    updater = parts.feature(Updater)
+    view = _UpdatesView(page, updater)
     page.topic = TOPIC
-    page.after(("update", "keys_changed", "settings_changed"), view.refresh)
+    page.after((UPDATE, KEYS_CHANGED, SETTINGS_CHANGED), view.refresh)
     page.shell.build_sections(page, frames.UPDATES, view.add_rows)
     view.refresh()
-    if parts.updater.state in ("idle", "current") and parts.updater.is_set_up:
+    if updater.state in ("idle", "current") and updater.is_set_up:
         view.check()
 
 
-class _View:
-    def __init__(self, page: "Page", parts: Any) -> None:
+class _UpdatesView:
+    def __init__(self, page: Page, updater: Updater) -> None:
         self._page = page
-        self._updater = parts.updater
+        self._updater = updater
         self._body = page.layout("Updates")
         self._footer = page.footer()
-        self._drawn: Any = None
-        self._bar: Any = None
+        self._drawn = ""
+        self._bar: lv.obj | None = None
         self._rows: list[Callable[[lv.obj], object]] = []
 
     def add_rows(self, draw: Callable[[lv.obj], object], kinds: tuple[str, ...]) -> None:
@@ -91,7 +97,7 @@ class _View:
         if updater.is_busy:
             self._draw_progress(state)
         elif updater.error:
-            self._notice(theme.DANGER, "Nothing was changed", str(updater.error))
+            self._notice(theme.DANGER, "Nothing was changed", updater.error.message)
         elif last.get("outcome") == "rolled_back" and state != "current":
             self._notice(theme.WARNING, f"The update to {last['to']} was undone", last["reason"])
         if release:
@@ -117,7 +123,7 @@ class _View:
         widgets.paragraph(card, title, "bold", color)
         widgets.paragraph(card, text, "small")
 
-    def _draw_buttons(self, state: str, release: Any) -> None:
+    def _draw_buttons(self, state: str, release: Release | None) -> None:
         if state in ("downloading", "verifying", "waiting"):
             widgets.button(self._footer, "Cancel", self._updater.cancel, "secondary")
         elif not self._updater.is_busy:
@@ -125,7 +131,7 @@ class _View:
             if release:
                 widgets.button(self._footer, "Install", lambda: self._confirm(release), flex_grow=1)
 
-    def _confirm(self, release: Any) -> None:
+    def _confirm(self, release: Release) -> None:
         self._page.shell.dialog.confirm(
             f"Install {release.version} and restart?",
             KEPT,
