@@ -1,12 +1,15 @@
-"""The tools for the external ports. No pin is touched until one of them runs."""
+"""The tools for the external ports. Whatever touches a wire waits for a person, reads too."""
 
 from typing import TYPE_CHECKING
-
-from firmware.features.buses import tools as buses
 
 if TYPE_CHECKING:
     from firmware.parts import Parts
 
 
 def attach(parts: Parts) -> None:
-    parts.registry.add_group(buses.group(parts.board.devices))
+    from firmware.features.buses import i2c, rs485, serial, spi
+    from tools_registry.tool import Group
+
+    makers = (i2c.tool, spi.tool, serial.tool, rs485.raw_tool, rs485.modbus_tool)
+    tools = [make(parts.board.devices) for make in makers]
+    parts.registry.add_group(Group("buses", "external I2C, SPI, UART, RS485 and Modbus", tools))

@@ -1,6 +1,6 @@
 """The arguments and results that the bus tools share."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Awaitable, Callable
 
 from drivers import access
 from drivers.buses.line_format import PARITIES, LineFormat
@@ -8,8 +8,6 @@ from tools_registry import schema
 from tools_registry.tool import Action, Tool, ToolError
 
 if TYPE_CHECKING:
-    from typing import Awaitable, Callable
-
     from agent.turn import Turn
     from system.shapes import JsonIn, JsonOut
 
@@ -23,24 +21,20 @@ _LISTED_FOR_A_MODEL = 256  # Past this the list of numbers would crowd `hex` out
 def bus_tool(
     name: str,
     description: str,
-    parameters: dict[str, Any],
-    assess: Callable[[dict[str, Any]], Action],
-    perform: Callable[[dict[str, Any]], Awaitable[dict[str, Any]]],
+    parameters: JsonIn,
+    assess: Callable[[JsonIn], Action],
+    run: Callable[[JsonIn, Turn], Awaitable[JsonOut]],
 ) -> Tool:
-    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+    async def run_on_port(arguments: JsonIn, turn: Turn) -> JsonOut:
         try:
-            result = await perform(arguments)
+            return await run(arguments, turn)
         except OSError as error:
             raise access.failure("port", error)
-        received = result.get("payload", result)
-        if not turn.is_detached and len(received.get("bytes", ())) > _LISTED_FOR_A_MODEL:
-            del received["bytes"]
-        return result
 
-    return Tool(name, description, parameters, assess, run)
+    return Tool(name, description, parameters, assess, run_on_port)
 
 
-def baud(default: int) -> dict[str, Any]:
+def baud(default: int) -> JsonIn:
     return schema.integer(300, 921_600, f"Default {default}")
 
 
@@ -62,9 +56,10 @@ def shown(data: bytes) -> str:
     return data[:_SHOWN_BYTES].hex(" ").upper() + more
 
 
-def payload(data: bytes) -> dict[str, Any]:
+def payload(data: bytes, turn: Turn) -> dict[str, object]:
     spelled = data.hex() or ""  # For no bytes, MicroPython's hex() gives bytes.
-    return {"length": len(data), "bytes": list(data), "hex": spelled}
+    is_listed = turn.is_detached or len(data) <= _LISTED_FOR_A_MODEL
+    return dict({"bytes": list(data)} if is_listed else {}, length=len(data), hex=spelled)
 
 
 def require_port(arguments: JsonIn, key: str, name: str, place: str) -> None:

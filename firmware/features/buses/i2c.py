@@ -1,32 +1,35 @@
 """i2c: Port A. The internal bus has no way in from here."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from firmware.features.buses import common
 from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, READ, SENSITIVE, Action, Tool, require
 
 if TYPE_CHECKING:
+    from agent.turn import Turn
+    from drivers.buses.i2c_port import I2cPort
     from drivers.devices import Devices
-    from system.shapes import JsonIn
+    from system.shapes import JsonIn, JsonOut
 
 BUS = "1"
 MAX_BYTES = 256
 
 
 def tool(devices: Devices) -> Tool:
-    async def perform(arguments: JsonIn) -> dict[str, Any]:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action = arguments["action"]
         if action == "detect":
             return {"buses": [{"bus": BUS, "name": "Port A", "sda": 53, "scl": 54}]}
-        port = devices.get("port_a")
+        port: I2cPort = devices.get("port_a")
         if action == "scan":
             found = [{"address": _named(address)} for address in await port.scan()]
             return {"bus": BUS, "devices": found, "count": len(found)}
         address, register = arguments["address"], arguments.get("register")
         target = {"bus": BUS, "address": _named(address)}
         if action == "read":
-            return target | common.payload(port.read(address, register, arguments.get("length", 1)))
+            data = port.read(address, register, arguments.get("length", 1))
+            return target | common.payload(data, turn)
         data = bytes(arguments["data"])
         port.write(address, data if register is None else bytes((register,)) + data)
         return target | {"written": len(data)}
@@ -44,7 +47,7 @@ def tool(devices: Devices) -> Tool:
             data=common.BYTES,
         ),
         _assess,
-        perform,
+        run,
     )
 
 

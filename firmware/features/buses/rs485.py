@@ -1,6 +1,6 @@
 """hw_rs485_txrx and modbus: raw frames on the RS485 port, and Modbus RTU over it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.rs485 import modbus
 from firmware.features.buses import common
@@ -9,8 +9,10 @@ from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError, require
 
 if TYPE_CHECKING:
+    from agent.turn import Turn
     from drivers.devices import Devices
-    from system.shapes import JsonIn
+    from drivers.rs485.line import Line
+    from system.shapes import JsonIn, JsonOut
 
 MAX_RAW_BYTES = 64
 RAW_BAUD, MODBUS_BAUD = 115_200, 9600
@@ -24,10 +26,11 @@ def raw_tool(devices: Devices) -> Tool:
             raise ToolError("bad_arguments: enable must be true to transmit.")
         return Action(DESTRUCTIVE, "Send on RS485: " + common.shown(_frame(arguments["hex"])))
 
-    async def perform(arguments: JsonIn) -> dict[str, Any]:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         format = common.line_format(arguments, RAW_BAUD)
         timeout_ms = arguments.get("timeout_ms", DEFAULT_TIMEOUT_MS)
-        reply = await devices.get("rs485").exchange(_frame(arguments["hex"]), format, timeout_ms)
+        line: Line = devices.get("rs485")
+        reply = await line.exchange(_frame(arguments["hex"]), format, timeout_ms)
         return {"hex": reply.hex(), "length": len(reply)}
 
     return common.bus_tool(
@@ -43,12 +46,12 @@ def raw_tool(devices: Devices) -> Tool:
             stop_bits=common.STOP_BITS,
         ),
         assess,
-        perform,
+        run,
     )
 
 
 def modbus_tool(devices: Devices) -> Tool:
-    async def perform(arguments: JsonIn) -> dict[str, Any]:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         format = common.line_format(arguments, MODBUS_BAUD)
         timeout_ms = arguments.get("timeout_ms", DEFAULT_TIMEOUT_MS)
         values = await modbus.perform(devices.get("rs485"), _request(arguments), format, timeout_ms)
@@ -71,7 +74,7 @@ def modbus_tool(devices: Devices) -> Tool:
             stop_bits=common.STOP_BITS,
         ),
         _assess_modbus,
-        perform,
+        run,
     )
 
 

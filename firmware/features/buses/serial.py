@@ -1,6 +1,6 @@
 """serial: the UART on the M5-Bus. The USB console has no way in from here."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.buses.uart_port import MAX_BYTES
 from firmware.features.buses import common
@@ -8,25 +8,28 @@ from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, READ, SENSITIVE, Action, Tool, require
 
 if TYPE_CHECKING:
+    from agent.turn import Turn
+    from drivers.buses.uart_port import UartPort
     from drivers.devices import Devices
-    from system.shapes import JsonIn
+    from system.shapes import JsonIn, JsonOut
 
 PORT = "uart"
 DEFAULT_BAUD = 115_200
 
 
 def tool(devices: Devices) -> Tool:
-    async def perform(arguments: JsonIn) -> dict[str, Any]:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         if arguments["action"] == "list":
             return {"ports": [{"port": PORT, "name": "M5-Bus", "tx": 6, "rx": 7}]}
-        port, format = devices.get("uart_port"), common.line_format(arguments, DEFAULT_BAUD)
+        port: UartPort = devices.get("uart_port")
+        format = common.line_format(arguments, DEFAULT_BAUD)
         timeout_ms = arguments.get("timeout_ms", 1000)
         if arguments["action"] == "read":
             data = await port.read(arguments["length"], format, timeout_ms)
         else:
             data = _outgoing(arguments)
             await port.write(data, format, timeout_ms)
-        payload = common.payload(data)
+        payload = common.payload(data, turn)
         try:
             payload["text"] = data.decode()
         except UnicodeError:
@@ -50,7 +53,7 @@ def tool(devices: Devices) -> Tool:
             data=common.BYTES,
         ),
         _assess,
-        perform,
+        run,
     )
 
 

@@ -1,6 +1,6 @@
 """spi: one device on the M5-Bus."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.buses.spi_port import MAX_HZ, MIN_HZ
 from firmware.features.buses import common
@@ -8,21 +8,24 @@ from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, READ, SENSITIVE, Action, Tool, ToolError, require
 
 if TYPE_CHECKING:
+    from agent.turn import Turn
+    from drivers.buses.spi_port import SpiPort
     from drivers.devices import Devices
-    from system.shapes import JsonIn
+    from system.shapes import JsonIn, JsonOut
 
 DEVICE = "2.0"
 MAX_BYTES = 4096
 
 
 def tool(devices: Devices) -> Tool:
-    async def perform(arguments: JsonIn) -> dict[str, Any]:
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         if arguments["action"] == "list":
             pins = {"sck": 5, "mosi": 18, "miso": 19, "cs": 45}
             return {"devices": [pins | {"device": DEVICE, "name": "M5-Bus"}]}
         hertz, mode = min(arguments.get("speed", 1_000_000), MAX_HZ), arguments.get("mode", 0)
-        received = await devices.get("spi_port").transfer(_outgoing(arguments), hertz, mode)
-        return {"device": DEVICE, "speed": hertz, "mode": mode} | common.payload(received)
+        port: SpiPort = devices.get("spi_port")
+        received = await port.transfer(_outgoing(arguments), hertz, mode)
+        return {"device": DEVICE, "speed": hertz, "mode": mode} | common.payload(received, turn)
 
     return common.bus_tool(
         "spi",
@@ -38,7 +41,7 @@ def tool(devices: Devices) -> Tool:
             length=schema.integer(1, MAX_BYTES),
         ),
         _assess,
-        perform,
+        run,
     )
 
 

@@ -42,9 +42,8 @@ def attach(parts: Parts) -> None:
     files.watch(indexer.notice)
     events.after((TURN_STARTED, TURN_FINISHED), idle.give_way)
     events.after((TURN_FINISHED,), indexer.resume)
-    events.on(
-        CARD, lambda card: card["state"] == "ready" and indexer.survey()
-    )  # It may hold chats.
+    # A card may hold conversations.
+    events.on(CARD, lambda card: indexer.survey() if card["state"] == "ready" else None)
     parts.hooks.add(Recall(search, parts.conversations))
     parts.registry.add_core(tools.tool(Facts(parts.clock), search))
     parts.commands.add_later(load_commands)

@@ -37,8 +37,8 @@ class Intake:
         self._dispatcher = dispatcher
         self._channels = channels
         # At boot too, as the power may have gone between a guest's removal and this.
-        events.after((BOOTED, REVOKED), self._drop_former_guests)
-        events.on(CHANNEL, lambda event: event["state"] == "off" and self._drop_former_guests())
+        events.after((BOOTED, REVOKED), self._drop_unpaired)
+        events.on(CHANNEL, lambda event: self._drop_unpaired() if event["state"] == "off" else None)
 
     def source(self, turn: Turn, grants: list[str] | None = None) -> JobSource:
         """Who makes a new job, and where its results go."""
@@ -72,7 +72,7 @@ class Intake:
     def _address(self, turn: Turn) -> str:
         return "" if turn.is_detached else self._dispatcher.address_of(turn.session_id) or ""
 
-    def _drop_former_guests(self) -> None:
+    def _drop_unpaired(self) -> None:
         for job in self.jobs.all():
             if job.caller.role == GUEST and job.address:
                 sender = job.sender or self._dispatcher.chats.sender(job.address) or ""

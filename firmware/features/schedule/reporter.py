@@ -41,7 +41,7 @@ class Reporter:
         return (outcome[0], f"Not delivered: {problem} {outcome[1]}") if problem else outcome
 
     async def tell_if_new(self, job: Job, result: str, detail: str) -> Outcome:
-        """A job that repeats speaks on its first run, and when it fails, recovers or is disabled."""
+        """A repeating job speaks on its first run, and when it fails, recovers or is disabled."""
         is_as_before = result == (FAILED if job.failures else OK)
         if result.startswith("skipped_") or (job.repeats and job.runs and is_as_before):
             return result, detail

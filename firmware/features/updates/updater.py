@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from agent.agent import Agent
     from firmware.features.updates.feed import Release
     from firmware.features.updates.trial import Trial
-    from system.events import Events
+    from system.events import Events, SettingsChanged
     from system.net import HttpClient
     from system.settings import Settings
 
@@ -46,9 +46,7 @@ class Updater:
         self._settings = settings
         self._events = events
         events.after((KEYS_CHANGED,), self._forget)
-        events.on(
-            SETTINGS_CHANGED, lambda event: UPDATE_FEED.key in event["keys"] and self._forget()
-        )
+        events.on(SETTINGS_CHANGED, self._follow_feed)
 
     @property
     def is_busy(self) -> bool:
@@ -92,6 +90,10 @@ class Updater:
         if self._installing and self.state in ("downloading", "verifying", "waiting"):
             self._installing.cancel()
             self._enter("available")
+
+    def _follow_feed(self, changed: SettingsChanged) -> None:
+        if UPDATE_FEED.key in changed["keys"]:
+            self._forget()
 
     def _forget(self) -> None:
         """The feed or the keys have changed, so what was found is no longer vouched for."""

@@ -13,8 +13,8 @@ from ui.field import Field
 if TYPE_CHECKING:
     import lvgl as lv
 
-    from firmware.features.schedule.jobs import Jobs
     from firmware.features.schedule.job import Job, JobTask
+    from firmware.features.schedule.jobs import Jobs
     from ui.page import Page
 
 _WEEK = ((1, "Mon"), (2, "Tue"), (3, "Wed"), (4, "Thu"), (5, "Fri"), (6, "Sat"), (0, "Sun"))

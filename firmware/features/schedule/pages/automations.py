@@ -4,9 +4,9 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from firmware.features.schedule import wording
+from firmware.features.schedule.declared import JOBS_CHANGED
 from firmware.features.schedule.pages import editor, status
 from firmware.features.schedule.pages.saving import attempt, switch
-from firmware.features.schedule.declared import JOBS_CHANGED
 from firmware.features.schedule.scheduler import Scheduler
 from system.events import CLOCK_SET
 from ui import icons, theme, widgets

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Callable
 
-from firmware.features.schedule.pages import alarms, counters
 from firmware.features.schedule.declared import JOBS_CHANGED
+from firmware.features.schedule.pages import alarms, counters
 from firmware.features.schedule.scheduler import Scheduler
 from ui import pickers, theme, widgets, wording
 

@@ -10,8 +10,8 @@ from ui import pickers, theme, widgets
 if TYPE_CHECKING:
     import lvgl as lv
 
-    from firmware.features.schedule.jobs import Jobs
     from firmware.features.schedule.job import JobTask
+    from firmware.features.schedule.jobs import Jobs
     from system.clock import Clock
     from ui.page import Page
 

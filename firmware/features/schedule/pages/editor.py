@@ -12,8 +12,8 @@ from ui.field import Field
 if TYPE_CHECKING:
     import lvgl as lv
 
-    from firmware.features.schedule.jobs import Jobs
     from firmware.features.schedule.job import Job
+    from firmware.features.schedule.jobs import Jobs
     from ui.page import Page
 
 INTERVALS_MIN = (1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 365 * 1440)

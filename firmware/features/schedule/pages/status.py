@@ -6,8 +6,8 @@ from system.dates import DAY_S
 from ui import theme, wording
 
 if TYPE_CHECKING:
-    from firmware.features.schedule.jobs import Jobs
     from firmware.features.schedule.job import Job
+    from firmware.features.schedule.jobs import Jobs
     from system.clock import Clock
 
 _RESULTS = {
