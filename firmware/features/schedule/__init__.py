@@ -7,6 +7,7 @@ from firmware.features.schedule import declared as declared
 if TYPE_CHECKING:
     from firmware.features.schedule.scheduler import Scheduler
     from firmware.parts import Parts
+    from tools_registry.commands import Command
 
 
 def attach(parts: Parts) -> Scheduler:
@@ -20,6 +21,11 @@ def attach(parts: Parts) -> Scheduler:
     from system.events import BOOTED
     from ui import frames, icons, theme
 
+    def load_commands() -> list[Command]:
+        from firmware.features.schedule.commands import schedule_commands
+
+        return schedule_commands(scheduler)
+
     clock, events, registry, shell = parts.clock, parts.events, parts.registry, parts.shell
     reporter = Reporter(parts.delivery, parts.dispatcher, parts.wifi, clock)
     actions = Actions(parts.agent, parts.conversations, registry, reporter, events)
@@ -30,7 +36,9 @@ def attach(parts: Parts) -> Scheduler:
     parts.hooks.add(ReminderClaims(scheduler.kinds))
     # By then, the other features have added their kinds of job.
     events.after((BOOTED,), lambda: registry.add_group(tools.group(intake, registry)))
-    parts.offer(intake)
+    parts.commands.add_later(load_commands)
+    parts.lan.add_tab("schedules", __name__ + ".web")
+    parts.offer(intake)  # These two are for a feature that adds a kind of job.
     parts.offer(reporter)
     parts.serve("scheduler", scheduler.run())
     clock_app, automations = __name__ + ".pages.clock", __name__ + ".pages.automations"

@@ -12,17 +12,17 @@ from ui import theme
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
     from firmware.features.schedule.scheduler import Scheduler
-    from system.clock import Clock
     from system.shapes import JsonOut
     from tools_registry.request import Request
 
 
-def schedule_commands(scheduler: Scheduler, clock: Clock) -> list[Command]:
+def schedule_commands(scheduler: Scheduler) -> list[Command]:
     jobs = scheduler.jobs
 
     def describe(job: Job) -> JsonOut:
-        last_run, color = status.last_run(clock, job)
-        lines = [wording.when(job.trigger), status.next_run(jobs, clock, job), last_run]
+        last_run, color = status.last_run(jobs.clock, job)
+        next_run = status.next_run(jobs, job, scheduler.can_run(job))
+        lines = [wording.when(job.trigger), next_run, last_run]
         facts = {"id": job.id, "title": job.title, "enabled": job.enabled}
         return facts | {"lines": lines, "failed": color == theme.DANGER}
 

@@ -1,30 +1,32 @@
-"""Skills: their tools, and their place in each turn."""
+"""Skills: how-to guides that the agent takes up, saves and installs."""
 
 from typing import TYPE_CHECKING
 
 from firmware.features.skills import declared as declared
-from firmware.features.skills import market_tools as skill_market
-from firmware.features.skills.activation import Activation
-from firmware.features.skills.library import Library
-from firmware.features.skills.tools import SkillTools
-from system import files
-from tools_registry.tool import Group
 
 if TYPE_CHECKING:
+    from firmware.features.skills.library import Skills
     from firmware.parts import Parts
     from tools_registry.commands import Command
 
 
-def attach(parts: Parts) -> Library:
+def attach(parts: Parts) -> Skills:
+    from firmware.features.skills import market_tools
+    from firmware.features.skills.activation import Activation
+    from firmware.features.skills.library import Skills
+    from firmware.features.skills.tools import SkillTools
+    from system import files
+    from tools_registry.tool import Group
+
     def load_commands() -> list[Command]:
         from firmware.features.skills.commands import skill_commands
 
         return skill_commands(skills)
 
-    skills = parts.skills = Library()
+    skills = Skills()
     activation = Activation(skills, parts.registry.load)
     tools = SkillTools(skills, activation, parts.conversations).tools()
-    tools += skill_market.tools(parts.http, skills, parts.settings)
+    tools += market_tools.tools(parts.http, skills, parts.settings)
     files.watch(skills.notice)
     parts.hooks.add(activation)
     parts.registry.add_group(Group("skills", "use, save or install how-to guides", tools))

@@ -11,7 +11,7 @@ from system.errors import Failure
 
 if TYPE_CHECKING:
     from agent.turn import Turn
-    from firmware.features.skills.library import Library
+    from firmware.features.skills.library import Skills
     from firmware.features.skills.skill import Skill
     from memory.conversation import Conversation
 
@@ -25,7 +25,7 @@ _OFFER = "Saved skills. If one fits the request, load the group skills and activ
 
 
 class Activation(Hook):
-    def __init__(self, skills: Library, load_group: Callable[[str, Conversation], None]) -> None:
+    def __init__(self, skills: Skills, load_group: Callable[[str, Conversation], None]) -> None:
         self._skills = skills
         self._load_group = load_group
 

@@ -9,13 +9,13 @@ from system.errors import Failure
 from tools_registry.commands import Command
 
 if TYPE_CHECKING:
-    from firmware.features.skills.library import Library
+    from firmware.features.skills.library import Skills
     from firmware.features.skills.skill import Skill
     from system.shapes import JsonOut
     from tools_registry.request import Request
 
 
-def skill_commands(skills: Library) -> list[Command]:
+def skill_commands(skills: Skills) -> list[Command]:
     def named(request: Request) -> str:
         name = request.text("name")
         if not (skills.has_own(name) or name.lower() in builtin.NAMES):

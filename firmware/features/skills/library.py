@@ -24,7 +24,7 @@ _DELETED = FOLDER + "/.deleted"
 _REPLACED = FOLDER + "/.replaced"  # Holds the old folder for the moment of a swap.
 
 
-class Library:
+class Skills:
     """A skill is known by its folder's name, in any letter case."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from system.net import NetError, parse_url
 from system.net.url import escaped
 
 if TYPE_CHECKING:
-    from firmware.features.skills.library import Library
+    from firmware.features.skills.library import Skills
     from system.net import HttpClient, Url
     from system.shapes import JsonIn
 
@@ -23,7 +23,7 @@ _ORIGIN = ".skill-origin.json"
 
 
 class Market:
-    def __init__(self, http: HttpClient, skills: Library) -> None:
+    def __init__(self, http: HttpClient, skills: Skills) -> None:
         self._http = http
         self._skills = skills
         self._installing = asyncio.Lock()  # There is one draft folder.

@@ -11,7 +11,7 @@ from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError
 
 if TYPE_CHECKING:
     from agent.turn import Turn
-    from firmware.features.skills.library import Library
+    from firmware.features.skills.library import Skills
     from system.net import HttpClient, Url
     from system.settings import Settings
     from system.shapes import JsonIn, JsonOut
@@ -21,7 +21,7 @@ DEFAULT_RESULTS = 5
 MAX_RESULTS = 20
 
 
-def tools(http: HttpClient, skills: Library, settings: Settings) -> list[Tool]:
+def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
     market = Market(http, skills)
 
     def registry() -> str:

@@ -14,7 +14,7 @@ from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool
 if TYPE_CHECKING:
     from agent.turn import Turn
     from firmware.features.skills.activation import Activation
-    from firmware.features.skills.library import Library
+    from firmware.features.skills.library import Skills
     from memory.conversation import Conversation
     from memory.conversations import Conversations
     from system.shapes import JsonIn, JsonOut
@@ -26,7 +26,7 @@ _LUA = "Its Lua scripts cannot run here. Do what they do with your tools, or in 
 
 
 class SkillTools:
-    def __init__(self, skills: Library, activation: Activation, chats: Conversations) -> None:
+    def __init__(self, skills: Skills, activation: Activation, chats: Conversations) -> None:
         self._skills = skills
         self._activation = activation
         self._chats = chats
