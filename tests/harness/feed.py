@@ -35,9 +35,12 @@ def as_version(built, version=NEW):
     return program
 
 
-def without_module(program, feature):
-    """Firmware whose boot fails, as one of its features is not there to import."""
-    name = f"firmware/features/{feature}.py\0".encode()
+FEATURE_MODULE = "firmware.features.skills.activation"
+
+
+def without_module(program, module=FEATURE_MODULE):
+    """Firmware whose boot fails, as one of its modules is not there to import."""
+    name = module.replace(".", "/").encode() + b".py\0"
     assert name in program
     return program.replace(name, name.upper())
 

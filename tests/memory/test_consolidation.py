@@ -116,7 +116,7 @@ def test_an_idle_device_consolidates_rarely_and_gives_way(micropython):
 
 
 def test_a_device_left_alone_writes_its_memory(boot, model, tmp_path):
-    shutil.copytree(TREE / "agent", tmp_path / "agent")
+    shutil.copytree(TREE / "firmware", tmp_path / "firmware")
     with open(tmp_path / "firmware/features/memory/idle.py", "a") as idle:
         idle.write("IDLE_S, CHECK_EVERY_MS = 1, 50\n")
     device = boot(source=tmp_path)

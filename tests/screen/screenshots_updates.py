@@ -34,7 +34,7 @@ def test_updates(screen, built, tmp_path, shots):
     shots.take(screen, "app-pushed")
     screen.tap("Discard")
     with Feed(tmp_path) as feed:
-        feed.offer(without_module(as_version(built), "basic_tools"), notes=NOTES)
+        feed.offer(without_module(as_version(built)), notes=NOTES)
         feed.subscribe(device)
         screen.tap("Check again")
         screen.find("Install")

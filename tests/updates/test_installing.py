@@ -105,7 +105,7 @@ def test_an_image_that_does_not_prove_healthy_is_rolled_back(
     device.expect_error("ImportError" if fault == "exception" else "stopped with status -6")
     device.request("settings", set={"update_trial_s": 3600})
     if fault == "exception":
-        feed.offer(without_module(new_program, "basic_tools"))
+        feed.offer(without_module(new_program))
         device.request("update", op="check")
     elif fault == "mislabelled":
         feed.resign(version=NEWER)

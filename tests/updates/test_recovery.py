@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from tabclaw.sim import image
-from tests.harness.feed import rebooted, without_module
+from tests.harness.feed import FEATURE_MODULE, rebooted, without_module
 from tests.harness.screen import Screen
 
 CRASH = "The interpreter stopped with status -6"
@@ -78,16 +78,16 @@ def test_the_loop_feeds_the_watchdog_and_the_repl_stops_it(device):
     assert device.request("safe_mode")["failed_boots"] == 0
 
 
-@pytest.mark.parametrize("module", ["basic_tools", "network"])
+@pytest.mark.parametrize("module", [FEATURE_MODULE, "firmware.core.network"])
 def test_a_fault_in_every_boot_ends_in_safe_mode_or_else_at_the_repl(boot, built, module):
     device = boot(on=False)
     device.expect_error("ImportError")
     program = without_module(built.interpreter.read_bytes(), module)
     device.simulator.slots.path(0).write_bytes(image.pack(program))
     device.simulator.power_on()
-    if module == "basic_tools":
+    if module == FEATURE_MODULE:
         device.simulator.wait_until_ready()
-        Screen(device).wait_for_text("ImportError: no module named 'firmware.features.basic_tools'")
+        Screen(device).wait_for_text(f"ImportError: no module named '{module}'")
     else:  # Safe mode needs that one too.
         device.wait_for(lambda: any("Safe mode failed too" in line for line in device.log))
         assert (device.simulator.boots, device.simulator.watchdog.timeout_ms) == (6, None)

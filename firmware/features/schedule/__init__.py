@@ -33,6 +33,7 @@ def attach(parts: Parts) -> Scheduler:
     intake = Intake(scheduler, parts.conversations, parts.dispatcher, parts.channels, events)
     device_events.follow(events, scheduler.fire)
     events.on(declared.REMINDER, Ringer(scheduler.jobs, parts.audio, shell.banners).ring)
+    events.after((declared.REMINDER,), lambda: shell.wake())
     parts.hooks.add(ReminderClaims(scheduler.kinds))
     # By then, the other features have added their kinds of job.
     events.after((BOOTED,), lambda: registry.add_group(tools.group(intake, registry)))
