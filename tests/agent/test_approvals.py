@@ -135,3 +135,65 @@ def test_the_audit_log_is_bounded_and_keeps_the_newest(micropython):
     stored, numbers = micropython(flood)
     assert stored < 66 * 1024
     assert numbers == list(range(999, 919, -1))
+
+
+def test_only_a_permission_for_a_whole_tool_covers_more_than_it_names(micropython):
+    def covering(cases):
+        from tools_registry.grants import covers
+
+        return [covers([held], wanted) == held for held, wanted in cases]
+
+    covered = [("notes", "notes"), ("tool:i2c", "tool:i2c"), ("tool:i2c", "tool:i2c port_a")]
+    others = [
+        ("i2c", "i2c port_a"),
+        ("notes", "notes for guests"),
+        ("tool:i2c port_a", "tool:i2c"),
+        ("tool:i2c", "tool:i2c_scan"),
+        ("http:example.com", "http:example.com:8080"),
+    ]
+    assert micropython(covering, covered + others) == [True] * 3 + [False] * 5
+
+
+def test_however_a_question_ends_it_is_audited_once_and_withdrawn(micropython):
+    def endings():
+        import asyncio
+
+        from system import keys
+        from tools_registry.consent import Consent, Question
+        from tools_registry.tool import Action
+
+        seen = []
+
+        class Log:
+            def record(self, tool, action, decision, by, session_id):
+                seen.append(f"{decision} by {by}")
+
+        class Shown(Question):
+            def show(self):
+                seen.append("shown")
+
+            def withdraw(self):
+                seen.append("withdrawn")
+
+        async def end(timeout_s, act):
+            question = Shown("tool", Action("sensitive", "Look"))
+            task = asyncio.create_task(
+                Consent({keys.APPROVAL_TIMEOUT_S: timeout_s}, Log()).ask(question)
+            )
+            await asyncio.sleep_ms(0)
+            act(question, task)
+            await asyncio.gather(task, return_exceptions=True)
+
+        def answer(question, task):
+            seen.append([question.settle(each) for each in ("maybe", "chat", "deny")])
+
+        asyncio.run(end(60, answer))
+        asyncio.run(end(0, lambda question, task: None))
+        asyncio.run(end(60, lambda question, task: task.cancel()))
+        return seen
+
+    assert micropython(endings) == [
+        *("shown", [False, True, False], "chat by person", "withdrawn"),
+        *("shown", "deny by timeout", "withdrawn"),
+        *("shown", "deny by cancel", "withdrawn"),
+    ]

@@ -86,6 +86,8 @@ def test_a_hidden_app_asks_by_banner_and_a_kill_withdraws_it(apps, screen, devic
     device.tool("app_stop")
     screen.wait_until_gone("Demo wants to")
     assert not site.requests
+    audit = [e for e in device.request("audit")["entries"] if e["tool"] == "app_permission"]
+    assert [(entry["decision"], entry["by"]) for entry in audit] == [("deny", "cancel")]
 
 
 def test_allow_stays_off_until_the_screen_is_left_alone(apps, screen, device):

@@ -9,8 +9,6 @@ from ui import theme, widgets
 
 
 class Label(Widget):
-    """ui.label"""
-
     kind = "label"
     shares_row = False
     fits_content = True
@@ -28,8 +26,6 @@ class Label(Widget):
 
 
 class Button(Widget):
-    """ui.button"""
-
     kind = "button"
     fits_content = True
 
@@ -55,8 +51,6 @@ class Button(Widget):
 
 
 class Column(Widget):
-    """ui.column"""
-
     kind = flow = "column"
     fits_content = True
 
@@ -82,8 +76,6 @@ class Column(Widget):
 
 
 class Row(Column):
-    """ui.row"""
-
     kind = flow = "row"
 
 

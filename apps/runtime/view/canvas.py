@@ -54,8 +54,6 @@ _OPS: dict[str, tuple[str, tuple[Callable[[object], object], ...], list[object]]
 
 
 class Canvas(Widget):
-    """ui.canvas"""
-
     kind = "canvas"
     fills_column = False
 

@@ -45,8 +45,6 @@ class _Control(Widget):
 
 
 class Slider(_Control):
-    """ui.slider"""
-
     kind = "slider"
 
     def build(
@@ -80,8 +78,6 @@ class Slider(_Control):
 
 
 class Switch(_Control):
-    """ui.switch"""
-
     kind = "switch"
     fills_column = False
 
@@ -107,8 +103,6 @@ class Switch(_Control):
 
 
 class TextArea(Widget):
-    """ui.textarea"""
-
     kind = "textarea"
     field: Field
 
@@ -182,8 +176,6 @@ class TextArea(Widget):
 
 
 class List(Widget):
-    """ui.list"""
-
     kind = "list"
     _value: list[str]
 

@@ -87,8 +87,6 @@ class Image(Widget):
 
 
 class Chart(Widget):
-    """ui.chart"""
-
     kind = "chart"
 
     def build(
