@@ -19,7 +19,7 @@ MAX_POSTED_BYTES = 1000
 
 
 class Reporter:
-    """Tells the asker. Each way gives the run's outcome, which says so if the telling failed."""
+    """What tells the asker. It gives back the run's outcome, with any failure to tell."""
 
     def __init__(
         self, delivery: Delivery, dispatcher: Dispatcher, wifi: Wifi, clock: Clock

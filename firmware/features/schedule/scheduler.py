@@ -1,4 +1,4 @@
-"""The scheduler: it starts each job when it is due, and keeps a record of how it went."""
+"""The start of each job when it is due, and the record of how it went."""
 
 import asyncio
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ _LATE_S = 60
 
 
 class Scheduler:
-    """Runs the jobs whose kind it has. Any other is kept, for a firmware that has its feature."""
+    """The runner of jobs. One of a kind that it lacks is kept, for a firmware that has it."""
 
     def __init__(self, kinds: list[JobKind], clock: Clock, events: Events) -> None:
         self.kinds = kinds

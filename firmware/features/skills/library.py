@@ -25,7 +25,7 @@ _REPLACED = FOLDER + "/.replaced"  # Holds the old folder for the moment of a sw
 
 
 class Skills:
-    """A skill is known by its folder's name, in any letter case."""
+    """The library. A skill is known by its folder's name, in any letter case."""
 
     def __init__(self) -> None:
         self._catalogue: list[tuple[str, str]] | None = None

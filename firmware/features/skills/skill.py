@@ -18,7 +18,7 @@ _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
 
 
 class Skill:
-    """`folder` is empty for one that is built in. Raises ValueError with what is broken."""
+    """A parsed skill, or else ValueError with what is broken. A built-in one has no `folder`."""
 
     def __init__(self, name: str, folder: str, document: bytes) -> None:
         fields, body = parse(document)

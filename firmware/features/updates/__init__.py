@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def attach(parts: SafeParts) -> Updater:
     from firmware.features.updates.notices import PAGE, UpdateNotices
-    from firmware.features.updates.trial import Trial
+    from firmware.features.updates.trial import UpdateTrial
     from firmware.features.updates.updater import Updater
     from ui import frames, icons
 
@@ -22,7 +22,7 @@ def attach(parts: SafeParts) -> Updater:
         return update_commands(updater, events)
 
     events, settings, attempt = parts.events, parts.settings, parts.attempt
-    trial = Trial(attempt, settings, parts.wifi, parts.stopped)
+    trial = UpdateTrial(attempt, settings, parts.wifi, parts.stopped)
     updater = Updater(trial, parts.board.name, parts.http, parts.agent, settings, events)
     parts.commands.add_later(load_commands)
     parts.serve("update check", UpdateNotices(updater, parts.shell, attempt.is_safe).run())

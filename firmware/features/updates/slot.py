@@ -18,7 +18,7 @@ _ERASE_BLOCK = 6
 
 
 class SpareSlot:
-    """The image's first block is written last, once the whole has matched its signed hash.
+    """The other slot. Its first block is written last, once the image has matched its hash.
 
     The bootloader falls back on any image that is whole, so none may be whole but unverified.
     """

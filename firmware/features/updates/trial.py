@@ -30,7 +30,7 @@ _LOOK_EVERY_MS = 250
 _INTERRUPTED = "The device restarted or lost power before the update was complete."
 
 
-class Trial:
+class UpdateTrial:
     def __init__(
         self, attempt: Attempt, settings: Settings, wifi: Wifi, stopped: list[str]
     ) -> None:

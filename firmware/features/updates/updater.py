@@ -12,7 +12,7 @@ from system.version import VERSION
 if TYPE_CHECKING:
     from agent.agent import Agent
     from firmware.features.updates.feed import Release
-    from firmware.features.updates.trial import Trial
+    from firmware.features.updates.trial import UpdateTrial
     from system.events import Events, SettingsChanged
     from system.net import HttpClient
     from system.settings import Settings
@@ -23,11 +23,11 @@ _LAST_FRAME_MS = 200
 
 
 class Updater:
-    """`state` is idle, current, available, failed, or one of those in which it `is_busy`."""
+    """An update's progress: `state` is idle, current, available, failed, or a busy one."""
 
     def __init__(
         self,
-        trial: Trial,
+        trial: UpdateTrial,
         board: str,
         http: HttpClient,
         agent: Agent,
