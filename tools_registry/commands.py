@@ -57,7 +57,6 @@ class Commands:
         return self._commands[name]
 
     async def call(self, caller: Caller, name: str, fields: JsonIn) -> JsonOut:
-        command = self.find(name)
-        if not caller.is_at_least(command.role):
-            raise Failure("forbidden", f"{name} needs the role {command.role}.")
-        return await command.run(Request(caller, fields))
+        command, request = self.find(name), Request(caller, fields)
+        request.require(command.role, name)
+        return await command.run(request)

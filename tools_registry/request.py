@@ -16,6 +16,11 @@ class Request:
         self.caller = caller
         self.fields = fields
 
+    def require(self, role: str, what: str) -> None:
+        """Refuses a lesser caller. A command calls it for an option that needs more than itself."""
+        if not self.caller.is_at_least(role):
+            raise Failure("forbidden", f"{what} needs the role {role}.")
+
     def has(self, key: str) -> bool:
         return self.fields.get(key) is not None
 
@@ -49,11 +54,11 @@ class Request:
             raise _wrong(key, "one of " + ", ".join(choices))
         return value
 
-    def record(self, key: str) -> JsonIn:
+    def record(self, key: str, wanted: str = "an object") -> JsonIn:
         """An object, which is empty if it is left out."""
         value = self._value(key, {})
         if not isinstance(value, dict):
-            raise _wrong(key, "an object")
+            raise _wrong(key, wanted)
         return value
 
     @property

@@ -1,6 +1,13 @@
-"""Reads a command's arguments, which commas separate."""
+"""An AT command's arguments, which commas separate."""
+
+from typing import TYPE_CHECKING, Awaitable, Callable
 
 from system.errors import Failure
+
+if TYPE_CHECKING:
+    from system.shapes import JsonIn
+
+    CallCommand = Callable[..., Awaitable[JsonIn]]  # Takes a command's name, and its fields.
 
 DEFAULT_CHAT = "default"
 MAX_CHAT_BYTES = 64
@@ -41,6 +48,6 @@ def without_chat(rest: str) -> tuple[str, str]:
 
 def address(chat: str, channel: str = "at") -> str:
     chat = chat.strip()
-    if not 0 < len((channel + chat).encode()) - len(channel) <= MAX_CHAT_BYTES:
+    if not 0 < len(chat.encode()) <= MAX_CHAT_BYTES:
         raise Failure("bad_request", f"A session's id has 1 to {MAX_CHAT_BYTES} bytes.")
     return f"{channel}:{chat}"

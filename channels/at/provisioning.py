@@ -1,32 +1,35 @@
-"""cfg, wifi and im. Secrets go in and never come out."""
+"""The AT commands cfg, wifi and im. Secrets go in and never come out."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from channels.at import arguments
-from system import keys
 from system.errors import Failure
+
+if TYPE_CHECKING:
+    from channels.at.arguments import CallCommand
+    from system.shapes import JsonIn
 
 _MODEL_FIELDS = {"url": "base_url", "key": "api_key", "model": "model"}
 _BACKENDS = {"0": "", "1": "anthropic", "2": "anthropic"}
 _NO_SEARCH = "There is no built-in web search, so the key was not saved. An MCP server can add one."
 
 
-async def configure(parts: Any, rest: str) -> list[str]:
+async def configure(call: CallCommand, rest: str) -> list[str]:
     name, _, value = rest.partition(",")
-    name, settings = name.strip().lower(), parts.settings
+    name = name.strip().lower()
     if name == "wifi" and len(network := arguments.split(value)) in (1, 2):
-        await parts.serial.call("wifi_config", {"ssid": network[0], "pass": "".join(network[1:])})
+        await call("wifi_config", ssid=network[0], **{"pass": "".join(network[1:])})
         return []
     if name == "search":
         raise Failure("unknown", _NO_SEARCH)
-    had_key = bool(settings[keys.LLM_API_KEY])
+    had_key = (await call("llm_config_get"))["has_key"]
     if name == "backend" and value.strip() in _BACKENDS:
-        settings.set("llm_provider", _BACKENDS[value.strip()])
+        await call("llm_set", field="provider", value=_BACKENDS[value.strip()])
     elif name in _MODEL_FIELDS and len(given := arguments.split(value)) == 1:
-        await _set_model(parts, _MODEL_FIELDS[name], given[0])
+        await call("llm_set", field=_MODEL_FIELDS[name], value=given[0])
     elif rest:
         raise arguments.usage("cfg[,url|key|model|backend,<value>] or cfg,wifi,<ssid>,<password>")
-    state = await parts.serial.call("llm_config_get", {})
+    state = await call("llm_config_get")
     lines = [
         "url=" + state["base_url"],
         "model=" + state["model"],
@@ -38,46 +41,34 @@ async def configure(parts: Any, rest: str) -> list[str]:
     return lines
 
 
-async def _set_model(parts: Any, field: str, value: str) -> None:
-    settings = parts.settings
-    if field != "base_url":
-        settings.set("llm_" + field, value)
-        return
-    given = {field: value}
-    if not settings[keys.LLM_BASE_URL]:  # What was set before the first address was meant for it.
-        given |= {name: settings.get("llm_" + name) for name in ("api_key", "model", "provider")}
-    await parts.serial.call("llm_config", given)
-
-
-async def wifi(parts: Any, rest: str) -> list[str]:
+async def wifi(call: CallCommand, rest: str) -> list[str]:
     if rest == "clear":
-        parts.settings.update({"wifi_ssid": "", "wifi_password": ""})
+        await call("wifi_config", ssid="")
     elif rest:
         raise arguments.usage("wifi[,clear]")
-    return [f"{name}={getattr(parts.wifi, name)}" for name in ("state", "ssid", "ip", "reason")]
+    status = await call("wifi_status")
+    return [f"{name}={status[name]}" for name in ("state", "ssid", "ip", "reason")]
 
 
-async def channels(parts: Any, rest: str) -> list[str]:
-    manager = parts.channels
+async def channels(call: CallCommand, rest: str) -> list[str]:
     given = arguments.split(rest)
     if not given:
-        return [_status(manager, kind) for kind in manager.kinds]
+        return [_status(channel) for channel in (await call("channels"))["channels"]]
     if given in (["pair"], ["pair", "guest"]):
-        return ["code=" + parts.people.invite(as_owner=len(given) == 1).digits]
-    kind = manager.kind(given[0])
-    values, remarks = _without_fixed_option(kind.name, given[1:])
-    if values == ["clear"]:
-        manager.forget(kind)
-    elif values == ["login"]:
-        manager.sign_out(kind)
-    elif len(values) > len(kind.fields) and values != ["status"]:
-        form = "".join([f",<{field.name}>" for field in kind.fields])
-        raise Failure("bad_request", f"Use AT+CLAW=im,{kind.name}{form} or status or clear")
+        role = "guest" if given[1:] else "owner"
+        return ["code=" + (await call("pairing", op="code", role=role))["code"]]
+    channel = await call("channel", name=given[0])
+    name, fields = channel["name"], [field["name"] for field in channel["fields"]]
+    values, remarks = _without_fixed_option(name, given[1:])
+    if values in (["clear"], ["login"]):
+        await call("channel_config", name=name, forget=values == ["clear"], sign_out=True)
+    elif len(values) > len(fields) and values != ["status"]:
+        form = "".join([f",<{field}>" for field in fields])
+        raise arguments.usage(f"im,{name}{form} or status or clear")
     elif values != ["status"]:
-        manager.configure(kind, {each.name: value for each, value in zip(kind.fields, values)})
-    link = manager.links.get(kind.name)
-    qr = ["qr=" + link.qr] if link and link.qr else []
-    return [_status(manager, kind)] + qr + remarks
+        await call("channel_config", name=name, values=dict(zip(fields, values)))
+    channel = await call("channel", name=name)
+    return [_status(channel)] + (["qr=" + channel["qr"]] if channel["qr"] else []) + remarks
 
 
 def _without_fixed_option(name: str, values: list[str]) -> tuple[list[str], list[str]]:
@@ -94,6 +85,5 @@ def _without_fixed_option(name: str, values: list[str]) -> tuple[list[str], list
     return values, []
 
 
-def _status(manager: Any, kind: Any) -> str:
-    described = manager.describe(kind)
-    return f"{kind.name}={described['state']} {described['detail']}".rstrip()
+def _status(channel: JsonIn) -> str:
+    return f"{channel['name']}={channel['state']} {channel['detail']}".rstrip()

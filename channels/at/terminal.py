@@ -1,14 +1,21 @@
-"""Takes each AT line to its command, and frames the answer."""
+"""The AT transport: each line becomes calls of commands, and their replies framed lines."""
 
 import asyncio
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Awaitable, Callable
 
+from agent.caller import CABLE, ON_CABLE, Caller
 from channels.at import inventory, provisioning
-from channels.at.chat import Chat
+from channels.at.chat import ORIGIN, AtChat, session
 from system import jsontext
 from system.errors import explain
 from tools_registry.tool import ToolError
+
+if TYPE_CHECKING:
+    from channels.at.arguments import CallCommand
+    from system.events import Events
+    from system.shapes import JsonIn
+    from tools_registry.commands import Commands
 
 MAX_WAITING = 4
 _PREFIX = "AT+CLAW"
@@ -24,19 +31,20 @@ _TOOLS_IN_PLACE_OF = {  # By the first word of a command of Ameba-Claw's.
 
 
 class Terminal:
-    """A command is `async (parts, arguments as text) -> lines`."""
+    """Runs AT commands. Each takes the way to call a command and its text, and gives lines."""
 
-    def __init__(self, parts: Any) -> None:
-        self._parts = parts
+    def __init__(self, commands: Commands, events: Events, on_drive: Callable[[], None]) -> None:
+        self._commands = commands
+        self._on_drive = on_drive
         self._waiting = 0
-        chat = Chat(parts, say)
-        self._commands: dict[str, Any] = {
+        chat = AtChat(events, say)
+        self._handlers: dict[str, Callable[[CallCommand, str], Awaitable[list[str]]]] = {
             "ask": chat.ask,
             "ask_buf": chat.ask_buffered,
-            "allow": chat.allow,
-            "deny": chat.deny,
+            "allow": lambda call, rest: chat.answer(call, allow=True),
+            "deny": lambda call, rest: chat.answer(call, allow=False),
             "stop": chat.stop,
-            "session": chat.session,
+            "session": session,
             "cfg": provisioning.configure,
             "wifi": provisioning.wifi,
             "im": provisioning.channels,
@@ -57,7 +65,7 @@ class Terminal:
         name = name.strip().lower()
         if command.upper() == "AT":
             _write("OK")
-        elif head.strip().upper() != _PREFIX or name not in self._commands:
+        elif head.strip().upper() != _PREFIX or name not in self._handlers:
             _refuse("unknown", self._hint(name))
         elif name not in _WAITING_COMMANDS:
             await self._run(name, rest)
@@ -71,7 +79,7 @@ class Terminal:
     def _hint(self, name: str) -> str:
         if tool := _TOOLS_IN_PLACE_OF.get(name.partition("_")[0]):
             return f"There is no such command here. Use {_PREFIX}=cap,{tool}."
-        names = ", ".join(sorted(self._commands))
+        names = ", ".join(sorted(self._handlers))
         return f"Use {_PREFIX}= and one of: {names}. cap lists the tools, hardware included."
 
     async def _run_aside(self, name: str, rest: str) -> None:
@@ -82,8 +90,8 @@ class Terminal:
 
     async def _run(self, name: str, rest: str) -> None:
         try:
-            self._parts.serial.on_drive()
-            for text in await self._commands[name](self._parts, rest):
+            self._on_drive()
+            for text in await self._handlers[name](self._call, rest):
                 say(text)
         except Exception as error:
             failure = explain(error, name)
@@ -91,6 +99,11 @@ class Terminal:
             _refuse(*(("failed", failure.coded) if is_tools else (failure.code, failure.message)))
         else:
             _write("OK")
+
+    async def _call(self, command: str, **fields: object) -> JsonIn:
+        # The audit log names the cable by whose consent a tool ran; a turn names its channel.
+        caller = ON_CABLE if command == "tool_call" else Caller(CABLE, ORIGIN)
+        return dict(await self._commands.call(caller, command, fields))
 
 
 def say(text: str) -> None:
@@ -102,7 +115,7 @@ def say(text: str) -> None:
 
 
 def _refuse(code: str, detail: str) -> None:
-    say(detail)
+    say("No request for approval is waiting." if code == "no_such_approval" else detail)
     _write(f"ERROR:{_ERROR_NUMBERS.get(code, _FAILED)}")
 
 

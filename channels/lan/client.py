@@ -19,7 +19,9 @@ _READ_BYTES = 4096
 _LINGER_MS = 500
 
 
-class Client:
+class LanClient:
+    """One connection, which carries one request."""
+
     def __init__(self, socket: Any, ip: str) -> None:
         self.ip = ip
         self.is_asked_to_leave = False  # An open-ended response ends at this.
@@ -117,7 +119,7 @@ class Client:
         try:
             if not self._deadline.left_ms():
                 raise asyncio.TimeoutError
-            data: bytes = await self._deadline.run(self._wait_for(count))
+            data = await self._deadline.run(self._wait_for(count))
         except asyncio.TimeoutError:
             raise Problem(408, "too_slow", "The request took too long to arrive.")
         except OSError:
@@ -126,9 +128,10 @@ class Client:
             raise Problem(400, "cut_short", "The request ended early.")
         return data
 
-    async def _wait_for(self, count: int) -> Any:
+    async def _wait_for(self, count: int) -> bytes:
         self._is_receiving = True
         try:
-            return await self._stream.read(count)
+            data: bytes = await self._stream.read(count)
+            return data
         finally:
             self._is_receiving = False

@@ -10,7 +10,7 @@ from system.errors import Failure, explain
 from tools_registry.request import Request
 
 if TYPE_CHECKING:
-    from channels.lan.client import Client
+    from channels.lan.client import LanClient
     from channels.people import Person
     from system.shapes import JsonIn
     from tools_registry.commands import Commands
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         content_length: int
         headers: Mapping[str, str]
         args: Mapping[str, str]
-        stream: Client
+        stream: LanClient
         g: Admitted
 
     Handler = Callable[..., Awaitable[object]]
@@ -34,10 +34,10 @@ _STATUSES = {
     "bad_json": 400,
     "bad_request": 400,
     "forbidden": 403,
+    "is_file": 404,
     "not_found": 404,
     "no_such_session": 404,
     "chat_busy": 409,
-    "no_such_approval": 409,
     "not_empty": 409,
     "internal": 500,
     "out_of_memory": 500,
@@ -61,12 +61,14 @@ class Routes:
     ) -> None:
         """A route, such as "PUT /api/groups/<name>", that only calls a command.
 
-        The command gets the path's arguments, `fixed`, and the one member of the body that it
-        `takes`. The browser gets the members of the reply that it `gives`, or else only "ok".
+        The command gets the path's arguments, `fixed`, and the one field that it `takes` from the
+        body or, after "?", from the query. The browser gets what it `gives`, or else only "ok".
         """
 
         async def call(request: HttpRequest, **fields: object) -> object:
-            if takes:
+            if takes.startswith("?"):
+                fields[takes[1:]] = request.args.get(takes[1:], "")
+            elif takes:
                 fields[takes] = (await read_json(request)).get(takes)
             reply = await self.call(request, name, **(fields | fixed))
             return {key: reply[key] for key in gives.split()} or {"ok": True}
@@ -99,6 +101,8 @@ class Routes:
     def _as_problem(self, failure: Failure) -> Problem:
         if isinstance(failure, Problem):
             return failure
+        if failure.code == "no_such_approval":
+            return Problem(409, failure.code, "That request is no longer waiting.")
         message = failure.message[:1].upper() + failure.message[1:]
         return Problem(_STATUSES.get(failure.code, self.status_of_refusal), failure.code, message)
 

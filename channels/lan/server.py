@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from microdot import Request, Response
 
 from channels.lan import gate
-from channels.lan.client import MAX_HEAD_BYTES, Client
+from channels.lan.client import MAX_HEAD_BYTES, LanClient
 from channels.lan.problem import Problem
 from channels.lan.routes import Routes, refusal
 from system.net import NetError
@@ -58,7 +58,7 @@ class Server:
         self._listener: Listener | None = None
         self._starting = asyncio.Lock()
         self._tasks: list[asyncio.Task[None]] = []
-        self._clients: list[tuple[Client, asyncio.Task[None]]] = []  # Oldest first.
+        self._clients: list[tuple[LanClient, asyncio.Task[None]]] = []  # Oldest first.
 
     @property
     def is_listening(self) -> bool:
@@ -97,7 +97,7 @@ class Server:
             except NetError:
                 continue
             if accepted := listener.accept():
-                client = Client(*accepted)
+                client = LanClient(*accepted)
                 entry = client, asyncio.create_task(self._serve(client))
                 self._clients.append(entry)
                 asyncio.create_task(self._see_off(entry))
@@ -114,7 +114,7 @@ class Server:
                 client.is_asked_to_leave = True
                 return
 
-    async def _see_off(self, entry: tuple[Client, asyncio.Task[None]]) -> None:
+    async def _see_off(self, entry: tuple[LanClient, asyncio.Task[None]]) -> None:
         client, task = entry
         watch = asyncio.create_task(self._watch())
         try:
@@ -133,7 +133,7 @@ class Server:
             if self._sockets.is_wanted:
                 self._free_a_place()
 
-    async def _serve(self, client: Client) -> None:
+    async def _serve(self, client: LanClient) -> None:
         try:
             response = await self._respond(client)
         except Problem as problem:
@@ -150,7 +150,7 @@ class Server:
         if response.status_code >= 400:
             await client.linger()
 
-    async def _respond(self, client: Client) -> Response:
+    async def _respond(self, client: LanClient) -> Response:
         try:
             request = await Request.create(None, client, client, (client.ip, 0))
         except (ValueError, IndexError):

@@ -17,7 +17,7 @@ class Site:
     def __init__(
         self,
         prefix: str,
-        add_routes: Callable[[Routes], None],
+        add_routes: Callable[[Routes], object],
         access: str | None,
         max_body_bytes: int = MAX_BODY_BYTES,
     ) -> None:

@@ -5,9 +5,18 @@ It starts with the whole view, so the page loses nothing when the stream ends to
 
 import asyncio
 import time
-from typing import Any, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable
 
+from agent.events import TEXT
+from memory.conversations import SESSIONS_CHANGED
 from system import jsontext
+from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
+
+if TYPE_CHECKING:
+    from channels.lan.routes import HttpRequest
+    from channels.people import People
+    from system.events import Events
+    from system.shapes import JsonOut
 
 MAX_OPEN_MS = 60_000
 MAX_UNSENT_PIECES = 256
@@ -18,18 +27,23 @@ class Live:
     """A Microdot response body. `view` gives all that the page shows of the work in hand."""
 
     def __init__(
-        self, request: Any, parts: Any, session_id: int, view: Callable[[], dict[str, Any]]
+        self,
+        request: HttpRequest,
+        events: Events,
+        people: People,
+        session_id: int,
+        view: Callable[[], Awaitable[JsonOut]],
     ) -> None:
         self._client = request.stream
         self._client.is_open_ended = True
         self._person = request.g.person
-        self._people = parts.people
+        self._people = people
         self._session_id = session_id
         self._view = view
         self._is_stale = True
         self._pieces: list[str] = []
         self._opened = time.ticks_ms()
-        self.close = parts.events.subscribe(self._on_event)
+        self.close = events.relay(self._on_event)
 
     def __aiter__(self) -> "Live":
         return self
@@ -38,7 +52,7 @@ class Live:
         while self._is_wanted():
             if self._is_stale:
                 self._is_stale, self._pieces = False, []
-                return jsontext.dumps({"view": self._view()}) + "\n"
+                return jsontext.dumps({"view": await self._view()}) + "\n"
             if self._pieces:
                 text, self._pieces = "".join(self._pieces), []
                 return jsontext.dumps({"text": text}) + "\n"
@@ -50,9 +64,9 @@ class Live:
         is_there = not (self._client.is_asked_to_leave or self._client.has_left())
         return is_fresh and is_there and self._person in self._people.all
 
-    def _on_event(self, event: dict[str, Any]) -> None:
-        kind, is_ours = event["kind"], event.get("session_id") == self._session_id
-        if is_ours and kind == "text" and len(self._pieces) < MAX_UNSENT_PIECES:
-            self._pieces.append(event["text"])
-        elif is_ours or kind in ("approval_requested", "approval_resolved", "sessions_changed"):
+    def _on_event(self, kind: str, event: JsonOut) -> None:
+        is_ours = event.get("session_id") == self._session_id
+        if is_ours and kind == TEXT and len(self._pieces) < MAX_UNSENT_PIECES:
+            self._pieces.append(str(event["text"]))
+        elif is_ours or kind in (APPROVAL_REQUESTED, APPROVAL_RESOLVED, SESSIONS_CHANGED):
             self._is_stale = True

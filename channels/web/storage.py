@@ -1,95 +1,47 @@
-"""Files on the flash, by the serial line's rules, and on the card, by its path policy."""
+"""The routes of the Files tab. A command checks each path, and the bytes stream from here."""
 
-import asyncio
-import os
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING
 
-from channels.lan.routes import Problem
-from firmware.commands import transfer
-from system import card_paths, files
-from system.card import AGENT, MEDIA, ROOT
+from channels.lan.problem import Problem
+from system import files
+from system.card import ROOT
 from system.errors import storage_full
-from system.stored import SYSTEM
-from tools_registry.request import Request as Fields
 
 if TYPE_CHECKING:
-    from channels.lan.routes import Routes
+    from channels.lan.routes import HttpRequest, Routes
+    from system.card import Card
+    from system.shapes import JsonIn
 
 MAX_LISTED = 2000
-_LISTED_PER_SLICE = 32
-_IS_FOLDER = 0x4000
+_LISTING = "entries more free_bytes"
 
 
-class _Flash:
-    """Stands where the card does in a `with`. The flash is always there."""
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, *error: object) -> None:
-        pass
-
-
-def add_routes(app: Routes, parts: Any) -> None:
+def add_routes(routes: Routes, card: Card) -> None:
     uploading: set[str] = set()
+    routes.command("GET /api/files", "fs_list", "?path", _LISTING, card=True, max=MAX_LISTED)
+    routes.command("POST /api/files/folder", "fs_mkdir", "?path", card=True)
+    routes.command("DELETE /api/files", "fs_remove", "?path", card=True, folder=True)
 
-    def locate(request: Any) -> tuple[str, Any]:
-        """The checked path, and its volume."""
-        given = request.args.get("path", "")
-        if given.startswith(ROOT):
-            return card_paths.resolve(
-                MEDIA if given.startswith(MEDIA) else AGENT, given
-            ), parts.card
-        return transfer.checked_path(Fields(request.g.person.caller, {"path": given})), _Flash()
+    async def stat(request: HttpRequest) -> JsonIn:
+        return await routes.call(request, "fs_stat", path=request.args.get("path", ""), card=True)
 
-    @app.route("GET /api/files")
-    async def listed(request: Any) -> Any:
-        path, volume = locate(request)
-        with volume:
-            _require(path, is_folder=True)
-            return await _listing(path)
+    @routes.route("GET /api/files/content")
+    async def download(request: HttpRequest) -> object:
+        found = await stat(request)
+        if found["dir"] or found["size"] is None:
+            raise Problem(404, "not_found", f"There is no file {found['path']}.")
+        headers = {"Content-Type": "application/octet-stream", "Content-Length": found["size"]}
+        return open(found["path"], "rb"), headers  # The server streams it, and closes it.
 
-    @app.route("POST /api/files/folder")
-    async def make_folder(request: Any) -> Any:
-        path, volume = locate(request)
-        with volume:
-            files.make_folders(path)
-            _require(path, is_folder=True)
-        return {"ok": True}
-
-    @app.route("DELETE /api/files")
-    async def remove(request: Any) -> Any:
-        path, volume = locate(request)
-        with volume:
-            if not files.is_folder(path):
-                _require(path, is_folder=False)
-                files.remove(path)
-            elif path.count("/") <= 2:
-                raise Problem(403, "forbidden", "The firmware may need that folder.")
-            elif os.listdir(path):
-                raise Problem(409, "not_empty", "Only an empty folder can be deleted.")
-            else:
-                os.rmdir(path)
-        return {"ok": True}
-
-    @app.route("GET /api/files/content")
-    async def download(request: Any) -> Any:
-        path, volume = locate(request)
-        with volume:
-            _require(path, is_folder=False)
-            size = files.size(path)
-            headers = {"Content-Type": "application/octet-stream", "Content-Length": size}
-            return open(path, "rb"), headers  # The server streams it, and closes it.
-
-    @app.route("PUT /api/files/content")
-    async def upload(request: Any) -> Any:
-        path, volume = locate(request)
+    @routes.route("PUT /api/files/content")
+    async def upload(request: HttpRequest) -> object:
+        path = (await stat(request))["path"]
         if path.lower() in uploading:
             raise Problem(409, "in_use", f"{path} is being uploaded already.")
         uploading.add(path.lower())
         try:
-            if volume is parts.card:
-                with volume, volume.creating(path) as file:
+            if path.startswith(ROOT):
+                with card, card.creating(path) as file:
                     await _copy(request, file)
             else:
                 await _replace(request, path)
@@ -98,31 +50,12 @@ def add_routes(app: Routes, parts: Any) -> None:
         return {"ok": True}
 
 
-def _require(path: str, is_folder: bool) -> None:
-    if not files.exists(path) or files.is_folder(path) != is_folder:
-        raise Problem(404, "not_found", f"There is no {'folder' if is_folder else 'file'} {path}.")
-
-
-async def _listing(folder: str) -> dict[str, Any]:
-    entries: list[dict[str, Any]] = []
-    for name, kind, _, size in os.ilistdir(folder):  # type: ignore[attr-defined]
-        if len(entries) > MAX_LISTED:
-            break
-        if f"{folder}/{name}" != SYSTEM and not name.endswith(files.temporary("")):
-            is_folder = kind == _IS_FOLDER
-            entries.append({"name": name, "dir": is_folder, "size": 0 if is_folder else size})
-        if len(entries) % _LISTED_PER_SLICE == 0:
-            await asyncio.sleep_ms(0)
-    more = len(entries) > MAX_LISTED
-    return {"entries": entries[:MAX_LISTED], "more": more, "free_bytes": files.free_bytes(folder)}
-
-
-async def _replace(request: Any, path: str) -> None:
+async def _replace(request: HttpRequest, path: str) -> None:
     """The old file stays until the new one is whole."""
     if files.is_folder(path):
         raise Problem(409, "is_folder", f"{path} is a folder.")
     if request.content_length >= files.free_bytes("/flash"):
-        raise Problem(507, "storage", storage_full().message)
+        raise storage_full()
     files.make_folders(path.rpartition("/")[0])
     draft = files.temporary(path)
     try:
@@ -133,6 +66,6 @@ async def _replace(request: Any, path: str) -> None:
         files.remove(draft)
 
 
-async def _copy(request: Any, file: Any) -> None:
+async def _copy(request: HttpRequest, file: IO[bytes]) -> None:
     while piece := await request.stream.read():
         file.write(piece)

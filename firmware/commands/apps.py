@@ -22,6 +22,7 @@ def app_commands(apps: Supervisor) -> list[Command]:
     async def run(request: Request) -> JsonOut:
         name = request.text("name")
         if request.flag("allow", False):
+            request.require(CABLE, "allow")
             permissions = apps.permissions(name)
             permissions.grant(permissions.declared, BY)
         started = await apps.start(name, foreground=True, timeout_ms=READY_TIMEOUT_MS)
@@ -50,7 +51,7 @@ def app_commands(apps: Supervisor) -> list[Command]:
     return [
         Command("app_run", OWNER, _replying("app_result", run), is_slow=True),
         Command("app_stop", OWNER, _replying("app_result", stop)),
-        Command("app_unskip", OWNER, _replying("app_unskip_result", unskip)),
+        Command("app_unskip", CABLE, _replying("app_unskip_result", unskip)),
         Command("app_permissions", CABLE, _replying("app_permissions", change_permissions)),
     ]
 

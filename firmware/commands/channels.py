@@ -1,8 +1,8 @@
-"""Sets channels up, and pairs people. The USB cable stands for the owner."""
+"""The commands that set channels up, and pair people."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from agent.caller import CABLE
+from agent.caller import CABLE, OWNER
 from system.errors import Failure
 from tools_registry.commands import Command
 
@@ -19,20 +19,25 @@ def channel_commands(manager: ChannelManager, people: People, lan: Lan) -> list[
         described = [manager.describe(kind) for kind in manager.kinds]
         return {"type": "channels", "channels": described, "lan": lan.url}
 
+    async def channel(request: Request) -> JsonOut:
+        kind = manager.kind(request.text("name"))
+        link = manager.links.get(kind.name)
+        return dict(manager.describe(kind), qr=link.qr if link else "")
+
     async def configure(request: Request) -> JsonOut:
         kind = manager.kind(request.text("name"))
-        values = request.fields["values"] if request.has("values") else {}
-        if not isinstance(values, dict):
-            raise Failure("bad_request", "values must be an object of fields and their values.")
+        values = request.record("values", "an object of fields and their values")
         if request.flag("forget", False):
             manager.forget(kind)
+        elif request.flag("sign_out", False):
+            manager.sign_out(kind)
         else:
             manager.configure(kind, values, request.flag("enabled", True))
         return {"type": "channel_config_ack", "ok": True, "channel": manager.describe(kind)}
 
     async def pairing(request: Request) -> JsonOut:
         op = request.choice("op", ("list", "code", "token", "revoke"), "list")
-        reply: dict[str, Any] = {"type": "pairing", "ok": True}
+        reply: dict[str, object] = {"type": "pairing", "ok": True}
         if op == "code":
             code = people.invite(request.choice("role", ("owner", "guest"), "owner") == "owner")
             reply |= {"code": code.digits, "seconds_left": code.seconds_left}
@@ -44,7 +49,13 @@ def channel_commands(manager: ChannelManager, people: People, lan: Lan) -> list[
             raise Failure("no_such_person", "Send pairing without op to list the paired.")
         return reply | {"paired": [person.describe() for person in people.all]}
 
+    async def unpair(request: Request) -> JsonOut:
+        """The caller, and nobody else."""
+        return {"ok": people.revoke(request.caller.person_id)}
+
     return [
+        Command("unpair", OWNER, unpair),
+        Command("channel", CABLE, channel, is_passive=True),
         Command("channels", CABLE, channels, is_passive=True),
         Command("channel_config", CABLE, configure),
         Command("pairing", CABLE, pairing),

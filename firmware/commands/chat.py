@@ -1,6 +1,6 @@
-"""Chat and conversations."""
+"""The commands on the device's own chat, and on the conversations."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.caller import CABLE, OWNER
 from system.errors import Failure
@@ -29,7 +29,7 @@ def chat_commands(
 
     async def state(request: Request) -> JsonOut:
         turn, last = agent.turn, agent.last_turn
-        reply = {
+        reply: dict[str, object] = {
             "type": "chat_state",
             "state": agent.state,
             "session_id": turn.session_id if turn else conversations.current_id,
@@ -61,21 +61,24 @@ def chat_commands(
         Command("ask", CABLE, inject),
         Command("chat_inject", CABLE, inject),
         Command("chat_cancel", CABLE, cancel),
-        Command("chat_state", OWNER, state, is_passive=True),
+        Command("chat_state", CABLE, state, is_passive=True),
         Command("chat_session", OWNER, session),
     ]
 
 
 def _session(
     agent: Agent, conversations: Conversations, op: str, request: Request
-) -> dict[str, Any]:
+) -> dict[str, object]:
     if op == "list":
         return {"sessions": conversations.summaries()}
+    if op == "new" and not request.flag("open", True):
+        return {"id": conversations.create()}
+    if op in ("new", "open"):
+        request.require(CABLE, "Changing what the screen shows")
     if op == "new":
         return {"id": conversations.new()}
     id = request.integer("id", conversations.current_id if op == "history" else None)
-    if not conversations.exists(id):
-        raise Failure("no_such_session", f"There is no conversation {id}.")
+    require_session(conversations, id)
     if op == "history":
         limit = min(MAX_HISTORY_ROWS, max(1, request.integer("max", 50)))
         before = max(0, request.integer("before")) if request.has("before") else None
@@ -86,3 +89,9 @@ def _session(
     else:
         agent.delete_session(id)
     return {"id": id}
+
+
+def require_session(conversations: Conversations, id: int) -> int:
+    if not conversations.exists(id):
+        raise Failure("no_such_session", f"There is no conversation {id}.")
+    return id

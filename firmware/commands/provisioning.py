@@ -1,23 +1,38 @@
-"""Wi-Fi, the model and the other settings. Secrets go in and never come out."""
+"""The commands on Wi-Fi, the model and the other settings. Secrets go in and never come out."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from agent.caller import CABLE
+from agent.caller import CABLE, OWNER
 from agent.providers.profiles import PRESETS, profile_for, profile_named
 from system import keys
 from system.errors import Failure
 from system.net import NetError, parse_url
+from system.version import VERSION
 from tools_registry.commands import Command
+from tools_registry.request import Request
 
 if TYPE_CHECKING:
     from agent.providers.model import Model
     from system.settings import Settings
     from system.shapes import JsonOut
     from system.wifi import Wifi
-    from tools_registry.request import Request
+
+_OF_SERVICE = ("api_key", "model", "provider")
 
 
-def provisioning_commands(settings: Settings, wifi: Wifi, model: Model) -> list[Command]:
+def provisioning_commands(
+    settings: Settings, wifi: Wifi, model: Model, board: str
+) -> list[Command]:
+    async def overview(request: Request) -> JsonOut:
+        return {
+            "version": VERSION,
+            "board": board,
+            "model": model.service().model if model.is_configured else "",
+            "network": wifi.ssid,
+            "autonomy": settings[keys.AUTONOMY],
+            "timezone": settings[keys.TIMEZONE],
+        }
+
     async def wifi_config(request: Request) -> JsonOut:
         network = {"wifi_ssid": request.text("ssid"), "wifi_password": request.text("pass", "")}
         settings.update(network)
@@ -31,6 +46,17 @@ def provisioning_commands(settings: Settings, wifi: Wifi, model: Model) -> list[
     async def llm_config(request: Request) -> JsonOut:
         settings.update(model_settings(request, settings))
         return {"type": "llm_config_ack", "ok": True}
+
+    async def llm_set(request: Request) -> JsonOut:
+        """One field, for a terminal, where they come one by one in any order."""
+        field, value = request.choice("field", ("base_url",) + _OF_SERVICE), request.text("value")
+        if field != "base_url":
+            settings.set("llm_" + field, value)
+            return {}
+        # What was set before the first address was meant for it.
+        early = () if settings[keys.LLM_BASE_URL] else _OF_SERVICE
+        given = {name: settings.get("llm_" + name) for name in early} | {field: value}
+        return await llm_config(Request(request.caller, given))
 
     async def llm_config_get(request: Request) -> JsonOut:
         base_url = settings[keys.LLM_BASE_URL]
@@ -47,15 +73,15 @@ def provisioning_commands(settings: Settings, wifi: Wifi, model: Model) -> list[
         }
 
     async def owner_settings(request: Request) -> JsonOut:
-        changes = request.fields["set"] if request.has("set") else {}
-        if not isinstance(changes, dict):
-            raise Failure("bad_request", "set must be an object of settings and their values.")
+        changes = request.record("set", "an object of settings and their values")
         if any(settings.named(key).is_private for key in changes):
             raise Failure("bad_request", "Use llm_config, speech_config or wifi_config.")
         settings.update(changes)
         return {"type": "settings", "values": settings.public()}
 
     return [
+        Command("overview", OWNER, overview, is_passive=True),
+        Command("llm_set", CABLE, llm_set),
         Command("wifi_config", CABLE, wifi_config),
         Command("wifi_status", CABLE, wifi_status, is_passive=True),
         Command("llm_config", CABLE, llm_config),
@@ -64,9 +90,9 @@ def provisioning_commands(settings: Settings, wifi: Wifi, model: Model) -> list[
     ]
 
 
-def model_settings(request: Request, settings: Settings) -> dict[str, Any]:
+def model_settings(request: Request, settings: Settings) -> dict[str, object]:
     """What is left out stays as it is, unless the service changes: a key is for one service."""
-    values: dict[str, Any] = {}
+    values: dict[str, object] = {}
     provider = request.text("provider", "")
     preset = profile_named(provider)
     if provider and not preset:

@@ -1,8 +1,8 @@
-"""Lets a host see the screen and touch it."""
+"""The commands by which a host sees the screen and touches it."""
 
 import asyncio
 import binascii
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
@@ -26,7 +26,7 @@ ESCAPED_BYTES_PER_BYTE = 2
 def screen_commands(shell: Shell, send: Callable[[JsonOut], None]) -> list[Command]:
     display = shell.display
 
-    async def touch_inject(request: "Request") -> JsonOut:
+    async def touch_inject(request: Request) -> JsonOut:
         action = request.choice("action", ("down", "move", "up", "tap"))
         if action != "up":
             x = request.between("x", 0, display.width - 1)
@@ -37,11 +37,11 @@ def screen_commands(shell: Shell, send: Callable[[JsonOut], None]) -> list[Comma
             shell.touch.inject(None)
         return {"type": "ack"}
 
-    async def ui_tree(request: "Request") -> JsonOut:
+    async def ui_tree(request: Request) -> JsonOut:
         roots = [lv.screen_active(), lv.layer_top(), lv.layer_sys()]
         is_whole = request.flag("all", False)
         offset = request.between("offset", 0, 100_000, 0)
-        reply: dict[str, Any] = {"type": "ui_tree", "coord_space": "screen", "next": None}
+        reply: dict[str, object] = {"type": "ui_tree", "coord_space": "screen", "next": None}
         nodes, size = [], 0
         for index, node in enumerate(inspection.describe(roots, is_whole)):
             if size > MAX_TREE_BYTES:
@@ -56,14 +56,14 @@ def screen_commands(shell: Shell, send: Callable[[JsonOut], None]) -> list[Comma
             reply["widget_count"] = inspection.count(roots)
         return reply | {"widgets": nodes, "app": shell.app.name, "working": shell.edge.is_on}
 
-    async def ui_check(request: "Request") -> JsonOut:
+    async def ui_check(request: Request) -> JsonOut:
         from ui import checks, layout
 
         findings = await checks.check(await layout.measure(shell.pages[-1].root), allow_dots=True)
         described = [finding.describe() for finding in findings[:MAX_FINDINGS]]
         return {"type": "ui_check", "app": shell.app.name, "findings": described}
 
-    async def screen_capture(request: "Request") -> JsonOut:
+    async def screen_capture(request: Request) -> JsonOut:
         scale = request.between("scale", 1, MAX_SCALE, 1)
         width, height = -(-display.width // scale), -(-display.height // scale)
         rows = CHUNK_BYTES // (2 * width)

@@ -51,6 +51,6 @@ def tool_commands(
     return [
         Command("tool_call", CABLE, tool_call, is_slow=True),
         Command("approval", OWNER, approval),
-        Command("grants", OWNER, list_grants),
-        Command("audit", OWNER, read_audit, is_passive=True),
+        Command("grants", CABLE, list_grants),
+        Command("audit", CABLE, read_audit, is_passive=True),
     ]

@@ -1,18 +1,24 @@
-"""Files under /flash."""
+"""The commands on files: those of the flash and, where a request says `card`, the card's too."""
 
+import asyncio
 import binascii
-from typing import TYPE_CHECKING, Any, Sequence
+import os
+from typing import TYPE_CHECKING, Awaitable, Callable, Sequence
 
-from agent.caller import CABLE
-from system import files, text
+from agent.caller import CABLE, OWNER
+from system import card_paths, files, text
+from system.card import AGENT, MEDIA, ROOT
 from system.errors import Failure
 from system.stored import SYSTEM
 from tools_registry.commands import Command
 
 if TYPE_CHECKING:
+    from system.card import Card
     from system.shapes import JsonOut
     from system.stored import Stored
     from tools_registry.request import Request
+
+    Operation = Callable[[Request, str], Awaitable[JsonOut]]
 
 MAX_PATH_BYTES = 200
 MAX_PATH_DEPTH = 8
@@ -20,20 +26,40 @@ MAX_WHOLE_READ_BYTES = 32 * 1024
 TEXT_PAGE_BYTES = 4000
 BINARY_PAGE_BYTES = 2400
 _ENCODINGS = ("utf-8", "base64")
+_LISTED_PER_SLICE = 32
+_IS_FOLDER = 0x4000
 
 
-def transfer_commands(portable: list[Stored]) -> list[Command]:
+def transfer_commands(portable: list[Stored], card: Card | None) -> list[Command]:
+    def command(name: str, role: str, operation: Operation, is_passive: bool = False) -> Command:
+        async def run(request: Request) -> JsonOut:
+            path = request.text("path")
+            # Not for the cable's writes, which replace a file: the card's rules forbid that.
+            if card and role == OWNER and request.flag("card", False) and path.startswith(ROOT):
+                path = card_paths.resolve(MEDIA if path.startswith(MEDIA) else AGENT, path)
+                with card:
+                    reply = await operation(request, path)
+            else:
+                # Only the cable may reach the system files of a backup: a job carries approvals.
+                is_trusted = request.caller.role == CABLE and operation in (_read, _write, _remove)
+                path = flash_path(path, portable if is_trusted else ())
+                reply = await operation(request, path)
+            return dict(reply, type="fs_result", ok=True, path=path)
+
+        return Command(name, role, run, is_passive=is_passive)
+
     return [
-        Command("fs_read", CABLE, lambda request: _read(request, portable), is_passive=True),
-        Command("fs_write", CABLE, lambda request: _write(request, portable)),
-        Command("fs_list", CABLE, _list, is_passive=True),
-        Command("fs_mkdir", CABLE, _make_folder),
-        Command("fs_remove", CABLE, lambda request: _remove(request, portable)),
+        command("fs_read", CABLE, _read, is_passive=True),
+        command("fs_write", CABLE, _write),
+        command("fs_stat", OWNER, _stat, is_passive=True),
+        command("fs_list", OWNER, _list, is_passive=True),
+        command("fs_mkdir", OWNER, _make_folder),
+        command("fs_remove", OWNER, _remove),
     ]
 
 
-async def _read(request: Request, portable: list[Stored]) -> JsonOut:
-    path = existing_path(request, is_folder=False, portable=portable)
+async def _read(request: Request, path: str) -> JsonOut:
+    _require(path, is_folder=False)
     size = files.size(path) or 0
     encoding = request.choice("encoding", _ENCODINGS, "utf-8")
     offset = request.between("offset", 0, size, 0)
@@ -56,12 +82,11 @@ async def _read(request: Request, portable: list[Stored]) -> JsonOut:
         content = _decode(data)
     end = offset + len(data)
     page = {"text": content, "encoding": encoding, "size": size, "offset": offset}
-    return _result(path, **page, next_offset=end, eof=end == size)
+    return dict(page, next_offset=end, eof=end == size)
 
 
-async def _write(request: Request, portable: list[Stored]) -> JsonOut:
+async def _write(request: Request, path: str) -> JsonOut:
     """Pieces gather in a temporary file, which the final one renames into place."""
-    path = checked_path(request, portable=portable)
     if files.is_folder(path):
         raise Failure("is_folder", f"{path} is a folder.")
     data = request.text("text").encode()
@@ -81,36 +106,55 @@ async def _write(request: Request, portable: list[Stored]) -> JsonOut:
     except OSError:
         files.remove(draft)
         raise
-    return _result(path, size=offset + len(data))
+    return {"size": offset + len(data)}
 
 
-async def _list(request: Request) -> JsonOut:
-    folder = existing_path(request, is_folder=True)
-    entries = []
-    for name in files.names(folder):
-        path = f"{folder}/{name}"
-        if path != SYSTEM:
-            is_folder = files.is_folder(path)
-            size = 0 if is_folder else files.size(path)
-            entries.append({"name": name, "dir": is_folder, "size": size})
-    return _result(folder, entries=entries)
+async def _stat(request: Request, path: str) -> JsonOut:
+    """The size is None if nothing is there."""
+    return {"size": files.size(path), "dir": files.is_folder(path)}
 
 
-async def _make_folder(request: Request) -> JsonOut:
-    path = checked_path(request)
+async def _list(request: Request, folder: str) -> JsonOut:
+    """All entries by name or, with `max`, the first that are found, and the free space."""
+    _require(folder, is_folder=True)
+    limit = request.integer("max") if request.has("max") else None
+    found: list[tuple[str, bool, int]] = []
+    for name, kind, _, size in os.ilistdir(folder):  # type: ignore[attr-defined]
+        if limit is not None and len(found) > limit:
+            break
+        if f"{folder}/{name}" != SYSTEM and not name.endswith(files.temporary("")):
+            found.append((name, kind == _IS_FOLDER, 0 if kind == _IS_FOLDER else size))
+        if len(found) % _LISTED_PER_SLICE == 0:
+            await asyncio.sleep_ms(0)
+    shown = sorted(found) if limit is None else found[:limit]
+    entries = [{"name": name, "dir": is_folder, "size": size} for name, is_folder, size in shown]
+    if limit is None:
+        return {"entries": entries}
+    return {"entries": entries, "more": len(found) > limit, "free_bytes": files.free_bytes(folder)}
+
+
+async def _make_folder(request: Request, path: str) -> JsonOut:
     files.make_folders(path)
-    return _result(existing_path(request, is_folder=True))
+    _require(path, is_folder=True)
+    return {}
 
 
-async def _remove(request: Request, portable: list[Stored]) -> JsonOut:
-    path = existing_path(request, is_folder=False, portable=portable)
-    files.remove(path)
-    return _result(path)
+async def _remove(request: Request, path: str) -> JsonOut:
+    """A file or, with `folder`, an empty folder too."""
+    if not (request.flag("folder", False) and files.is_folder(path)):
+        _require(path, is_folder=False)
+        files.remove(path)
+    elif path.count("/") <= 2:
+        raise Failure("forbidden", "The firmware may need that folder.")
+    elif os.listdir(path):
+        raise Failure("not_empty", "Only an empty folder can be deleted.")
+    else:
+        os.rmdir(path)
+    return {}
 
 
-def checked_path(request: Request, portable: Sequence[Stored] = ()) -> str:
-    """Only the cable may reach the system files that a backup holds: a job carries approvals."""
-    given = request.text("path")
+def flash_path(given: str, portable: Sequence[Stored] = ()) -> str:
+    """The path in its plain form. Of the system's files, it may name only the `portable`."""
     parts = [part for part in given.split("/") if part not in ("", ".")]
     if not given.startswith("/") or parts[:1] != ["flash"] or ".." in parts or min(given) < " ":
         raise Failure("bad_path", "A path starts with /flash, and has no .. or control codes.")
@@ -124,14 +168,12 @@ def checked_path(request: Request, portable: Sequence[Stored] = ()) -> str:
     return path
 
 
-def existing_path(request: Request, is_folder: bool, portable: Sequence[Stored] = ()) -> str:
-    path = checked_path(request, portable)
+def _require(path: str, is_folder: bool) -> None:
     if not files.exists(path):
         raise Failure("not_found", f"{path} does not exist.")
     if files.is_folder(path) != is_folder:
         code, kind = ("is_file", "file") if is_folder else ("is_folder", "folder")
         raise Failure(code, f"{path} is a {kind}.")
-    return path
 
 
 def _decode(data: bytes) -> str:
@@ -151,7 +193,3 @@ def _from_base64(encoded: bytes) -> bytes:
     if binascii.b2a_base64(data, newline=False) != encoded:
         raise Failure("bad_request", "text must be base64.")
     return data
-
-
-def _result(path: str, **details: Any) -> dict[str, Any]:
-    return details | {"type": "fs_result", "ok": True, "path": path}

@@ -4,19 +4,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from firmware.parts import Parts, SafeParts
+    from system.card import Card
 
 
 def attach_safe_mode(parts: SafeParts) -> None:
     from firmware.core import screen
 
-    _attach_essentials(parts)
+    _attach_essentials(parts, card=None)
     screen.attach_safe_mode(parts)
 
 
 def attach(parts: Parts) -> None:
     from firmware.core import apps, channels, peripherals, screen, tether
 
-    _attach_essentials(parts)
+    _attach_essentials(parts, parts.card)
     screen.attach(parts)
     channels.attach(parts)
     tether.attach(parts)
@@ -24,9 +25,9 @@ def attach(parts: Parts) -> None:
     peripherals.attach(parts)
 
 
-def _attach_essentials(parts: SafeParts) -> None:
+def _attach_essentials(parts: SafeParts, card: Card | None) -> None:
     from firmware.core import network, serial, watchdog
 
     watchdog.attach(parts)
-    serial.attach(parts)
+    serial.attach(parts, card)
     network.attach(parts)

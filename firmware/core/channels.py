@@ -21,18 +21,27 @@ def attach(parts: Parts) -> None:
         from channels.at.terminal import Terminal
 
         nonlocal terminal
-        terminal = terminal or Terminal(parts)
+        terminal = terminal or Terminal(parts.commands, parts.events, parts.serial.on_drive)
         await terminal.take(line)
 
     def commands() -> list[Command]:
         from firmware.commands.channels import channel_commands
+        from firmware.commands.inventory import inventory_commands
+        from firmware.commands.named_chats import named_chat_commands
+        from firmware.commands.remote_turns import RemoteTurns
 
-        return channel_commands(parts.channels, parts.people, parts.lan)
+        conversations, registry, events = parts.conversations, parts.registry, parts.events
+        return (
+            channel_commands(parts.channels, parts.people, parts.lan)
+            + inventory_commands(registry, parts.settings, parts.apps)
+            + named_chat_commands(parts.dispatcher.chats, conversations, registry, events)
+            + RemoteTurns(parts.agent, conversations, parts.approvals, events).commands()
+        )
 
     def create_web(link: Link) -> Channel:
         from channels.web.channel import Web
 
-        return Web(link, parts)
+        return Web(link, parts.lan, parts.card)
 
     def create_telegram(link: Link) -> Channel:
         from channels.services.telegram import Telegram

@@ -8,11 +8,12 @@ from firmware.commands.tools import tool_commands
 
 if TYPE_CHECKING:
     from firmware.parts import SafeParts
+    from system.card import Card
     from system.shapes import JsonOut
     from tools_registry.commands import Command
 
 
-def attach(parts: SafeParts) -> None:
+def attach(parts: SafeParts, card: Card | None) -> None:
     board, is_safe = parts.board, parts.attempt.is_safe
     boot_id = os.urandom(4).hex()  # By which a host knows that the device has restarted.
 
@@ -25,14 +26,14 @@ def attach(parts: SafeParts) -> None:
         from firmware.commands.provisioning import provisioning_commands
 
         talking = chat_commands(parts.agent, parts.conversations, parts.approvals)
-        return talking + provisioning_commands(parts.settings, parts.wifi, parts.model)
+        return talking + provisioning_commands(parts.settings, parts.wifi, parts.model, board.name)
 
     def files() -> list[Command]:
         from firmware.commands.backup import backup_commands
         from firmware.commands.transfer import transfer_commands
 
         portable = [each for each in parts.files if each.is_portable]
-        return transfer_commands(portable) + backup_commands(portable, is_safe)
+        return transfer_commands(portable, card) + backup_commands(portable, is_safe)
 
     presence = Presence(parts.serial, identify, parts.clock, parts.wifi, parts.agent, parts.events)
     parts.commands.add(presence.commands())

@@ -1,7 +1,7 @@
 """Two stand-ins for the model in the device's own chat: a host on USB, and an echo for tests."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.agent import MAX_TEXT_BYTES
 from agent.caller import CABLE
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from agent.turn import Turn
     from channels.serial.line import SerialLine
     from firmware.parts import Parts
+    from memory.messages import Message
     from system.events import Events
     from system.settings import Settings
     from system.shapes import JsonOut
@@ -74,7 +75,7 @@ class Tether:
 
     async def _mode(self, request: Request) -> JsonOut:
         if request.has("standalone"):
-            self._settings.set("standalone", request.flag("standalone"))
+            self._settings.set(keys.STANDALONE.key, request.flag("standalone"))
         return {"type": "mode_ack", "ok": True, "standalone": int(self._settings[keys.STANDALONE])}
 
     async def _test_mode(self, request: Request) -> JsonOut:
@@ -82,7 +83,7 @@ class Tether:
         self._choose()
         return {"type": "ack", "enabled": self._is_echoing, "was_enabled": was_enabled}
 
-    async def _ask_host(self, turn: Turn) -> dict[str, Any]:
+    async def _ask_host(self, turn: Turn) -> Message:
         self._asking, self._answer = turn, ""
         turn.enter("Waiting for the computer")
         asked = {"id": turn.request_id, "session_id": turn.session_id}
@@ -120,10 +121,10 @@ class Tether:
         return self._asking
 
 
-async def _echo(turn: Turn) -> dict[str, Any]:
+async def _echo(turn: Turn) -> Message:
     return _said(turn, "echo: " + turn.request)
 
 
-def _said(turn: Turn, reply: str) -> dict[str, Any]:
+def _said(turn: Turn, reply: str) -> Message:
     turn.add_text(reply)
     return {"role": "assistant", "content": reply}

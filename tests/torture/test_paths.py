@@ -11,12 +11,13 @@ def resolve(inputs):
     from system import card_paths
     from system.errors import Failure, HardwareError
     from system.events import Events
-    from tools_registry.request import Request
+    from system.stored import SYSTEM, Stored
 
+    portable = [Stored(f"{SYSTEM}/{name}", ending=".json") for name in ("apps", "jobs")]
     policies = {
         "card": lambda text: card_paths.resolve("/sd/agent", text),
-        "flash": lambda text: transfer.checked_path(Request({"path": text})),
-        "backup": lambda text: transfer.checked_path(Request({"path": text}), for_backup=True),
+        "flash": transfer.flash_path,
+        "backup": lambda text: transfer.flash_path(text, portable),
         "note": notes._file_name,
         "app": Library(Events()).path,
     }

@@ -2,15 +2,28 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable, TypedDict
 
 from agent.providers.errors import ModelError
+from firmware.features.ai_tests.declared import PROBE
 from system import jsontext, text
 
 if TYPE_CHECKING:
     from agent.agent import Agent
+    from agent.messages import ToolSpec
     from agent.providers.model import Model
+    from memory.messages import ToolCall
     from system.events import Events
+
+    class ProbeResult(TypedDict, total=False):
+        probe: str
+        ok: bool
+        ms: int
+        first_ms: int  # With `text`, if it passed.
+        text: str
+        err: str  # With `detail`, if it failed.
+        detail: str
+
 
 SPEED, TOOLS, CORRECTNESS = NAMES = ("speed", "tools", "correctness")
 TOOL_NAMES = ("get_status", "app_list")  # Neither changes anything, and neither is run.
@@ -23,38 +36,34 @@ _POLL_MS = 50
 
 
 class Probes:
-    """One run at a time, whoever asks. Event `probe` follows each change."""
+    """The probes and their latest results. There is one run at a time, whoever asks."""
 
     def __init__(
-        self,
-        model: "Model",
-        agent: "Agent",
-        events: "Events",
-        specs: Callable[[], list[dict[str, Any]]],
+        self, model: Model, agent: Agent, events: Events, specs: Callable[[], list[ToolSpec]]
     ) -> None:
-        self.results: dict[str, dict[str, Any]] = {}  # The latest of each.
+        self.results: dict[str, ProbeResult] = {}
         self.pending: list[str] = []  # The first is running.
         self._model = model
         self._agent = agent
         self._events = events
         self._specs = specs
 
-    async def run(self, names: tuple[str, ...]) -> list[dict[str, Any]]:
-        """Goes on past a failure. A result has `ok`, `ms`, and `text` or `err` and `detail`."""
+    async def run(self, names: tuple[str, ...]) -> list[ProbeResult]:
+        """Goes on past a failure."""
         if self.pending:
             return [_failure(name, "busy", "Another test is running.") for name in names]
         self.pending = list(names)
         try:
             for name in names:
-                self._events.emit("probe", {})
+                self._events.emit(PROBE, {})
                 self.results[name] = await self._probe(name)
                 self.pending.pop(0)
         finally:
             self.pending = []
-            self._events.emit("probe", {})
+            self._events.emit(PROBE, {})
         return [self.results[name] for name in names]
 
-    async def _probe(self, name: str) -> dict[str, Any]:
+    async def _probe(self, name: str) -> ProbeResult:
         if not await self._has_the_model_to_itself():
             return _failure(name, "busy", "The agent is using the model.")
         tools = [spec for spec in self._specs() if spec["name"] in TOOL_NAMES]
@@ -112,7 +121,7 @@ class _Stopwatch:
         """A probe is never retried."""
 
 
-def _fault_in(calls: list[dict[str, Any]]) -> str:
+def _fault_in(calls: list[ToolCall]) -> str:
     if not calls:
         return "The model answered without calling the tool."
     for call in calls:
@@ -127,5 +136,5 @@ def _fault_in(calls: list[dict[str, Any]]) -> str:
     return ""
 
 
-def _failure(name: str, code: str, detail: str, elapsed_ms: int = 0) -> dict[str, Any]:
+def _failure(name: str, code: str, detail: str, elapsed_ms: int = 0) -> ProbeResult:
     return {"probe": name, "ok": False, "ms": elapsed_ms, "err": code, "detail": detail}

@@ -1,7 +1,9 @@
 """hw_diag: the state of the Tab5's own parts, and its free pins."""
 
-from typing import TYPE_CHECKING, Any, Awaitable, Callable
+from typing import TYPE_CHECKING, Callable
 
+from drivers.devices import answering
+from system import files
 from tools_registry import schema
 from tools_registry.tool import (
     DESTRUCTIVE,
@@ -16,13 +18,31 @@ from tools_registry.tool import (
 
 if TYPE_CHECKING:
     from agent.turn import Turn
+    from drivers.audio.path import Audio
+    from drivers.devices import Devices
+    from drivers.imu.motion import Motion
+    from system.card import Card
+    from system.clock import Clock
     from system.shapes import JsonIn, JsonOut
+    from tools_registry.registry import Registry
 
 _LEVELS = {"high": True, "low": False, "release": None}
 
 
-def group(actions: list[str], read: Callable[[str], Awaitable[dict[str, Any]]], pins: Any) -> Group:
-    """`read` gives the report for each of `actions`, to which gpio is added."""
+def hw_diag(devices: Devices, clock: Clock, card: Card, imu: Motion, audio: Audio) -> Tool:
+    pins = devices.get("gpio")
+    reports: dict[str, Callable[[], JsonOut]] = {
+        "rtc": lambda: describe_rtc(devices, clock),
+        "power": lambda: devices.get("battery").describe(),
+        "switches": lambda: devices.get("switches").describe(),
+        "i2c_scan": lambda: devices.get("internal_bus").describe(),
+        "storage": lambda: {
+            "flash_free_bytes": files.free_bytes("/flash"),
+            "card": card.describe(),
+        },
+        "imu": imu.describe,
+        "audio_volume": audio.describe,
+    }
 
     def assess(arguments: JsonIn) -> Action:
         action = arguments["action"]
@@ -35,31 +55,31 @@ def group(actions: list[str], read: Callable[[str], Awaitable[dict[str, Any]]], 
         return Action(READ, "Read the state of: " + action)
 
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+        if arguments["action"] == "imu":
+            await imu.started()
         if arguments["action"] != "gpio":
-            return await read(arguments["action"])
+            return reports[arguments["action"]]()
         if "set" in arguments:
             pins.drive(arguments["pin"], _LEVELS[arguments["set"]])
-        report: dict[str, Any] = pins.describe(arguments["pin"])
-        return report
+        return dict(pins.describe(arguments["pin"]))
 
-    tool = Tool(
+    return Tool(
         "hw_diag",
         "Read this device's clock chip (rtc), battery (power), power switches, internal I2C bus, "
         "motion sensor (imu), storage or volume. gpio reads a free pin, or with set drives it.",
         schema.record(
             "action",
-            action=schema.choice(*(actions + ["gpio"])),
+            action=schema.choice(*(sorted(reports) + ["gpio"])),
             pin={"type": "integer", "description": "One of " + _listed(pins.numbers)},
             set=schema.choice(*sorted(_LEVELS)),
         ),
         assess,
         run,
     )
-    return Group("hardware", "battery, motion sensor, clock chip, storage, GPIO pins", [tool])
 
 
-def tab5_claw_tools(hw_diag: Tool) -> list[Tool]:
-    """Tab5-claw has a tool for each action, such as hw_diag_rtc."""
+def add_group(registry: Registry, hw_diag: Tool) -> None:
+    """Also adds, unlisted, Tab5-claw's tool for each action, such as hw_diag_rtc."""
 
     def tool(action: str) -> Tool:
         fixed = {"action": action}
@@ -72,7 +92,19 @@ def tab5_claw_tools(hw_diag: Tool) -> list[Tool]:
         )
 
     others = dict(hw_diag.parameters["properties"])
-    return [tool(action) for action in others.pop("action")["enum"]]
+    summary = "battery, motion sensor, clock chip, storage, GPIO pins"
+    registry.add_group(Group("hardware", summary, [hw_diag]))
+    for action in others.pop("action")["enum"]:
+        registry.add_unlisted("hardware", tool(action))
+
+
+def describe_rtc(devices: Devices, clock: Clock) -> JsonOut:
+    with answering("clock chip"):
+        chip = devices.get("rtc")
+        report, kept = chip.describe(), chip.read()
+    ahead_s = kept - clock.now() if kept and clock.is_set else None
+    time = kept and clock.iso(kept)
+    return dict(report, valid=kept is not None, time=time, ahead_of_system_s=ahead_s)
 
 
 def _assess_pin(arguments: JsonIn, free: tuple[int, ...]) -> Action:

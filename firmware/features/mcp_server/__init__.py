@@ -12,9 +12,11 @@ def attach(parts: Parts) -> None:
     from channels.kind import Kind
 
     def create(link: Link) -> Channel:
+        from firmware.features.mcp_server.calls import ClientCalls
         from firmware.features.mcp_server.channel import McpServer
 
-        return McpServer(link, parts)
+        calls = ClientCalls(link, parts.registry, parts.conversations, parts.dispatcher.chats)
+        return McpServer(link, parts.lan, calls)
 
     summary = "Let a desktop agent use these tools."
     kind = Kind("mcp", "MCP server", summary, lan_path="/mcp", pair_page=__name__ + ".pages.token")

@@ -1,20 +1,22 @@
-"""Answers POST /mcp while the channel is on."""
+"""The MCP server's channel, which answers POST /mcp while it is on."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from channels.channel import Channel
 from channels.lan.routes import read_body
 from channels.lan.site import Site
 from firmware.features.mcp_server import protocol
-from firmware.features.mcp_server.calls import Calls
 from firmware.features.mcp_server.photo import with_photo
 from firmware.features.mcp_server.protocol import RpcError
 from system import jsontext, mcp_wire
 from system.version import VERSION
 
 if TYPE_CHECKING:
-    from channels.lan.routes import Routes
+    from channels.lan.lan import Lan
+    from channels.lan.routes import HttpRequest
     from channels.link import Link
+    from firmware.features.mcp_server.calls import ClientCalls
+    from system.shapes import JsonIn
 
 MAX_BODY_BYTES = 160 * 1024  # An app's whole source, escaped.
 _SERVER = {"name": "tabclaw", "version": VERSION}
@@ -26,19 +28,18 @@ _UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
 
 
 class McpServer(Channel):
-    def __init__(self, link: Link, parts: Any) -> None:
+    """The MCP transport: each request lists the registry's tools, or calls one."""
+
+    def __init__(self, link: Link, lan: Lan, calls: ClientCalls) -> None:
         super().__init__(link)
-        self._calls = Calls(parts)
-        self._lan = parts.lan
+        self._lan = lan
+        self._calls = calls
 
     async def run(self) -> None:
-        site = Site("/mcp", self._add_routes, "mcp", MAX_BODY_BYTES)
+        site = Site("/mcp", lambda routes: routes.post("/mcp")(self._post), "mcp", MAX_BODY_BYTES)
         await self._lan.serve(site, on_ready=self.link.online)
 
-    def _add_routes(self, app: Routes) -> None:
-        app.post("/mcp")(self._post)
-
-    async def _post(self, request: Any) -> Any:
+    async def _post(self, request: HttpRequest) -> object:
         id = None
         try:
             message = _parse(await read_body(request))
@@ -53,11 +54,11 @@ class McpServer(Channel):
         except RpcError as error:
             return error.reply(id), error.status
 
-    async def _do(self, request: Any, id: Any, method: str, params: dict[str, Any]) -> Any:
+    async def _do(self, request: HttpRequest, id: object, method: str, params: JsonIn) -> JsonIn:
         is_modern = protocol.is_modern(method, params, request.headers)
-        result: dict[str, Any]
+        result: JsonIn
         if method == "tools/call":
-            result = await self._calls.run(request.g.person, id, params, request.stream)
+            result = await self._calls.run(request, id, params)
         elif method == "tools/list":
             result = {"tools": self._calls.specs()} | (_UNCACHED if is_modern else {})
         elif method == "server/discover" and is_modern:
@@ -78,7 +79,7 @@ class McpServer(Channel):
         return result
 
 
-def _parse(body: bytes) -> dict[str, Any]:
+def _parse(body: bytes) -> JsonIn:
     try:
         message = jsontext.loads(body)
     except ValueError as error:

@@ -1,6 +1,6 @@
 """JSON-RPC as MCP uses it. No session is kept, so each request stands alone."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Mapping
 
 from system.mcp_wire import (
     EARLIER,
@@ -12,22 +12,27 @@ from system.mcp_wire import (
     decode_header,
 )
 
+if TYPE_CHECKING:
+    from system.shapes import JsonIn, JsonOut
+
 
 class RpcError(Exception):
-    def __init__(self, code: int, message: str, status: int = 400, data: Any = None) -> None:
+    """A JSON-RPC error, with the HTTP status that carries it."""
+
+    def __init__(self, code: int, message: str, status: int = 400, data: object = None) -> None:
         super().__init__(message)
         self.code = code
         self.status = status
         self.data = data
 
-    def reply(self, id: Any) -> dict[str, Any]:
+    def reply(self, id: object) -> JsonOut:
         error = {"code": self.code, "message": str(self)}
         if self.data:
             error["data"] = self.data
         return {"jsonrpc": "2.0", "id": id, "error": error}
 
 
-def is_modern(method: str, params: dict[str, Any], headers: Any) -> bool:
+def is_modern(method: str, params: JsonIn, headers: Mapping[str, str]) -> bool:
     """Which form the request has. Raises if it keeps to neither."""
     meta = params.get("_meta")
     meta = meta if isinstance(meta, dict) else {}

@@ -1,19 +1,24 @@
 """How the last task went, how quick and exact the model is, and how many tokens it has taken."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import lvgl as lv
 
-from firmware.features.ai_tests import probes
+from firmware.features.ai_tests.declared import PROBE, USAGE
+from firmware.features.ai_tests.probes import CORRECTNESS, NAMES, SPEED, TOOLS, Probes
+from firmware.features.ai_tests.usage import Usage
 from ui import icons, theme, widgets, wording
 
 if TYPE_CHECKING:
+    from firmware.features.ai_tests.probes import ProbeResult
+    from firmware.features.ai_tests.usage import TaskFacts
+    from firmware.parts import Parts
     from ui.page import Page
 
 _PROBES = (
-    (probes.SPEED, "Response speed", "A short reply, without tools"),
-    (probes.TOOLS, "Tools-on latency", "The same, with two tools on offer"),
-    (probes.CORRECTNESS, "Tool correctness", "Asks for a call, and does not run it"),
+    (SPEED, "Response speed", "A short reply, without tools"),
+    (TOOLS, "Tools-on latency", "The same, with two tools on offer"),
+    (CORRECTNESS, "Tool correctness", "Asks for a call, and does not run it"),
 )
 _OUTCOMES = {
     "done": (icons.CHECKED, theme.SUCCESS, "Last task finished"),
@@ -23,21 +28,22 @@ _OUTCOMES = {
 _NO_TASK = (icons.INFO, theme.MUTED, "No task yet")
 
 
-def build(page: "Page", parts: Any) -> None:
+def build(page: Page, parts: Parts) -> None:
+    probes, usage = parts.feature(Probes), parts.feature(Usage)
     body = page.layout("AI Tests")
     banner = widgets.column(body)
     rows = widgets.column(body, pad_gap=theme.SPACE_SMALL)
     tokens = widgets.column(body)
 
     def run(*names: str) -> None:
-        if parts.probes.pending:
+        if probes.pending:
             page.complain("A test is running. Wait for it to end.")
         else:
             page.shell.banners.clear(page)
-            page.spawn(lambda: parts.probes.run(names))
+            page.spawn(lambda: probes.run(names))
 
     def add_probe(name: str, title: str, about: str) -> None:
-        result, pending = parts.probes.results.get(name), parts.probes.pending
+        result, pending = probes.results.get(name), probes.pending
         detail = about if name in pending or not result else _describe(result)
         row = widgets.list_row(rows, title, lambda: run(name), detail, mark="")
         if name in pending[:1]:
@@ -56,34 +62,34 @@ def build(page: "Page", parts: Any) -> None:
             add_probe(*probe)
 
     def draw_usage() -> None:
-        _last_task(banner, parts.usage.last_task)
-        _tokens(tokens, parts.usage.counts)
+        _last_task(banner, usage.last_task)
+        _tokens(tokens, usage.counts)
 
     def confirm_reset() -> None:
         text = "The counts on this device go back to zero."
-        page.shell.dialog.confirm("Reset token usage?", text, "Keep", "Reset", parts.usage.reset)
+        page.shell.dialog.confirm("Reset token usage?", text, "Keep", "Reset", usage.reset)
 
     footer = page.footer()
     widgets.button(footer, "Reset usage", confirm_reset, "secondary", flex_grow=1)
-    widgets.button(footer, "Run all", lambda: run(*probes.NAMES), flex_grow=1)
-    page.after(("probe",), draw_probes)
-    page.after(("usage",), draw_usage)
+    widgets.button(footer, "Run all", lambda: run(*NAMES), flex_grow=1)
+    page.after((PROBE,), draw_probes)
+    page.after((USAGE,), draw_usage)
     draw_probes()
     draw_usage()
 
 
-def _verdict(result: dict[str, Any]) -> tuple[str, int]:
+def _verdict(result: ProbeResult) -> tuple[str, int]:
     if result.get("err") == "busy":
         return "Busy", theme.WARNING
     if not result["ok"]:
         return "Fail", theme.DANGER
-    return "Pass" if result["probe"] == probes.CORRECTNESS else _ms(result["ms"]), theme.SUCCESS
+    return "Pass" if result["probe"] == CORRECTNESS else _ms(result["ms"]), theme.SUCCESS
 
 
-def _describe(result: dict[str, Any]) -> str:
+def _describe(result: ProbeResult) -> str:
     if not result["ok"]:
-        return str(result["detail"]) + (f" ({_ms(result['ms'])})" if result["ms"] else "")
-    if result["probe"] == probes.CORRECTNESS:
+        return result["detail"] + (f" ({_ms(result['ms'])})" if result["ms"] else "")
+    if result["probe"] == CORRECTNESS:
         return "A valid call in " + _ms(result["ms"])
     return "It began after " + _ms(result["first_ms"])
 
@@ -92,7 +98,7 @@ def _ms(elapsed_ms: int) -> str:
     return f"{elapsed_ms:,} ms"
 
 
-def _last_task(parent: Any, task: dict[str, Any] | None) -> None:
+def _last_task(parent: lv.obj, task: TaskFacts | None) -> None:
     parent.clean()
     icon, color, title = _OUTCOMES[task["outcome"]] if task else _NO_TASK
     detail = "None has ended since the device started."
@@ -109,7 +115,7 @@ def _last_task(parent: Any, task: dict[str, Any] | None) -> None:
     widgets.paragraph(texts, detail, "small", theme.MUTED)
 
 
-def _tokens(parent: Any, counts: dict[str, int]) -> None:
+def _tokens(parent: lv.obj, counts: dict[str, int]) -> None:
     parent.clean()
     card = widgets.card(parent, radius=theme.RADIUS_CONTROL, pad_gap=12)
     last = counts["last_prompt"], counts["last_completion"]

@@ -1,0 +1,83 @@
+"""The commands on what the device holds: its tool groups, its apps and its memory."""
+
+from typing import TYPE_CHECKING
+
+from agent.caller import CABLE, OWNER
+from memory import entries, facts, identity
+from system import files, keys
+from system.errors import Failure
+from tools_registry.commands import Command
+
+if TYPE_CHECKING:
+    from apps.runtime.supervisor import Supervisor
+    from system.settings import Settings
+    from system.shapes import JsonOut
+    from tools_registry.registry import Registry
+    from tools_registry.request import Request
+
+MAX_LISTED_ENTRIES = 200
+
+
+def inventory_commands(registry: Registry, settings: Settings, apps: Supervisor) -> list[Command]:
+    async def list_groups(request: Request) -> JsonOut:
+        described = [
+            {
+                "name": group.name,
+                "summary": group.summary,
+                "tools": [tool.name for tool in group.tools],
+                "enabled": group.name not in registry.switched_off,
+            }
+            for group in registry.groups()
+        ]
+        return {"groups": described}
+
+    async def switch_group(request: Request) -> JsonOut:
+        name, is_on = request.text("name"), request.flag("enabled")
+        if not any(group.name == name for group in registry.groups()):
+            raise Failure("not_found", "There is no such group of tools.")
+        others = [other for other in registry.switched_off if other != name]
+        settings.set(keys.TOOL_GROUPS_OFF.key, " ".join(others if is_on else others + [name]))
+        return {}
+
+    def describe_app(name: str) -> JsonOut:
+        crash = apps.latest_run(name)[1]
+        return {
+            "name": name,
+            "title": apps.library.info(name).title,
+            "path": apps.library.path(name),
+            "running": bool(apps.current and apps.current.name == name),
+            "crash": crash["error"] if crash else None,
+        }
+
+    async def list_apps(request: Request) -> JsonOut:
+        names = [request.text("name")] if request.has("name") else apps.library.names()
+        return {"apps": [describe_app(name) for name in names]}
+
+    async def delete_app(request: Request) -> JsonOut:
+        apps.delete(request.text("name"))
+        return {}
+
+    return [
+        Command("tool_groups", OWNER, list_groups, is_passive=True),
+        Command("tool_group_switch", OWNER, switch_group),
+        Command("app_list", OWNER, list_apps, is_passive=True),
+        Command("app_delete", OWNER, delete_app),
+        Command("memory_list", CABLE, _list_memory, is_passive=True),
+        Command("memory_clear", CABLE, _clear_memory),
+    ]
+
+
+async def _list_memory(request: Request) -> JsonOut:
+    listed = entries.texts(identity.MEMORY.read().encode())
+    for path in facts.text_files(facts.DAILY):
+        listed += entries.texts(facts.read(path))
+        if len(listed) > MAX_LISTED_ENTRIES:
+            return {"entries": listed[:MAX_LISTED_ENTRIES], "more": True}
+    return {"entries": listed, "more": False}
+
+
+async def _clear_memory(request: Request) -> JsonOut:
+    for path in facts.text_files(facts.DAILY):
+        files.remove(path)
+    identity.MEMORY.write("")
+    return {}

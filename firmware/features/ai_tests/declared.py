@@ -1,0 +1,13 @@
+"""What ai_tests declares, which safe mode reads too."""
+
+from typing import TYPE_CHECKING
+
+from system.events import Kind
+from system.stored import SYSTEM, Stored
+
+if TYPE_CHECKING:
+    from system.events import Empty
+
+USAGE_FILE = Stored(SYSTEM + "/usage.json", version=1)
+PROBE: Kind[Empty] = Kind("probe")  # A probe began or ended.
+USAGE: Kind[Empty] = Kind("usage")  # The counts or the last task changed.
