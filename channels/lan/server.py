@@ -1,4 +1,4 @@
-"""Accepts clients within the socket budget, and takes each request through Microdot."""
+"""The HTTP server: it keeps to the socket budget, and takes each request through Microdot."""
 
 import asyncio
 from typing import TYPE_CHECKING

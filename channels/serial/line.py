@@ -38,9 +38,6 @@ class SerialLine:
         ]
         self._commands.add([Command(type, CABLE, handler, slow, is_passive)])
 
-    async def call(self, type, fields):  # TRANSITIONAL
-        return await self._commands.call(ON_CABLE, type, fields)
-
     def send(self, message: JsonOut) -> None:
         # One write, so that a log line from another thread cannot land inside it.
         sys.stdout.buffer.write((jsontext.dumps(message) + "\n").encode())

@@ -1,4 +1,4 @@
-"""Reads lines from standard input without blocking. Ctrl-C still reaches the interpreter."""
+"""The serial port's lines, read without blocking. Ctrl-C still reaches the interpreter."""
 
 import asyncio
 import select
@@ -10,6 +10,8 @@ _LINE_ENDS = (10, 13)  # A terminal's Enter key sends CR alone.
 
 
 class LineReader:
+    """Standard input, a line at a time."""
+
     def __init__(self) -> None:
         self._port = sys.stdin.buffer
         self._stream = asyncio.StreamReader(self._port)

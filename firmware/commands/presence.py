@@ -23,6 +23,8 @@ MAX_STATUS_BYTES = 120
 
 
 class Presence:
+    """The heartbeat, the answers to hello and ping, and a host's subscription to events."""
+
     def __init__(
         self,
         line: SerialLine,

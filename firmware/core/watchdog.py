@@ -1,4 +1,4 @@
-"""Feeds the watchdog from the event loop, and lets a host ask for a restart or for safe mode."""
+"""The watchdog's feeding from the event loop, and the commands restart and safe_mode."""
 
 import asyncio
 from typing import TYPE_CHECKING
