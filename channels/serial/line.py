@@ -4,15 +4,14 @@ import asyncio
 import sys
 from typing import TYPE_CHECKING, Awaitable, Callable
 
-from agent.caller import CABLE, ON_CABLE
+from agent.caller import ON_CABLE
 from channels.serial.reader import MAX_LINE_BYTES, LineReader
 from system import files, jsontext
 from system.errors import Failure, explain
-from tools_registry.commands import Command
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn, JsonOut
-    from tools_registry.commands import Commands
+    from tools_registry.commands import Command, Commands
 
 MAX_SLOW_REQUESTS = 4
 
@@ -25,18 +24,6 @@ class SerialLine:
         self.take_at_command: Callable[[bytes], Awaitable[None]] | None = None
         self._commands = commands
         self._slow_running = 0
-
-    def handle(self, type, handler, slow=False):  # TRANSITIONAL
-        is_passive = type in [
-            "app_plan_get",
-            "doctor",
-            "hw_camera_diag",
-            "hw_rtc_diag",
-            "llm_test",
-            "llm_usage",
-            "app_logs",
-        ]
-        self._commands.add([Command(type, CABLE, handler, slow, is_passive)])
 
     def send(self, message: JsonOut) -> None:
         # One write, so that a log line from another thread cannot land inside it.

@@ -1,6 +1,6 @@
 """The route that takes a package over the LAN."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from channels.lan.problem import Problem
 from channels.lan.routes import read_body
