@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, cast
 
 from agent.caller import GUEST
-from firmware.features.schedule import risk
 from firmware.features.schedule.job import MAX_NAME_BYTES
 from firmware.features.schedule.reminder_claims import asks_for_reminder
 from firmware.features.schedule.trigger import YEAR_S
@@ -66,6 +65,8 @@ class _ScheduleCalls:
         self._registry = registry
 
     def assess(self, arguments: JsonIn) -> Action:
+        from firmware.features.schedule import risk
+
         action, jobs, kinds = arguments["action"], self._scheduler.jobs, self._scheduler.kinds
         if action == "add":
             trigger, task = jobs.checked(arguments), _task(arguments, kinds)
@@ -120,6 +121,8 @@ class _ScheduleCalls:
         return self._scheduler.jobs.add(arguments, task, name=name, **source)
 
     def _calls(self, task: JobTask, arguments: JsonIn) -> dict[str, Action]:
+        from firmware.features.schedule import risk
+
         return risk.later_calls(task, arguments.get("allow", []), self._scheduler, self._registry)
 
 

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from firmware.features.skills.declared import SKILLS_REGISTRY
-from firmware.features.skills.market import Market
 from system import text
 from system.net import NetError, parse_url
 from tools_registry import schema
@@ -12,6 +11,7 @@ from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError
 if TYPE_CHECKING:
     from agent.turn import Turn
     from firmware.features.skills.library import Skills
+    from firmware.features.skills.market import Market
     from system.net import HttpClient, Url
     from system.settings import Settings
     from system.shapes import JsonIn, JsonOut
@@ -22,7 +22,14 @@ MAX_RESULTS = 20
 
 
 def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
-    market = Market(http, skills)
+    opened = None
+
+    def market() -> Market:
+        from firmware.features.skills.market import Market
+
+        nonlocal opened
+        opened = opened or Market(http, skills)
+        return opened
 
     def registry() -> str:
         return str(_url(settings[SKILLS_REGISTRY])).rstrip("/")
@@ -34,7 +41,7 @@ def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
 
     async def find(arguments: JsonIn, turn: Turn) -> JsonOut:
         limit = arguments.get("limit", DEFAULT_RESULTS)
-        return {"results": await market.find(registry(), arguments["query"], limit)}
+        return {"results": await market().find(registry(), arguments["query"], limit)}
 
     def assess_install(arguments: JsonIn) -> Action:
         _check_lengths(arguments)
@@ -53,10 +60,10 @@ def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
     async def install(arguments: JsonIn, turn: Turn) -> JsonOut:
         force = arguments.get("force", False)
         if "url" in arguments:
-            work = market.install(arguments["url"], arguments.get("name", ""), force)
+            work = market().install(arguments["url"], arguments.get("name", ""), force)
         else:
             version = arguments.get("version", "")
-            work = market.install_listed(registry(), arguments["slug"], version, force)
+            work = market().install_listed(registry(), arguments["slug"], version, force)
         skill = skills.get(await work)
         return {"installed": skill.name, "description": skill.description}
 
