@@ -4,6 +4,7 @@ It is a program so that its native threads can be ended at any moment.
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -22,3 +23,4 @@ async def install(spec: str, prefix: Path, scratch: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
+    os._exit(0)  # Rattler's threads can abort a Python that shuts down in the usual way.
