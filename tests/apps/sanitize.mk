@@ -12,4 +12,4 @@ sanitized:
 	$(Q)$(MAKE) -f $(APPVM)/guest/Makefile MPY_DIR=$(TOP) BUILD=$(BUILD)/$@ \
 		TARGET_FLAGS="$(TARGET_FLAGS) $(SANITIZE)" OPTIMISE=-O0
 	$(Q)$(CC) $(CFLAGS) $(SANITIZE) -o $(BUILD)/$@/interpreter $(HOST_SOURCES) \
-		$(BUILD)/$@/guests.o $(PLAIN) $(LDFLAGS)
+		tree/tests/apps/sanitize.c -Wl,--wrap=nlr_jump $(BUILD)/$@/guests.o $(PLAIN) $(LDFLAGS)
