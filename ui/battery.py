@@ -15,7 +15,7 @@ _TIP = {"width": 3, "height": 8, "radius": 2, "bg_color": theme.MUTED}
 class BatteryGauge:
     def __init__(self, parent: lv.obj) -> None:
         self._row = widgets.row(parent, width=widgets.FIT, pad_gap=theme.SPACE_HALF)
-        self._figure = widgets.label(self._row, "", "small", pad_right=theme.THIN_BAR)
+        self._figure = widgets.label(self._row, "", "small", pad_right=theme.TEXT_GAP)
         cell = widgets.outlined(widgets.box(self._row, **_CELL), theme.MUTED)
         self._fill = widgets.box(cell, **_FILL)
         widgets.box(self._row, **_TIP)

@@ -12,6 +12,12 @@ PULSE_STEP_MS = 100
 PULSE_OPACITIES = (255, 249, 232, 208, 182, 158, 141, 135, 141, 158, 182, 208, 232, 249)
 
 
+def scrim(opacity: int) -> lv.obj:
+    """Dims the whole screen, and holds a card in its middle."""
+    shade = {"bg_color": SCRIM, "bg_opa": opacity}
+    return widgets.centered(lv.layer_top(), height=widgets.FULL, pad_all=theme.SPACE_12, **shade)
+
+
 class Dialog:
     def __init__(self) -> None:
         self._scrim: lv.obj | None = None
@@ -38,13 +44,7 @@ class Dialog:
 
         self.close()
         self.subject = subject
-        self._scrim = widgets.centered(
-            lv.layer_top(),
-            height=widgets.FULL,
-            pad_all=theme.SPACE_12,
-            bg_color=SCRIM,
-            bg_opa=lv.OPA._80,
-        )
+        self._scrim = scrim(lv.OPA._80)
         widgets.on_tap(self._scrim, self.close)
         card = widgets.outlined(widgets.card(self._scrim, pad_all=theme.SPACE_9))
         card.add_flag(lv.obj.FLAG.CLICKABLE)

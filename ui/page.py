@@ -55,6 +55,10 @@ class Page:
         """Opens another page over this one, and has `build(page, *args)` fill it."""
         self.shell.push(build, *args)
 
+    def opener(self, build: Callable[..., object], *args: object) -> Callable[[], None]:
+        """The action of a button or a row that pushes a page."""
+        return lambda: self.push(build, *args)
+
     def close(self) -> None:
         """Closes this page and those over it."""
         self.shell.close(self)

@@ -20,9 +20,6 @@ def build(page: "Page", parts: ScreenParts) -> None:
         page.shell.open("chat")
         parts.settings.set(keys.SETUP_DONE.key, True)
 
-    def choose_model() -> None:
-        page.push(model.build, parts)
-
     def finish_if_done(event: SettingsChanged) -> None:
         if parts.model.is_configured or keys.SETUP_DONE.key in event["keys"]:
             finish()
@@ -31,7 +28,8 @@ def build(page: "Page", parts: ScreenParts) -> None:
     widgets.styled(welcome, pad_hor=theme.SPACE_LARGE + theme.SPACE_9)
     status = widgets.paragraph(welcome, page.shell.status_bar.status, "small", theme.ACCENT)
     buttons = widgets.column(page.root, pad_all=theme.SPACE_LARGE, pad_gap=theme.SPACE_SMALL)
-    widgets.button(buttons, "Get started", lambda: page.push(_connect, parts, choose_model))
+    start = page.opener(_connect, parts, page.opener(model.build, parts))
+    widgets.button(buttons, "Get started", start)
     widgets.button(buttons, "Skip for now", finish, "secondary")
     page.on_event(SETTINGS_CHANGED, finish_if_done)
     page.after((STATUS,), lambda: status.set_text(page.shell.status_bar.status))

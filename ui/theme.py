@@ -32,7 +32,7 @@ SLATE = 0x525973
 # Spaces, in steps of 4. Step 4 stands between cards, and step 7 is the margin of a page or card.
 SPACE_HALF, SPACE_1, SPACE_2, SPACE_3, SPACE_SMALL, SPACE_5 = 2, 4, 8, 12, 16, 20
 SPACE_6, SPACE_LARGE, SPACE_9, SPACE_10, SPACE_12 = 24, 28, 36, 40, 48
-LINE_GAP = 5
+LINE_GAP, TEXT_GAP = 5, 6  # Within a label, and from one to the next.
 LABEL_GAP = 10  # Between an icon and its word, or two short entries.
 ROW_PAD = 18  # Above and below the texts of a row in a list.
 

@@ -49,9 +49,7 @@ class Viewfinder:
             page.root, pad_top=theme.SPACE_SMALL, pad_bottom=theme.SPACE_2, flex_main_place=spread
         )
         side = {"width": theme.TOUCH_LARGE, "height": theme.TOUCH_LARGE, "bg_color": theme.RAISED}
-        widgets.icon_button(
-            row, icons.GALLERY, lambda: page.push(gallery.build, self._parts), **side
-        )
+        widgets.icon_button(row, icons.GALLERY, page.opener(gallery.build, self._parts), **side)
         disc = {"width": SHUTTER_PX, "height": SHUTTER_PX, "bg_color": theme.TEXT}
         ring = {"border_width": theme.SPACE_2, "border_color": theme.MUTED}
         self._shutter = widgets.icon_button(
@@ -94,12 +92,8 @@ class Viewfinder:
             self._shutter.add_state(lv.STATE.DISABLED)
             self._status.set_text("")
             action = "Turn on" if error.code == "cancelled" else "Try again"
-            widgets.button(
-                states.failure(self._stage, error),
-                action,
-                self._start,
-                width=theme.LONE_BUTTON - theme.SPACE_5,
-            )
+            state = states.failure(self._stage, error)
+            widgets.button(state, action, self._start, width=theme.LONE_BUTTON - theme.SPACE_5)
 
     async def _preview(self, lease: broker.Lease) -> None:
         width, height = self._size

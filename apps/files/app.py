@@ -1,6 +1,6 @@
 """Where Files starts: the two roots of the card, and the identity notes."""
 
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING
 
 from apps.files import card_pages, folder, notes
 from memory import identity
@@ -26,19 +26,13 @@ _NOTES = {
 
 def build(page: "Page", parts: AppParts) -> None:
     body = page.layout("Files")
-
-    def add_row(
-        icon: str, title: str, detail: str, build: Callable[..., None], *args: object
-    ) -> None:
-        widgets.list_row(body, title, lambda: page.push(build, *args), detail, icon)
-
     heading = widgets.caption(body, "")
     for icon, title, detail, path in _ROOTS:
-        add_row(icon, title, detail, folder.build, parts, path, title)
+        widgets.list_row(body, title, page.opener(folder.build, parts, path, title), detail, icon)
     widgets.caption(body, "On this device")
     for key in identity.ORDER:
         note, (icon, purpose) = identity.NOTES[key], _NOTES[key]
-        add_row(icon, note.title, purpose, notes.build, note, purpose)
+        widgets.list_row(body, note.title, page.opener(notes.build, note, purpose), purpose, icon)
 
     def describe_card() -> None:
         heading.set_text("SD card · " + card_summary(parts.card))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ui.page import Page
 
 SEARCH_FROM_ENTRIES = 16
+_ROW_GAP = 14
 
 
 class Cell:
@@ -69,7 +70,8 @@ class FolderView:
 
     def pitch_px(self) -> int:
         """From one row to the next."""
-        return theme.TOUCH_LARGE + theme.ROW_PAD
+        texts = theme.line_height("body") + theme.SPACE_HALF + theme.line_height("small")
+        return texts + 2 * theme.ROW_PAD + _ROW_GAP
 
     def reload(self) -> None:
         self._is_stale = True

@@ -27,7 +27,7 @@ def build(page: "Page", note: "Note", purpose: str) -> None:
             widgets.empty_state(body, icons.ALERT, "Cannot be read", str(error))
             return
         action = "Go on editing" if note in drafts else "Edit"
-        widgets.button(footer, action, lambda: page.push(_edit, note, lambda: page.spawn(draw)))
+        widgets.button(footer, action, page.opener(_edit, note, lambda: page.spawn(draw)))
         if not text.strip():
             widgets.empty_state(body, icons.TEXT, "Nothing yet", purpose + ".")
             return

@@ -38,9 +38,8 @@ class Player:
         self._time = widgets.label(face, "", "numerals")
         length = wording.length(self._sound.seconds)
         widgets.label(face, "of " + length, "heading", theme.MUTED)
-        self._slider = widgets.slider(
-            widgets.row(face, height=_SLIDER_ROW, pad_hor=theme.SPACE_10), 0, _STEPS, 0
-        )
+        row = widgets.row(face, height=_SLIDER_ROW, pad_hor=theme.SPACE_10)
+        self._slider = widgets.slider(row, 0, _STEPS, 0)
         widgets.on(self._slider, lv.EVENT.VALUE_CHANGED, self._show)
         widgets.on(self._slider, lv.EVENT.RELEASED, self._seek)
         look = {"width": _BUTTON, "height": _BUTTON, "bg_color": theme.PRIMARY}

@@ -48,7 +48,7 @@ class Memos(FolderView):
 def build(page: "Page", parts: AppParts) -> None:
     view = Memos(page, page.layout("Recorder"), parts, memos.FOLDER)
     record = widgets.button(
-        page.footer(), "Record", lambda: page.push(recording.build, parts, view.reload)
+        page.footer(), "Record", page.opener(recording.build, parts, view.reload)
     )
 
     def follow_card() -> None:

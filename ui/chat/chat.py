@@ -47,12 +47,13 @@ class Chat:
         self.on_leave: list[Callable[[], object]] = []  # Before another conversation opens.
         self._page = page
         self._parts = parts
+        self._choose_model = page.opener(model.build, parts)
         self._drafts = page.shell.app.memory
         self._shown_turn: Turn | None = None
         self._slots: list[Slot] = []
 
         self._body = page.layout("")
-        widgets.icon_button(page.header, icons.CONVERSATIONS, self._list_conversations)
+        widgets.icon_button(page.header, icons.CONVERSATIONS, page.opener(ConversationList, parts))
         widgets.icon_button(page.header, icons.NEW, lambda: start_new(parts.conversations))
         self.transcript = Transcript(page, self._body, reload=self._load)
         self._greeting = Greeting(page, parts.agent, self._submit, self._choose_model)
@@ -205,9 +206,3 @@ class Chat:
 
     def _confirm_stop(self) -> None:
         activity.confirm_stop(self._page.shell, self._parts.agent, self.turn)
-
-    def _choose_model(self) -> None:
-        self._page.push(model.build, self._parts)
-
-    def _list_conversations(self) -> None:
-        self._page.push(ConversationList, self._parts)

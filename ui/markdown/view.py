@@ -12,7 +12,7 @@ SHARED_LABEL_BYTES = 1500
 
 class MarkdownView:
     def __init__(self, parent: lv.obj) -> None:
-        self._root = widgets.column(parent, pad_gap=theme.LINE_GAP + 1)
+        self._root = widgets.column(parent, pad_gap=theme.TEXT_GAP)
         self._lines = lines.Lines()
         self._blocks = 0
         self._wants_gap = False

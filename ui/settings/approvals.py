@@ -41,8 +41,8 @@ def build(page: "Page", parts: ScreenParts) -> None:
     for level in _AUTONOMY:
         option(page, body, parts.settings, keys.AUTONOMY, *level)
     widgets.caption(body, "Your answers")
-    widgets.list_row(body, "Always allowed", lambda: page.push(_grants, parts.grants))
-    widgets.list_row(body, "Audit log", lambda: page.push(_audit, parts.audit))
+    widgets.list_row(body, "Always allowed", page.opener(_grants, parts.grants))
+    widgets.list_row(body, "Audit log", page.opener(_audit, parts.audit))
 
 
 def _grants(page: Page, grants: Grants) -> None:
@@ -77,7 +77,7 @@ def _audit(page: Page, audit: Audit) -> None:
         text = "Each risky action is recorded here, with who allowed or denied it."
         widgets.empty_state(body, icons.SHIELD, "No decisions yet", text)
     for entry in entries:
-        card = widgets.card(body, radius=theme.RADIUS_CONTROL, pad_gap=theme.LINE_GAP + 1)
+        card = widgets.card(body, radius=theme.RADIUS_CONTROL, pad_gap=theme.TEXT_GAP)
         decision = _DECISIONS.get(entry["decision"], "Allowed")
         decider = _DECIDERS.get(entry["by"], "for " + entry["by"])
         color = theme.DANGER if entry["decision"] == "deny" else theme.SUCCESS

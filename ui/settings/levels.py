@@ -29,12 +29,8 @@ def slider(
     widgets.label(heading, icon, "icon", theme.ACCENT)
     widgets.line(heading, key[0].upper() + key[1:], flex_grow=1)
     figure = widgets.label(heading, "", "body", theme.MUTED)
-    control = widgets.slider(
-        widgets.row(card, height=theme.TOUCH_MIN + theme.SPACE_5, pad_hor=theme.SPACE_6),
-        lowest,
-        100,
-        lowest,
-    )
+    row = widgets.row(card, height=theme.TOUCH_MIN + theme.SPACE_5, pad_hor=theme.SPACE_6)
+    control = widgets.slider(row, lowest, 100, lowest)
 
     def moved() -> None:
         figure.set_text(f"{control.get_value()}%")

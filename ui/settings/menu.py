@@ -31,7 +31,7 @@ def build(page: Page, parts: ScreenParts) -> None:
             "pad_right": theme.SPACE_SMALL,
             "pad_gap": theme.SPACE_2,
         }
-        line = widgets.touchable(card, lambda: page.push(shell.build, row.module), **look)
+        line = widgets.touchable(card, page.opener(shell.build, row.module), **look)
         widgets.label(line, row.icon, "icon", theme.ACCENT, width=_ICON_WIDTH)
         widgets.label(line, row.title, pad_right=theme.SPACE_2)
         value = widgets.line(

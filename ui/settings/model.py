@@ -27,16 +27,10 @@ def build(page: "Page", parts: ScreenParts) -> None:
     settings = parts.settings
     address = settings[keys.LLM_BASE_URL]
     in_use = profile_for(address, settings[keys.LLM_PROVIDER]) if address else None
-
-    def add_row(profile: Profile) -> None:
-        def open_form() -> None:
-            page.push(_form, parts, profile, profile is in_use, page)
-
+    for profile in PRESETS + (GENERIC,):
+        open_form = page.opener(_form, parts, profile, profile is in_use, page)
         mark = icons.CHECK if profile is in_use else icons.FORWARD
         widgets.list_row(body, profile.label, open_form, mark=mark)
-
-    for profile in PRESETS + (GENERIC,):
-        add_row(profile)
 
 
 def _form(

@@ -18,7 +18,7 @@ def build(page: Page, parts: ScreenParts) -> None:
     def draw() -> None:
         body.clean()
         name = summary(parts)
-        widgets.list_row(body, "Model", lambda: page.push(model.build, parts), name, icons.MODEL)
+        widgets.list_row(body, "Model", page.opener(model.build, parts), name, icons.MODEL)
         page.shell.build_sections(page, frames.AI_SERVICES, body)
 
     draw()

@@ -29,7 +29,7 @@ def build(page: Page, parts: SafeParts) -> None:
         widgets.paragraph(card, attempt.reason, "small", theme.MUTED)
 
     detail = "Join a network"
-    widgets.list_row(body, "Wi-Fi", lambda: page.push(wifi.build, parts), detail, icons.WIFI)
+    widgets.list_row(body, "Wi-Fi", page.opener(wifi.build, parts), detail, icons.WIFI)
     page.shell.build_sections(page, frames.SAFE_MODE, body)
     widgets.caption(body, "USB still works: “tabclaw backup” saves your data to a computer.")
 

@@ -23,9 +23,7 @@ def build(page: "Page", parts: Parts) -> None:
     body = page.layout("SD card")
     space = widgets.caption(body, "")
     view = FolderView(page, body, parts, ROOT)
-    erase = widgets.button(
-        page.footer(), "Format card", lambda: page.push(_format, card), "secondary"
-    )
+    erase = widgets.button(page.footer(), "Format card", page.opener(_format, card), "secondary")
 
     def redraw() -> None:
         space.set_text(card_summary(card))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from system.settings import Settings
     from ui.page import Page
 
+_TIMERS = ((SLEEP_ON_BATTERY_S, "On battery"), (SLEEP_ON_USB_S, "On USB power"))
 _DELAYS_S = (30, 60, 120, 300, 600, 1800, 0)
 
 
@@ -23,14 +24,11 @@ def build(page: Page, parts: Parts, body: lv.obj) -> None:
     widgets.caption(body, "Turn the screen off. The agent and its schedules go on running.")
     timers = widgets.stack(body)
 
-    def add_timer(setting: Setting[int], title: str) -> None:
-        delay = _delay(settings[setting])
-        widgets.list_row(timers, title, lambda: page.push(_choose, settings, setting, title), delay)
-
     def show_timers() -> None:
         timers.clean()
-        add_timer(SLEEP_ON_BATTERY_S, "On battery")
-        add_timer(SLEEP_ON_USB_S, "On USB power")
+        for setting, title in _TIMERS:
+            choose = page.opener(_choose, settings, setting, title)
+            widgets.list_row(timers, title, choose, _delay(settings[setting]))
 
     show_timers()
     page.after((SETTINGS_CHANGED,), show_timers)
