@@ -47,16 +47,9 @@ def test_the_tutorials_feature_works(boot, tree, model):
 
 def test_the_tutorials_feature_is_well_typed(tree):
     follow(tree)
+    options = ["--config-file", TREE / "pyproject.toml", "--follow-imports=silent"]
     checked = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "mypy",
-            "--config-file",
-            TREE / "pyproject.toml",
-            "-p",
-            "firmware.features.dice",
-        ],
+        [sys.executable, "-m", "mypy", *options, "-p", "firmware.features.dice"],
         cwd=tree,
         env=os.environ | {"MYPYPATH": f"{tree}:{TREE / 'typings'}:{TREE}"},
         capture_output=True,

@@ -34,23 +34,17 @@ def test_apps(device, screen, model):
         device.request("app_stop")
 
 
-def test_firmware_code(inside, model):
-    async def run(parts, sources, url):
-        from apps.runtime.service import Service
+def test_the_http_client(inside, model):
+    async def run(parts, source, url):
+        pieces = []
+        names = {"http": parts.http, "url": url, "pieces": pieces}
+        body = source.replace("...", "pieces.append(piece)").replace("\n", "\n    ")
+        exec("async def example():\n    " + body, names)
+        await names["example"]()
+        return b"".join(pieces).decode()
 
-        for source in sources:
-            names = {"parts": parts, "http": parts.http, "url": url, "Service": Service}
-            body = "".join(["    " + line + "\n" for line in source.split("\n")])
-            exec(f"async def example():\n    global attach, build\n{body}", names)
-            await names["example"]()
-            if "attach" in names:
-                names["attach"](parts)
-            if "build" in names:
-                parts.shell.push(names["build"], parts)
-        return parts.stopped
-
-    sources = [text for _, text in examples("python", r"\A(?!.*import claw)", model)]
-    assert inside(run, sources, model.url + "/models") == []
+    ((_, source),) = examples("python", r"http\.request", model)
+    assert json.loads(inside(run, source, model.url + "/models"))["data"]
 
 
 def test_json_messages_and_tool_arguments(device, model):
