@@ -10,7 +10,7 @@ from agent.caller import AT_DEVICE
 from agent.events import TURN_STARTED
 from agent.loop import Loop
 from agent.queue import LANE, RequestQueue
-from agent.run import Run
+from agent.run import TurnRun
 from agent.turn import Turn
 from memory.conversation import AWAY
 from system import keys
@@ -53,7 +53,7 @@ class Agent:
         self._settings = settings
         self._events = events
         self._last_request_id = 0
-        self._runs: list[Run] = []
+        self._runs: list[TurnRun] = []
 
     @property
     def state(self) -> str:
@@ -98,13 +98,13 @@ class Agent:
         while turn := self.turn_in(session_id):
             await turn.ended.wait()
 
-    def start(self, turn: Turn) -> Run:
+    def start(self, turn: Turn) -> TurnRun:
         """Runs a turn whose request is already stored, outside both lanes."""
         if self.stand_in and turn is self.turn:
             work = self.stand_in(turn)
         else:
             work = self._loop.run(turn, self._settings[keys.MAX_STEPS])
-        run = Run(turn, work, self._settings[keys.STALL_TIMEOUT_S], self._forget)
+        run = TurnRun(turn, work, self._settings[keys.STALL_TIMEOUT_S], self._forget)
         self._runs.append(run)
         turn.emit(TURN_STARTED, {"text": turn.request, "origin": turn.origin})
         return run
@@ -138,13 +138,13 @@ class Agent:
         if not self._conversations.exists(session_id):
             raise Failure("no_such_session", f"There is no conversation {session_id}.")
 
-    def _run_in(self, session_id: int) -> Run | None:
+    def _run_in(self, session_id: int) -> TurnRun | None:
         for run in self._runs:
             if run.turn.session_id == session_id:
                 return run
         return None
 
-    def _forget(self, run: Run) -> None:
+    def _forget(self, run: TurnRun) -> None:
         self._runs.remove(run)
         if run.turn is self.turn:
             self.turn, self.last_turn = None, run.turn

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, TypedDict
 
-from system.events import Kind
+from system.events import EventKind
 
 if TYPE_CHECKING:
 
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
         milestone: str
 
 
-TURN_STARTED: Kind[TurnStarted] = Kind("turn_started")
-PROGRESS: Kind[Progress] = Kind("progress")
-TEXT: Kind[TurnText] = Kind("text")  # A piece of the reply.
-TEXT_RESET: Kind[TurnEvent] = Kind("text_reset")  # The pieces so far are taken back.
-MESSAGE: Kind[TurnText] = Kind("message")  # A whole message that does not end a turn.
-TURN_FINISHED: Kind[TurnFinished] = Kind("turn_finished")
+TURN_STARTED: EventKind[TurnStarted] = EventKind("turn_started")
+PROGRESS: EventKind[Progress] = EventKind("progress")
+TEXT: EventKind[TurnText] = EventKind("text")  # A piece of the reply.
+TEXT_RESET: EventKind[TurnEvent] = EventKind("text_reset")  # The pieces so far are taken back.
+MESSAGE: EventKind[TurnText] = EventKind("message")  # A whole message that does not end a turn.
+TURN_FINISHED: EventKind[TurnFinished] = EventKind("turn_finished")

@@ -15,7 +15,7 @@ STOPPED = "Stopped."
 _WATCH_EVERY_MS = 250
 
 
-class Run:
+class TurnRun:
     """A running turn. `work` gives the final message; `on_end` comes before the last event."""
 
     def __init__(
@@ -23,7 +23,7 @@ class Run:
         turn: Turn,
         work: Awaitable[Message],
         stall_timeout_s: int,
-        on_end: Callable[["Run"], None],
+        on_end: Callable[["TurnRun"], None],
     ) -> None:
         self.turn = turn
         self._stall_timeout_s = stall_timeout_s

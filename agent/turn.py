@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from agent.caller import Caller
     from agent.events import TurnEvent
     from memory.conversation import Conversation
-    from system.events import Kind, Shaped
+    from system.events import EventKind, Shaped
     from system.net.request import Pieces
 
     Event = TypeVar("Event", bound=TurnEvent)
@@ -98,7 +98,7 @@ class Turn:
             return 0
         return time.ticks_diff(time.ticks_ms(), self._last_progress)
 
-    def emit(self, kind: Kind[Event], event: Shaped[Event]) -> None:
+    def emit(self, kind: EventKind[Event], event: Shaped[Event]) -> None:
         payload = cast("Event", event)
         payload["session_id"], payload["request_id"] = self.session_id, self.request_id
         self.events.emit(kind, payload)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, TypedDict
 
-from system.events import Kind
+from system.events import EventKind
 
 if TYPE_CHECKING:
     from agent.events import TurnEvent
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
         origin: str
 
 
-CHANNEL: Kind[ChannelState] = Kind("channel")
-PAIRED: Kind[Paired] = Kind("paired")
-REVOKED: Kind[Revoked] = Kind("revoked")
-REMOTE_SENSING: Kind[RemoteSensing] = Kind("remote_sensing")
-QUEUE_CHANGED: Kind[TurnEvent] = Kind("queue_changed")
+CHANNEL: EventKind[ChannelState] = EventKind("channel")
+PAIRED: EventKind[Paired] = EventKind("paired")
+REVOKED: EventKind[Revoked] = EventKind("revoked")
+REMOTE_SENSING: EventKind[RemoteSensing] = EventKind("remote_sensing")
+QUEUE_CHANGED: EventKind[TurnEvent] = EventKind("queue_changed")

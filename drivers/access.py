@@ -1,6 +1,6 @@
 """The refusals that the camera, the audio path, the IMU and the buses have in common."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from drivers.devices import Devices, Unavailable, unavailable
 from system import log
@@ -8,10 +8,6 @@ from system.errors import HardwareError
 
 if TYPE_CHECKING:
     from machine import SDCard
-
-
-def device(devices: Devices, name: str) -> Any:  # TRANSITIONAL: call devices.get
-    return devices.get(name)
 
 
 def card_slot(devices: Devices) -> SDCard | None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, TypedDict
 
-from system.events import Kind
+from system.events import EventKind
 
 if TYPE_CHECKING:
     from system.events import Named
@@ -11,13 +11,13 @@ if TYPE_CHECKING:
         active: bool
         owner: str
 
-    class Battery(TypedDict):
+    class BatteryState(TypedDict):
         state: str
         percent: int | None
         low: bool
 
 
-CAMERA: Kind[Sensing] = Kind("camera")
-MICROPHONE: Kind[Sensing] = Kind("microphone")
-GESTURE: Kind[Named] = Kind("gesture")
-BATTERY: Kind[Battery] = Kind("battery")
+CAMERA: EventKind[Sensing] = EventKind("camera")
+MICROPHONE: EventKind[Sensing] = EventKind("microphone")
+GESTURE: EventKind[Named] = EventKind("gesture")
+BATTERY: EventKind[BatteryState] = EventKind("battery")

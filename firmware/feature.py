@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 class Feature:
     """A package of firmware/features. What it declares can be read without attaching it.
 
-    Its `declared` module, if it has one, holds its Settings, Stored files and Kinds of event,
+    Its `declared` module, if it has one, holds its Settings, Stored files and EventKinds,
     the features that it `NEEDS`, and `IN_SAFE_MODE` if it runs there too. The package imports
     nothing else until `attach` is called, so a broken feature cannot keep safe mode from starting.
     """

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Callable
 from memory.conversation import UNTITLED, Conversation
 from system import files, log, text
 from system.errors import explain
-from system.events import Kind
+from system.events import EventKind
 
 if TYPE_CHECKING:
     from memory.messages import Summary
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 FOLDER = "/flash/chats"
 FORMAT = 1
-SESSIONS_CHANGED: Kind[Empty] = Kind("sessions_changed")
+SESSIONS_CHANGED: EventKind[Empty] = EventKind("sessions_changed")
 MAX_TITLE_BYTES = 80
 _INDEX = FOLDER + "/index.json"
 

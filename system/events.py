@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     Payload = TypeVar("Payload", bound=JsonOut)
 
-    class Kind(str, Generic[Payload]):
+    class EventKind(str, Generic[Payload]):
         """An event's name. Its parameter is the shape of its payload."""
 
     # The second arm matches nothing. It has mypy take the shape from the kind, not the literal.
@@ -41,16 +41,16 @@ if TYPE_CHECKING:
         detail: str
 
 else:
-    Kind = str  # So a kind takes no heap.
+    EventKind = str  # So a kind takes no heap.
 
-BOOTED: Kind[Empty] = Kind("booted")  # Every feature is attached.
-ERROR: Kind[Trouble] = Kind("error")  # For the owner to read.
-STATUS: Kind[Text] = Kind("status")  # A host's line for the status bar.
-SETTINGS_CHANGED: Kind[SettingsChanged] = Kind("settings_changed")
-CLOCK_SET: Kind[Empty] = Kind("clock_set")
-WIFI: Kind[State] = Kind("wifi")
-CARD: Kind[State] = Kind("card")
-TRIGGER: Kind[Trigger] = Kind("trigger")  # Something that a job may wait for.
+BOOTED: EventKind[Empty] = EventKind("booted")  # Every feature is attached.
+ERROR: EventKind[Trouble] = EventKind("error")  # For the owner to read.
+STATUS: EventKind[Text] = EventKind("status")  # A host's line for the status bar.
+SETTINGS_CHANGED: EventKind[SettingsChanged] = EventKind("settings_changed")
+CLOCK_SET: EventKind[Empty] = EventKind("clock_set")
+WIFI: EventKind[State] = EventKind("wifi")
+CARD: EventKind[State] = EventKind("card")
+TRIGGER: EventKind[Trigger] = EventKind("trigger")  # Something that a job may wait for.
 
 _EVERY_KIND = "*"
 
@@ -65,7 +65,9 @@ class Events:
         # Tuples, so that a listener may subscribe or leave during `emit`.
         self._listeners: dict[str, tuple[Callable[[Any], object], ...]] = {}
 
-    def on(self, kind: Kind[Payload], listener: Callable[[Payload], object]) -> Callable[[], None]:
+    def on(
+        self, kind: EventKind[Payload], listener: Callable[[Payload], object]
+    ) -> Callable[[], None]:
         return self._subscribe((kind,), listener)
 
     def after(self, kinds: tuple[str, ...], action: Callable[[], object]) -> Callable[[], None]:
@@ -87,10 +89,7 @@ class Events:
         """Gives `listener` every event's kind and payload, for it to pass on."""
         return self._subscribe((_EVERY_KIND,), lambda event: listener(*event))
 
-    def subscribe(self, listener: Callable[[Any], object]) -> Callable[[], None]:  # TRANSITIONAL
-        return self.relay(lambda kind, payload: listener(dict(payload, kind=kind)))
-
-    def emit(self, kind: Kind[Payload], payload: Shaped[Payload]) -> None:
+    def emit(self, kind: EventKind[Payload], payload: Shaped[Payload]) -> None:
         if _EVERY_KIND in self._listeners:
             self._deliver(_EVERY_KIND, (kind, payload))
         self._deliver(kind, payload)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from agent.caller import APP, CABLE, GUEST
 from system import keys
-from system.events import Kind
+from system.events import EventKind
 from tools_registry.consent import ALWAYS, CHAT, DENY, ONCE, Consent, Question
 from tools_registry.grants import covers
 from tools_registry.tool import DESTRUCTIVE, READ, SENSITIVE, WRITE, ToolError
@@ -36,8 +36,8 @@ if TYPE_CHECKING:
         id: int
 
 
-APPROVAL_REQUESTED: Kind[ApprovalRequested] = Kind("approval_requested")
-APPROVAL_RESOLVED: Kind[ApprovalResolved] = Kind("approval_resolved")
+APPROVAL_REQUESTED: EventKind[ApprovalRequested] = EventKind("approval_requested")
+APPROVAL_RESOLVED: EventKind[ApprovalResolved] = EventKind("approval_resolved")
 
 _RUN, _RECORD, _CONSENTED, _ASK, REFUSE = "run", "record", "consented", "ask", "refuse"
 _POLICY = {

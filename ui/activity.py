@@ -11,7 +11,7 @@ from ui.banners import Banner
 if TYPE_CHECKING:
     from agent.agent import Agent
     from agent.events import TurnFinished
-    from agent.run import Run
+    from agent.run import TurnRun
     from agent.turn import Turn
     from memory.conversations import Conversations
     from tools_registry.approvals import Approval, Approvals
@@ -54,8 +54,8 @@ class Activity:
         self._approvals = approvals
         self._conversations = conversations
         self._announced_approval: Approval | None = None
-        self._sources: list[Callable[[], list[Run]]] = []
-        self._background: list[Run] = []  # With no turn running, those that outlast theirs.
+        self._sources: list[Callable[[], list[TurnRun]]] = []
+        self._background: list[TurnRun] = []  # With no turn running, those that outlast theirs.
         shell.home_bar.on_hold = self._confirm_stop
         shell.on_navigate = self._refresh
         shell.events.on(TURN_FINISHED, self._announce_outcome)
@@ -63,7 +63,7 @@ class Activity:
         changes = (PROGRESS, APPROVAL_REQUESTED, APPROVAL_RESOLVED, SESSIONS_CHANGED)
         shell.events.after(changes, self._refresh)
 
-    def add_background(self, running: Callable[[], list[Run]], ended: str) -> None:
+    def add_background(self, running: Callable[[], list[TurnRun]], ended: str) -> None:
         """Counts work that may outlast its turn. An event of the kind `ended` follows each run."""
         self._sources.append(running)
         self._shell.events.after((ended,), self._recount)

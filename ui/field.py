@@ -14,7 +14,7 @@ MAX_LINES = 5
 _CURSOR_PX = 3
 
 
-class Field:
+class TextField:
     """A text field. `enter` names the keyboard's Enter key, and `on_enter` is what it does."""
 
     def __init__(

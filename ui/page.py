@@ -8,7 +8,7 @@ import lvgl as lv
 from ui import faults, icons, theme, widgets
 
 if TYPE_CHECKING:
-    from system.events import Kind, Payload
+    from system.events import EventKind, Payload
     from ui.keyboard import Typeable
     from ui.shell import Shell
 
@@ -94,13 +94,7 @@ class Page:
 
         self.spawn(repeat)
 
-    def on_event(
-        self, kind: Kind[Payload], listener: Callable[[Payload], object] | None = None
-    ) -> None:
-        if listener is None:  # TRANSITIONAL
-            deliver = faults.guarded(lambda event: self.is_open and kind(event))
-            self.on_close(self.shell.events.subscribe(deliver))
-            return
+    def on_event(self, kind: EventKind[Payload], listener: Callable[[Payload], object]) -> None:
         self.on_close(self.shell.events.on(kind, self._while_open(listener)))
 
     def after(self, kinds: tuple[str, ...], action: Callable[[], object]) -> None:

@@ -62,8 +62,10 @@ class Anthropic:
     def user(self, content: str, previous: str) -> str:
         return _after(previous) + '{"role":"user","content":' + quote_filled(content) + "}"
 
-    def assistant(self, content: str, calls: list[wire.Call], opaque: JsonIn, previous: str) -> str:
-        """`opaque["blocks"]` is the reply's layout: see `_Draft.opaque`."""
+    def assistant(
+        self, content: str, calls: list[wire.PastCall], opaque: JsonIn, previous: str
+    ) -> str:
+        """`opaque["blocks"]` is the reply's layout: see `_MessagesDraft.opaque`."""
         blocks = []
         is_said = False  # Whether text or a call comes after the last thinking.
         rest = [{"type": "text", "length": len(content)}] + [{"type": "tool_use"}] * len(calls)
@@ -103,7 +105,7 @@ class Anthropic:
         return b"]}]}" if previous == "tool" else b"]}"
 
     def draft(self) -> Draft:
-        return _Draft()
+        return _MessagesDraft()
 
     def _tool(self, tool: ToolSpec) -> str:
         name, description = quote(tool["name"]), quote(tool["description"])
@@ -119,7 +121,7 @@ def _text(text: str) -> str:
     return '{"type":"text","text":' + quote_filled(text) + "}"
 
 
-def _call(call: wire.Call) -> str:
+def _call(call: wire.PastCall) -> str:
     start = '{"type":"tool_use","id":' + quote(call.id) + ',"name":' + quote(call.name)
     return start + ',"input":' + call.arguments + members(call.opaque) + "}"
 
@@ -133,7 +135,7 @@ class _Block:
         self.strings: dict[str, Rope] = {}
 
 
-class _Draft(Draft):
+class _MessagesDraft(Draft):
     def __init__(self) -> None:
         super().__init__()
         self._blocks: dict[int, _Block] = {}

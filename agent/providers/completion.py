@@ -11,8 +11,8 @@ from system.net import NetError
 from system.net.sse import EventParser
 
 if TYPE_CHECKING:
-    from agent.providers.reply import Draft, Listener, Reply
-    from agent.providers.service import Service
+    from agent.providers.reply import Draft, Reply, ReplyListener
+    from agent.providers.service import ModelService
     from system.net import HttpClient
     from system.net.request import Pieces
     from system.net.response import Response
@@ -24,7 +24,11 @@ _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError)
 
 
 async def complete(
-    http: "HttpClient", service: "Service", body: "Pieces", listener: "Listener", may_retry: bool
+    http: "HttpClient",
+    service: "ModelService",
+    body: "Pieces",
+    listener: "ReplyListener",
+    may_retry: bool,
 ) -> "Reply":
     retries = 0
     while True:
@@ -50,7 +54,7 @@ async def complete(
 
 
 class _Attempt:
-    def __init__(self, service: "Service", listener: "Listener") -> None:
+    def __init__(self, service: "ModelService", listener: "ReplyListener") -> None:
         self.has_shown_text = False
         self._service = service
         self._listener = listener

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Callable
 from agent.providers import errors
 from agent.providers.errors import ModelError
 from agent.providers.prompt import Prompt
-from agent.providers.service import Service, choice_in, not_configured
+from agent.providers.service import ModelService, choice_in, not_configured
 from system import jsontext
 from system.net import HttpClient, NetError
 
@@ -22,7 +22,7 @@ class Model:
         self.on_reply: Callable[[Reply], None] = lambda reply: None  # Whoever asked for it.
         self._http = http
         self._settings = settings
-        self._service: Service | None = None
+        self._service: ModelService | None = None
 
     @property
     def is_configured(self) -> bool:
@@ -31,11 +31,11 @@ class Model:
         except ModelError:
             return False
 
-    def service(self) -> Service:
+    def service(self) -> ModelService:
         """The same object until the model's settings change."""
         choice = choice_in(self._settings)
         if not self._service or self._service.choice != choice:
-            self._service = Service(choice)
+            self._service = ModelService(choice)
         return self._service
 
     def prompt(self, system: str, tools: list[ToolSpec]) -> Prompt:
@@ -45,7 +45,7 @@ class Model:
             raise not_configured("No model is chosen yet.")
         return Prompt(self._http, service, system, tools, self.on_reply)
 
-    async def list_models(self, service: Service | None = None) -> list[str]:
+    async def list_models(self, service: ModelService | None = None) -> list[str]:
         """The names that the service offers, sorted. Most services check the key for this."""
         service = service or self.service()
         try:

@@ -65,7 +65,9 @@ class OpenAi:
         comma = "," if previous else ""
         return comma + '{"role":"user","content":' + quote_filled(content) + "}"
 
-    def assistant(self, content: str, calls: list[wire.Call], opaque: JsonIn, previous: str) -> str:
+    def assistant(
+        self, content: str, calls: list[wire.PastCall], opaque: JsonIn, previous: str
+    ) -> str:
         parts = [',{"role":"assistant"']
         if "content" in opaque:  # Thinking that stood before the answer.
             opaque = dict(opaque)
@@ -97,7 +99,7 @@ class OpenAi:
         return b"]}"
 
     def draft(self) -> Draft:
-        return _Draft()
+        return _CompletionDraft()
 
     def _tool(self, tool: ToolSpec) -> str:
         name, description = quote(tool["name"]), quote(tool["description"])
@@ -106,13 +108,13 @@ class OpenAi:
         return '{"type":"function","function":{' + function + "}}"
 
 
-def _call(call: wire.Call) -> str:
+def _call(call: wire.PastCall) -> str:
     function = '{"name":' + quote(call.name) + ',"arguments":' + quote(call.arguments) + "}"
     start = '{"id":' + quote(call.id) + ',"type":"function","function":'
     return start + function + members(call.opaque) + "}"
 
 
-class _Draft(Draft):
+class _CompletionDraft(Draft):
     def __init__(self) -> None:
         super().__init__()
         self._by_index: dict[int, DraftCall] = {}

@@ -10,8 +10,8 @@ from agent.providers import completion, wire
 
 if TYPE_CHECKING:
     from agent.messages import ToolSpec
-    from agent.providers.reply import Listener, Reply
-    from agent.providers.service import Service
+    from agent.providers.reply import Reply, ReplyListener
+    from agent.providers.service import ModelService
     from memory.messages import Message, ToolCall
     from system.net import HttpClient
     from system.net.request import Pieces
@@ -25,7 +25,7 @@ class Prompt:
     def __init__(
         self,
         http: "HttpClient",
-        service: "Service",
+        service: "ModelService",
         system: str,
         tools: list[ToolSpec],
         on_reply: Callable[["Reply"], None],
@@ -96,7 +96,7 @@ class Prompt:
         self._photos.append((len(self._pieces), photo))
         self._add(role, after)
 
-    async def complete(self, listener: "Listener", may_retry: bool = True) -> "Reply":
+    async def complete(self, listener: "ReplyListener", may_retry: bool = True) -> "Reply":
         """Asks for the next message, which the caller may then `append`. Raises ModelError."""
         self._answer_open_calls()
         reply = await completion.complete(self._http, self.service, self, listener, may_retry)
@@ -117,7 +117,7 @@ class Prompt:
         self._pieces_bytes += len(piece)
         self._last_role = role
 
-    def _wire_call(self, call: ToolCall, is_own: bool) -> wire.Call:
+    def _wire_call(self, call: ToolCall, is_own: bool) -> wire.PastCall:
         call_id = call["id"]
         # A service knows its own ids. Another's may be too long, oddly spelt, or repeated.
         if not is_own:
@@ -128,7 +128,7 @@ class Prompt:
         self._used_ids.add(call_id)
         self._unanswered.append((call["id"], call_id))
         opaque = call.get("opaque", {}) if is_own else {}
-        return wire.Call(call_id, call["name"], call["arguments"], opaque)
+        return wire.PastCall(call_id, call["name"], call["arguments"], opaque)
 
     def _append_result(self, message: Message) -> None:
         """A result that answers no call is left out: it would spoil every later request."""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from memory.messages import Message, ToolCall
     from system.shapes import JsonIn
 
-    class Listener(Protocol):
+    class ReplyListener(Protocol):
         def text(self, piece: str) -> None:
             """More of the answer."""
 

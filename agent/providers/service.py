@@ -20,7 +20,7 @@ def choice_in(settings: "Settings") -> list[str]:
     return [str(settings.get(key)).strip() for key in _KEYS]
 
 
-class Service:
+class ModelService:
     """A model and its server. Raises ModelError if the settings do not say how to reach it."""
 
     def __init__(self, choice: list[str]) -> None:

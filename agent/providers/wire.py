@@ -18,7 +18,7 @@ _SCHEMA_MAPS = ("properties", "$defs", "definitions")
 _SCHEMA_CHILDREN = ("items", "anyOf", "oneOf", "allOf", "additionalProperties")
 
 
-class Call:
+class PastCall:
     """A past tool call, made acceptable even if the model garbled it."""
 
     def __init__(self, call_id: str, name: str, arguments: str, opaque: JsonIn) -> None:

@@ -9,7 +9,7 @@ from apps.files import card_pages, policy
 from system import files
 from system.errors import HardwareError
 from ui import icons, states, theme, widgets, wording
-from ui.field import Field
+from ui.field import TextField
 
 if TYPE_CHECKING:
     from system.card import Card
@@ -100,7 +100,7 @@ def _name_page(
         card_pages.work(page, card, apply)
 
     body = page.layout("Rename")
-    field = Field(page, body, "Name", text=base, max_chars=MAX_NAME_CHARS, on_enter=save)
+    field = TextField(page, body, "Name", text=base, max_chars=MAX_NAME_CHARS, on_enter=save)
     if ending:
         widgets.caption(body, f"It will still end in {ending}")
     widgets.button(page.footer(), "Save", save)

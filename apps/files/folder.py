@@ -9,7 +9,7 @@ from apps.files import card_pages, changes, item, listing, policy
 from apps.files.listing import Entry, Listing
 from system.errors import HardwareError
 from ui import icons, states, theme, widgets, wording
-from ui.field import Field
+from ui.field import TextField
 from ui.long_list import LongList
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class FolderView:
         self.path = path
         self.entries = self._all = Listing([])  # Those that are shown, and all.
         self._cells: list[Cell] = []
-        self._search: Field | None = None
+        self._search: TextField | None = None
         self._top = widgets.stack(body)
         self._cut_note = widgets.caption(self._top, f"Only {listing.MAX_ENTRIES:,} are listed.")
         self._state = widgets.column(body, flex_grow=1)
@@ -133,7 +133,7 @@ class FolderView:
 
     def _offer_search(self) -> None:
         if not self._search and not self.IS_ALBUM and len(self._all) >= SEARCH_FROM_ENTRIES:
-            self._search = Field(self.page, self._top, "Search", on_change=self._filter)
+            self._search = TextField(self.page, self._top, "Search", on_change=self._filter)
 
     def _filter(self) -> None:
         self.entries = self._all.matching(self._search.text if self._search else "")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Callable
 
 from system.errors import Failure, explain
 from ui import icons, keyboard, theme, widgets
-from ui.field import Field
+from ui.field import TextField
 from ui.markdown.view import MarkdownView
 from ui.page import FOOTER_HEIGHT, HEADER_HEIGHT, Page
 
@@ -75,7 +75,7 @@ def _edit(page: "Page", note: "Note", redraw: Callable[[], object]) -> None:
     # As many lines as fit above the keyboard.
     taken = HEADER_HEIGHT + FOOTER_HEIGHT + keyboard.HEIGHT + theme.TOUCH_MIN
     lines = (page.shell.page_height - taken) // theme.line_height("body")
-    field = Field(
+    field = TextField(
         page,
         page.layout("Edit " + note.title),
         "Write here",

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from system.events import Kind
+from system.events import EventKind
 
 if TYPE_CHECKING:
     from system.events import Empty, Named
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
         state: str
 
 
-APP_STARTED: Kind[RunState] = Kind("app_started")
-APP_READY: Kind[RunState] = Kind("app_ready")
-APP_ENDED: Kind[RunState] = Kind("app_ended")
-APP_DELETED: Kind[Named] = Kind("app_deleted")
-APPS_CHANGED: Kind[Empty] = Kind("apps_changed")
+APP_STARTED: EventKind[RunState] = EventKind("app_started")
+APP_READY: EventKind[RunState] = EventKind("app_ready")
+APP_ENDED: EventKind[RunState] = EventKind("app_ended")
+APP_DELETED: EventKind[Named] = EventKind("app_deleted")
+APPS_CHANGED: EventKind[Empty] = EventKind("apps_changed")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from apps.runtime.records import Crash
     from apps.runtime.run import Permissions
     from apps.runtime.service import Service
-    from system.events import Events, Kind
+    from system.events import EventKind, Events
     from system.shapes import JsonIn
     from tools_registry.consent import Consent
     from ui.shell import Shell
@@ -230,7 +230,7 @@ class Supervisor:
         if run is self.last:
             self._announce(APP_READY if run.is_live else APP_ENDED, run)
 
-    def _announce(self, kind: Kind[RunState], run: Run) -> None:
+    def _announce(self, kind: EventKind[RunState], run: Run) -> None:
         self._events.emit(
             kind, {"name": run.name, "generation": run.generation, "state": run.state}
         )

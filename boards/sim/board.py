@@ -7,7 +7,7 @@ import machine
 
 from boards.board import Board
 from boards.sim import devices, provisioning
-from boards.sim.display import Display
+from boards.sim.display import SimDisplay
 from boards.sim.hardware_link import HardwareLink
 from boards.tab5 import power_up as tab5
 from boards.tab5.clock import BackedRtc
@@ -32,7 +32,7 @@ def create() -> Board:
         rtc=BackedRtc(mainboard),
         time_server=identity["time_server"],
         reset=machine.reset,
-        display=Display(screen),
+        display=SimDisplay(screen),
         touch=screen,
         devices=mainboard,
         keyboard=devices.Keyboard(link, screen.wake),

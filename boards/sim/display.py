@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     import lvgl as lv
 
 
-class Display:
+class SimDisplay:
     width = 720
     height = 1280
 

@@ -28,7 +28,7 @@ class _Unbuffered(io.IOBase):
         return len(piece)
 
 
-class Link:
+class DisplayLink:
     def __init__(self, decode: Callable[[Any], Any], forget: Callable[[int], None]) -> None:
         fd = _sim.option("display-fd")
         if fd is None:

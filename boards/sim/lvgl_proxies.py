@@ -8,9 +8,9 @@ from typing import Any, Callable
 
 import _lease
 
-from boards.sim.lvgl_link import MODULE, SERVER, Link, LvReferenceError
+from boards.sim.lvgl_link import MODULE, SERVER, DisplayLink, LvReferenceError
 
-_widgets: "dict[int, Widget]" = {}
+_widgets: "dict[int, WidgetProxy]" = {}
 _classes: dict[str, Any] = {}
 _members: dict[tuple[str, str], Any] = {}
 _set = object.__setattr__
@@ -33,7 +33,7 @@ class Proxy:
         return getattr(self, name)
 
 
-class Widget(Proxy):
+class WidgetProxy(Proxy):
     """A widget's proxy, which lives until LVGL deletes it."""
 
     _pixels: Any = None
@@ -99,7 +99,7 @@ def _class(name: str) -> Any:
         base, enums = link.call(SERVER, "describe_class", (name,))
         members: dict[str, object] = {enum: Enum([name, enum]) for enum in enums}
         members["_class_name"] = name
-        parent = _class(base) if base else Widget if name == "obj" else Struct
+        parent = _class(base) if base else WidgetProxy if name == "obj" else Struct
         _classes[name] = type(name, (parent,), members)
     return _classes[name]
 
@@ -156,7 +156,7 @@ def _decode(value: Any) -> Any:
     if handle in _widgets:
         return _widgets[handle]
     proxy = object.__new__(_class(value["class"]))
-    if isinstance(proxy, Widget):
+    if isinstance(proxy, WidgetProxy):
         _widgets[handle] = proxy
     elif not value.get("borrowed"):
         return _lend(proxy, handle)
@@ -169,7 +169,7 @@ def _forget(handle: int) -> None:
         _widgets.pop(handle)._handle = None
 
 
-link = Link(_decode, _forget)
+link = DisplayLink(_decode, _forget)
 _MODULE = Proxy()
 _MODULE._handle = MODULE
 _TOUCH_EVENTS = link.call(SERVER, "touch_events", ())

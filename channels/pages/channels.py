@@ -6,7 +6,7 @@ from channels.events import CHANNEL, PAIRED, REVOKED
 from system.events import WIFI
 from system.setting import SettingError
 from ui import frames, icons, theme, widgets
-from ui.field import Field
+from ui.field import TextField
 
 if TYPE_CHECKING:
     import lvgl as lv
@@ -119,11 +119,11 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
     page.after((CHANNEL, WIFI), refresh)
 
 
-def _field(page: Page, body: lv.obj, described: FieldFacts, save: Callable[[], None]) -> Field:
+def _field(page: Page, body: lv.obj, described: FieldFacts, save: Callable[[], None]) -> TextField:
     widgets.caption(body, described["label"])
     hint = "Required" if described["required"] else "Optional"
     value = described.get("value")
-    return Field(
+    return TextField(
         page,
         body,
         "Saved. Type to replace it" if described.get("is_set") else hint,

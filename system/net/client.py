@@ -6,7 +6,7 @@ from system.net import resolver as dns
 from system.net.deadline import Deadline
 from system.net.errors import NetError
 from system.net.pool import Pool
-from system.net.request import WRITE_BYTES, Request
+from system.net.request import WRITE_BYTES, HttpRequest
 from system.net.response import Response
 from system.net.sockets import Sockets
 from system.net.trust import Trust
@@ -50,7 +50,7 @@ class HttpClient:
         a POST does no harm if the server gets it twice.
         """
         url = parse_url(url) if isinstance(url, str) else url
-        request = Request(method, url, headers or {}, body)
+        request = HttpRequest(method, url, headers or {}, body)
         return Exchange(self, request, timeout_ms, repeatable or method in _IDEMPOTENT)
 
     async def connect(self, url: Url, opening: bytes, deadline: Deadline) -> "Connection":
@@ -100,7 +100,7 @@ class Exchange:
     """Holds a connection for one request. However it ends, the socket is kept or closed."""
 
     def __init__(
-        self, client: HttpClient, request: Request, timeout_ms: int, is_repeatable: bool
+        self, client: HttpClient, request: HttpRequest, timeout_ms: int, is_repeatable: bool
     ) -> None:
         self._client = client
         self._request = request

@@ -36,7 +36,7 @@ class Stream:
         raise NotImplementedError
 
 
-class Request:
+class HttpRequest:
     def __init__(
         self,
         method: str,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from system.net.deadline import Deadline
 from system.net.duplex import TIMEOUT_MS, Duplex
 from system.net.errors import NetError
-from system.net.request import Request
+from system.net.request import HttpRequest
 from system.net.response import Response
 from system.net.url import parse_url
 
@@ -116,7 +116,7 @@ async def connect(http: HttpClient, address: str) -> WebSocket:
         "Sec-WebSocket-Version": "13",
     }
     deadline = Deadline(TIMEOUT_MS, http.is_online)
-    connection = await http.connect(url, Request("GET", url, headers, None).head, deadline)
+    connection = await http.connect(url, HttpRequest("GET", url, headers, None).head, deadline)
     try:
         response = Response(connection, deadline)
         await response.read_head("GET")

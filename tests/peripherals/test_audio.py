@@ -20,7 +20,7 @@ async def use_audio(what, volume=100):
     settings = Settings(events)
     settings.set("volume", volume)
     audio = path.Audio(power_up(), settings, events)
-    events.subscribe(seen.append)
+    events.relay(lambda kind, event: seen.append([kind, event["active"]]))
 
     async def play():
         frames = b"".join(struct.pack("<hh", n + 100, n - 100) for n in range(1000)) * 50
@@ -59,7 +59,7 @@ async def use_audio(what, volume=100):
         result = await (steps | {"clash": clash, "cancel": cancel, "stall": stall})[what]()
     except HardwareError as error:
         result = error.coded
-    return result, [[event["kind"], event["active"]] for event in seen], audio.owner
+    return result, seen, audio.owner
 
 
 ON_AND_OFF = [["microphone", True], ["microphone", False]]

@@ -155,7 +155,7 @@ async def format_and_swap():
         card.create("/sdcard/agent/a.txt", [b"a"])
 
     slot, events, states = SDCard(slot=0, width=4, ldo=4), Events(), []
-    events.subscribe(lambda event: states.append(event["state"]))
+    events.on("card", lambda event: states.append(event["state"]))
     slot.ioctl(1, 0)
     slot.writeblocks(0, b"\xeb\x76\x90EXFAT   " + bytes(501))
     card = Card(slot, events)

@@ -8,12 +8,12 @@ from tests.harness.model_server import say
 def describe_each(choices):
     """Opens no connection."""
     from agent.providers import ModelError
-    from agent.providers.service import Service
+    from agent.providers.service import ModelService
 
     results = []
     for base_url, provider, key in choices:
         try:
-            service = Service([base_url, provider, "", key, "0"])
+            service = ModelService([base_url, provider, "", key, "0"])
             results.append(f"{service.profile.name} {service.chat_url}")
         except ModelError as error:
             results.append(str(error))

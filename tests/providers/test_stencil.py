@@ -42,9 +42,9 @@ STARTS = [
 )
 def test_it_agrees_with_parsing_every_event(micropython, provider, starts, shapes):
     def read_both_ways(provider, events):
-        from agent.providers.service import Service
+        from agent.providers.service import ModelService
 
-        dialect = Service(["http://unused.test", provider, "m", "", "0"]).dialect
+        dialect = ModelService(["http://unused.test", provider, "m", "", "0"]).dialect
         quick, full = dialect.draft(), dialect.draft()
         parsed = []
         parse = quick.parse_event

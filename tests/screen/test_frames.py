@@ -29,17 +29,17 @@ def test_pages_without_their_sections_keep_no_trace_of_them(inside):
 
 def test_the_keyboard_fits_a_smaller_display(with_display):
     def script():
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
         from system.events import Events
         from ui import layout
-        from ui.field import Field
+        from ui.field import TextField
         from ui.page import Page
         from ui.shell import Shell
 
-        display = Display()
+        display = SimDisplay()
         display.width, display.height = 600, 1024
         shell = Shell(display, None, None, Events(), Page, None)
-        shell.push(lambda page: page.focus(Field(page, page.layout("Form"))))
+        shell.push(lambda page: page.focus(TextField(page, page.layout("Form"))))
         panel = shell.keyboard._panel
         return [layout.box_of(panel.get_child(row)).w for row in range(4)], shell.page_height
 

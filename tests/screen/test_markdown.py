@@ -38,10 +38,10 @@ def stream(text, piece_chars):
     """The texts that end up drawn, how many widgets they take, and the bytes sent to LVGL."""
     import lvgl as lv
 
-    from boards.sim.display import Display
+    from boards.sim.display import SimDisplay
     from ui import theme
 
-    display = Display()
+    display = SimDisplay()
     theme.install(display)
     from ui import inspection
     from ui.markdown.view import MarkdownView

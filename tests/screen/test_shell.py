@@ -59,13 +59,13 @@ def test_a_page_releases_its_tasks_and_listeners_and_a_fault_spares_the_shell(wi
         import asyncio
 
         from apps.catalog import system_apps
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
         from system.events import Events
         from ui.page import Page
         from ui.shell import Shell
 
         events, seen = Events(), []
-        shell = Shell(Display(), None, None, events, Page, None)
+        shell = Shell(SimDisplay(), None, None, events, Page, None)
         shell.add_app(system_apps()[0])
         shell.push(lambda page: None)
 
@@ -94,10 +94,10 @@ def test_every_text_font_has_accents_chinese_and_emoji(with_display):
     def script(names, text):
         import lvgl as lv
 
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
         from ui import theme
 
-        display = Display()
+        display = SimDisplay()
         theme.install(display)
         label = lv.label(lv.screen_active())
 

@@ -5,9 +5,9 @@ def test_callbacks_run_during_the_call_that_causes_them(with_display):
     def script():
         import lvgl as lv
 
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
 
-        Display().start()
+        SimDisplay().start()
         seen = []
         field = lv.textarea(lv.screen_active())
         field.add_event_cb(
@@ -25,9 +25,9 @@ def test_deleted_widgets_and_their_parts_raise(with_display):
     def script():
         import lvgl as lv
 
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
 
-        Display().start()
+        SimDisplay().start()
         parent = lv.obj(lv.screen_active())
         label = lv.label(parent)
         span = lv.spangroup(parent).add_span()
@@ -47,9 +47,9 @@ def test_faults_reach_the_caller_and_the_link_goes_on(with_display):
     def script():
         import lvgl as lv
 
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
 
-        Display().start()
+        SimDisplay().start()
         button = lv.button(lv.screen_active())
         button.add_event_cb(lambda event: 1 // 0, lv.EVENT.CLICKED, None)
         faults = []
@@ -71,9 +71,9 @@ def test_a_canvas_shows_later_changes_to_its_buffer(with_display):
     def script():
         import lvgl as lv
 
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
 
-        display = Display()
+        display = SimDisplay()
         display.start()
         pixels = bytearray(8 * 8 * 2)
         canvas = lv.canvas(lv.screen_active())
@@ -92,7 +92,7 @@ def test_neither_side_keeps_what_is_gone(with_display):
 
         import lvgl as lv
 
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
         from boards.sim.lvgl_link import SERVER
         from boards.sim.lvgl_proxies import link
 
@@ -109,7 +109,7 @@ def test_neither_side_keeps_what_is_gone(with_display):
                 handles = link.call(SERVER, "count_handles", ())
             return handles, gc.mem_alloc()
 
-        Display().start()
+        SimDisplay().start()
         return churn(10), churn(500)
 
     (handles, heap), (handles_after, heap_after) = with_display(script)
@@ -121,9 +121,9 @@ def test_firmware_that_starts_again_gets_a_fresh_screen(with_display):
     def script():
         import lvgl as lv
 
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
 
-        Display().start()
+        SimDisplay().start()
         lv.label(lv.screen_active())
         return lv.screen_active().get_child_count()
 
@@ -134,9 +134,9 @@ def test_queued_calls_run_even_if_the_heap_cannot_hold_their_line(with_display):
     def script():
         import lvgl as lv
 
-        from boards.sim.display import Display
+        from boards.sim.display import SimDisplay
 
-        Display().start()
+        SimDisplay().start()
         label = lv.label(lv.screen_active())
         label.set_text(label.get_text())  # From now on, these need no looking up.
         filler, blocks = "x" * 1000, [None] * 1000

@@ -15,13 +15,13 @@ from ui.chat.greeting import Greeting
 from ui.chat.progress import ProgressCell
 from ui.chat.slot import Slot
 from ui.chat.transcript import Transcript
-from ui.field import Field
+from ui.field import TextField
 from ui.settings import model
 
 if TYPE_CHECKING:
     from agent.events import TurnEvent, TurnStarted
     from agent.turn import Turn
-    from system.events import Kind
+    from system.events import EventKind
     from tools_registry.approvals import Approval
     from ui.chat.slot import SlotCard
     from ui.page import Page
@@ -58,7 +58,7 @@ class Chat:
         self.transcript = Transcript(page, self._body, reload=self._load)
         self._greeting = Greeting(page, parts.agent, self._submit, self._choose_model)
         self.footer = page.footer()
-        self._field = Field(
+        self._field = TextField(
             page,
             self.footer,
             "Message",
@@ -87,7 +87,7 @@ class Chat:
         """While `find()` gives a subject, shows the card that `build` puts in `transcript.foot`."""
         self._slots.append(Slot(find, build))
 
-    def on_turn(self, kind: Kind[Event], listener: Callable[[Event], object]) -> None:
+    def on_turn(self, kind: EventKind[Event], listener: Callable[[Event], object]) -> None:
         """Gives `listener` the events of this kind that belong to the open conversation."""
         self._page.on_event(
             kind, lambda event: event["session_id"] == self.session_id and listener(event)

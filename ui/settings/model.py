@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from agent.providers.errors import ModelError
 from agent.providers.profiles import GENERIC, PRESETS, Profile, profile_for
-from agent.providers.service import Service
+from agent.providers.service import ModelService
 from system import keys
 from system.net import NetError, parse_url
 from ui import icons, widgets
-from ui.field import Field
+from ui.field import TextField
 from ui.settings import model_list
 from ui.settings.store import save
 
@@ -55,7 +55,7 @@ def _form(
             page.complain(problem)
             return
         try:
-            service = Service([base_url, provider, "", api_key, "0"])
+            service = ModelService([base_url, provider, "", api_key, "0"])
         except ModelError as error:
             page.complain(str(error))
         else:
@@ -80,9 +80,9 @@ def _form(
 
     def field(
         title: str, placeholder: str, text: str = "", size: int = 512, is_secret: bool = False
-    ) -> Field:
+    ) -> TextField:
         widgets.caption(body, title)
-        return Field(
+        return TextField(
             page,
             body,
             placeholder,

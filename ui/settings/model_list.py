@@ -7,11 +7,11 @@ import lvgl as lv
 from agent.providers.errors import ModelError
 from system import text
 from ui import icons, states, theme, widgets
-from ui.field import Field
+from ui.field import TextField
 
 if TYPE_CHECKING:
     from agent.providers.model import Model
-    from agent.providers.service import Service
+    from agent.providers.service import ModelService
     from ui.page import Page
 
 MAX_SHOWN = 20
@@ -19,7 +19,7 @@ MAX_NAME_BYTES = 200  # What the setting holds.
 
 
 def build(
-    page: "Page", model: Model, service: "Service", current: str, choose: Callable[[str], None]
+    page: "Page", model: Model, service: "ModelService", current: str, choose: Callable[[str], None]
 ) -> None:
     body = page.layout("Models")
 
@@ -58,7 +58,7 @@ class _ModelList:
         self._names = sorted(names, key=lambda name: (name != current, name.lower()))
         self._current = current
         self._choose = choose
-        self._field = Field(page, body, "Search", max_chars=80, on_change=self._search)
+        self._field = TextField(page, body, "Search", max_chars=80, on_change=self._search)
         self._results = widgets.stack(body)
         self._search()
 

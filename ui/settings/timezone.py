@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from system import keys, zones
 from ui import widgets
-from ui.field import Field
+from ui.field import TextField
 from ui.settings.store import option
 
 if TYPE_CHECKING:
@@ -41,6 +41,6 @@ def build(page: "Page", parts: ScreenParts) -> None:
         elif not found:
             widgets.caption(results, "No zone has that name. Try the nearest large city.")
 
-    field = Field(page, body, "Search for a city", max_chars=40, on_change=search)
+    field = TextField(page, body, "Search for a city", max_chars=40, on_change=search)
     results = widgets.stack(body)
     search()

@@ -7,7 +7,7 @@ import lvgl as lv
 from system import keys
 from system.events import WIFI
 from ui import icons, theme, widgets
-from ui.field import Field
+from ui.field import TextField
 from ui.settings.store import save
 
 if TYPE_CHECKING:
@@ -115,10 +115,10 @@ def _join(
     name = password = None
     if not ssid:
         widgets.caption(body, "Name")
-        name = Field(page, body, "Network name", max_chars=32, enter="Join", on_enter=attempt)
+        name = TextField(page, body, "Network name", max_chars=32, enter="Join", on_enter=attempt)
     if is_secure:
         widgets.caption(body, "Password")
-        password = Field(
+        password = TextField(
             page, body, "Password", max_chars=64, is_secret=True, enter="Join", on_enter=attempt
         )
     state = widgets.paragraph(body, "", pad_all=theme.SPACE_2)

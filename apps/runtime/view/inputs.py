@@ -9,7 +9,7 @@ from apps.runtime.view import look
 from apps.runtime.view.basic import make_scrollable
 from apps.runtime.view.widget import Widget
 from ui import theme, widgets
-from ui.field import Field
+from ui.field import TextField
 
 MAX_SLIDER_VALUE = 1_000_000
 MAX_TYPED_CHARS = 1000
@@ -104,7 +104,7 @@ class Switch(_Control):
 
 class TextArea(Widget):
     kind = "textarea"
-    field: Field
+    field: TextField
 
     def build(
         self,
@@ -116,7 +116,7 @@ class TextArea(Widget):
         on_submit: object = None,
     ) -> None:
         self.hold("text", MAX_TYPED_CHARS)
-        self.field = Field(
+        self.field = TextField(
             self.stage,
             holder,
             checks.text(placeholder, "placeholder", MAX_ITEM_BYTES),

@@ -8,7 +8,7 @@ from ui import theme, widgets
 from ui.bars import STATUS_BAR_HEIGHT
 
 if TYPE_CHECKING:
-    from ui.field import Field
+    from ui.field import TextField
     from ui.page import Page
 
 FIELD_MARGIN = 24
@@ -27,7 +27,7 @@ class Stage:
 
     def __init__(self) -> None:
         self.page: Page | None = None
-        self.field: Field | None = None  # A new field offers itself here.
+        self.field: TextField | None = None  # A new field offers itself here.
         self.held = dict.fromkeys(BUDGETS, 0)
         # A screen that is never loaded: it is laid out like the real one, and no touch reaches it.
         self._backstage = widgets.bare(lv.obj(None), {"bg_color": theme.BACKGROUND})
@@ -54,7 +54,7 @@ class Stage:
         lv.indev_active().get_point(point)
         return point.x - left, point.y - top
 
-    def focus(self, field: Field) -> None:
+    def focus(self, field: TextField) -> None:
         if page := self.page:
             page.focus(field)
             self.keep_field_in_view()
@@ -67,7 +67,7 @@ class Stage:
         if page := self.page:
             page.shell.keyboard.hide()
 
-    def forget_field(self, field: Field) -> None:
+    def forget_field(self, field: TextField) -> None:
         page = self.page
         if page and page.field is field:
             self.finish_typing()

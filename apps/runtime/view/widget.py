@@ -12,7 +12,7 @@ from ui import theme, widgets
 if TYPE_CHECKING:
     from apps.runtime.inbox import Callback
     from apps.runtime.view.stage import Stage
-    from ui.field import Field
+    from ui.field import TextField
 
     Op = list[Any]  # A canvas's operation: its kind, then that kind's checked fields.
 
@@ -30,7 +30,7 @@ class Widget:
     shares_row = True
     fits_content = False
     centers_text = False
-    field: Field | None = None
+    field: TextField | None = None
 
     def __init__(self, stage: Stage, id: int, parent: "Widget | None") -> None:
         self.stage = stage

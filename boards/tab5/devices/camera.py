@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 _WAKE_MS = 100
 
 
-class Sensor:
+class Sc202cs:
     def __init__(self, board: Mainboard) -> None:
         self._switches = board.get("switches")
         self._wait_ms = board.wait_ms
@@ -28,5 +28,5 @@ class Sensor:
         self._switches.set("camera", False)
 
 
-def create(board: Mainboard) -> Sensor:
-    return Sensor(board)
+def create(board: Mainboard) -> Sc202cs:
+    return Sc202cs(board)

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from system.events import Kind
+from system.events import EventKind
 from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
     from system.events import Empty
 
 USAGE_FILE = Stored(SYSTEM + "/usage.json", version=1)
-PROBE: Kind[Empty] = Kind("probe")  # A probe began or ended.
-USAGE: Kind[Empty] = Kind("usage")  # The counts or the last task changed.
+PROBE: EventKind[Empty] = EventKind("probe")  # A probe began or ended.
+USAGE: EventKind[Empty] = EventKind("usage")  # The counts or the last task changed.

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from system.events import Kind
+from system.events import EventKind
 from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
@@ -15,4 +15,4 @@ if TYPE_CHECKING:
 NEEDS = ("app_making",)
 
 HISTORY = Stored(SYSTEM + "/packages.json", version=1)
-PACKAGES_CHANGED: Kind[PackageState] = Kind("packages_changed")
+PACKAGES_CHANGED: EventKind[PackageState] = EventKind("packages_changed")

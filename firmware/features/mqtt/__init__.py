@@ -7,7 +7,7 @@ from firmware.features.mqtt import declared as declared
 if TYPE_CHECKING:
     from channels.channel import Channel
     from channels.link import Link
-    from drivers.events import Battery
+    from drivers.events import BatteryState
     from firmware.parts import Parts
 
 
@@ -16,7 +16,7 @@ def attach(parts: Parts) -> None:
     from drivers.events import BATTERY
     from firmware.features.app_pushes.packages import Packages
 
-    battery: Battery = {"state": "unknown", "percent": None, "low": False}
+    battery: BatteryState = {"state": "unknown", "percent": None, "low": False}
 
     def create(link: Link) -> Channel:
         from firmware.features.mqtt.channel import Mqtt

@@ -9,7 +9,7 @@ from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 
 if TYPE_CHECKING:
     from agent.agent import Agent
-    from drivers.events import Battery
+    from drivers.events import BatteryState
     from system.shapes import JsonOut
     from tools_registry.approvals import Approvals
 
@@ -19,7 +19,7 @@ FOLLOWS = (TURN_STARTED, TURN_FINISHED, APPROVAL_REQUESTED, APPROVAL_RESOLVED, B
 class DeviceState:
     """The payload of the state topic. It changes only with the events in FOLLOWS."""
 
-    def __init__(self, agent: Agent, approvals: Approvals, battery: Battery) -> None:
+    def __init__(self, agent: Agent, approvals: Approvals, battery: BatteryState) -> None:
         self._agent = agent
         self._approvals = approvals
         self._battery = battery

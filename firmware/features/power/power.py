@@ -16,7 +16,7 @@ from ui.banners import Banner
 
 if TYPE_CHECKING:
     from drivers.devices import Devices
-    from drivers.events import Battery
+    from drivers.events import BatteryState
     from system.events import Events
     from system.settings import Settings
     from ui.shell import Shell
@@ -31,7 +31,7 @@ class Power:
     """The watch over the battery and the idle screen. `battery` is the last reading."""
 
     def __init__(self, devices: Devices, settings: Settings, events: Events, shell: Shell) -> None:
-        self.battery: Battery = {"state": "unknown", "percent": None, "low": False}
+        self.battery: BatteryState = {"state": "unknown", "percent": None, "low": False}
         self._screen = devices.get("screen")
         self._devices = devices
         self._settings = settings

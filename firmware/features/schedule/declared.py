@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from system.events import Kind
+from system.events import EventKind
 from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
@@ -19,6 +19,6 @@ if TYPE_CHECKING:
 
 JOBS = Stored(SYSTEM + "/jobs", version=1, ending=".json", is_portable=True)
 
-JOBS_CHANGED: Kind[Empty] = Kind("jobs_changed")
-JOB_FINISHED: Kind[JobFinished] = Kind("job_finished")
-REMINDER: Kind[Reminder] = Kind("reminder")  # It rings.
+JOBS_CHANGED: EventKind[Empty] = EventKind("jobs_changed")
+JOB_FINISHED: EventKind[JobFinished] = EventKind("job_finished")
+REMINDER: EventKind[Reminder] = EventKind("reminder")  # It rings.

@@ -6,7 +6,7 @@ from drivers.events import BATTERY, GESTURE
 from system.events import BOOTED, TRIGGER, WIFI
 
 if TYPE_CHECKING:
-    from drivers.events import Battery
+    from drivers.events import BatteryState
     from system.events import Events
 
 NAMES = (
@@ -25,7 +25,7 @@ def follow(events: Events, fire: Callable[[str, str], None]) -> None:
         if is_on != was_on and (is_on or fall):
             fire(rise if is_on else fall, "")
 
-    def on_battery(battery: Battery) -> None:
+    def on_battery(battery: BatteryState) -> None:
         if battery["state"] != "unknown":
             note(battery["low"], "battery_low")
             note(battery["state"] != "discharging", "charger_connected", "charger_disconnected")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from system.events import Kind
+from system.events import EventKind
 
 if TYPE_CHECKING:
     from system.events import Text
@@ -14,5 +14,5 @@ if TYPE_CHECKING:
         moved: int
 
 
-STORAGE_LOW: Kind[StorageLow] = Kind("storage_low")
-STORAGE_FREED: Kind[StorageFreed] = Kind("storage_freed")
+STORAGE_LOW: EventKind[StorageLow] = EventKind("storage_low")
+STORAGE_FREED: EventKind[StorageFreed] = EventKind("storage_freed")

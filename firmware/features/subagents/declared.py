@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, TypedDict
 
-from system.events import Kind
+from system.events import EventKind
 
 if TYPE_CHECKING:
 
@@ -11,4 +11,4 @@ if TYPE_CHECKING:
         status: str
 
 
-SUBAGENT_FINISHED: Kind[SubagentFinished] = Kind("subagent_finished")
+SUBAGENT_FINISHED: EventKind[SubagentFinished] = EventKind("subagent_finished")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from agent.caller import DEVICE
 from agent.events import MESSAGE, PROGRESS, TEXT, TEXT_RESET, TURN_FINISHED
-from agent.run import Run
+from agent.run import TurnRun
 from agent.turn import Turn
 from firmware.features.subagents.declared import SUBAGENT_FINISHED
 from memory.conversations import SESSIONS_CHANGED
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from channels.dispatcher import Dispatcher
     from firmware.delivery import Delivery
     from memory.conversations import Conversations
-    from system.events import Kind
     from system.shapes import JsonOut
 
 MAX_DEPTH = 2
@@ -44,7 +43,7 @@ class Subagent:
         self.result = ""
         self.is_collected = False  # The model has read its result.
         self.ended = asyncio.Event()
-        self.run: Run
+        self.run: TurnRun
 
 
 class Subagents:
@@ -86,7 +85,7 @@ class Subagents:
         child = Subagent(self._last_id, label, parent, is_background)
         turn = _turn_for(child, task)
         turn.state["subagent_depth"] = depth
-        child.run = Run(turn, self._loop.run(turn, MAX_STEPS), MAX_TIME_S + 1, lambda run: None)
+        child.run = TurnRun(turn, self._loop.run(turn, MAX_STEPS), MAX_TIME_S + 1, lambda run: None)
         ended = [other for other in self._all if other.ended.is_set()]
         self._all = ended[-MAX_REMEMBERED:] + self.running() + [child]
         asyncio.create_task(self._see_through(child, timeout_s))
@@ -153,7 +152,7 @@ def _turn_for(child: Subagent, task: str) -> Turn:
         if kind in (APPROVAL_REQUESTED, APPROVAL_RESOLVED) and not child.is_background:
             parent.is_waiting_for_user = kind == APPROVAL_REQUESTED
         if kind not in _PRIVATE_EVENTS:
-            parent.events.emit(cast("Kind[JsonOut]", kind), payload)
+            parent.events.emit(cast("EventKind[JsonOut]", kind), payload)
 
     def log_milestone(progress: Progress) -> None:
         if "milestone" in progress and not parent.outcome:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, TypedDict
 
-from system.events import Kind
+from system.events import EventKind
 from system.setting import Setting, address, choice, text
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
         problem: str  # Why it ended early.
 
 
-SPEAKING: Kind[Speaking] = Kind("speaking")
+SPEAKING: EventKind[Speaking] = EventKind("speaking")
 
 STT_BASE_URL = Setting("stt_base_url", "", address, is_private=True)
 STT_MODEL = Setting("stt_model", "", text(200), is_private=True)

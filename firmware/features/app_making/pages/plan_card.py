@@ -9,7 +9,7 @@ from firmware.features.app_making.plans import MAX_ANSWER_CHARS, Plans
 from system.errors import Failure
 from ui import icons, theme, widgets
 from ui.chat.approval import ARM_AFTER_MS
-from ui.field import Field
+from ui.field import TextField
 
 if TYPE_CHECKING:
     from firmware.features.app_making.plans import Plan
@@ -139,6 +139,6 @@ def _write_answer(page: Page, question: str, text: str, choose: Callable[[str], 
 
     body = page.layout("Your own answer")
     widgets.paragraph(body, question, "bold", pad_all=8)
-    field = Field(page, body, "Answer", text=text, max_chars=MAX_ANSWER_CHARS, on_enter=save)
+    field = TextField(page, body, "Answer", text=text, max_chars=MAX_ANSWER_CHARS, on_enter=save)
     widgets.button(page.footer(), "Save", save)
     page.focus(field)

@@ -6,7 +6,7 @@ from firmware.features.mcp_client.servers import Servers
 from system.errors import Failure
 from system.events import SETTINGS_CHANGED
 from ui import icons, theme, widgets, wording
-from ui.field import Field
+from ui.field import TextField
 
 if TYPE_CHECKING:
     from firmware.features.mcp_client.servers import ServerFacts
@@ -43,9 +43,9 @@ def build(page: Page, parts: Parts) -> None:
 def _form(page: Page, servers: Servers) -> None:
     body = page.layout("New server")
 
-    def field(caption: str, placeholder: str, max_chars: int, is_secret: bool = False) -> Field:
+    def field(caption: str, placeholder: str, max_chars: int, is_secret: bool = False) -> TextField:
         widgets.caption(body, caption)
-        return Field(page, body, placeholder, max_chars=max_chars, is_secret=is_secret)
+        return TextField(page, body, placeholder, max_chars=max_chars, is_secret=is_secret)
 
     fields = (
         field("Name", "home", max_chars=16),

@@ -8,7 +8,7 @@ from firmware.features.schedule.job import ALARM
 from firmware.features.schedule.pages import status
 from firmware.features.schedule.pages.saving import attempt, switch
 from ui import icons, pickers, theme, widgets
-from ui.field import Field
+from ui.field import TextField
 
 if TYPE_CHECKING:
     import lvgl as lv
@@ -45,7 +45,7 @@ def edit(page: Page, jobs: Jobs, job: Job | None) -> None:
     widgets.caption(body, "Repeat")
     week = widgets.column(body, pad_gap=8)
     widgets.caption(body, "Label")
-    label = Field(page, body, _UNNAMED, text=job.name if job else "", max_chars=40)
+    label = TextField(page, body, _UNNAMED, text=job.name if job else "", max_chars=40)
 
     def add_day(row: lv.obj, day: int, name: str) -> None:
         def toggle() -> None:

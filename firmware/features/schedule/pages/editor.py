@@ -7,7 +7,7 @@ from firmware.features.schedule.job import ALARM, TIMER
 from firmware.features.schedule.pages import alarms
 from firmware.features.schedule.pages.saving import attempt
 from ui import pickers, theme, widgets
-from ui.field import Field
+from ui.field import TextField
 
 if TYPE_CHECKING:
     import lvgl as lv
@@ -30,7 +30,7 @@ def edit(page: Page, jobs: Jobs, job: Job) -> None:
     if "prompt" in job.task:
         widgets.caption(body, "Reminder" if job.task["do"] == "remind" else "Task for the agent")
         words = job.task["prompt"]
-        prompt = Field(page, body, text=words, max_chars=MAX_PROMPT_CHARS, is_multiline=True)
+        prompt = TextField(page, body, text=words, max_chars=MAX_PROMPT_CHARS, is_multiline=True)
 
     def save() -> None:
         task, when = job.task.copy(), read_trigger()
@@ -65,7 +65,7 @@ def _trigger_input(page: Page, body: lv.obj, jobs: Jobs, job: Job) -> Callable[[
         name, due = "at", job.next_run
         text = jobs.clock.iso(due)[:16].replace("T", " ") if due else trigger["at"]
         widgets.caption(body, "When: YYYY-MM-DD HH:MM")
-    field = Field(page, body, text=text, max_chars=200)
+    field = TextField(page, body, text=text, max_chars=200)
     return lambda: {name: field.text}
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from system.net import NetError, parse_url
 from system.setting import SettingError
 from ui import icons, widgets
-from ui.field import Field
+from ui.field import TextField
 from ui.settings.store import save
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def _form(
     page: Page, settings: Settings, direction: Direction, preset: tuple[str, ...], services: Page
 ) -> None:
     body = page.layout(preset[0])
-    fields: dict[str, Field] = {}
+    fields: dict[str, TextField] = {}
 
     def submit() -> None:
         given = {name: field.text.strip() for name, field in fields.items()}
@@ -89,7 +89,7 @@ def _form(
 
     def add_field(name: str, title: str, hint: str, size: int, text: str = "") -> None:
         widgets.caption(body, title)
-        fields[name] = Field(
+        fields[name] = TextField(
             page,
             body,
             hint,

@@ -88,9 +88,7 @@ class Talk:
             self._task = page.spawn(lambda: self._dictate(dictation))
             self._draw()
         elif not self._has_interrupted:
-            self._hint(
-                NOT_SET_UP, lambda: page.push(speech.build, self._settings, TO_TEXT)
-            )
+            self._hint(NOT_SET_UP, lambda: page.push(speech.build, self._settings, TO_TEXT))
 
     def _follow_finger(self) -> None:
         if self._is_held:
