@@ -38,7 +38,7 @@ torture: sim .venv/installed-dev  ## Power cuts, faults, fuzzing and a soak, in 
 	TORTURE=1 $(BIN)/pytest -n $(JOBS) --dist worksteal tests/torture $(ARGS)
 
 sanitize: sim .venv/installed-dev  ## Run the bad apps with the app VMs under ASan and UBSan
-	$(BIN)/python -m tests.apps.sanitize -q -n $(JOBS) $(ARGS)
+	$(BIN)/python -m tests.apps.runtime.sanitize -q -n $(JOBS) $(ARGS)
 
 cross-guest: sim  ## Build the app VMs for RV32
 	$(MAKE) -s -j$$(nproc) -f drivers/appvm/guest/Makefile BUILD=build/guest-rv32 \
@@ -51,7 +51,7 @@ bench: sim .venv/installed-dev  ## Print each speed and size figure beside its t
 	@$(BIN)/pytest -q -o python_files='bench_*.py' -o python_functions='test_* bench_*' tests/bench $(ARGS)
 
 screenshots: sim .venv/installed-dev  ## Picture every screen in build/screenshots, and renew docs/images
-	$(BIN)/pytest -q tests/screen/screenshots*.py $(ARGS)
+	$(BIN)/pytest -q tests/ui/screenshots*.py $(ARGS)
 
 docs: sim .venv/installed-dev  ## Renew the pages that are generated from the code
 	$(BIN)/python -m tests.docs.references

@@ -2,12 +2,12 @@
 
 import time
 
+from tests.channels.services.feishu_server import Feishu
+from tests.channels.services.qq_server import Qq
+from tests.channels.services.telegram_server import Telegram
+from tests.channels.services.wechat_server import WeChat
 from tests.harness.lan import turn_on
 from tests.harness.model_server import say
-from tests.services.feishu_server import Feishu
-from tests.services.qq_server import Qq
-from tests.services.telegram_server import Telegram
-from tests.services.wechat_server import WeChat
 
 ROUNDS = 20
 

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from tabclaw.paths import TREE
 from tests.harness.model_server import say
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "memory-1"
+SAMPLE = TREE / "tests/formats" / "memory-1"
 
 
 def test_the_memory_and_skill_formats(device, model, memory):

@@ -1,10 +1,9 @@
 """What the first release stored opens whole."""
 
-from pathlib import Path
-
+from tabclaw.paths import TREE
 from tests.harness.model_server import say
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "core-1"
+SAMPLE = TREE / "tests/formats" / "core-1"
 
 
 def store(files):

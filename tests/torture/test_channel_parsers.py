@@ -7,7 +7,7 @@ from websockets.client import ClientProtocol
 from websockets.frames import Opcode
 from websockets.protocol import State
 
-from tests.services.feishu_server import Frame, frame
+from tests.channels.services.feishu_server import Frame, frame
 
 WEBSOCKET = (
     b"\x81\x02hi\x82\x7e\x01\x00" + bytes(256) + b"\x88\x02\x0f\xa9",

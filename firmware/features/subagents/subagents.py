@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from channels.dispatcher import Dispatcher
     from firmware.delivery import Delivery
     from memory.conversations import Conversations
+    from system.events import EventKind
     from system.shapes import JsonOut
 
 MAX_DEPTH = 2

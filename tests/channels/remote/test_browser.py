@@ -1,0 +1,260 @@
+"""The Web UI and the set-up page, in headless Chromium at a phone's size."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.channels.remote.post_office import TOKEN
+from tests.harness.lan import channel
+from tests.harness.model_server import call, say
+
+MARKUP = "<script>document.title='hit'</script><img src=x onerror=alert(1)> **bold** [a](//b)"
+APP = b"# title: Dice\nimport claw\nclaw.ui.label('Rolled a six')\nclaw.run()\n"
+SKILL = b"---\nname: brew\ndescription: <b>Tea</b>\n---\nBoil the water."
+
+
+@pytest.fixture
+def page(phone, lan, device):
+    phone.goto(f"{lan.url}/#{device.request('pairing', op='code')['code']}")
+    expect(phone.get_by_text("What can I do for you?")).to_be_visible()
+    return phone
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def send(page, text):
+    page.get_by_label("Message").fill(text)
+    press(page, "Send")
+
+
+def code_on(screen):
+    screen.wait_for_text("Works once")
+    return next(text for text in screen.texts() if text.isdigit() and len(text) == 6)
+
+
+def open_setup(screen):
+    screen.open("Settings")
+    screen.scroll_to("Configure from computer")
+    screen.tap("Configure from computer")
+    code = code_on(screen)
+    return next(text for text in screen.texts() if text.startswith("http://")), code
+
+
+def test_pairing_streamed_chat_approvals_and_conversations(phone, lan, device, screen, model):
+    device.tool("notes", action="append", name="shopping", text="eggs")
+    model.script(say("Here it is: " + MARKUP).held(after=2))
+    screen.open("Settings")
+    screen.scroll_to("Channels")
+    for target in ("Channels", "Pair", "Me"):
+        screen.tap(target)
+    phone.goto(lan.url)
+    phone.get_by_label("Code").fill(code_on(screen))
+    press(phone, "Pair")
+    screen.wait_for_text("Chrome on Linux")
+
+    send(phone, MARKUP)
+    expect(phone.locator(".assistant")).to_contain_text("Here it is")
+    model.release()
+    expect(phone.get_by_role("log").locator("p")).to_have_text([MARKUP, "Here it is: " + MARKUP])
+    expect(phone.get_by_role("heading")).to_contain_text("<script>")
+    assert phone.locator("#view script, #view img[src=x], #view a, #view strong").count() == 0
+
+    model.script(call("notes", action="delete", name="shopping"), say("Gone"), say("Slow").held())
+    send(phone, "Delete the list")
+    press(phone, "Allow once")
+    expect(phone.get_by_role("log")).to_contain_text("Gone")
+    assert "shopping" not in str(device.tool("notes", action="list"))
+    send(phone, "Take your time")
+    model.wait_until_held()
+    phone.reload()
+    press(phone, "Stop")
+    expect(phone.get_by_role("log")).to_contain_text("Stopped.")
+
+    send(phone, "x" * 40_000)
+    expect(phone.get_by_role("alert")).to_contain_text("at most 32768 bytes")
+    expect(phone.get_by_label("Message")).to_have_value("x" * 40_000)
+
+    press(phone, "Conversations")
+    phone.get_by_role("button", name="Delete <script>").click()
+    press(phone, "Delete")
+    expect(phone.locator(".item")).to_have_count(1)
+
+    phone.get_by_role("link", name="Tools").click()
+    press(phone, "Unpair this browser")
+    press(phone, "Unpair")
+    expect(phone.get_by_label("Code")).to_be_visible()
+    assert len(device.request("pairing")["paired"]) == 1
+
+
+def test_a_slow_answer_disturbs_neither_a_dialog_nor_the_next_page(page, lan):
+    held = []
+    page.route("**/api/apps/dice/*", lambda route: held.append(route))
+
+    def answer(action):
+        with page.expect_request_finished(lambda request: request.url.endswith(action)):
+            held.pop().continue_()
+
+    lan.ok("PUT", "/api/files/content?path=/flash/apps/dice.py", APP)
+    page.get_by_role("link", name="Apps").click()
+    press(page, "Run Dice")
+    press(page, "Delete Dice")
+    answer("/run")
+    expect(page.get_by_text("Running on the device")).to_be_visible()
+    press(page, "Cancel")
+
+    press(page, "Stop Dice")
+    page.get_by_role("link", name="Chat").click()
+    page.get_by_label("Message").fill("Half a thought")
+    answer("/stop")
+    expect(page.get_by_label("Message")).to_have_value("Half a thought")
+
+
+def test_files_apps_skills_schedules_and_tool_groups(page, lan, device, screen, model):
+    lan.ok("PUT", "/api/files/content?path=/flash/skills/brew/SKILL.md", SKILL)
+    page.get_by_role("link", name="Files").click()
+    page.get_by_text("/flash", exact=True).click()
+    press(page, "apps")
+    expect(page.get_by_text("Nothing here")).to_be_visible()
+    upload = {"name": "dice.py", "mimeType": "text/x-python", "buffer": APP}
+    page.locator("input[type=file]").set_input_files(upload)
+    with page.expect_download() as download:
+        press(page, "Download dice.py")
+    assert download.value.path().read_bytes() == APP
+    page.get_by_text("dice.py", exact=False).first.click()
+    page.get_by_label("Contents").fill(APP.decode().replace("six", "five"))
+    press(page, "Save")
+    expect(page.get_by_role("heading", name="apps")).to_be_visible()
+
+    page.get_by_role("link", name="Apps").click()
+    press(page, "Run Dice")
+    screen.wait_for_text("Rolled a five")
+    press(page, "Stop Dice")
+    press(page, "Delete Dice")
+    press(page, "Delete")
+    expect(page.get_by_text("No apps yet")).to_be_visible()
+
+    page.get_by_role("link", name="Skills").click()
+    page.get_by_text("<b>Tea</b>").click()
+    expect(page.get_by_text("Boil the water.")).to_be_visible()
+    press(page, "Back")
+    press(page, "Delete brew")
+    press(page, "Delete")
+    expect(page.get_by_text("<b>Tea</b>")).to_have_count(0)
+
+    device.tool("schedule", action="add", kind="interval", interval_sec=3600, prompt="Stretch")
+    model.script(say("Time to stretch"))
+    page.get_by_role("link", name="Schedules").click()
+    expect(page.get_by_text("Every hour")).to_be_visible()
+    press(page, "Run Stretch now")
+    model.wait_for_requests(1)
+    page.get_by_role("switch").click()
+    expect(page.locator(".stack")).to_contain_text("Off")
+    press(page, "Delete Stretch")
+    press(page, "Delete")
+    expect(page.get_by_text("Nothing is scheduled")).to_be_visible()
+
+    page.get_by_role("link", name="Tools").click()
+    with page.expect_response("**/api/groups/settings"):
+        page.get_by_role("switch", name="settings").uncheck()
+    device.power_cycle()
+    model.script(call("settings", action="get"), say("It is off"))
+    device.ask("How bright is it?")
+    assert "screen brightness" not in str(model.requests[-1]["tools"])
+    assert model.requests[-1]["messages"][-1]["content"].startswith("switched_off")
+
+
+def test_settings_from_a_computer_wait_for_a_tap(phone, device, screen, model, office):
+    model.api_key = "sk-new-9876543210"
+    url, code = open_setup(screen)
+    assert screen.findings() == []
+    received = []
+    phone.on("response", lambda response: received.append(response))
+    phone.goto(url)
+    phone.get_by_label("Code").fill(f"{(int(code) + 1) % 10**6:06}")
+    press(phone, "Continue")
+    expect(phone.get_by_role("alert")).to_contain_text("not the code")
+    phone.get_by_label("Code").fill(code)
+    press(phone, "Continue")
+    phone.get_by_label("API key").first.fill(model.api_key)
+    phone.get_by_label("Post 1").get_by_label("Bot token").fill(TOKEN)
+    phone.get_by_label("Post 1").get_by_label("Server").fill(office.origin)
+    for label, value in (("Address", model.url), ("Model", "kokoro"), ("Voice", "af_heart")):
+        phone.get_by_label("Text to speech").get_by_label(label).fill(value)
+    phone.get_by_label("Time zone").fill("Mars/Olympus")
+    press(phone, "Send to the device")
+    expect(phone.get_by_role("alert")).to_contain_text("IANA")
+    phone.get_by_label("Time zone").fill("asia/shanghai")
+    press(phone, "Send to the device")
+
+    screen.wait_for_text("API key: new")
+    summary = "\n".join(screen.texts(all=True))
+    assert all(part in summary for part in ("Asia/Shanghai", office.origin, "Voice: af_heart"))
+    assert channel(device, "post1")["state"] == "off"
+    assert device.request("settings")["values"]["timezone"] == "UTC"
+    screen.tap("Save")
+    expect(phone.get_by_role("heading")).to_have_text("Saved")
+    assert device.request("speech_config")["tts"]["voice"] == "af_heart"
+    office.wait_until_read()
+    model.script(say("The new key works"))
+    assert device.ask("Hello")["last_reply"] == "The new key works"
+    seen = "".join(each.text() for each in received if "/setup/" in each.url) + str(device.log)
+    assert all(secret not in seen for secret in (model.api_key, "sk-test-0123456789", TOKEN))
+    screen.tap("Done")
+    device.wait_for(lambda: device.request("channels")["lan"] is None)
+
+
+def test_the_set_up_page_locks_and_forgets(device, screen, lan):
+    def unlock(code):
+        return lan.request("POST", "/setup/unlock", {"code": code})
+
+    def propose(changes):
+        return lan.request("POST", "/setup/proposal", changes)
+
+    _, code = open_setup(screen)
+    for _ in range(5):
+        unlock(f"{(int(code) + 1) % 10**6:06}")
+    assert unlock(code).json["err"] == "locked"
+    screen.tap("Start again")
+    code = code_on(screen)
+    moved = {"model": {"llm_base_url": "http://127.0.0.1:1/v1"}}
+    assert propose(moved).status == 401
+    lan.token = unlock(code).json["token"]
+    assert unlock(code).json["err"] == "used"
+    assert propose({"model": {"autonomy": "full"}}).status == 400
+    assert propose({"model": {"llm_api_key": "k" * 20_000}}).status == 413
+    assert propose(moved).status == 200
+    assert propose({"clock": {"timezone": "Europe/Paris"}}).json["err"] == "already_sent"
+    screen.wait_for_text("API key: none")
+    screen.home()
+    device.wait_for(lambda: lan.request("GET", "/setup/state").status == 404)
+    assert device.request("llm_config_get")["has_key"]
+
+
+def test_the_set_up_page_closes_when_its_time_is_up(micropython):
+    async def script():
+        import asyncio
+
+        from channels import code
+        from firmware.features.computer_setup.session import SetupSession
+
+        class Lan:
+            async def serve(*sites):
+                await asyncio.Event().wait()
+
+        code.LIFETIME_S = 0
+        session = SetupSession(Lan, None)
+        session.proposal = "pending secrets"
+        try:
+            await asyncio.create_task(session.run())
+        except asyncio.CancelledError:
+            return session.state, session.proposal
+
+    assert micropython(script) == ["expired", None]
+
+
+def test_only_the_tabs_that_features_have_added_are_shown(page, lan):
+    assert lan.ok("GET", "/api/tabs") == {"tabs": ["schedules", "skills"]}
+    page.route("**/api/tabs", lambda route: route.fulfill(json={"tabs": ["skills"]}))
+    page.reload()
+    expect(page.locator("nav a")).to_have_text(["Chat", "Files", "Apps", "Skills", "Tools"])

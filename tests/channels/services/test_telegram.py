@@ -1,0 +1,134 @@
+import itertools
+
+import pytest
+
+from tests.channels.services.telegram_server import TOKEN, Telegram, refusal
+from tests.drivers.test_vision import photos_in
+from tests.harness.lan import channel
+from tests.harness.model_server import call, say
+
+JPEG = b"\xff\xd8\xff" + bytes(range(256)) * 400
+
+
+@pytest.fixture
+def telegram(connect):
+    return connect(Telegram)
+
+
+def sizes(telegram, data=JPEG):
+    return [
+        telegram.file(data if side == 1280 else b"", width=side * 3 // 4, height=side)
+        for side in (90, 1280, 2560)
+    ]
+
+
+def keyboard(telegram):
+    telegram.wait_for(lambda: telegram.keyboards)
+    return next(iter(telegram.keyboards.items()))
+
+
+def test_it_is_set_up_in_settings(device, stack, screen):
+    telegram = stack.enter_context(Telegram())
+    values = telegram.values | {"token": "123456:mistyped"}
+    device.request("channel_config", name="telegram", values=values)
+    screen.open("Settings")
+    for target in ("Channels", "Telegram"):
+        screen.scroll_to(target)
+        screen.tap(target)
+    screen.wait_for_text("does not know that bot token")
+    screen.tap("Saved. Type to replace it")
+    screen.keys(TOKEN)
+    screen.tap("Save")
+    screen.wait_for_text("Write to @claw_bot")
+    assert channel(device, "telegram")["state"] == "online" and not screen.shows(TOKEN)
+
+
+def test_only_the_owner_s_button_answers_and_only_once(screen, model, telegram, pair):
+    pair(telegram, "bo", "guest")
+    model.script(call("camera_capture"), say("A house."))
+    telegram.write("ana", "What do you see?")
+    buttons = keyboard(telegram)
+    for user in ("eve", "bo", "ana", "ana"):
+        telegram.press(user, "Allow once", buttons)
+    telegram.wait_for(lambda: telegram.photos and len(telegram.toasts) == 3)
+    assert telegram.toasts == [
+        "Only the owner can answer.",
+        "Allowed once.",
+        "That request no longer waits.",
+    ]
+    assert telegram.photos == [("ana", *photos_in(model.requests[-1]))]
+    assert not telegram.keyboards
+
+    model.script(call("camera_capture"), say("As you wish."))
+    telegram.write("ana", "Again")
+    telegram.press("ana", "Deny", keyboard(telegram))
+    telegram.wait_for_text("ana", "As you wish.")
+    assert model.requests[-1]["messages"][-1]["content"].startswith("denied")
+
+    model.script(call("camera_capture"), say("A house."))
+    telegram.write("bo", "What do you see?")
+    screen.tap("Your approval is needed")
+    screen.tap("Allow once")
+    telegram.write("bo", "And the photo?")
+    telegram.wait_for_text("bo", "And the photo?")
+    assert photos_in(model.requests[-2]) and len(telegram.photos) == 1
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+def test_the_model_sees_a_photo_for_one_turn(device, model, telegram, provider):
+    device.configure_model(model.url, provider=provider)
+    model.script(say("A cat."), say("You're welcome."))
+    telegram.write("eve", photo=sizes(telegram))
+    telegram.write("ana", photo=sizes(telegram), caption="What is this?")
+    telegram.write("ana", "Thanks")
+    telegram.wait_for_text("ana", "You're welcome.")
+    assert [photos_in(request) for request in model.requests] == [[JPEG], []]
+    assert b"What is this?\\n[A photo, saved as /sdcard/media/" in model.requests[1].raw
+    assert len(telegram.downloads) == 1 and not telegram.photos
+
+
+def test_what_cannot_be_read_is_explained(device, model, telegram):
+    def answer(**content):
+        count = len(telegram.sent["ana"])
+        telegram.write("ana", **content)
+        telegram.wait_for(lambda: len(telegram.sent["ana"]) > count)
+        return telegram.sent["ana"][-1]
+
+    telegram.add(edited_message={"text": "of a kind that was not asked for"})
+    telegram.write("ana", new_chat_title="Not a message to answer")
+    assert "only text, photos and voice" in answer(sticker=telegram.file(b""))
+    assert "not a JPEG" in answer(photo=sizes(telegram, b"<html>"))
+    assert "over 2 MB" in answer(document=telegram.file(JPEG * 21, mime_type="image/jpeg"))
+    assert "Settings" in answer(voice=telegram.file(b"OggS"))
+    device.hardware.card.set_in(False)
+    assert "There is no SD card" in answer(photo=sizes(telegram))
+    assert not model.requests and len(telegram.downloads) == 2
+
+
+def test_a_voice_message_is_transcribed(device, telegram, speech_server):
+    speech_server.configure(device)
+    for words in ("Buy milk", ""):
+        speech_server.hear(words)
+        telegram.write("ana", voice=telegram.file(b"OggS" + JPEG, mime_type="audio/ogg"))
+    telegram.wait_for_text("ana", "no words")
+    assert telegram.sent["ana"][0] == "Heard: Buy milk"
+    assert speech_server.uploads[0].data == b"OggS" + JPEG
+
+
+def test_a_rate_limit_is_waited_out(telegram):
+    telegram.send_failures.append(refusal(429, "Too Many Requests", retry_after=0))
+    telegram.write("ana", "Hello")
+    telegram.wait_for_text("ana", "Heard: Hello")
+
+
+def test_the_offset_outlasts_a_restart_but_not_a_quiet_week(device, telegram):
+    last = telegram.write("ana", "Hello")["update_id"]
+    telegram.wait_for_text("ana", "Hello")
+    device.power_off()
+    polls = len(telegram.offsets)
+    device.power_on()
+    telegram.wait_for(lambda: telegram.offsets[polls:] and telegram.offsets[-1] == 0)
+    assert telegram.offsets[-2] == last + 1
+    telegram.ids = itertools.count(5)
+    telegram.write("ana", "A week later")
+    telegram.wait_for_text("ana", "A week later")

@@ -1,0 +1,26 @@
+"""Pictures of the chat services' pages in Settings: `make screenshots`."""
+
+from tests.channels.services.telegram_server import Telegram
+from tests.channels.services.wechat_server import WeChat
+from tests.harness.lan import turn_on
+
+
+def test_services(screen, shots):
+    device = screen.device
+    with Telegram() as telegram, WeChat() as wechat:
+        wechat.login = None
+        turn_on(device, "telegram", **telegram.values)
+        turn_on(device, "maixcam", allowed="192.168.1.50")
+        device.request("channel_config", name="wechat", values=wechat.values)
+        screen.open("Settings")
+        screen.scroll_to("Channels")
+        screen.tap("Channels")
+        for title in ("Telegram", "Feishu", "WeChat", "QQ", "MQTT", "MaixCAM"):
+            screen.scroll_to(title)
+            screen.tap(title)
+            screen.find("Turn on" if title in ("Feishu", "QQ", "MQTT") else "Turn off")
+            assert screen.findings() == []
+            shots.take(screen, title.lower())
+            screen.tap("back")
+    shots.publish("chat-services", "telegram", "wechat", "qq")
+    shots.publish("home-network", "mqtt", "maixcam")
