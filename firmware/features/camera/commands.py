@@ -23,4 +23,4 @@ def camera_commands(camera: Camera) -> list[Command]:
             return reply | {"ok": False, "err": error.code, "detail": error.message}
         return reply | {"ok": True} | found
 
-    return [Command("hw_camera_diag", CABLE, diagnose, is_slow=True)]
+    return [Command("hw_camera_diag", CABLE, diagnose, is_slow=True, is_passive=True)]

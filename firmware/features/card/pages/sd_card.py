@@ -62,8 +62,8 @@ def _format(page: "Page", card: "Card") -> None:
             "Erase the card now?", text, "Keep", "Erase", lambda: card_pages.work(page, card, erase)
         )
 
-    warning = "Formatting deletes every photo, recording and file on the card. "
-    warning += "Settings, conversations, notes and apps are not on it, and stay."
+    warning = "Formatting deletes every photo, recording and file on the card, and the old chats "
+    warning += "that were moved there. Settings, notes and apps are not on it, and stay."
     widgets.empty_state(body, icons.ALERT, "Erase all SD data?", warning)
     widgets.button(footer, "Cancel", page.close, "secondary", flex_grow=1)
     widgets.button(footer, "Continue", ask_again, "danger", flex_grow=1)
