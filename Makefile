@@ -8,7 +8,7 @@ BOARD ?= tab5
 # A test spends about half of its time waiting for the device.
 JOBS ?= $(shell expr 2 \* $$(nproc))
 
-.PHONY: run sim sanitize cross-guest firmware flash cross test test-quick test-model torture lint bench screenshots docs lock clean
+.PHONY: run sim sanitize cross-vms firmware flash cross test test-quick test-model torture lint bench screenshots docs lock clean
 
 run: sim  ## Start the simulator, with a model, and open its page
 	@$(BIN)/tabclaw sim $(ARGS)
@@ -40,12 +40,12 @@ torture: sim .venv/installed-dev  ## Power cuts, faults, fuzzing and a soak, in 
 sanitize: sim .venv/installed-dev  ## Run the bad apps with the app VMs under ASan and UBSan
 	$(BIN)/python -m tests.apps.runtime.sanitize -q -n $(JOBS) $(ARGS)
 
-cross-guest: sim  ## Build the app VMs for RV32
-	$(MAKE) -s -j$$(nproc) -f drivers/appvm/guest/Makefile BUILD=build/guest-rv32 \
+cross-vms: sim  ## Build the app VMs for RV32
+	$(MAKE) -s -j$$(nproc) -f drivers/appvm/interpreter/Makefile BUILD=build/vms-rv32 \
 		MPY_DIR=$$($(BIN)/python -c 'from tabclaw.sim import sources; print(sources.micropython())') \
 		CROSS_COMPILE=riscv64-unknown-elf- \
 		TARGET_FLAGS='--specs=picolibc.specs -march=rv32imafc -mabi=ilp32f' > /dev/null
-	@riscv64-unknown-elf-size build/guest-rv32/guests.o
+	@riscv64-unknown-elf-size build/vms-rv32/vms.o
 
 bench: sim .venv/installed-dev  ## Print each speed and size figure beside its target
 	@$(BIN)/pytest -q -o python_files='bench_*.py' -o python_functions='test_* bench_*' tests/bench $(ARGS)

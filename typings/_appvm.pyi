@@ -1,4 +1,4 @@
-"""The slots that guest VMs run in (drivers/appvm/binding.c)."""
+"""The slots that app VMs run in (drivers/appvm/binding.c)."""
 
 MAILBOX_BYTES: int
 

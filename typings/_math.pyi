@@ -1,1 +1,1 @@
-"""drivers/appvm/guest/modules/_math.py, by the name that it has in a guest."""
+"""drivers/appvm/interpreter/modules/_math.py, by the name that it has in an app VM."""

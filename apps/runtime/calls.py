@@ -1,4 +1,4 @@
-"""The firmware's end of `claw` calls. drivers/appvm/guest/modules/claw.py gives their format."""
+"""The firmware's end of `claw` calls. The app VM's module claw.py gives their format."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-// The module _appvm. Each slot is a stream of its guest's messages, which asyncio can wait on.
+// The module _appvm. Each slot is a stream of its VM's messages, which asyncio can wait on.
 #include <string.h>
 
 #include "py/mperrno.h"

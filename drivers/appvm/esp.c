@@ -1,4 +1,4 @@
-// Guests as FreeRTOS tasks, on the core that the firmware does not use.
+// App VMs as FreeRTOS tasks, on the core that the firmware does not use.
 #include <errno.h>
 
 #include "esp_heap_caps.h"

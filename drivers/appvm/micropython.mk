@@ -2,8 +2,8 @@ APPVM := $(USERMOD_DIR)
 
 SRC_USERMOD_C += $(APPVM)/binding.c
 SRC_USERMOD_LIB_C += $(APPVM)/sim.c $(APPVM)/core/slot.c
-PY_O += $(BUILD)/guest/guests.o
+PY_O += $(BUILD)/vms/vms.o
 
-$(BUILD)/guest/guests.o: $(APPVM)/core/link.h $(wildcard $(APPVM)/guest/*.[ch] $(APPVM)/guest/Makefile $(APPVM)/guest/modules/*.py)
-	$(Q)$(MAKE) -f $(APPVM)/guest/Makefile MPY_DIR=$(TOP) BUILD=$(@D) TARGET_FLAGS="$(TARGET_FLAGS)"
+$(BUILD)/vms/vms.o: $(APPVM)/core/link.h $(wildcard $(APPVM)/interpreter/*.[ch] $(APPVM)/interpreter/Makefile $(APPVM)/interpreter/modules/*.py)
+	$(Q)$(MAKE) -f $(APPVM)/interpreter/Makefile MPY_DIR=$(TOP) BUILD=$(@D) TARGET_FLAGS="$(TARGET_FLAGS)"
 	$(Q)touch $@

@@ -1,4 +1,4 @@
-// Guests as pthreads. A kill is a signal whose handler jumps back to the thread's first frame.
+// App VMs as pthreads. A kill is a signal whose handler jumps back to the thread's first frame.
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <semaphore.h>
@@ -57,7 +57,7 @@ int appvm_thread_start(int slot, void (*body)(void *), void *argument) {
     thread_t *thread = &threads[slot];
     thread->body = body;
     thread->argument = argument;
-    // Made anew, as the last guest may have died half way through a post or a wait.
+    // Made anew, as the last VM may have died half way through a post or a wait.
     sem_init(&thread->paused, 0, 0);
     sem_init(&thread->resumed, 0, 0);
     sigaction(KILL_SIGNAL, &(struct sigaction) { .sa_handler = leave }, NULL);

@@ -41,11 +41,11 @@ def font_bytes(font, scratch):
 
 
 def test_the_image_against_its_slot(built, tmp_path, figure):
-    subprocess.run(["make", "-s", "cross-guest"], cwd=TREE, check=True)
+    subprocess.run(["make", "-s", "cross-vms"], cwd=TREE, check=True)
     sizes = {
         "frozen modules, counted": frozen_bytes(built.interpreter.parent, tmp_path),
         "fonts, counted": sum(font_bytes(font, tmp_path) for font in built.fonts.glob("*.bin")),
-        "app VMs, counted": flash_bytes(TREE / "build/guest-rv32/guests.o"),
+        "app VMs, counted": flash_bytes(TREE / "build/vms-rv32/vms.o"),
         "MicroPython, LVGL and C drivers, counted once": MAIN_CODE_BYTES,
         "ESP-IDF and its components, ESTIMATED": ESTIMATED_BYTES,
     }

@@ -8,8 +8,8 @@ from tests.harness.at import terminal
 from tests.harness.device import TIMEOUT_S
 from tests.harness.lan import Lan
 
-GUEST_BATCH_BYTES = 40_000
-GUEST = """
+APP_BATCH_BYTES = 40_000
+FUZZER = """
     import _host, json
     ui.label("a", name="a")
     ui.canvas(90, 90, name="c")
@@ -27,7 +27,7 @@ SHAPES = [
     ["arc", 40, 40, 30, 0, 270, 255, 6],
     ["text", 5, 5, "Hi", 255, "small", "left"],
 ]
-GUEST_CALLS = [
+CLAW_CALLS = [
     ["ui", "label", ["Hi"], {"role": "title", "x": 1, "y": 2, "w": "fill", "color": 255}, []],
     ["ui", "button", ["Go"], {"on_tap": None, "parent": "r", "kind": "danger"}, [["on_tap", 1]]],
     ["ui", "slider", [5, 0, 10, None], {"grow": 1, "radius": 4, "name": "n"}, [[3, 2]]],
@@ -60,12 +60,12 @@ def batches(messages, max_bytes):
     yield batch
 
 
-def test_a_guests_calls(device, mutations, misshapes):
-    """The guest writes to its mailbox itself, so `claw` tidies nothing."""
-    messages = [json.dumps(call).encode() for call in misshapes(*GUEST_CALLS)]
-    messages += mutations(*messages[: len(GUEST_CALLS)], cost=2)
-    for batch in batches(messages, GUEST_BATCH_BYTES):
-        push(device, "fuzz", app(GUEST.format(batch)))
+def test_an_apps_calls(device, mutations, misshapes):
+    """The VM writes to its mailbox itself, so `claw` tidies nothing."""
+    messages = [json.dumps(call).encode() for call in misshapes(*CLAW_CALLS)]
+    messages += mutations(*messages[: len(CLAW_CALLS)], cost=2)
+    for batch in batches(messages, APP_BATCH_BYTES):
+        push(device, "fuzz", app(FUZZER.format(batch)))
         device.request("app_run", name="fuzz")
         device.wait_for(lambda: device.request("app_logs")["state"] != "starting")
         assert (logs := device.request("app_logs"))["state"] == "ready", logs["crash"]

@@ -1,4 +1,4 @@
-// All that a guest VM knows of the world outside it.
+// All that an app VM knows of the world outside it.
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +10,7 @@
 #define APPVM_STACK_BYTES (32 * 1024 * sizeof(void *))
 #define APPVM_NAME_BYTES 48
 
-// The first byte of each message from a guest. Nothing answers the last two.
+// The first byte of each message from an app VM. Nothing answers the last two.
 enum {
     APPVM_CALL = 'c',
     APPVM_PRINT = 'p',
@@ -34,6 +34,6 @@ typedef struct appvm_link {
     uint32_t (*ticks_ms)(void);
 } appvm_link_t;
 
-// Two copies of one interpreter, made by guest/Makefile. Neither ever returns.
-void appvm_guest_0(appvm_link_t *link);
-void appvm_guest_1(appvm_link_t *link);
+// Two copies of one interpreter, made by interpreter/Makefile. Neither ever returns.
+void appvm_main_0(appvm_link_t *link);
+void appvm_main_1(appvm_link_t *link);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    appvm_link_t link; // First, so that a guest's link leads back to its slot.
+    appvm_link_t link; // First, so that an app VM's link leads back to its slot.
     int index;
     bool is_running;
     atomic_size_t message_bytes; // Not 0 while the mailbox is the firmware's.
@@ -12,7 +12,7 @@ typedef struct {
 } slot_t;
 
 static slot_t slots[APPVM_SLOTS];
-static void (*const guests[APPVM_SLOTS])(appvm_link_t *) = { appvm_guest_0, appvm_guest_1 };
+static void (*const entries[APPVM_SLOTS])(appvm_link_t *) = { appvm_main_0, appvm_main_1 };
 
 static size_t exchange(appvm_link_t *link, size_t message_bytes) {
     slot_t *slot = (slot_t *)link;
@@ -21,9 +21,9 @@ static size_t exchange(appvm_link_t *link, size_t message_bytes) {
     return slot->reply_bytes;
 }
 
-static void run_guest(void *argument) {
+static void run_vm(void *argument) {
     slot_t *slot = argument;
-    guests[slot->index](&slot->link);
+    entries[slot->index](&slot->link);
 }
 
 // An arena is taken at first use and kept, so that a later start cannot fail for lack of one.
@@ -51,7 +51,7 @@ int appvm_slot_start(int index, const appvm_job_t *job, const char *source) {
     slot->link.exchange = exchange;
     slot->link.ticks_ms = appvm_thread_ticks_ms;
     memcpy(slot->link.mailbox, source, job->source_bytes);
-    int status = appvm_thread_start(index, run_guest, slot);
+    int status = appvm_thread_start(index, run_vm, slot);
     slot->is_running = status == 0;
     return status;
 }

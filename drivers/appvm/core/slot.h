@@ -1,4 +1,4 @@
-// A place for one guest VM: its thread, its arena and its mailbox. Only the firmware calls these.
+// A place for one app VM: its thread, its arena and its mailbox. Only the firmware calls these.
 #pragma once
 
 #include "link.h"

@@ -142,7 +142,7 @@ def test_a_malformed_message_is_refused(apps, survived):
     assert set(printed) <= {"ValueError", "TypeError", "AttributeError"}
 
 
-def test_a_guest_has_nothing_that_reaches_outside(apps):
+def test_an_app_vm_has_nothing_that_reaches_outside(apps):
     outside = "machine os vfs socket network ssl select _thread uctypes ffi micropython array "
     outside += "lvgl _appvm _sim firmware framebuf asyncio"
     assert apps.output(f"""
@@ -164,10 +164,10 @@ def test_a_guest_has_nothing_that_reaches_outside(apps):
     """) == ["(24930,) cbt 3", "[0, 1, 2] None"]
 
 
-def test_the_guest_links_to_nothing_that_could_hold_a_lock():
+def test_the_app_vm_links_to_nothing_that_could_hold_a_lock():
     """Or it could not be killed at any instruction."""
-    guests = build().interpreter.parent / "objects/guest/guests.o"
-    listing = subprocess.run(["nm", "--undefined-only", guests], capture_output=True, text=True)
+    vms = build().interpreter.parent / "objects/vms/vms.o"
+    listing = subprocess.run(["nm", "--undefined-only", vms], capture_output=True, text=True)
     needed = {line.split()[-1].strip("_") for line in listing.stdout.splitlines()}
     arithmetic = {name + "f" for name in [*dir(math), "nearbyint", "tgamma"]}
     strings = {"memcmp", "memcpy", "memmove", "memset", "strchr", "strcmp", "strlen", "strncmp"}

@@ -1,4 +1,4 @@
-"""Everyday Python gives a guest what it gives CPython."""
+"""Everyday Python gives an app VM what it gives CPython."""
 
 import contextlib
 import io

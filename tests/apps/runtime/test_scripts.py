@@ -9,7 +9,7 @@ from tests.harness.time_travel import jump_to
 FORMATS = TREE / "tests/formats"
 
 
-def test_two_guests_run_at_once_and_share_nothing(inside):
+def test_two_app_vms_run_at_once_and_share_nothing(inside):
     async def both(parts):
         from system.errors import Failure
 

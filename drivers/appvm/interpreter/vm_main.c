@@ -1,4 +1,4 @@
-// One run of a guest, from a blank interpreter to its last message.
+// One run of an app VM, from a blank interpreter to its last message.
 #include <string.h>
 
 #include "py/builtin.h"
@@ -8,7 +8,7 @@
 #include "py/runtime.h"
 #include "shared/runtime/gchelper.h"
 
-#include "guest.h"
+#include "vm.h"
 
 static mp_obj_t function_of(qstr module, qstr name) {
     return mp_load_attr(mp_import_name(module, mp_const_none, MP_OBJ_NEW_SMALL_INT(0)), name);
@@ -43,15 +43,15 @@ static MP_NOINLINE void run_interpreter(appvm_link_t *link) {
     nlr_buf_t handler;
     if (nlr_push(&handler) == 0) {
         run_job(&link->job, link->mailbox);
-        guest_host_end(MP_OBJ_NULL);
+        vm_host_end(MP_OBJ_NULL);
     }
     mp_obj_t exception = MP_OBJ_FROM_PTR(handler.ret_val);
-    guest_host_end(is_clean_exit(exception) ? MP_OBJ_NULL : exception);
+    vm_host_end(is_clean_exit(exception) ? MP_OBJ_NULL : exception);
 }
 
-void guest_main(appvm_link_t *link) {
-    memset(&mp_state_ctx, 0, sizeof(mp_state_ctx)); // The last guest may have died anywhere.
-    guest_host_connect(link);
+void vm_main(appvm_link_t *link) {
+    memset(&mp_state_ctx, 0, sizeof(mp_state_ctx)); // The last VM may have died anywhere.
+    vm_host_connect(link);
     mp_cstack_init_with_sp_here(APPVM_STACK_BYTES);
     run_interpreter(link);
 }
@@ -64,5 +64,5 @@ void gc_collect(void) {
 
 // Reached when describing a crash raises in turn, as an exception's own __str__ can.
 void nlr_jump_fail(void *exception) {
-    guest_host_end(MP_OBJ_FROM_PTR(exception));
+    vm_host_end(MP_OBJ_FROM_PTR(exception));
 }

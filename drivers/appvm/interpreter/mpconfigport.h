@@ -1,4 +1,4 @@
-// A guest computes, and does nothing else. Features are listed one by one over the core level,
+// An app VM computes, and does nothing else. Features are listed one by one over the core level,
 // so that a newer MicroPython cannot switch on a module that reaches outside.
 #pragma once
 
@@ -7,7 +7,7 @@
 
 #define MICROPY_CONFIG_ROM_LEVEL (MICROPY_CONFIG_ROM_LEVEL_CORE_FEATURES)
 #define MICROPY_HW_BOARD_NAME "tabclaw app"
-#define MICROPY_HW_MCU_NAME "guest"
+#define MICROPY_HW_MCU_NAME "appvm"
 
 #define MICROPY_ENABLE_GC (1)
 #define MICROPY_STACK_CHECK (1)

@@ -1,4 +1,4 @@
-"""Methods that apps use and MicroPython's types lack. guest_methods.c asks for them here."""
+"""Methods that apps use and MicroPython's types lack. vm_methods.c asks for them here."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

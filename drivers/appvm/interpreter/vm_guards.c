@@ -4,7 +4,7 @@
 #include "py/lexer.h"
 #include "py/runtime.h"
 
-#include "guest.h"
+#include "vm.h"
 
 size_t __real_mp_binary_get_size(char struct_type, char code, size_t *alignment);
 void __real_mp_seq_multiply(const void *items, size_t item_bytes, size_t count, size_t times, void *out);

@@ -1,4 +1,4 @@
-// The guest's end of the mailbox: calls from the module _host, printed text, and the last message.
+// The VM's end of the mailbox: calls from the module _host, printed text, and the last message.
 #include <string.h>
 
 #include "py/bc.h"
@@ -7,7 +7,7 @@
 #include "py/objfun.h"
 #include "py/runtime.h"
 
-#include "guest.h"
+#include "vm.h"
 
 #define LINE_BYTES 1024
 #define TICKS_MASK ((1 << 30) - 1)
@@ -19,7 +19,7 @@ static size_t line_bytes;
 static size_t report_bytes;
 static bool is_ending;
 
-void guest_host_connect(appvm_link_t *new_link) {
+void vm_host_connect(appvm_link_t *new_link) {
     link = new_link;
     line_bytes = 0;
     is_ending = false;
@@ -74,7 +74,7 @@ static void describe(mp_obj_t exception, bool with_message) {
     }
 }
 
-void guest_host_end(mp_obj_t exception) {
+void vm_host_end(mp_obj_t exception) {
     flush_line();
     bool is_first_try = !is_ending;
     is_ending = true;
@@ -126,5 +126,5 @@ static const mp_rom_map_elem_t globals_table[] = {
 };
 static MP_DEFINE_CONST_DICT(globals, globals_table);
 
-const mp_obj_module_t guest_host_module = { .base = { &mp_type_module }, .globals = (mp_obj_dict_t *)&globals };
-MP_REGISTER_MODULE(MP_QSTR__host, guest_host_module);
+const mp_obj_module_t vm_host_module = { .base = { &mp_type_module }, .globals = (mp_obj_dict_t *)&globals };
+MP_REGISTER_MODULE(MP_QSTR__host, vm_host_module);
