@@ -55,10 +55,6 @@ class Registry:
         for tool in group.tools:
             self.add_unlisted(group.name, tool)
 
-    def add_to_group(self, group: str, tool: Tool) -> None:
-        self._groups[group].tools.append(tool)
-        self.add_unlisted(group, tool)
-
     def add_unlisted(self, group: str, tool: Tool) -> None:
         """Adds a tool that can be called while its group is on, and is not offered to a model."""
         self._tools[tool.name] = tool

@@ -1,6 +1,6 @@
 """The widgets that take a value from the user."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import lvgl as lv
 
@@ -10,6 +10,9 @@ from apps.runtime.view.basic import make_scrollable
 from apps.runtime.view.widget import Widget
 from ui import theme, widgets
 from ui.field import TextField
+
+if TYPE_CHECKING:
+    from ui.page import Page
 
 MAX_SLIDER_VALUE = 1_000_000
 MAX_TYPED_CHARS = 1000
@@ -117,7 +120,7 @@ class TextArea(Widget):
     ) -> None:
         self.hold("text", MAX_TYPED_CHARS)
         self.field = TextField(
-            self.stage,
+            cast("Page", self.stage),  # It has all that a field with `on_enter` uses.
             holder,
             checks.text(placeholder, "placeholder", MAX_ITEM_BYTES),
             max_chars=MAX_TYPED_CHARS,
