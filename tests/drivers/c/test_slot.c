@@ -1,4 +1,4 @@
-// The test plays both sides on one thread: a guest's pause runs the firmware's turn.
+// The test plays both sides on one thread: an app VM's pause runs the firmware's turn.
 #include <errno.h>
 
 #include "appvm/core/slot.h"
@@ -49,11 +49,11 @@ uint32_t appvm_thread_ticks_ms(void) {
     return 0;
 }
 
-void appvm_guest_0(appvm_link_t *link) {
+void appvm_main_0(appvm_link_t *link) {
     fake.links[0] = link;
 }
 
-void appvm_guest_1(appvm_link_t *link) {
+void appvm_main_1(appvm_link_t *link) {
     fake.links[1] = link;
 }
 
@@ -101,7 +101,7 @@ TEST(the_two_sides_take_turns_with_the_mailbox) {
     CHECK_EQUAL(fake.resumes, 1);
 }
 
-TEST(a_message_never_exceeds_the_mailbox_and_dies_with_its_guest) {
+TEST(a_message_never_exceeds_the_mailbox_and_dies_with_its_vm) {
     start(0, "pass");
     fake.links[0]->exchange(fake.links[0], SIZE_MAX);
     CHECK_EQUAL(appvm_slot_peek(0, 0), APPVM_MAILBOX_BYTES);
