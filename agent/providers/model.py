@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Callable
 
 from agent.providers import errors
 from agent.providers.errors import ModelError
-from agent.providers.prompt import Prompt
 from agent.providers.service import ModelService, choice_in, not_configured
 from system import jsontext
 from system.net import HttpClient, NetError
 
 if TYPE_CHECKING:
     from agent.messages import ToolSpec
+    from agent.providers.prompt import Prompt
     from agent.providers.reply import Reply
     from system.settings import Settings
 
@@ -40,6 +40,8 @@ class Model:
 
     def prompt(self, system: str, tools: list[ToolSpec]) -> Prompt:
         """An empty conversation. It stays with today's service if the settings change."""
+        from agent.providers.prompt import Prompt
+
         service = self.service()
         if not service.model:
             raise not_configured("No model is chosen yet.")

@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from agent.providers import anthropic, openai
 from agent.providers.errors import ModelError
 from agent.providers.profiles import profile_for
 from system.net import NetError, Url, parse_url
 
 if TYPE_CHECKING:
+    from agent.providers.anthropic import Anthropic
+    from agent.providers.openai import OpenAi
+    from agent.providers.profiles import Profile
     from system.settings import Settings
 
 MAX_OUTPUT_TOKENS = 8192
@@ -48,8 +50,7 @@ class ModelService:
         self.origin = profile.name + "@" + base.authority
         if profile.is_gateway:
             self.origin += "/" + self.model
-        dialect = anthropic.Anthropic if profile.dialect == "anthropic" else openai.OpenAi
-        self.dialect = dialect(profile)
+        self.dialect = _dialect(profile)
         self.headers = self.dialect.headers(self.key)
         self.chat_url = self.url(self.dialect.ENDPOINT)
 
@@ -68,6 +69,17 @@ class ModelService:
             elif not path and self.profile.base_url:
                 path = parse_url(self.profile.base_url).path.rstrip("/")
         return Url(base.scheme, base.host, base.port, path + endpoint + mark + query)
+
+
+def _dialect(profile: Profile) -> Anthropic | OpenAi:
+    """Only the one in use is loaded."""
+    if profile.dialect == "anthropic":
+        from agent.providers.anthropic import Anthropic
+
+        return Anthropic(profile)
+    from agent.providers.openai import OpenAi
+
+    return OpenAi(profile)
 
 
 def not_configured(problem: str) -> ModelError:

@@ -1,30 +1,47 @@
 """English words that say nothing, and the stem that a word's forms share."""
 
-STOP_WORDS = set(
-    """a about above after again against all also am an and any are as at be because been before
-    being below between both but by can could d did didn do does doesn doing don done down during
-    each else ever few for from further had hadn has hasn have haven having he hello her here hers
-    herself hey hi him himself his how i if in into is isn it its itself just ll m may me might
-    more most much must my myself no nor not now of off oh ok okay on once only or other our ours
-    ourselves out over own please re s same shall she should shouldn so some such t than thank
-    thanks that the their theirs them themselves then there these they this those through to too
-    under until up us ve very was wasn we were weren what when where which while who whom whose
-    why will with would wouldn yeah yes you your yours yourself""".split()  # noqa: SIM905
-)
+# Each word is a literal, which stays in flash. Split from one text, they take 10 KB of heap.
+STOP_WORDS = {
+    "a", "about", "above", "after", "again", "against", "all", "also", "am", "an", "and", "any",
+    "are", "as", "at", "be", "because", "been", "before", "being", "below", "between", "both",
+    "but", "by", "can", "could", "d", "did", "didn", "do", "does", "doesn", "doing", "don", "done",
+    "down", "during", "each", "else", "ever", "few", "for", "from", "further", "had", "hadn",
+    "has", "hasn", "have", "haven", "having", "he", "hello", "her", "here", "hers", "herself",
+    "hey", "hi", "him", "himself", "his", "how", "i", "if", "in", "into", "is", "isn", "it", "its",
+    "itself", "just", "ll", "m", "may", "me", "might", "more", "most", "much", "must", "my",
+    "myself", "no", "nor", "not", "now", "of", "off", "oh", "ok", "okay", "on", "once", "only",
+    "or", "other", "our", "ours", "ourselves", "out", "over", "own", "please", "re", "s", "same",
+    "shall", "she", "should", "shouldn", "so", "some", "such", "t", "than", "thank", "thanks",
+    "that", "the", "their", "theirs", "them", "themselves", "then", "there", "these", "they",
+    "this", "those", "through", "to", "too", "under", "until", "up", "us", "ve", "very", "was",
+    "wasn", "we", "were", "weren", "what", "when", "where", "which", "while", "who", "whom",
+    "whose", "why", "will", "with", "would", "wouldn", "yeah", "yes", "you", "your", "yours",
+    "yourself",
+}  # fmt: skip
 
 # Each base form, then the forms that no rule of spelling leads back to it.
-_FORMS = """become became|begin began begun|break broke broken|bring brought|build built|buy bought
-|catch caught|child children|choose chose chosen|come came|draw drew drawn|drink drank drunk
-|drive drove driven|eat ate eaten|fall fell fallen|feed fed|feel felt|fight fought|find found
-|fly flew flown|foot feet|forget forgot forgotten|get got gotten|give gave given
-|go went gone goes going|grow grew grown|hear heard|hide hid hidden|hold held|keep kept
-|know knew known|lead led|leave left|lend lent|lose lost|make made|man men|mean meant|meet met
-|mouse mice|pay paid|person people|ride rode ridden|run ran|say said|see saw seen|seek sought
-|sell sold|send sent|shoot shot|show shown|sing sang sung|sit sat|sleep slept|speak spoke spoken
-|spend spent|stand stood|steal stole stolen|swim swam|take took taken|teach taught|tell told
-|think thought|throw threw thrown|tooth teeth|understand understood|wake woke|wear wore worn
-|win won|woman women|write wrote written"""
-_BASES = {form: forms.split()[0] for forms in _FORMS.split("|") for form in forms.split()}
+_FORMS = (
+    ("become", "became"), ("begin", "began", "begun"), ("break", "broke", "broken"),
+    ("bring", "brought"), ("build", "built"), ("buy", "bought"), ("catch", "caught"),
+    ("child", "children"), ("choose", "chose", "chosen"), ("come", "came"),
+    ("draw", "drew", "drawn"), ("drink", "drank", "drunk"), ("drive", "drove", "driven"),
+    ("eat", "ate", "eaten"), ("fall", "fell", "fallen"), ("feed", "fed"), ("feel", "felt"),
+    ("fight", "fought"), ("find", "found"), ("fly", "flew", "flown"), ("foot", "feet"),
+    ("forget", "forgot", "forgotten"), ("get", "got", "gotten"), ("give", "gave", "given"),
+    ("go", "went", "gone", "goes", "going"), ("grow", "grew", "grown"), ("hear", "heard"),
+    ("hide", "hid", "hidden"), ("hold", "held"), ("keep", "kept"), ("know", "knew", "known"),
+    ("lead", "led"), ("leave", "left"), ("lend", "lent"), ("lose", "lost"), ("make", "made"),
+    ("man", "men"), ("mean", "meant"), ("meet", "met"), ("mouse", "mice"), ("pay", "paid"),
+    ("person", "people"), ("ride", "rode", "ridden"), ("run", "ran"), ("say", "said"),
+    ("see", "saw", "seen"), ("seek", "sought"), ("sell", "sold"), ("send", "sent"),
+    ("shoot", "shot"), ("show", "shown"), ("sing", "sang", "sung"), ("sit", "sat"),
+    ("sleep", "slept"), ("speak", "spoke", "spoken"), ("spend", "spent"), ("stand", "stood"),
+    ("steal", "stole", "stolen"), ("swim", "swam"), ("take", "took", "taken"), ("teach", "taught"),
+    ("tell", "told"), ("think", "thought"), ("throw", "threw", "thrown"), ("tooth", "teeth"),
+    ("understand", "understood"), ("wake", "woke"), ("wear", "wore", "worn"), ("win", "won"),
+    ("woman", "women"), ("write", "wrote", "written"),
+)  # fmt: skip
+_BASES = {form: forms[0] for forms in _FORMS for form in forms}
 
 _ENDINGS = ("ation", "ment", "ness", "ship", "ful", "ity", "ion", "ive", "ous", "ist", "al", "er")
 _MIN_ROOT_LETTERS = 4

@@ -97,12 +97,12 @@ def test_mqtt_packets(fuzz):
 
 def test_feishu_frames(fuzz):
     def read(inputs):
-        from channels.services.feishu_frames import Frame, Joiner
+        from channels.services.feishu_frames import FeishuFrame, Joiner
         from system.net import NetError
 
         def outcome(data):
             try:
-                frame = Frame(data)
+                frame = FeishuFrame(data)
                 joiner.add(frame)
                 return frame.payload.hex(), frame.acknowledgement().hex()
             except NetError:

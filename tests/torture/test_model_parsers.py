@@ -23,7 +23,8 @@ ANTHROPIC = [
 
 def test_streamed_replies(fuzz):
     def parse(inputs):
-        from agent.providers import ModelError, anthropic, completion, openai, profiles
+        from agent.providers import anthropic, completion, openai, profiles
+        from agent.providers.errors import ModelError
         from agent.providers.reply import StreamError
         from system import jsontext
 

@@ -16,7 +16,6 @@ from ui.chat.progress import ProgressCell
 from ui.chat.slot import Slot
 from ui.chat.transcript import Transcript
 from ui.field import TextField
-from ui.settings import model
 
 if TYPE_CHECKING:
     from agent.events import TurnEvent, TurnStarted
@@ -47,7 +46,7 @@ class Chat:
         self.on_leave: list[Callable[[], object]] = []  # Before another conversation opens.
         self._page = page
         self._parts = parts
-        self._choose_model = page.opener(model.build, parts)
+        self._choose_model = page.opener(page.shell.build, "ui.settings.model")
         self._drafts = page.shell.app.memory
         self._shown_turn: Turn | None = None
         self._slots: list[Slot] = []

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from system import files, text
-from system.html_text import HtmlText
 from system.net import NetError, parse_url
 from tools_registry import schema
 from tools_registry.tool import SENSITIVE, Action, Group, Tool, ToolError
@@ -75,6 +74,8 @@ async def _fetch(http: HttpClient, url: Url, offset: int) -> JsonOut:
 
 async def _read_page(response: Response, offset: int) -> dict[str, object]:
     """Reads no further than the page asked for, and keeps nothing before it."""
+    from system.html_text import HtmlText
+
     kind = response.headers.get("content-type", "text/plain").lower()
     if not any(part in kind for part in _TEXT_TYPES):
         raise ToolError(f"not_text: it is {text.one_line(kind, 60)}, and only text can be read.")

@@ -11,7 +11,8 @@ async def _talk(config, history, tools, steps, ca_pem):
     """Runs on MicroPython: asks `steps` times, answering any tool calls in between."""
     import socket
 
-    from agent.providers import Model, ModelError
+    from agent.providers.errors import ModelError
+    from agent.providers.model import Model
     from system.events import Events
     from system.net import HttpClient, Resolver
     from system.settings import Settings

@@ -7,7 +7,7 @@ from tests.harness.model_server import say
 
 def describe_each(choices):
     """Opens no connection."""
-    from agent.providers import ModelError
+    from agent.providers.errors import ModelError
     from agent.providers.service import ModelService
 
     results = []

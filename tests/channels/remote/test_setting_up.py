@@ -90,7 +90,8 @@ def test_files_of_format_1_are_read(micropython):
         files.make_folders("/flash/system")
         for name, text in samples.items():
             files.write_atomic("/flash/system/" + name, text.encode())
-        manager, people = ChannelManager(None), People(None)
+        people = People(None)
+        manager = ChannelManager(type("Dispatcher", (), {"links": {}, "people": people}), None)
         return [
             people.holder_of("web", "0" * 32).describe(),
             people.find("telegram", "42").is_owner,

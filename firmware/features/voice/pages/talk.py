@@ -7,7 +7,6 @@ import lvgl as lv
 from agent.events import MESSAGE, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
 from firmware.features.voice.declared import SPEAKING
 from firmware.features.voice.dictation import MIN_MS, Dictation
-from firmware.features.voice.pages import speech
 from firmware.features.voice.replies import SpokenReplies
 from firmware.features.voice.service import TO_TEXT
 from firmware.features.voice.speaker import Voice
@@ -88,6 +87,8 @@ class Talk:
             self._task = page.spawn(lambda: self._dictate(dictation))
             self._draw()
         elif not self._has_interrupted:
+            from firmware.features.voice.pages import speech
+
             self._hint(NOT_SET_UP, lambda: page.push(speech.build, self._settings, TO_TEXT))
 
     def _follow_finger(self) -> None:
