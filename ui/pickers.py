@@ -6,7 +6,8 @@ import lvgl as lv
 
 from ui import theme, widgets
 
-_SWITCH_WIDTH, _KNOB, _KNOB_GAP = 100, 44, 6
+_SWITCH_WIDTH, _KNOB_GAP = 100, 6
+_KNOB = theme.SWITCH - 2 * _KNOB_GAP
 
 
 def switch(parent: lv.obj, is_on: bool, action: Callable[[], object]) -> lv.obj:

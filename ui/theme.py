@@ -41,6 +41,7 @@ RADIUS_SMALL, RADIUS_INSET, RADIUS_CONTROL, RADIUS_CARD = 8, 16, 22, 30
 HAIRLINE = 2  # Borders and rules.
 THIN_BAR = 6  # A scrollbar, or the screen's edge.
 TRACK = 16  # The height of a slider or a progress bar.
+SWITCH = 56  # Its height.
 TOUCH_MIN = 88
 TOUCH_LARGE = 104  # A header, or a button that is pressed without looking.
 BADGE = 132

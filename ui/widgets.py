@@ -116,6 +116,10 @@ def scroller(parent: lv.obj, **look: object) -> lv.obj:
     widget.add_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
     widget.set_scroll_dir(lv.DIR.VER)
     widget.set_scrollbar_mode(lv.SCROLLBAR_MODE.AUTO)
+    return with_scrollbar(widget)
+
+
+def with_scrollbar(widget: lv.obj) -> lv.obj:
     bar = {"width": theme.THIN_BAR, "pad_all": theme.THIN_BAR, "radius": theme.THIN_BAR // 2}
     return styled(widget, lv.PART.SCROLLBAR, bg_color=theme.BORDER, **bar)
 

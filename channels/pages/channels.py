@@ -38,17 +38,15 @@ def build(page: Page, parts: ChannelParts) -> None:
         state = parts.channels.describe(kind)["state"]
         detail = kind.summary if state == "off" else _STATES[state][0]
         mark = icons.CHECK if state == "online" else icons.FORWARD
-        widgets.list_row(body, kind.title, lambda: page.push(_form, parts, kind), detail, mark=mark)
+        widgets.list_row(body, kind.title, page.opener(_form, parts, kind), detail, mark=mark)
 
     def fill() -> None:
         body.clean()
         widgets.caption(body, "Who may speak")
         text = "Strangers get no answer until you do."
-        widgets.list_row(body, "Pair", lambda: page.push(people.invite, parts), text, icons.KEY)
+        widgets.list_row(body, "Pair", page.opener(people.invite, parts), text, icons.KEY)
         count = str(len(parts.people.all) or "Nobody yet")
-        widgets.list_row(
-            body, "Paired", lambda: page.push(people.listed, parts), count, icons.SHIELD
-        )
+        widgets.list_row(body, "Paired", page.opener(people.listed, parts), count, icons.SHIELD)
         widgets.caption(body, "Ways in")
         for kind in parts.channels.kinds:
             add_row(kind)
@@ -103,7 +101,7 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
             qr_code(widgets.centered(status), link.qr)
         if link and link.status == "online" and kind.pairs:
             pair = frames.load(kind.pair_page).build if kind.pair_page else people.invite
-            widgets.button(status, "Pair", lambda: page.push(pair, parts))
+            widgets.button(status, "Pair", page.opener(pair, parts))
         if link:
             widgets.button(footer, "Turn off", turn_off, "secondary", flex_grow=1)
         if fields or not link:

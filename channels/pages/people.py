@@ -29,7 +29,7 @@ def code_card(parent: lv.obj, code: Code, url: str | None) -> Callable[[], None]
         parent,
         bg_color=theme.SURFACE,
         radius=theme.RADIUS_CARD,
-        pad_ver=40,
+        pad_ver=theme.SPACE_10,
         pad_gap=theme.SPACE_LARGE,
     )
     if url:
@@ -50,13 +50,11 @@ def invite(page: Page, parts: ChannelParts) -> None:
     widgets.caption(body, "Who is it for?")
     owner = "Chat, answer approvals, and use the Web UI."
     guest = "Chat through a chat service. Approvals come to you."
-    widgets.list_row(body, "Me", lambda: page.push(_show_code, parts, True, page), owner)
-    widgets.list_row(body, "A guest", lambda: page.push(_show_code, parts, False, page), guest)
+    widgets.list_row(body, "Me", page.opener(_show_code, parts, True, page), owner)
+    widgets.list_row(body, "A guest", page.opener(_show_code, parts, False, page), guest)
 
     def add_row(pairing: ModuleType) -> None:
-        widgets.list_row(
-            body, pairing.TITLE, lambda: page.push(pairing.build, parts), pairing.ABOUT
-        )
+        widgets.list_row(body, pairing.TITLE, page.opener(pairing.build, parts), pairing.ABOUT)
 
     for link in parts.channels.links.values():
         if link.kind.pair_page:

@@ -53,12 +53,12 @@ class PermissionQuestion(Question):
         self._page = page
         page.on_close(lambda: self.settle(DENY))
         body = page.layout("Permission")
-        head = widgets.centered(body, pad_ver=40, pad_gap=theme.SPACE_LARGE)
+        head = widgets.centered(body, pad_ver=theme.SPACE_10, pad_gap=theme.SPACE_LARGE)
         emblem.badge(head, self._app)
         widgets.paragraph(head, self._app.title + " wants to", "title")
-        card = widgets.card(body, border_width=2, border_color=theme.WARNING, pad_gap=24)
+        card = widgets.outlined(widgets.card(body, pad_gap=theme.SPACE_6), theme.WARNING)
         for wish in self._wishes:
-            row = widgets.row(card, pad_gap=24)
+            row = widgets.row(card, pad_gap=theme.SPACE_6)
             widgets.label(row, icons.SHIELD, "icon", theme.WARNING)
             widgets.paragraph(row, wish, flex_grow=1)
         if self._yes == ONCE:

@@ -38,7 +38,7 @@ def crashed(page: Page, parts: AppParts, crash: Crash) -> None:
         parts.apps.unskip(name)
         page.shell.open("app", name)
 
-    widgets.box(area, height=8)
+    widgets.box(area, height=theme.SPACE_2)
     if parts.model.is_configured:
         widgets.button(area, "Ask the agent to fix it", lambda: _ask_for_fix(page, parts, name))
     widgets.button(area, "Try again", try_again, "secondary")

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from apps.runtime.supervisor import Supervisor
     from ui.page import Page
 
+_BUTTON_WIDTH = 170
+
 
 def summary(parts: AppParts) -> str:
     count = len(parts.apps.library.names())
@@ -24,9 +26,7 @@ def build(page: Page, parts: AppParts) -> None:
     def add_row(name: str) -> None:
         app = parts.apps.library.info(name)
         detail = _status(parts.apps, name)
-        widgets.list_row(
-            body, app.title, lambda: page.push(_app, parts, name), detail, emblem.icon(app)
-        )
+        widgets.list_row(body, app.title, page.opener(_app, parts, name), detail, emblem.icon(app))
 
     def refresh() -> None:
         body.clean()
@@ -54,10 +54,10 @@ def _app(page: Page, parts: AppParts, name: str) -> None:
     apps = parts.apps
     app = apps.library.info(name)
     body = page.layout(app.title)
-    head = widgets.centered(body, pad_ver=24, pad_gap=theme.SPACE_SMALL)
+    head = widgets.centered(body, pad_ver=theme.SPACE_6, pad_gap=theme.SPACE_SMALL)
     emblem.badge(head, app)
     widgets.label(head, name + ".py", "small", theme.MUTED)
-    rows = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+    rows = widgets.stack(body)
 
     def add_row(permission: str, wish: str, is_granted: bool) -> None:
         def change() -> None:
@@ -67,11 +67,11 @@ def _app(page: Page, parts: AppParts, name: str) -> None:
                 apps.permissions(name).grant([permission], "person")
             parts.events.emit(APPS_CHANGED, {})
 
-        card = widgets.card(rows, radius=theme.RADIUS_CONTROL, pad_ver=16)
+        card = widgets.card(rows, radius=theme.RADIUS_CONTROL, pad_ver=theme.SPACE_SMALL)
         row = widgets.row(card)
         widgets.paragraph(row, wish[0].upper() + wish[1:], flex_grow=1)
         text, kind = ("Revoke", "secondary") if is_granted else ("Allow", "primary")
-        widgets.button(row, text, change, kind, width=170)
+        widgets.button(row, text, change, kind, width=_BUTTON_WIDTH)
 
     def refresh() -> None:
         if not apps.library.exists(name):

@@ -33,7 +33,9 @@ class Button(Widget):
         self, holder: lv.obj, text: object = "", on_tap: object = None, kind: object = "primary"
     ) -> None:
         kind = checks.choice(kind, "kind", widgets.BUTTONS)
-        self.obj = widgets.button(holder, "", lambda: self.tell("on_tap"), kind, pad_hor=24)
+        self.obj = widgets.button(
+            holder, "", lambda: self.tell("on_tap"), kind, pad_hor=theme.SPACE_6
+        )
         self._takes_taps = True
         self.text_obj = self.obj.get_child(0)
         self.bg, self.color = widgets.BUTTONS[kind]
@@ -82,4 +84,4 @@ class Row(Column):
 def make_scrollable(obj: lv.obj, direction: int) -> None:
     obj.add_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
     obj.set_scroll_dir(direction)
-    widgets.styled(obj, lv.PART.SCROLLBAR, bg_color=theme.BORDER, width=6, radius=3, pad_all=6)
+    widgets.with_scrollbar(obj)

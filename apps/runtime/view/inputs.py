@@ -60,7 +60,7 @@ class Slider(_Control):
     ) -> None:
         self._low = checks.integer(min, "min", -MAX_SLIDER_VALUE, MAX_SLIDER_VALUE)
         self._high = checks.integer(max, "max", self._low + 1, MAX_SLIDER_VALUE + 1)
-        self.obj = widgets.row(holder, height=theme.TOUCH_MIN, pad_hor=24)
+        self.obj = widgets.row(holder, height=theme.TOUCH_MIN, pad_hor=theme.SPACE_6)
         self._control = widgets.slider(self.obj, self._low, self._high, self._low)
         self._watch(self._low if value is None else value, on_change)
 
@@ -85,9 +85,13 @@ class Switch(_Control):
     fills_column = False
 
     def build(self, holder: lv.obj, value: object = False, on_change: object = None) -> None:
-        self.obj = widgets.centered(holder, width=112, height=theme.TOUCH_MIN)
+        self.obj = widgets.centered(
+            holder, width=theme.TOUCH_LARGE + theme.SPACE_2, height=theme.TOUCH_MIN
+        )
         self._control = lv.switch(self.obj)
-        widgets.styled(self._control, width=104, height=56, bg_color=theme.BORDER)
+        widgets.styled(
+            self._control, width=theme.TOUCH_LARGE, height=theme.SWITCH, bg_color=theme.BORDER
+        )
         self._control.set_ext_click_area(16)
         self._watch(value, on_change)
 
@@ -183,7 +187,7 @@ class List(Widget):
     _value: list[str]
 
     def build(self, holder: lv.obj, items: object = (), on_select: object = None) -> None:
-        self.obj = widgets.column(holder, height=LIST_HEIGHT, pad_gap=8)
+        self.obj = widgets.column(holder, height=LIST_HEIGHT, pad_gap=theme.SPACE_2)
         make_scrollable(self.obj, lv.DIR.VER)
         self._rows: list[tuple[lv.obj, lv.obj]] = []
         self._value = []

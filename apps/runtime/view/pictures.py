@@ -16,6 +16,7 @@ MAX_CHART_VALUES = 200
 MAX_CHART_VALUE = 1e30
 CHART_STEPS = 1000  # LVGL plots whole numbers.
 CHART_HEIGHT = 320
+_CHART_LINE = 5
 
 
 class Image(Widget):
@@ -99,13 +100,15 @@ class Chart(Widget):
     ) -> None:
         self._is_bars = checks.choice(kind, "kind", ("line", "bar")) == "bar"
         self._limits = [None if end is None else _plottable(end) for end in (min, max)]
-        shape = {"height": CHART_HEIGHT, "radius": theme.RADIUS_CONTROL, "pad_all": 24}
-        lines = {"line_width": 1, "line_color": theme.BORDER, "pad_column": 6}
+        shape = {"height": CHART_HEIGHT, "radius": theme.RADIUS_CONTROL, "pad_all": theme.SPACE_6}
+        lines = {"line_width": 1, "line_color": theme.BORDER, "pad_column": theme.THIN_BAR}
         chart = self.obj = widgets.bare(
             lv.chart(holder), shape | lines | {"bg_color": theme.SURFACE}
         )
         chart.remove_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
-        widgets.styled(chart, lv.PART.ITEMS, line_width=5, line_rounded=True, radius=6)
+        widgets.styled(
+            chart, lv.PART.ITEMS, line_width=_CHART_LINE, line_rounded=True, radius=theme.THIN_BAR
+        )
         widgets.styled(chart, lv.PART.INDICATOR, width=0, height=0)
         chart.set_type(lv.chart.TYPE.BAR if self._is_bars else lv.chart.TYPE.LINE)
         chart.set_div_line_count(4, 0)

@@ -80,11 +80,10 @@ class Ringer:
         if not self._waiting:
             return
         (shown, time), more = self._waiting[0], len(self._waiting) - 1
-        look = {"bg_color": overlays.SCRIM, "bg_opa": lv.OPA._90, "pad_all": 48}
-        self._scrim = widgets.centered(lv.layer_top(), height=widgets.FULL, **look)
+        self._scrim = overlays.scrim(lv.OPA._90)
         self._scrim.add_flag(lv.obj.FLAG.CLICKABLE)
-        edge = {"radius": theme.RADIUS_CARD, "border_width": 2, "border_color": theme.BORDER}
-        card = widgets.centered(self._scrim, bg_color=theme.SURFACE, pad_all=36, pad_gap=20, **edge)
+        look = {"bg_color": theme.SURFACE, "radius": theme.RADIUS_CARD, "pad_all": theme.SPACE_9}
+        card = widgets.outlined(widgets.centered(self._scrim, pad_gap=theme.SPACE_5, **look))
         widgets.badge(card, icons.BELL)
         widgets.paragraph(card, f"{shown['title']} · {time}", "body", theme.MUTED)
         widgets.paragraph(card, text.one_line(shown["text"], MAX_SHOWN_BYTES), "heading")
@@ -92,7 +91,7 @@ class Ringer:
         if any(notes):
             note = text.one_line(" · ".join(filter(None, notes)), MAX_SHOWN_BYTES)
             widgets.paragraph(card, note, "small", theme.WARNING)
-        buttons = widgets.row(card, pad_top=16)
+        buttons = widgets.row(card, pad_top=theme.SPACE_SMALL)
         if self._jobs.clock.is_set:
             widgets.button(buttons, "Snooze 5 min", self._snooze, "secondary", flex_grow=1)
         widgets.button(buttons, "Dismiss", self._dismiss, flex_grow=1)

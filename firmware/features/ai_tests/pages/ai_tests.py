@@ -32,7 +32,7 @@ def build(page: Page, parts: Parts) -> None:
     probes, usage = parts.feature(Probes), parts.feature(Usage)
     body = page.layout("AI Tests")
     banner = widgets.column(body)
-    rows = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+    rows = widgets.stack(body)
     tokens = widgets.column(body)
 
     def run(*names: str) -> None:
@@ -107,17 +107,19 @@ def _last_task(parent: lv.obj, task: TaskFacts | None) -> None:
         if task["steps"]:
             facts.append(f"{task['succeeded']} ok, {task['steps'] - task['succeeded']} failed")
         detail = " · ".join(facts)
-    edge = {"border_width": 2, "border_color": color if task else theme.BORDER}
-    row = widgets.row(parent, radius=theme.RADIUS_CONTROL, pad_all=24, pad_gap=24, **edge)
+    edge = {"border_width": theme.HAIRLINE, "border_color": color if task else theme.BORDER}
+    row = widgets.row(
+        parent, radius=theme.RADIUS_CONTROL, pad_all=theme.SPACE_6, pad_gap=theme.SPACE_6, **edge
+    )
     widgets.label(row, icon, "icon", color)
-    texts = widgets.column(row, flex_grow=1, pad_gap=2)
+    texts = widgets.column(row, flex_grow=1, pad_gap=theme.SPACE_HALF)
     widgets.line(texts, title, "bold")
     widgets.paragraph(texts, detail, "small", theme.MUTED)
 
 
 def _tokens(parent: lv.obj, counts: dict[str, int]) -> None:
     parent.clean()
-    card = widgets.card(parent, radius=theme.RADIUS_CONTROL, pad_gap=12)
+    card = widgets.card(parent, radius=theme.RADIUS_CONTROL, pad_gap=theme.SPACE_3)
     last = counts["last_prompt"], counts["last_completion"]
     total = counts["prompt"], counts["completion"]
     table = [("Tokens", "Last request", wording.count(counts["requests"], "request"))]

@@ -42,7 +42,7 @@ class PlanCard:
         self._session_id = session_id
         self._answers = plans.draft(plan)
         self._confirm: lv.obj | None = None
-        self._card = widgets.card(transcript.foot, border_width=2, border_color=theme.PRIMARY)
+        self._card = widgets.outlined(widgets.card(transcript.foot), theme.PRIMARY)
         self._show((self._answers + [""]).index(""))
 
     def refresh(self) -> None:
@@ -68,7 +68,7 @@ class PlanCard:
             widgets.paragraph(card, self.plan["summary"], "small", theme.MUTED)
         self._ask() if step < count else self._review()
 
-        buttons = widgets.row(card, pad_top=8)
+        buttons = widgets.row(card, pad_top=theme.SPACE_2)
         widgets.button(buttons, "Cancel", self._cancel, "secondary", flex_grow=1)
         if step:
             widgets.button(buttons, "Back", lambda: self._show(step - 1), "secondary", flex_grow=1)
@@ -81,7 +81,7 @@ class PlanCard:
 
     def _ask(self) -> None:
         question, chosen = self.plan["questions"][self._step], self._answers[self._step]
-        widgets.paragraph(self._card, question["question"], "bold", pad_ver=4)
+        widgets.paragraph(self._card, question["question"], "bold", pad_ver=theme.SPACE_1)
         for option in question["options"]:
             self._option(option, option == chosen, self._chooser(option))
         own = "" if chosen in question["options"] else chosen
@@ -96,10 +96,10 @@ class PlanCard:
             self._card,
             action,
             bg_color=theme.RAISED,
-            border_width=2,
+            border_width=theme.HAIRLINE,
             border_color=theme.ACCENT if is_chosen else theme.RAISED,
-            pad_hor=24,
-            pad_ver=23,
+            pad_hor=theme.SPACE_6,
+            pad_ver=(theme.TOUCH_MIN - theme.line_height("body")) // 2 - theme.HAIRLINE,
         )
         widgets.paragraph(row, text, flex_grow=1)
         if is_chosen:
@@ -107,7 +107,7 @@ class PlanCard:
 
     def _review(self) -> None:
         for question, answer in zip(self.plan["questions"], self._answers):
-            pair = widgets.column(self._card, pad_gap=2)
+            pair = widgets.column(self._card, pad_gap=theme.SPACE_HALF)
             widgets.paragraph(pair, question["question"], "small", theme.ACCENT)
             widgets.paragraph(pair, answer)
 
@@ -138,7 +138,7 @@ def _write_answer(page: Page, question: str, text: str, choose: Callable[[str], 
             choose(answer)
 
     body = page.layout("Your own answer")
-    widgets.paragraph(body, question, "bold", pad_all=8)
+    widgets.paragraph(body, question, "bold", pad_all=theme.SPACE_2)
     field = TextField(page, body, "Answer", text=text, max_chars=MAX_ANSWER_CHARS, on_enter=save)
     widgets.button(page.footer(), "Save", save)
     page.focus(field)

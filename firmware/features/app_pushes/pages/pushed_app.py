@@ -26,14 +26,14 @@ def build(page: Page, parts: Parts, name: str) -> None:
         widgets.empty_state(body, icons.ALERT, "It cannot be installed", str(error))
         return
 
-    emblem = widgets.centered(body, pad_ver=28, pad_gap=theme.SPACE_SMALL)
+    emblem = widgets.centered(body, pad_ver=theme.SPACE_LARGE, pad_gap=theme.SPACE_SMALL)
     widgets.badge(emblem, icons.SHIELD)
     widgets.paragraph(emblem, package.title, "title")
     widgets.paragraph(emblem, "Signed by " + package.signer, "body", theme.MUTED)
     widgets.caption(body, "Once installed, it may" if package.wishes else "Permissions")
     card = widgets.card(body)
     for wish in package.wishes or [NO_WISHES]:
-        row = widgets.row(card, pad_gap=24)
+        row = widgets.row(card, pad_gap=theme.SPACE_6)
         widgets.label(row, icons.KEY if package.wishes else icons.CHECK, "icon", theme.ACCENT)
         widgets.paragraph(row, wish[0].upper() + wish[1:], flex_grow=1)
     if parts.apps.library.exists(name):

@@ -74,9 +74,9 @@ def build(page: Page, parts: Parts) -> None:
 
 def _review(body: lv.obj, footer: lv.obj, session: SetupSession) -> Callable[[], None]:
     """Returns the function that arms Save, once no stray finger can be on its way there."""
-    widgets.paragraph(body, "Save these settings?", "heading", pad_all=8)
+    widgets.paragraph(body, "Save these settings?", "heading", pad_all=theme.SPACE_2)
     for title, lines in session.proposal.summary if session.proposal else ():
-        card = widgets.card(body, pad_gap=8)
+        card = widgets.card(body, pad_gap=theme.SPACE_2)
         widgets.paragraph(card, title, "bold", theme.ACCENT)
         for line in lines:
             widgets.paragraph(card, line)

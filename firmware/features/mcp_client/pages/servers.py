@@ -26,7 +26,7 @@ def build(page: Page, parts: Parts) -> None:
 
     def add_row(server: ServerFacts) -> None:
         name, at = server["name"], server["origin"]
-        widgets.list_row(body, name, lambda: page.push(_details, servers, server), at, icons.TOOL)
+        widgets.list_row(body, name, page.opener(_details, servers, server), at, icons.TOOL)
 
     def draw() -> None:
         body.clean()
@@ -34,7 +34,7 @@ def build(page: Page, parts: Parts) -> None:
         for server in listed:
             add_row(server)
         area = body if listed else widgets.empty_state(body, icons.TOOL, "No servers", _ABOUT)
-        widgets.button(area, "Add server", lambda: page.push(_form, servers))
+        widgets.button(area, "Add server", page.opener(_form, servers))
 
     draw()
     page.after((SETTINGS_CHANGED,), draw)
@@ -72,7 +72,7 @@ def _details(page: Page, servers: Servers, server: ServerFacts) -> None:
     widgets.paragraph(card, server["origin"])
     token = "A token is saved." if server["has_token"] else "It has no token."
     widgets.paragraph(card, f"{server['summary']}\n{token}".strip(), "small", theme.MUTED)
-    outcome = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+    outcome = widgets.stack(body)
     is_testing = False
 
     async def test() -> None:
@@ -81,7 +81,7 @@ def _details(page: Page, servers: Servers, server: ServerFacts) -> None:
             return
         is_testing = True
         outcome.clean()
-        widgets.spinner(widgets.centered(outcome, pad_ver=40))
+        widgets.spinner(widgets.centered(outcome, pad_ver=theme.SPACE_10))
         try:
             protocol, tools = await servers.test(name)
             count = wording.count(len(tools), "tool")

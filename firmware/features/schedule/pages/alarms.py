@@ -29,7 +29,7 @@ def view(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Ca
         hint = "An alarm rings while the device is on, even with its screen dark."
         body = widgets.empty_state(body, icons.BELL, "No alarms", hint)
     if len(alarms) < jobs.limits[ALARM]:
-        widgets.button(body, "Add alarm", lambda: page.push(edit, jobs, None))
+        widgets.button(body, "Add alarm", page.opener(edit, jobs, None))
     else:
         widgets.caption(body, f"The clock holds {len(alarms)} alarms. Delete one to add another.")
     return lambda: None
@@ -43,7 +43,7 @@ def edit(page: Page, jobs: Jobs, job: Job | None) -> None:
     widgets.label(wheels, ":", "title")
     minutes = pickers.wheel(wheels, [f"{value:02}" for value in range(60)], minute)
     widgets.caption(body, "Repeat")
-    week = widgets.column(body, pad_gap=8)
+    week = widgets.column(body, pad_gap=theme.SPACE_2)
     widgets.caption(body, "Label")
     label = TextField(page, body, _UNNAMED, text=job.name if job else "", max_chars=40)
 
@@ -57,7 +57,7 @@ def edit(page: Page, jobs: Jobs, job: Job | None) -> None:
     def draw_week() -> None:
         week.clean()
         for days in (_WEEK[:5], _WEEK[5:]):
-            row = widgets.row(week, pad_gap=8)
+            row = widgets.row(week, pad_gap=theme.SPACE_2)
             for day, name in days:
                 add_day(row, day, name)
 
@@ -91,9 +91,14 @@ def _ask_to_delete(page: Page, jobs: Jobs, job: Job) -> None:
 
 def _row(page: Page, body: lv.obj, jobs: Jobs, job: Job) -> None:
     hour, minute, weekdays = _setting(job)
-    look = {"bg_color": theme.SURFACE, "pad_left": 28, "pad_right": 12, "pad_ver": 18}
-    row = widgets.touchable(body, lambda: page.push(edit, jobs, job), **look)
-    texts = widgets.column(row, flex_grow=1, pad_gap=2)
+    look = {
+        "bg_color": theme.SURFACE,
+        "pad_left": theme.SPACE_LARGE,
+        "pad_right": theme.SPACE_3,
+        "pad_ver": theme.ROW_PAD,
+    }
+    row = widgets.touchable(body, page.opener(edit, jobs, job), **look)
+    texts = widgets.column(row, flex_grow=1, pad_gap=theme.SPACE_HALF)
     color = theme.TEXT if job.enabled else theme.MUTED
     widgets.line(texts, f"{hour:02}:{minute:02}", "title", color)
     repeat = wording.days(weekdays) if weekdays else "Once"

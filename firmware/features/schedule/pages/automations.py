@@ -42,11 +42,15 @@ def build(page: Page, parts: Parts) -> None:
             return
         if job.id in rows:
             rows[job.id][1].delete()
-        look = {"bg_color": theme.SURFACE, "pad_left": theme.SPACE_LARGE, "pad_right": 12}
+        look = {
+            "bg_color": theme.SURFACE,
+            "pad_left": theme.SPACE_LARGE,
+            "pad_right": theme.SPACE_3,
+        }
         row = widgets.touchable(
-            body, lambda: page.push(_details, scheduler, job), pad_ver=20, **look
+            body, page.opener(_details, scheduler, job), pad_ver=theme.SPACE_5, **look
         )
-        texts = widgets.column(row, flex_grow=1, pad_gap=4)
+        texts = widgets.column(row, flex_grow=1, pad_gap=theme.SPACE_1)
         for line in lines:
             widgets.line(texts, *line)
         switch(page, row, jobs, job)
@@ -86,7 +90,7 @@ def _details(page: Page, scheduler: Scheduler, job: Job) -> None:
             return
         page.title.set_text(widgets.printable(job.title))
         body.clean()
-        state = widgets.card(body, pad_ver=8, pad_right=12)
+        state = widgets.card(body, pad_ver=theme.SPACE_2, pad_right=theme.SPACE_3)
         line = widgets.row(state)
         widgets.line(line, status.next_run(jobs, job, scheduler.can_run(job)), flex_grow=1)
         switch(page, line, jobs, job)
@@ -94,9 +98,7 @@ def _details(page: Page, scheduler: Scheduler, job: Job) -> None:
 
     widgets.icon_button(page.header, icons.TRASH, ask_to_delete, theme.DANGER)
     footer = page.footer()
-    widgets.button(
-        footer, "Edit", lambda: page.push(editor.edit, jobs, job), "secondary", flex_grow=1
-    )
+    widgets.button(footer, "Edit", page.opener(editor.edit, jobs, job), "secondary", flex_grow=1)
     widgets.button(footer, "Run now", lambda: attempt(page, scheduler.run_now, job), flex_grow=1)
     page.after((JOBS_CHANGED,), draw)
     draw()

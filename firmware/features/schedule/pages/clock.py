@@ -21,7 +21,7 @@ def build(page: Page, parts: Parts) -> None:
     jobs = parts.feature(Scheduler).jobs
     body = page.layout("")
     tabs = page.footer()
-    widgets.styled(tabs, pad_gap=8)
+    widgets.styled(tabs, pad_gap=theme.SPACE_2)
     memory = page.shell.app.memory
     tick: list[Callable[[], object]] = [lambda: None]
 
@@ -56,7 +56,7 @@ def _time(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> C
     face = widgets.centered(body, flex_grow=1, pad_gap=theme.SPACE_SMALL)
     time = widgets.label(face, "", "numerals")
     seconds = widgets.label(face, "", "title", theme.ACCENT)
-    date = widgets.paragraph(face, "", "heading", pad_top=24)
+    date = widgets.paragraph(face, "", "heading", pad_top=theme.SPACE_6)
     widgets.paragraph(face, clock.zone.name.replace("_", " "), "body", theme.MUTED)
     shown = [0]
 

@@ -14,4 +14,4 @@ if TYPE_CHECKING:
 
 def build(page: Page, parts: SafeParts, body: lv.obj) -> None:
     about = "Look for newer firmware"
-    widgets.list_row(body, "Updates", lambda: page.push(updates.build, parts), about, icons.REFRESH)
+    widgets.list_row(body, "Updates", page.opener(updates.build, parts), about, icons.REFRESH)

@@ -84,7 +84,7 @@ class _UpdatesView:
         if not updater.is_busy and not updater.is_set_up:
             widgets.empty_state(self._body, icons.KEY, "No update feed", SET_UP)
             return
-        emblem = widgets.centered(self._body, pad_ver=28, pad_gap=theme.SPACE_SMALL)
+        emblem = widgets.centered(self._body, pad_ver=theme.SPACE_LARGE, pad_gap=theme.SPACE_SMALL)
         widgets.badge(emblem, icons.CHECKED if state == "current" else icons.REFRESH)
         widgets.label(emblem, "tabclaw " + (release.version if release else VERSION), "title")
         if release:
@@ -109,17 +109,24 @@ class _UpdatesView:
 
     def _draw_progress(self, state: str) -> None:
         card = widgets.card(self._body, pad_gap=theme.SPACE_LARGE)
-        heading = widgets.row(card, pad_gap=24)
+        heading = widgets.row(card, pad_gap=theme.SPACE_6)
         widgets.spinner(heading)
         widgets.line(heading, _STEPS[state], flex_grow=1)
         if state in ("downloading", "verifying"):
             self._percent = widgets.label(heading, "", "body", theme.MUTED)
-            track = {"width": widgets.FULL, "height": 16, "radius": 8, "bg_color": theme.BORDER}
+            track = {
+                "width": widgets.FULL,
+                "height": theme.TRACK,
+                "radius": theme.RADIUS_SMALL,
+                "bg_color": theme.BORDER,
+            }
             self._bar = widgets.bare(lv.bar(card), track)
-            widgets.styled(self._bar, lv.PART.INDICATOR, bg_color=theme.PRIMARY, radius=8)
+            widgets.styled(
+                self._bar, lv.PART.INDICATOR, bg_color=theme.PRIMARY, radius=theme.RADIUS_SMALL
+            )
 
     def _notice(self, color: int, title: str, text: str) -> None:
-        card = widgets.card(self._body, border_width=2, border_color=color)
+        card = widgets.outlined(widgets.card(self._body), color)
         widgets.paragraph(card, title, "bold", color)
         widgets.paragraph(card, text, "small")
 

@@ -7,7 +7,7 @@ from firmware.features.voice.pages import speech
 from firmware.features.voice.service import TO_SPEECH
 from firmware.features.voice.speaker import Voice
 from system.events import SETTINGS_CHANGED
-from ui import pickers, theme, widgets
+from ui import pickers, widgets
 from ui.settings.store import save
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _WHEN = (("never", "Never"), ("after_voice", "If I talk"), ("always", "Always"))
 
 def build(page: Page, parts: Parts, body: lv.obj, tests: list[tuple[str, Test]]) -> None:
     widgets.caption(body, "Speak replies in Chat")
-    replies = widgets.column(body, pad_gap=theme.SPACE_SMALL)
+    replies = widgets.stack(body)
 
     def add_choice(row: lv.obj, value: str, title: str) -> None:
         is_on = value == parts.settings[SPEAK_REPLIES]

@@ -43,7 +43,7 @@ def add_row(
 ) -> None:
     """The row that opens this page."""
     title, detail = direction.title, summary(settings, direction)
-    widgets.list_row(parent, title, lambda: page.push(build, settings, direction), detail, icon)
+    widgets.list_row(parent, title, page.opener(build, settings, direction), detail, icon)
 
 
 def build(page: Page, settings: Settings, direction: Direction) -> None:

@@ -13,6 +13,7 @@ from firmware.features.voice.speaker import Voice
 from system.errors import Failure
 from ui import icons, theme, widgets, wording
 from ui.banners import Banner
+from ui.page import FOOTER_HEIGHT, Page
 
 if TYPE_CHECKING:
     import asyncio
@@ -22,13 +23,13 @@ if TYPE_CHECKING:
     from firmware.parts import Parts
     from system.settings import Settings
     from ui.chat.chat import Chat
-    from ui.page import Page
 
 MAX_TALK_MS = 60_000
 CANCEL_TRAVEL_PX = 100  # Above the button.
 NOT_SET_UP = "Talking needs a speech service. Tap here to set one."
 TOO_SHORT = "Hold the button while you speak."
 NOTHING_HEARD = "No words were heard. Try again, closer to the device."
+_TIME_WIDTH = 76
 
 
 def build(page: Page, parts: Parts, chat: Chat) -> None:
@@ -89,7 +90,7 @@ class Talk:
         elif not self._has_interrupted:
             from firmware.features.voice.pages import speech
 
-            self._hint(NOT_SET_UP, lambda: page.push(speech.build, self._settings, TO_TEXT))
+            self._hint(NOT_SET_UP, page.opener(speech.build, self._settings, TO_TEXT))
 
     def _follow_finger(self) -> None:
         if self._is_held:
@@ -161,17 +162,23 @@ class Talk:
 
 class _Strip:
     def __init__(self, page: Page, footer: lv.obj, stop: Callable[[], None]) -> None:
-        self.root = widgets.row(page.root, pad_hor=theme.SPACE_LARGE, pad_top=8)
+        self.root = widgets.row(page.root, pad_hor=theme.SPACE_LARGE, pad_top=theme.SPACE_2)
         self.root.move_to_index(footer.get_index())
-        look = {"bg_color": theme.SURFACE, "radius": theme.RADIUS_CARD, "height": 112}
-        card = widgets.row(self.root, pad_left=28, pad_right=12, pad_gap=24, **look)
+        look = {"bg_color": theme.SURFACE, "radius": theme.RADIUS_CARD, "height": FOOTER_HEIGHT}
+        card = widgets.row(
+            self.root,
+            pad_left=theme.SPACE_LARGE,
+            pad_right=theme.SPACE_3,
+            pad_gap=theme.SPACE_6,
+            **look,
+        )
         self._icon = widgets.label(card, "", "icon", theme.ACCENT)
         self._spinner = widgets.spinner(card)
-        middle = widgets.column(card, flex_grow=1, pad_gap=12)
+        middle = widgets.column(card, flex_grow=1, pad_gap=theme.SPACE_3)
         self._text = widgets.line(middle, "", "small")
         self._meter = widgets.column(middle)
         self._set_level = widgets.sound_meter(self._meter)
-        self._time = widgets.label(card, "", "small", theme.MUTED, width=76)
+        self._time = widgets.label(card, "", "small", theme.MUTED, width=_TIME_WIDTH)
         self._stop = widgets.icon_button(card, icons.STOP, stop)
 
     def show(self, icon: str, text: str, dictation: Dictation | None = None) -> None:
