@@ -64,3 +64,10 @@ def test_every_picture_is_shown():
 def test_the_guide_is_short():
     words = sum(len(page.read_text().split()) for page in (DOCS / "guide").glob("*.md"))
     assert 0 < words < MAX_GUIDE_WORDS
+
+
+def test_the_serial_reference_names_every_command(device):
+    reference = (TREE / "docs/reference/serial.md").read_text()
+    commands = re.findall(r"\w+", device.request("?")["detail"].partition(":")[2])
+    assert len(commands) > 50
+    assert [name for name in commands if not re.search(rf'[`"]{name}\b', reference)] == []
