@@ -21,7 +21,7 @@ BYTES_PER_TOKEN = 3  # Cautious: English has about four, Chinese about three.
 MAX_PROMPT_BYTES = 512 * 1024  # Whatever the model takes, the heap must hold it too.
 PHOTO_TOKENS = 1300  # About what the services count for 720 x 1280.
 KEPT_PERCENT = 50  # A trim frees plenty, so that the cached prefix then lasts many turns.
-_MESSAGES_PER_SLICE = 8  # Encoded before other tasks get the processor again.
+_SLICE_BYTES = 4096  # Encoded before other tasks get the processor again.
 _MAY_BE_BLIND = "\nThis model may not take pictures. The photo is on the SD card."
 
 
@@ -97,11 +97,13 @@ class Context:
 
     async def _load(self) -> None:
         """Stops as soon as the history is over the budget, however long it is."""
-        for count, message in enumerate(self._conversation.messages()):
+        slice_end = self._prompt.text_size + _SLICE_BYTES
+        for message in self._conversation.messages():
             self._prompt.append(message)
             if self._excess_bytes() > 0:
                 return
-            if count % _MESSAGES_PER_SLICE == _MESSAGES_PER_SLICE - 1:
+            if self._prompt.text_size > slice_end:
+                slice_end = self._prompt.text_size + _SLICE_BYTES
                 await asyncio.sleep_ms(0)
         self._is_loaded = True
 

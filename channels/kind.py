@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypedDict
 from system.net import NetError, parse_url
 from system.setting import SettingError
 from system.stored import SYSTEM, Stored
+from system.text import is_number
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn
@@ -43,7 +44,7 @@ class Field:
         if len(value.encode()) > MAX_VALUE_BYTES or min(value) < " ":
             raise SettingError(f"{self.label} must be one line of at most {MAX_VALUE_BYTES} bytes.")
         if self.type == PORT:
-            if not value.isdigit() or not 1 <= int(value) <= 65535:
+            if not is_number(value) or not 1 <= int(value) <= 65535:
                 raise SettingError(f"{self.label} must be a number from 1 to 65535.")
             return int(value)
         if self.type == URL:

@@ -19,6 +19,7 @@ class Message(TypedDict, total=False):
 
     role: str
     content: str
+    is_cut: bool  # Only the start of it could be read.
     # assistant
     tool_calls: list[ToolCall]
     cut_call: str  # The tool whose call reached the output limit.

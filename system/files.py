@@ -143,7 +143,8 @@ def load_record(path: str, version: int) -> JsonIn | None:
         return None
     try:
         with open(path, "rb") as file:
-            record: JsonIn = jsontext.loads(without_bom(file.read()))
+            data = without_bom(file.read())
+        record: JsonIn = jsontext.loads(data, max_values=len(data))  # All that was once held.
         found = record.pop("version")
         is_newer = found > version
     except (ValueError, KeyError, TypeError, AttributeError):

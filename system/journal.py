@@ -8,6 +8,10 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn
 
 _BLOCK_BYTES = 4096  # `readline` would ask the file system for one byte at a time.
+# No line is written that is longer, but an earlier firmware's may have 1.2 MB.
+_MAX_LINE_BYTES = jsontext.MAX_STRING_BYTES
+_CUT_STRING_BYTES = 32 * 1024
+_CUT = "… [The rest is too long to open here. A backup holds all of it.]"
 
 
 def append(path: str, *lines: str) -> None:
@@ -26,11 +30,17 @@ def append(path: str, *lines: str) -> None:
 
 
 def parse(line: bytes) -> JsonIn | None:
+    """A line that is too long for the device gives the start of its strings, and `is_cut`."""
+    is_cut = len(line) > _MAX_LINE_BYTES
+    if is_cut:
+        line = jsontext.shortened(line, _CUT_STRING_BYTES, _CUT)
     try:
         record = jsontext.loads(files.without_bom(line))
     except ValueError:
         return None
-    return record if isinstance(record, dict) else None
+    if not isinstance(record, dict):
+        return None
+    return record | {"is_cut": True} if is_cut else record
 
 
 def forward(path: str, start: int = 0) -> Iterator[bytes]:

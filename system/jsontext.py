@@ -3,7 +3,15 @@
 import json
 from typing import Any
 
+from system.text import boundary
+
 MAX_DEPTH = 32  # Code that walks a value recurses, and the device's stack is small.
+MAX_VALUES = 32_000  # Keys count. Each takes up to 64 bytes of heap, however short its text.
+# Strings and numbers take a time that grows with the square of their length.
+MAX_STRING_BYTES = 256 * 1024
+MAX_LONG_DIGITS = 4300  # In all the numbers that are longer than _SHORT_DIGITS, together.
+_SHORT_DIGITS = 100
+_BLOCK_BYTES = 4096  # Splitting more than this at once could take more heap than parsing it.
 _REPLACEMENT = b"\xef\xbf\xbd"
 # A character's first byte, the range of second bytes that spoils it, and how many bytes follow.
 _FORBIDDEN = (
@@ -19,17 +27,19 @@ _FORBIDDEN = (
 )
 
 
-def loads(data: bytes | str) -> Any:
+def loads(data: bytes | str, max_values: int = MAX_VALUES) -> Any:
     """Parses text from outside into values that are safe to walk, store and send on."""
     try:
         data = strict_utf8(data if isinstance(data, str) else data.decode())
     except UnicodeError:
         raise ValueError("it is not UTF-8")
+    if len(data) > min(max_values, MAX_LONG_DIGITS):
+        _check_size(data, max_values)
     if b"\\ud" in data or b"\\uD" in data:
         data = _mend_escaped_surrogates(data)
     try:
         # MicroPython accepts a value that lacks its last bracket. That one would swallow the mark.
-        value, mark = json.loads(b"[" + data + b",0]")
+        value, mark = json.loads(b"".join((b"[", data, b",0]")))
     except ValueError:
         mark = None
     if mark != 0:
@@ -42,6 +52,24 @@ def loads(data: bytes | str) -> Any:
 def dumps(value: object) -> str:
     """Compact, with sorted keys, so that equal values give equal bytes."""
     return strict_utf8(_written(value)).decode()
+
+
+def masked(data: bytes) -> bytes:
+    """The same length, but every quote that is left starts or ends a string."""
+    return data.replace(b"\\\\", b"__").replace(b'\\"', b"__")
+
+
+def shortened(data: bytes, max_string_bytes: int, mark: str) -> bytes:
+    """The same text, but each longer string is cut and ends in `mark`. Nothing is parsed."""
+    quotes = masked(data)
+    pieces, copied, end = [], 0, -1
+    while (start := quotes.find(b'"', end + 1)) >= 0 and (end := quotes.find(b'"', start + 1)) > 0:
+        if end - start > max_string_bytes:
+            cut = boundary(data, start + max_string_bytes)
+            escape = data.find(b"\\", cut - len("\\u0000"), cut)
+            pieces += [data[copied : cut if escape < 0 else escape].rstrip(b"\\"), mark.encode()]
+            copied = end
+    return b"".join(pieces + [data[copied:]])
 
 
 def _written(value: object) -> str:
@@ -60,6 +88,34 @@ def _written(value: object) -> str:
 
 def _member(key: object, value: object) -> str:
     return json.dumps(str(key)) + ":" + _written(value)
+
+
+def _check_size(data: bytes, max_values: int) -> None:
+    """Counts before parsing, which cannot be stopped once it has begun."""
+    values = long_digits = string_bytes = at = 0
+    in_string = 0
+    while at < len(data):
+        block = masked(data[at : at + _BLOCK_BYTES])
+        at += _BLOCK_BYTES + block.endswith(b"\\")
+        parts = block.split(b'"')
+        string_bytes += len(parts[0]) * in_string
+        if string_bytes > MAX_STRING_BYTES:
+            raise ValueError(f"it has a string of more than {MAX_STRING_BYTES} bytes")
+        outside = b" ".join(parts[in_string::2])
+        values += (len(parts) - in_string) // 2 + outside.count(b"[") + outside.count(b"{")
+        in_string = (in_string + len(parts) - 1) % 2
+        if len(parts) > 1:
+            string_bytes = len(parts[-1]) * in_string
+        for mark in (b"{", b"}", b"[", b"]", b",", b":"):
+            outside = outside.replace(mark, b" ")
+        lengths = list(map(len, outside.split()))
+        values += len(lengths)
+        if lengths and max(lengths) > _SHORT_DIGITS:
+            long_digits += sum(length for length in lengths if length > _SHORT_DIGITS)
+        if long_digits > MAX_LONG_DIGITS:
+            raise ValueError(f"its long numbers have more than {MAX_LONG_DIGITS} digits")
+        if values > max_values:
+            raise ValueError(f"it has more than {max_values} values")
 
 
 def _check_depth(value: object) -> None:
@@ -108,6 +164,17 @@ def strict_utf8(text: str) -> bytes:
     data = text.encode()
     if len(data) == len(text):
         return data
+    if len(data) <= _BLOCK_BYTES:
+        return _without_forbidden(data)
+    blocks, start = [], 0
+    while start < len(data):
+        end = boundary(data, start + _BLOCK_BYTES)
+        blocks.append(_without_forbidden(data[start:end]))
+        start = end
+    return b"".join(blocks)
+
+
+def _without_forbidden(data: bytes) -> bytes:
     for lead, low, high, rest in _FORBIDDEN:
         if lead in data:
             first, *parts = data.split(lead)

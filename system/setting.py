@@ -5,6 +5,7 @@ from typing import Callable, Generic, TypeVar
 from system.errors import Failure
 from system.net.errors import NetError
 from system.net.url import parse_url
+from system.text import is_number
 
 Value = TypeVar("Value")
 
@@ -52,7 +53,7 @@ def text(max_bytes: int, trim: bool = True) -> Callable[[object], str]:
 
 def whole(low: int, high: int) -> Callable[[object], int]:
     def check(value: object) -> int:
-        if isinstance(value, str) and value.strip().isdigit():
+        if isinstance(value, str) and is_number(value.strip()):
             value = int(value)
         if type(value) is not int or not low <= value <= high:
             raise ValueError(f"a whole number from {low} to {high}")

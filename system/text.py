@@ -1,6 +1,7 @@
 """Text beyond ASCII: cutting it by its size in UTF-8, never inside a character, and its case."""
 
 ELLIPSIS = "…"
+_MAX_DIGITS = 20
 
 # Runs of capitals: the first, the last, the step between them, and how far on the small letter is.
 _CAPITALS = (
@@ -37,6 +38,11 @@ def clip(text: str, max_bytes: int, mark: str = ELLIPSIS) -> str:
     if len(data) <= max_bytes:
         return text
     return data[: boundary(data, max(0, max_bytes - len(mark.encode())))].decode() + mark
+
+
+def is_number(text: str) -> bool:
+    """Whether it is digits, and few enough: `int` of thousands would hold up the device."""
+    return text.isdigit() and len(text) <= _MAX_DIGITS
 
 
 def one_line(text: str, max_bytes: int) -> str:

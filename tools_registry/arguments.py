@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from agent.providers.arguments import MAX_VALUES
 from system import jsontext
 from tools_registry import schema
 from tools_registry.tool import Tool, ToolError
@@ -16,7 +17,7 @@ _MAX_WHOLE_FLOAT = 1 << 24  # Past it, single precision has lost digits.
 def from_model(tool: Tool, written: str) -> JsonIn:
     """Takes a slip that has only one meaning as it was meant, which saves a round."""
     try:
-        given = jsontext.loads(written.strip() or "{}")
+        given = jsontext.loads(written.strip() or "{}", MAX_VALUES)
     except ValueError as error:
         raise ToolError(f"bad_arguments: {error}. Send the arguments as one JSON object.")
     return checked(tool, {} if given in (None, "") else _as_meant(tool.parameters, given))
@@ -63,6 +64,6 @@ def _unquoted(text: str) -> object:
         return text.lower() == "true"
     is_number = not text.strip("-.0123456789")  # MicroPython's parser would pass over a comma.
     try:
-        return jsontext.loads(text or "null") if is_number or text[0] in "[{" else text
+        return jsontext.loads(text or "null", MAX_VALUES) if is_number or text[0] in "[{" else text
     except ValueError:
         return text

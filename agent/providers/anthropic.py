@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 from agent.providers import wire
 from agent.providers.reply import (
-    PART_CHARACTERS,
+    PART_BYTES,
     Draft,
     DraftCall,
     Rope,
     StreamError,
     count,
     string,
+    weight,
 )
 from agent.providers.wire import members, quote, quote_filled
 from system import jsontext
@@ -187,11 +188,11 @@ class _MessagesDraft(Draft):
 
     def _start_block(self, index: int, start: JsonIn) -> None:
         block = self._blocks[index] = _Block(start)
-        self.size += PART_CHARACTERS
+        self.size += PART_BYTES
         if block.kind == "text":
             self._take_delta(block, start)
             return
-        self.size += len(jsontext.dumps(start))
+        self.size += weight(jsontext.dumps(start))
         if block.kind == "tool_use":
             call = block.call = self.new_call()
             call.id, call.name = string(start.get("id")), string(start.get("name"))

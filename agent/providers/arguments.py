@@ -8,8 +8,11 @@ import re
 
 from system import jsontext
 
+MAX_VALUES = 4000  # In one call. Each is checked again in every later turn.
+
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE](\+|-)?[0-9]+)?$")
 _MAX_NUMBER_BYTES = 32
+_MAX_ESCAPES = 4000  # With more, writing the text afresh takes less heap than checking each.
 _WORDS = (b'"', b"true", b"false", b"null")
 _MARKS = (b"{", b"}", b"[", b"]", b",", b":")
 
@@ -17,7 +20,7 @@ _MARKS = (b"{", b"}", b"[", b"]", b",", b":")
 def valid_arguments(text: str) -> str:
     """`text` itself if it is a JSON object, else what can be read from it, else "{}"."""
     try:
-        value = jsontext.loads(text)
+        value = jsontext.loads(text, MAX_VALUES)
         if not isinstance(value, dict):
             return "{}"
         return text if _is_strict(text.encode()) else jsontext.dumps(value)
@@ -29,7 +32,7 @@ def _is_strict(data: bytes) -> bool:
     """For text that the lax parser took. Works by the token, never by the byte."""
     if b"\\" in data:
         data = data.replace(b"\\\\", b"_")
-        if not _has_valid_escapes(data):
+        if data.count(b"\\") > _MAX_ESCAPES or not _has_valid_escapes(data):
             return False
         data = data.replace(b'\\"', b"_")
     outside = []

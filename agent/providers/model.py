@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from system.settings import Settings
 
 MAX_MODEL_LIST_BYTES = 1536 * 1024  # OpenRouter describes hundreds of models at length.
+_MAX_MODEL_LIST_VALUES = 100_000
 
 
 class Model:
@@ -58,7 +59,8 @@ class Model:
         except NetError as error:
             raise errors.from_network(error)
         try:
-            names = [entry["id"] for entry in jsontext.loads(body)["data"] or ()]
+            listed = jsontext.loads(body, _MAX_MODEL_LIST_VALUES)["data"]
+            names = [entry["id"] for entry in listed or ()]
             # Gemini lists "models/NAME" and takes "NAME".
             return sorted({name[7:] if name.startswith("models/") else name for name in names})
         except (ValueError, KeyError, TypeError, AttributeError):

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 from agent.providers import wire
 from agent.providers.inline_thinking import InlineThinking
 from agent.providers.reply import (
-    PART_CHARACTERS,
+    PART_BYTES,
     Draft,
     DraftCall,
     Rope,
     StreamError,
     count,
     string,
+    weight,
 )
 from agent.providers.wire import members, quote, quote_filled
 from system import jsontext
@@ -196,20 +197,20 @@ class _CompletionDraft(Draft):
         for part in parts:
             text = string(part.get("text"))
             self._take_text(text)
-            self.size += len(text) or 1
+            self.size += weight(text) or 1
 
     def _take_opaque(self, key: str, value: object) -> None:
         if isinstance(value, str):
             if key not in self._strings:
                 self._strings[key] = Rope()
-                self.size += PART_CHARACTERS + len(key)
+                self.size += PART_BYTES + weight(key)
             rope = self._strings[key]
             # Reasoning comes in pieces; an unknown field may instead be repeated whole.
             if key in _REASONING:
                 self.add_piece(key, value, rope.append)
             elif value and not rope.is_only(value):
                 rope.append(value)
-                self.size += len(value)
+                self.size += weight(value)
         else:
             self._keep(self._values, key, value)
 
@@ -217,7 +218,7 @@ class _CompletionDraft(Draft):
         old = fields.get(key)
         if value is None or value == old:
             return
-        self.size += len(key) + len(jsontext.dumps(value))
+        self.size += weight(key) + len(jsontext.dumps(value).encode())
         if isinstance(old, list) and isinstance(value, list):
             old.extend(value)
         elif isinstance(old, dict) and isinstance(value, dict):
@@ -232,12 +233,12 @@ class _CompletionDraft(Draft):
         is_same = all(last.get(key) == detail.get(key) for key in ("type", "index"))
         if not (field and is_same) or last.get("signature"):
             self._details.append(({}, Rope()))
-            self.size += PART_CHARACTERS
+            self.size += PART_BYTES
         block, rope = self._details[-1]
         for key, value in detail.items():
             if key == field and value:
                 rope.append(string(value))
-                self.size += len(value)
+                self.size += weight(value)
             else:
                 self._keep(block, key, value)
 
@@ -255,6 +256,7 @@ class _CompletionDraft(Draft):
             call = self.new_call()
             if index is not None:
                 self._by_index[index] = call
+        self.size += weight(("" if call.id else call_id) + ("" if call.name else name))
         call.id = call.id or call_id
         call.name = call.name or name
         if arguments := function.get("arguments"):

@@ -82,7 +82,8 @@ class Prompt:
             return
         if self._last_role in ("", "system"):  # Some services insist that the user speaks first.
             self._add("user", dialect.user("", self._last_role))
-        is_own = message.get("origin") == self.service.origin
+        # A service refuses reasoning that is not as it signed it.
+        is_own = message.get("origin") == self.service.origin and "is_cut" not in message
         calls = [self._wire_call(call, is_own) for call in message.get("tool_calls") or ()]
         opaque = message.get("opaque", {}) if is_own else {}
         content = message.get("content") or ""

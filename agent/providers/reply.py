@@ -1,6 +1,7 @@
 """A reply, while it streams in and once it is whole."""
 
 import binascii
+import json
 import os
 from typing import TYPE_CHECKING, Callable, Protocol
 
@@ -25,9 +26,9 @@ if TYPE_CHECKING:
             """The text so far is void: a retry follows."""
 
 
-MAX_REPLY_CHARACTERS = 200_000  # Several times the output cap, for servers that ignore it.
+MAX_REPLY_BYTES = 200_000  # Several times the output cap, for servers that ignore it.
 MAX_TOOL_CALLS = 64
-PART_CHARACTERS = 200  # What each block or field counts as, even when empty.
+PART_BYTES = 200  # What each block or field counts as, even when empty.
 _LOOSE_PIECES = 128
 
 
@@ -81,7 +82,7 @@ class Draft:
     def __init__(self) -> None:
         self.finish = ""  # Empty until the service says why it stopped.
         self.is_ended = False
-        self.size = 0  # Characters held; it grows with every sign of progress.
+        self.size = 0  # Bytes held, as they will be stored; it grows with every sign of progress.
         self.prompt_tokens = 0
         self.completion_tokens = 0
         self.calls: list[DraftCall] = []
@@ -94,13 +95,13 @@ class Draft:
         stencil = self._stencil
         if stencil and (piece := stencil.read(data)) is not None:
             stencil.sink(piece)
-            self.size += len(piece)
+            self.size += weight(piece)
             return
         self._stencil = self._last_piece = None
         size = self.size
         self.parse_event(data)
         last = self._last_piece
-        if last and self.size - size == len(last[1]):  # The event added that piece and no more.
+        if last and self.size - size == weight(last[1]):  # The event added only that piece.
             self._stencil = trace(data, last[0], last[1], last[2])
 
     def parse_event(self, data: bytes) -> None:
@@ -118,20 +119,20 @@ class Draft:
         """Gives `sink` the text that the event held under the key `field`."""
         if piece:
             sink(piece)
-            self.size += len(piece)
+            self.size += weight(piece)
             self._last_piece = field, piece, sink
 
     def new_call(self) -> DraftCall:
         if len(self.calls) >= MAX_TOOL_CALLS:
             raise _runaway(f"more than {MAX_TOOL_CALLS} tool calls")
         self.calls.append(DraftCall())
-        self.size += PART_CHARACTERS
+        self.size += PART_BYTES
         return self.calls[-1]
 
     def new_text(self) -> str:
         """The text that has come since this was last called."""
-        if self.size > MAX_REPLY_CHARACTERS:
-            raise _runaway(f"more than {MAX_REPLY_CHARACTERS} characters")
+        if self.size > MAX_REPLY_BYTES:
+            raise _runaway(f"more than {MAX_REPLY_BYTES} bytes")
         text = "".join(self.unshown)
         self.unshown.clear()
         if text:
@@ -172,6 +173,11 @@ def string(value: object) -> str:
     if not isinstance(value, str):
         raise TypeError
     return value
+
+
+def weight(text: str) -> int:
+    """Its bytes in a stored line, where an emoji has four and a control code six."""
+    return len(json.dumps(text).encode()) - len('""')
 
 
 def count(value: object) -> int:

@@ -25,7 +25,7 @@ class Stencil:
         text = event[start:end]
         if b"\\" not in text and b"\xed" not in text:  # No escape, and no stray surrogate.
             return None if b'"' in text else text.decode()
-        bare = _masked(text)
+        bare = jsontext.masked(text)
         if b'"' in bare or bare.endswith(b"\\"):
             return None
         piece: str = jsontext.loads(event[start - 1 : end + 1])
@@ -39,11 +39,6 @@ def trace(event: bytes, field: str, piece: str, sink: Callable[[str], None]) -> 
     if at < 0 or event.rfind(key) != at:
         return None
     start = event.find(b'"', at + len(key)) + 1
-    end = start + _masked(event[start:]).find(b'"')
+    end = start + jsontext.masked(event[start:]).find(b'"')
     stencil = Stencil(event[:start], event[end:], sink)
     return stencil if stencil.read(event) == piece else None
-
-
-def _masked(text: bytes) -> bytes:
-    """The same length, but every quote that is left ends a string."""
-    return text.replace(b"\\\\", b"__").replace(b'\\"', b"__")

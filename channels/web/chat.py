@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from channels.lan.problem import Problem
 from channels.lan.routes import read_fields
 from channels.web.live import Live
+from system.text import is_number
 from tools_registry.consent import ANSWERS
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def add_routes(routes: Routes, events: Events, people: People) -> None:
     @routes.route("GET /api/sessions/<int:id>/messages")
     async def history(request: HttpRequest, id: int) -> object:
         before = request.args.get("before", "")
-        if before and not before.isdigit():
+        if before and not is_number(before):
             raise Problem(400, "bad_request", "before must be a whole number.")
         rows = {"max": HISTORY_ROWS, "before": int(before) if before else None}
         reply = await routes.call(request, "chat_session", op="history", id=id, **rows)

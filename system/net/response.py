@@ -3,6 +3,7 @@
 from system.net.connection import READ_BYTES, Connection
 from system.net.deadline import Deadline
 from system.net.errors import NetError
+from system.text import is_number
 
 MAX_HEAD_BYTES = 32 * 1024  # Interim responses and trailers count too.
 MAX_HEADERS = 128
@@ -137,7 +138,7 @@ class Response:
         elif length is not None:
             values = {value.strip() for value in length.split(",")}
             length = values.pop()
-            if values or not length.isdigit():
+            if values or not is_number(length):
                 raise self._malformed("Content-Length")
             self._left = int(length)
             self._is_complete = not self._left

@@ -67,3 +67,53 @@ def test_a_number_too_large_for_the_device_can_be_written_back(micropython):
         return jsontext.dumps(jsontext.loads("[1e300,-1e300]"))
 
     assert micropython(again) == "[3.4e38,-3.4e38]"
+
+
+def test_json_up_to_each_limit_is_read_and_past_it_is_refused(micropython):
+    def outcomes():
+        from system import jsontext
+
+        def outcome(text):
+            try:
+                return len(jsontext.dumps(jsontext.loads(text))) == len(text)
+            except ValueError as error:
+                return str(error)
+
+        def listing(item, count):
+            return "[" + ",".join([item] * count) + "]"
+
+        texts = (
+            lambda more: listing("1", 31_900 + 200 * more),
+            lambda more: listing('{"k":"\\\\\\""}', 10_666 + more),
+            lambda more: listing("7" * 1000, 4 + more),
+            lambda more: '"' + "😀" * (65_536 + more) + '"',
+        )
+        looks_large = listing('"' + "7" * 5000 + '\\",[1' * 5000 + '"', 4)
+        lax = "[" + "1 " * 90_000 + "]"
+        pairs = [[outcome(text(more)) for more in (0, 1)] for text in texts]
+        return pairs, outcome(looks_large), outcome(lax)
+
+    too_many = "it has more than 32000 values"
+    assert micropython(outcomes) == [
+        [
+            [True, too_many],
+            [True, too_many],
+            [True, "its long numbers have more than 4300 digits"],
+            [True, "it has a string of more than 262144 bytes"],
+        ],
+        True,
+        too_many,
+    ]
+
+
+def test_a_string_is_never_shortened_inside_a_character_or_an_escape(micropython):
+    def shorten(text):
+        from system import jsontext
+
+        return [jsontext.shortened(text.encode(), size, "…").decode() for size in range(8, 60)]
+
+    whole = 'a"\\\\\x01😀\n\\é\\"' * 9
+    for text in micropython(shorten, json.dumps({"k": whole, "n": [1, "b"]}, ensure_ascii=False)):
+        value = json.loads(text)
+        assert value["n"] == [1, "b"] and value["k"].endswith("…")
+        assert whole.startswith(value["k"][:-1])

@@ -62,7 +62,7 @@ class Inspector:
         try:
             return self.surface.find(target)
         except ValueError:
-            if isinstance(target, str) and target.isdigit():
+            if isinstance(target, str) and text.is_number(target):
                 return self.find(int(target))
             raise Failure("no_such_widget", "give a name or an id that action tree lists.")
 

@@ -10,6 +10,7 @@ from system import jsontext, log
 from system.net import NetError
 from system.net.deadline import Deadline
 from system.net.listener import Listener
+from system.text import is_number
 
 if TYPE_CHECKING:
     from socket import SocketType
@@ -127,7 +128,7 @@ class MaixCam(Channel):
 def _addresses(typed: str) -> list[str]:
     addresses = []
     for word in typed.replace(",", " ").replace(";", " ").split():
-        numbers = [int(part) if part.isdigit() else 256 for part in word.split(".")]
+        numbers = [int(part) if is_number(part) else 256 for part in word.split(".")]
         if len(numbers) != 4 or max(numbers) > 255:
             raise ChannelError(f"{word} is not an address such as 192.168.1.50.", is_final=True)
         addresses.append(".".join(map(str, numbers)))

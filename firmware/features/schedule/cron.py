@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from system import dates
 from system.dates import DAY_S
+from system.text import is_number
 
 if TYPE_CHECKING:
     from system.zones import Zone
@@ -144,7 +145,7 @@ def _values(text: str, name: str, low: int, high: int, words: str) -> list[int]:
     def number(part: str) -> int:
         if part[:3] in words.split() and part.isalpha():
             return low + words.split().index(part[:3])
-        if not part.isdigit() or not low <= int(part) <= high:
+        if not is_number(part) or not low <= int(part) <= high:
             raise ValueError(f"its {name} must be from {low} to {high}, not “{part}”")
         return int(part)
 
@@ -157,7 +158,7 @@ def _values(text: str, name: str, low: int, high: int, words: str) -> list[int]:
         if end < start and not words:  # 9-5 more likely means 9-17 than all night.
             both = f"{start}-{high},{low}-{end}"
             raise ValueError(f"its {name} range “{span}” runs backwards; to go round, use {both}")
-        if slash and not (step.isdigit() and 1 <= int(step) <= high + 1):
+        if slash and not (is_number(step) and 1 <= int(step) <= high + 1):
             raise ValueError(f"its {name} step must be from 1 to {high + 1}")
         count = len(words.split()) if end < start else high + 1  # As in fri-mon, which goes round.
         for value in range(start, end + 1 + count * (end < start), int(step or 1)):

@@ -219,13 +219,15 @@ def test_a_garbled_event_is_not_passed_over(talk, model, bad):
 @pytest.mark.parametrize(
     ("events", "words"),
     [
-        ([delta(content="x" * 1000)] * 300, "200000 characters"),
-        ([event(delta(reasoning="x")) * 210_000], "200000 characters"),
-        ([delta(reasoning_details=[{}] * 1000)] * 300, "200000 characters"),
+        ([delta(content="x" * 1000)] * 300, "200000 bytes"),
+        ([delta(content="😀" * 1000)] * 51, "200000 bytes"),
+        ([delta(content="\x01" * 1000)] * 34, "200000 bytes"),
+        ([event(delta(reasoning="x")) * 210_000], "200000 bytes"),
+        ([delta(reasoning_details=[{}] * 1000)] * 300, "200000 bytes"),
         ([piece("{}", "notes", index=index) for index in range(70)], "64 tool calls"),
         ([b"data: " + b"x" * 300_000], "event over"),
     ],
-    ids=["text", "reasoning", "details", "calls", "event"],
+    ids=["text", "emoji", "codes", "reasoning", "details", "calls", "event"],
 )
 def test_a_runaway_reply_is_stopped(talk, model, events, words):
     model.script(raw(*events))
