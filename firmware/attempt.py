@@ -26,6 +26,7 @@ class Attempt:
         record = _recall()
         self.failures: int = record.get("unproven", 0)
         self.is_requested: bool = record.get("safe_mode", False)
+        self.is_restoring: bool = record.get("to_restore", False)  # Safe mode, for a restore.
         self.is_safe = self.is_requested or self.failures >= SAFE_AFTER_FAILURES
         self.reason: str = record.get("reason", "")
         if machine.reset_cause() == machine.WDT_RESET:
@@ -38,8 +39,8 @@ class Attempt:
         """Whatever ends this boot from now on, it was not a failed one."""
         _remember()
 
-    def restart(self, safe_mode: bool = False) -> None:
-        _remember(safe_mode=safe_mode)
+    def restart(self, safe_mode: bool = False, to_restore: bool = False) -> None:
+        _remember(safe_mode=safe_mode, to_restore=to_restore)
         machine.reset()
 
     def fail(self, reason: str) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Awaitable, TypeVar, cast
 from agent.agent import Agent
 from agent.hooks import Hooks
 from agent.providers.model import Model
-from apps.runtime.records import APP_STATE
+from apps.runtime.records import APP_RECORDS, APP_STATE
 from channels.serial.line import SerialLine
 from firmware.doctor import Doctor
 from memory.conversations import Conversations
@@ -19,7 +19,7 @@ from system.wifi import Wifi
 from tools_registry.approvals import Approvals
 from tools_registry.audit import Audit
 from tools_registry.commands import Commands
-from tools_registry.grants import Grants
+from tools_registry.grants import GRANTS, Grants
 from tools_registry.registry import Registry
 from ui.page import Page
 from ui.shell import Shell
@@ -42,7 +42,8 @@ class SafeParts:
         self.board = board
         self.attempt = attempt
         self.stopped: list[str] = []  # The services that a fault has ended.
-        self.files = [APP_STATE] + [each for feature in features for each in feature.files]
+        self.files = [APP_STATE, APP_RECORDS, GRANTS]
+        self.files += [each for feature in features for each in feature.files]
         self.events = Events()
         declared = [each for feature in features for each in feature.declarations]
         self.settings = Settings(self.events, declared)

@@ -1,6 +1,6 @@
 """The core's settings. A feature declares its own."""
 
-from system.setting import Setting, choice, flag, text, whole
+from system.setting import Server, Setting, choice, flag, text, whole
 from system.zones import Zone
 
 
@@ -31,3 +31,12 @@ LLM_API_KEY = Setting("llm_api_key", "", text(2048), is_private=True)
 LLM_CONTEXT_TOKENS = Setting("llm_context_tokens", 0, whole(0, 2_000_000), is_private=True)
 # Marks a model that the simulator stored, and may replace.
 LLM_SUPPLIED = Setting("llm_supplied", "", text(16), is_private=True)
+LLM = Server(
+    "the model",
+    LLM_BASE_URL,
+    LLM_API_KEY,
+    LLM_MODEL,
+    LLM_PROVIDER,
+    LLM_CONTEXT_TOKENS,
+    LLM_SUPPLIED,
+)

@@ -1,6 +1,6 @@
 """How a setting is declared: its key, its default, and the check of its value."""
 
-from typing import Callable, Generic, TypeVar
+from typing import Any, Callable, Generic, TypeVar
 
 from system.errors import Failure
 from system.net.errors import NetError
@@ -20,7 +20,8 @@ class SettingError(Failure):
 class Setting(Generic[Value]):
     """One setting. `check` gives a value's stored form, or raises ValueError with what it takes.
 
-    A private one belongs to a network or a service, and is never listed or backed up.
+    A private one belongs to a network or a service, and is never listed. A backup takes it
+    only as a Server's address or detail.
     """
 
     def __init__(
@@ -37,6 +38,18 @@ class Setting(Generic[Value]):
             return self._check(value)
         except ValueError as error:
             raise SettingError(f"{self.key} must be {error}.")
+
+
+class Server:
+    """The settings that name one service. Its `key` is a secret, for that `address` alone."""
+
+    def __init__(
+        self, title: str, address: Setting[str], key: Setting[str], *details: Setting[Any]
+    ) -> None:
+        self.title = title
+        self.address = address
+        self.key = key
+        self.details = details
 
 
 def text(max_bytes: int, trim: bool = True) -> Callable[[object], str]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Iterable, cast
 
 from system import files, keys, log
 from system.events import SETTINGS_CHANGED
-from system.setting import Setting, SettingError
+from system.setting import Server, Setting, SettingError
 from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class Settings:
         self._events = events
         every = list(keys.__dict__.values()) + list(declared)
         self._declared = {each.key: each for each in every if isinstance(each, Setting)}
+        self.servers = [each for each in every if isinstance(each, Server)]
         files.make_folders(SYSTEM)
         self._stored = FILE.load()
         for key in list(self._stored):

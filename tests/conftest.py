@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.harness.card",
     "tests.harness.inside",
     "tests.harness.interpreter",
+    "tests.harness.backups",  # After the interpreter, which it imports.
     "tests.harness.kit",
     "tests.harness.model_server",
     "tests.harness.screen",

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from memory.conversation import Conversation
 
 MAX_GRANTS = 100  # In each list. Past it the oldest lapses, and that call asks again.
-GRANTS = Stored(SYSTEM + "/grants.json", version=1)
+GRANTS = Stored(SYSTEM + "/grants.json", version=1, is_portable=True)
 TOOL = "tool:"  # How an app's or a script's permission for a tool begins.
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 FOLDER = SYSTEM + "/apps"
 APP_STATE = Stored(FOLDER, version=1, ending=".state.json", is_portable=True)
+APP_RECORDS = Stored(FOLDER, version=1, ending=".json", is_portable=True)
 AUDITED_AS = "app_permission"
 CRASHES_TO_SKIP = 3
 MAX_GRANTS = 16  # Past it the oldest lapses, and the app asks again.

@@ -1,31 +1,184 @@
-"""What `tabclaw backup` and `restore` need, beyond the messages for files."""
+"""The command that a computer reads a backup with. It knows folders, and no file's format."""
 
-from typing import TYPE_CHECKING
+import asyncio
+import binascii
+import hashlib
+import os
+import time
+from typing import TYPE_CHECKING, Iterator
 
 from agent.caller import CABLE
-from system import files
+from firmware.commands import backup_settings
+from system import files, text
+from system.card import AGENT, MEDIA, ROOT
 from system.errors import Failure
 from system.stored import SYSTEM
 from tools_registry.commands import Command
 
 if TYPE_CHECKING:
+    from memory.conversations import Conversations
+    from system.card import Card
+    from system.settings import Settings
     from system.shapes import JsonOut
     from system.stored import Stored
     from tools_registry.request import Request
 
-_CHAT_TIES = SYSTEM + "/chats.json"
+CARD_FOLDERS = (ROOT + "/chats", AGENT, MEDIA)  # The rest of a card is not the device's.
+PAGE_BYTES = 12_000
+ENTRIES_PER_PAGE = 100
+MAX_PATH_BYTES = 512
+_MAX_NAMED = 50  # Of the conversations that are out of reach.
+_IS_FOLDER = 0x4000
+# What the core keeps to itself. A feature names its own with a Stored's `title`.
+_WITHHELD = (
+    ("channels.json", "Channels, such as chat services and the Web UI"),
+    ("paired.json", "Pairings"),
+    ("trusted_keys.json", "Trusted keys"),
+    ("audit.jsonl", "The audit log"),
+)
 
 
-def backup_commands(portable: list[Stored], is_safe_mode: bool) -> list[Command]:
-    async def backup(request: Request) -> JsonOut:
-        if request.choice("op", ("list", "prepare_restore"), "list") == "prepare_restore":
-            if not is_safe_mode:
-                raise Failure("not_safe_mode", "Send safe_mode with enable first.")
-            # Or a guest's chat could lead to a restored conversation of the owner's with its id.
-            files.remove(_CHAT_TIES)
-        entries = [
-            {"path": path, "size": files.size(path)} for each in portable for path in each.paths()
-        ]
-        return {"type": "backup", "entries": entries}
+class Holdings:
+    """The files that a backup holds: the flash without its secrets, and the card's folders."""
 
-    return [Command("backup", CABLE, backup)]
+    def __init__(self, declared: list[Stored], card: Card) -> None:
+        self.card = card
+        self.portable = [each for each in declared if each.is_portable]
+        self._titled = [each for each in declared if each.title and not each.is_portable]
+
+    def checked(self, path: object) -> str:
+        if not isinstance(path, str) or not path or len(path.encode()) > MAX_PATH_BYTES:
+            raise Failure("bad_path", f"A path is text of at most {MAX_PATH_BYTES} bytes.")
+        is_plain = all(part not in ("", ".", "..") for part in path.split("/")[1:])
+        if _is_within(path, SYSTEM):
+            is_held = any(each.covers(path) for each in self.portable)
+        else:
+            is_held = any(_is_within(path, folder) for folder in CARD_FOLDERS + ("/flash",))
+        # The card takes a backslash for a slash.
+        if not is_plain or not is_held or min(path) < " " or ("\\" in path and is_on_card(path)):
+            raise Failure("forbidden", f"A backup does not hold {path}.")
+        return path
+
+    def withheld(self) -> list[str]:
+        """The titles of the files that the device has, and a backup does not."""
+        core = [title for name, title in _WITHHELD if files.exists(f"{SYSTEM}/{name}")]
+        return core + [each.title for each in self._titled if each.paths()]
+
+    def entries(self, folder: str, start: int) -> list[JsonOut]:
+        """A page of them. SYSTEM gives all of its files that may leave, however deep."""
+        if folder == SYSTEM:
+            paths = sorted({path for each in self.portable for path in each.paths()})
+            page = paths[start : start + ENTRIES_PER_PAGE]
+            return [{"path": path, "dir": False, "size": files.size(path)} for path in page]
+        if not is_on_card(self.checked(folder)):
+            found = os.ilistdir(folder)  # type: ignore[attr-defined]
+            return _page(folder, ((e[0], e[1] == _IS_FOLDER, e[3]) for e in found), start)
+        with self.card:
+            return _page(folder, self.card.entries(folder), start) if files.exists(folder) else []
+
+    def read(self, path: str, offset: int) -> bytes | None:
+        """A page of the file, if it is there. It is never left open, as it may be replaced."""
+        if not is_on_card(path):
+            return _read(path, offset)
+        with self.card:
+            return _read(path, offset)
+
+
+class Backup:
+    """The command. By `used_at`, a restore knows that its computer is still there."""
+
+    def __init__(
+        self, holdings: Holdings, settings: Settings, conversations: Conversations
+    ) -> None:
+        self.used_at = time.ticks_ms()
+        self._holdings = holdings
+        self._settings = settings
+        self._conversations = conversations
+
+    def command(self) -> Command:
+        return Command("backup", CABLE, self._run)
+
+    async def _run(self, request: Request) -> JsonOut:
+        self.used_at = time.ticks_ms()
+        holdings = self._holdings
+        op = request.choice("op", ("describe", "missing", "list", "read", "digest"), "list")
+        start = request.between("offset", 0, 0xFFFFFFFF, 0)
+        if op == "describe":
+            return self._describe()
+        if op == "missing":
+            return await self._missing()
+        if op == "list":
+            entries = holdings.entries(request.text("folder", SYSTEM), start)
+            return {"entries": entries, "more": len(entries) == ENTRIES_PER_PAGE}
+        if op == "digest":
+            paths = request.fields.get("paths")
+            if not isinstance(paths, list):
+                raise Failure("bad_request", "paths must be a list.")
+            digests = []
+            for each in paths:
+                digests.append(await self._digest(holdings.checked(each)))
+            return {"digests": digests}
+        path = holdings.checked(request.text("path"))
+        if (data := holdings.read(path, start)) is None:
+            raise Failure("not_found", f"{path} does not exist.")
+        encoded = binascii.b2a_base64(data, newline=False).decode()
+        return {"text": encoded, "eof": len(data) < PAGE_BYTES}
+
+    def _describe(self) -> JsonOut:
+        holdings = self._holdings
+        return {
+            "settings": backup_settings.values(self._settings),
+            "left_out": backup_settings.withheld(self._settings) + holdings.withheld(),
+            "system_files": [(each.path, each.ending) for each in holdings.portable],
+            "card_folders": CARD_FOLDERS,
+            "card": holdings.card.describe(),
+            "free_bytes": files.free_bytes("/flash"),
+        }
+
+    async def _missing(self) -> JsonOut:
+        """The conversations that are on a card which is not in the slot."""
+        self._holdings.card.check()
+        count, titles = 0, []
+        for id in self._conversations.ids():
+            if self._conversations.exists(id) and self._conversations.get(id).is_away:
+                count += 1
+                if count <= _MAX_NAMED:
+                    titles.append(text.one_line(self._conversations.get(id).title, 80))
+            await asyncio.sleep_ms(0)
+        return {"count": count, "titles": titles}
+
+    async def _digest(self, path: str) -> str | None:
+        """The file's SHA-256, if it is there."""
+        digest, offset = hashlib.sha256(), 0
+        while (data := self._holdings.read(path, offset)) is not None:
+            self.used_at = time.ticks_ms()
+            digest.update(data)
+            offset += len(data)
+            await asyncio.sleep_ms(0)
+            if len(data) < PAGE_BYTES:
+                return binascii.hexlify(digest.digest()).decode()
+        return None
+
+
+def is_on_card(path: str) -> bool:
+    return _is_within(path, ROOT)
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return (path + "/").startswith(folder + "/")
+
+
+def _page(folder: str, found: Iterator[tuple[str, bool, int]], start: int) -> list[JsonOut]:
+    return [
+        {"path": f"{folder}/{name}", "dir": is_folder, "size": 0 if is_folder else size}
+        for index, (name, is_folder, size) in enumerate(found)
+        if start <= index < start + ENTRIES_PER_PAGE
+    ]
+
+
+def _read(path: str, offset: int) -> bytes | None:
+    if not files.exists(path):
+        return None
+    with open(path, "rb") as file:
+        file.seek(offset)
+        return file.read(PAGE_BYTES)

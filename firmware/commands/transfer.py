@@ -41,7 +41,7 @@ def transfer_commands(portable: list[Stored], card: Card | None) -> list[Command
                     reply = await operation(request, path)
             else:
                 # Only the cable may reach the system files of a backup: a job carries approvals.
-                is_trusted = request.caller.role == CABLE and operation in (_read, _write, _remove)
+                is_trusted = request.caller.role == CABLE and operation in (_read, write, _remove)
                 path = flash_path(path, portable if is_trusted else ())
                 reply = await operation(request, path)
             return dict(reply, type="fs_result", ok=True, path=path)
@@ -50,7 +50,7 @@ def transfer_commands(portable: list[Stored], card: Card | None) -> list[Command
 
     return [
         command("fs_read", CABLE, _read, is_passive=True),
-        command("fs_write", CABLE, _write),
+        command("fs_write", CABLE, write),
         command("fs_stat", OWNER, _stat, is_passive=True),
         command("fs_list", OWNER, _list, is_passive=True),
         command("fs_mkdir", OWNER, _make_folder),
@@ -76,31 +76,33 @@ async def _read(request: Request, path: str) -> JsonOut:
         data = file.read(page_bytes + 1)
     if encoding == "base64":
         data = data[:page_bytes]
-        content = binascii.b2a_base64(data, newline=False).decode()
+        shown = binascii.b2a_base64(data, newline=False).decode()
     else:
         data = data[: text.boundary(data, page_bytes)]
-        content = _decode(data)
+        shown = _decode(data)
     end = offset + len(data)
-    page = {"text": content, "encoding": encoding, "size": size, "offset": offset}
+    page = {"text": shown, "encoding": encoding, "size": size, "offset": offset}
     return dict(page, next_offset=end, eof=end == size)
 
 
-async def _write(request: Request, path: str) -> JsonOut:
+async def write(request: Request, path: str) -> JsonOut:
     """Pieces gather in a temporary file, which the final one renames into place."""
     if files.is_folder(path):
         raise Failure("is_folder", f"{path} is a folder.")
-    data = request.text("text").encode()
-    if request.choice("encoding", _ENCODINGS, "utf-8") == "base64":
-        data = _from_base64(data)
+    data = content(request)
     draft = files.temporary(path)
     offset = request.integer("offset", 0)
     is_final = request.flag("final", not request.has("offset"))
     if offset and offset != files.size(draft):
         raise Failure("bad_offset", "That piece is out of order. Start again from offset 0.")
     files.make_folders(path.rpartition("/")[0])
-    try:
+
+    def add() -> None:
         with open(draft, "ab" if offset else "wb") as file:
             file.write(data)
+
+    try:
+        files.twice_if_full(add)
         if is_final:
             files.replace(draft, path)
     except OSError:
@@ -151,6 +153,12 @@ async def _remove(request: Request, path: str) -> JsonOut:
     else:
         os.rmdir(path)
     return {}
+
+
+def content(request: Request) -> bytes:
+    data = request.text("text").encode()
+    is_base64 = request.choice("encoding", _ENCODINGS, "utf-8") == "base64"
+    return _from_base64(data) if is_base64 else data
 
 
 def flash_path(given: str, portable: Sequence[Stored] = ()) -> str:

@@ -26,8 +26,9 @@ def attach(parts: Parts) -> None:
 
 
 def _attach_essentials(parts: SafeParts, card: Card | None) -> None:
-    from firmware.core import network, serial, watchdog
+    from firmware.core import backup, network, serial, watchdog
 
     watchdog.attach(parts)
     serial.attach(parts, card)
+    backup.attach(parts, card)
     network.attach(parts)

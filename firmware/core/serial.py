@@ -29,11 +29,10 @@ def attach(parts: SafeParts, card: Card | None) -> None:
         return talking + provisioning_commands(parts.settings, parts.wifi, parts.model, board.name)
 
     def files() -> list[Command]:
-        from firmware.commands.backup import backup_commands
         from firmware.commands.transfer import transfer_commands
 
         portable = [each for each in parts.files if each.is_portable]
-        return transfer_commands(portable, card) + backup_commands(portable, is_safe)
+        return transfer_commands(portable, card)
 
     presence = Presence(parts.serial, identify, parts.clock, parts.wifi, parts.agent, parts.events)
     parts.commands.add(presence.commands())

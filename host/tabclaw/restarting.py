@@ -26,13 +26,9 @@ def reconnect(port: str, old_boot_id: str | None = None) -> Link:
     raise LinkError(f"The device on {port} did not come back within {TIMEOUT_S} s.")
 
 
-def restart(link: Link, in_safe_mode: bool = False) -> Link:
+def restart(link: Link) -> Link:
     """Closes `link`, and returns the one to the next boot."""
     boot_id = link.request("hello")["boot_id"]
-    if in_safe_mode:
-        if not link.request("safe_mode", enable=True)["restarting"]:
-            return link
-    else:
-        link.request("restart")
+    link.request("restart")
     link.close()
     return reconnect(link.port, boot_id)

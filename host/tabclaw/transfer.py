@@ -42,12 +42,6 @@ def entries(link: Link, folder: str, is_recursive: bool) -> Iterator[Message]:
             yield from entries(link, path, is_recursive)
 
 
-def sizes_to_back_up(link: Link) -> dict[str, int]:
-    """Of each file that holds no secret, by its path."""
-    found = [entry for entry in entries(link, ROOT, True) if not entry["dir"]]
-    return {entry["path"]: entry["size"] for entry in found + link.request("backup")["entries"]}
-
-
 def read(link: Link, path: str, advance: Advance = lambda _: None) -> bytes:
     """Starts again if the firmware changes the file's size meanwhile."""
     for _ in range(MAX_READ_TRIES):

@@ -2,4 +2,4 @@
 
 from system.stored import SYSTEM, Stored
 
-SERVERS = Stored(SYSTEM + "/mcp.json", version=1)
+SERVERS = Stored(SYSTEM + "/mcp.json", version=1, title="Tool servers")

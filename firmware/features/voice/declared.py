@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, TypedDict
 
 from system.events import EventKind
-from system.setting import Setting, address, choice, text
+from system.setting import Server, Setting, address, choice, text
 
 if TYPE_CHECKING:
 
@@ -22,4 +22,6 @@ TTS_BASE_URL = Setting("tts_base_url", "", address, is_private=True)
 TTS_MODEL = Setting("tts_model", "", text(200), is_private=True)
 TTS_VOICE = Setting("tts_voice", "", text(200), is_private=True)
 TTS_API_KEY = Setting("tts_api_key", "", text(2048), is_private=True)
+STT = Server("speech to text", STT_BASE_URL, STT_API_KEY, STT_MODEL, STT_LANGUAGE)
+TTS = Server("text to speech", TTS_BASE_URL, TTS_API_KEY, TTS_MODEL, TTS_VOICE)
 SPEAK_REPLIES = Setting("speak_replies", "after_voice", choice("never", "after_voice", "always"))

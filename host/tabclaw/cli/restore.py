@@ -1,19 +1,20 @@
 """Put a backup's files and settings on a device, in place of those that it has.
 
-The device restarts in safe mode, so that nothing else writes meanwhile, and then normally. Its
-Wi-Fi, model, keys and pairings stay. If a restore is interrupted, run it again.
+A restore that does not fit changes nothing. One that is cut off goes on when the device is back,
+or when you run it again. What a backup does not hold stays as it is on the device, and is listed.
 """
 
 import sys
+import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tabclaw import backups, discovery, transfer
+from tabclaw import backing_up, backups, discovery, restoring
+from tabclaw.backing_up import DRAFT, listed
 from tabclaw.cli import flags
 from tabclaw.cli.terminal import prompt, report, say
 from tabclaw.errors import UserError
-from tabclaw.link import DeviceError, Link
-from tabclaw.restarting import restart
+from tabclaw.link import Link, LinkError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,56 +25,60 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    backup = backups.load(options.file)
-    with discovery.connect(options.port) as link:
+    with (
+        backups.opened(options.file) as backup,
+        discovery.connect(options.port) as link,
+        tempfile.TemporaryDirectory(prefix="tabclaw-") as folder,
+    ):
+        plan = _first_look(link, backup)
+        preview = link.request("restore", op="preview", settings=backup.facts["settings"])
         if not options.yes:
-            _confirm(link, backup)
-        say("Restarting in safe mode")
-        with restart(link, in_safe_mode=True) as quiet:
-            removed = _replace_files(quiet, backup)
-            _restore_settings(quiet, backup)
-            say("Restarting")
-            restart(quiet).close()
-    facts = {"files": len(backup.files), "size": backup.size, "removed": removed}
+            _confirm(backup, plan, preview["erased"])
+        kept = [t for t in backing_up.describe(link)["left_out"] if t not in preview["erased"]]
+        say("Restarting to restore")
+        restore = restoring.Restore(link, backup, Path(folder))
+        try:
+            restore.run()
+        finally:
+            restore.link.close()
+    lacking = [title for title in backup.facts["left_out"] if title not in kept]
+    lists = {
+        "removed": sorted(restore.removed),
+        "kept": kept,
+        "erased": preview["erased"],
+        "not_restored": lacking
+        + backup.facts["missing"]
+        + [f"The setting {key}, which the device did not take" for key in preview["refused"]]
+        + [f"{path}, which the device did not take" for path in plan.skipped],
+    }
+    count = len(backup.files) - len(plan.skipped)
     report(
-        options, facts, f"Restored {len(backup.files)} files, and removed {len(removed)} others."
+        options,
+        {"files": count, "size": backup.size} | lists,
+        f"Restored {count:,} files, and removed {len(restore.removed):,} others."
+        + listed("Not restored:", lists["not_restored"])
+        + listed("Erased, as it was for another server:", lists["erased"])
+        + listed("The device kept its own:", kept),
     )
 
 
-def _confirm(link: Link, backup: backups.Backup) -> None:
-    extra = len(_others(link, backup))
-    change = f"This writes {len(backup.files)} files to the device, and deletes its {extra} others."
+def _first_look(link: Link, backup: backups.Backup) -> restoring.Plan:
+    last_update = link.exchange({"type": "update"}).get("last") or {}
+    if last_update.get("outcome") == "trial":
+        raise UserError("A restart now would undo the update that is on trial. Try in a minute.")
+    try:
+        return restoring.plan(link, backup, compares_contents=False)
+    except LinkError:
+        raise
+    except UserError as error:
+        raise UserError(f"The backup was not restored. {error} Nothing was changed.") from error
+
+
+def _confirm(backup: backups.Backup, plan: restoring.Plan, erased: list[str]) -> None:
+    others = sum(not path.endswith(DRAFT) for path in plan.removals)
+    change = f"This puts {len(backup.files):,} files on the device, and deletes {others:,} others."
+    change += "".join(f" {title} is for another server, and is erased." for title in erased)
     if not sys.stdin.isatty():
         raise UserError(f"{change} Give --yes to go on.")
     if prompt(f"{change} Go on? [y/N]").lower() not in ("y", "yes"):
         raise UserError("Nothing was changed.")
-
-
-def _others(link: Link, backup: backups.Backup) -> list[str]:
-    return sorted(transfer.sizes_to_back_up(link).keys() - backup.files.keys())
-
-
-def _replace_files(link: Link, backup: backups.Backup) -> list[str]:
-    """Removing comes first, as the flash may not hold both sets."""
-    link.request("backup", op="prepare_restore")
-    removed = _others(link, backup)
-    for path in removed:
-        link.request("fs_remove", path=path)
-    with transfer.progress("Restoring", backup.size) as advance:
-        for path, data in backup.files.items():
-            try:
-                transfer.write(link, path, data, advance)
-            except DeviceError as error:
-                if error.code not in ("forbidden", "bad_path"):
-                    raise
-                say(f"The device did not take {path}. {error}")
-    return removed
-
-
-def _restore_settings(link: Link, backup: backups.Backup) -> None:
-    """One at a time, since another firmware version may not know them all."""
-    for key, value in backup.facts["settings"].items():
-        try:
-            link.request("settings", set={key: value})
-        except DeviceError:
-            say(f"The device did not take the setting {key}.")

@@ -59,7 +59,7 @@ def test_no_path_leaves_the_flash_or_enters_the_system_folder(device):
         ("/flash/notes/../system/settings.json", "bad_path"),
         ("/flash/system\0/x", "bad_path"),
         ("/flash" + "/a" * 50, "bad_path"),
-        ("/flash//./system/grants.json", "forbidden"),
+        ("/flash//./system/paired.json", "forbidden"),
         ("/flash/system", "forbidden"),
     ]:
         for kind in ("fs_read", "fs_write", "fs_list", "fs_mkdir", "fs_remove"):

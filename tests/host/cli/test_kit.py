@@ -1,10 +1,7 @@
 """The developer's kit. Commands run in this process, which spares each its start-up."""
 
-import json
 import random
-import zipfile
 
-from tabclaw.paths import TREE
 from tests.harness.app_making import ANSWERS, plan
 from tests.harness.model_server import say
 
@@ -72,96 +69,3 @@ def test_a_plan_is_shown_and_approved(device, kit, model):
     assert kit.json(*approve, "--wait-idle")["reply"] == "Which size of tile?"
     assert "How do you move? Swipe" in model.requests[0]["messages"][-1]["content"]
     assert "No plan is waiting" in kit.failure(*approve)
-
-
-def test_a_backup_holds_no_secret_and_restores_to_that_moment(device, kit, tmp_path):
-    device.configure_model("http://127.0.0.1:9/v1", api_key="sk-secret-0123456789")
-    device.request("settings", set={"timezone": "Asia/Tokyo"})
-    device.request("chat_test_mode", enable=True)
-    device.ask("Remember this")
-    device.tool("notes", action="append", name="kept", text="milk")
-    state = {"path": "/flash/system/apps/game.state.json"}
-    device.request("fs_write", text='{"best":7}', **state)
-    job = device.tool("schedule", action="add", kind="once", in_sec=3600, prompt="Stretch")["id"]
-    kit.json("backup", "b.zip")
-    with zipfile.ZipFile(tmp_path / "b.zip") as archive:
-        assert not any(b"sk-secret" in archive.read(name) for name in archive.namelist())
-
-    device.ask("And forget this")
-    device.tool("notes", action="delete", name="kept")
-    device.tool("notes", action="append", name="later", text="eggs")
-    device.request("settings", set={"timezone": "UTC"})
-    device.request("fs_write", text="{}", **state)
-    device.tool("schedule", action="remove", id=job)
-    assert "Give --yes" in kit.failure("restore", "b.zip")
-    assert "/flash/notes/later.md" in kit.json("restore", "b.zip", "--yes")["removed"]
-    assert "milk" in device.tool("notes", action="read", name="kept")["text"]
-    history = device.request("chat_session", op="history")["messages"]
-    assert [row["content"] for row in history] == ["Remember this", "echo: Remember this"]
-    assert device.request("settings")["values"]["timezone"] == "Asia/Tokyo"
-    assert device.request("fs_read", **state)["text"] == '{"best":7}'
-    assert "Stretch" in str(device.tool("schedule", action="list"))
-    assert device.request("llm_config_get")["has_key"]
-
-
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-
-
-def test_a_format_1_backup_restores_even_if_zipped_again_in_a_folder(device, kit, tmp_path):
-    facts = b"\xef\xbb\xbf" + (TREE / "tests/formats/backup-1.json").read_bytes()
-    zipped(
-        tmp_path / "b.zip",
-        {
-            "b/backup.json": facts,
-            "b/flash/notes/old.md": "from before",
-            "b/flash/system/grants.json": "{}",
-        },
-    )
-    said = kit("restore", "b.zip", "--yes").err
-    assert (
-        "did not take the setting retired" in said and "not take /flash/system/grants.json" in said
-    )
-    assert device.tool("notes", action="read", name="old")["text"] == "from before"
-    assert device.request("settings")["values"]["brightness"] == 40
-
-
-def test_a_bad_backup_never_reaches_the_device(device, kit, tmp_path):
-    facts = {"backup.json": json.dumps({"version": 1, "settings": {}})}
-    for files, message in (
-        ({"notes.txt": "x"}, "has no backup.json"),
-        ({"backup.json": json.dumps({"version": 2, "settings": {}})}, "Upgrade tabclaw"),
-        (facts | {"flash/../x": "x"}, "it names flash/../x"),
-        (facts | {"flash/big": bytes(5_000_000)}, "more than the device's flash"),
-    ):
-        zipped(tmp_path / "b.zip", files)
-        assert message in kit.failure("restore", "b.zip", "--yes")
-    (tmp_path / "b.zip").write_bytes((tmp_path / "b.zip").read_bytes()[:-30])
-    assert "is damaged" in kit.failure("restore", "b.zip", "--yes")
-    assert device.simulator.boots == 1
-
-
-def test_a_restore_unties_chat_services_from_their_conversations(micropython):
-    async def sessions():
-        from channels.chats import Chats
-        from firmware.commands import backup
-        from system import files
-        from tools_registry.request import Request
-
-        class Stub:
-            def exists(self, id):
-                return True
-
-            def create(self):
-                return 7
-
-        files.make_folders("/flash/system")
-        stub = Stub()
-        before = Chats(stub).open("telegram:1")
-        (command,) = backup.backup_commands([], True)
-        await command.run(Request(None, {"op": "prepare_restore"}))
-        return before, Chats(stub).session("telegram:1")
-
-    assert micropython(sessions) == [7, 0]
