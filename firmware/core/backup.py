@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from system.card import Card
     from tools_registry.commands import Command
 
-_CUT_OFF = "A restore was cut off, so some files are missing. Run “tabclaw restore” to finish it."
+_CUT_OFF = "A restore was cut off. To finish it, run “tabclaw restore” again."
 
 
 def attach(parts: SafeParts, card: Card | None) -> None:

@@ -20,8 +20,9 @@ SAFE_BRIGHTNESS = 80  # Whatever the setting, which may be why the owner is in s
 def attach_safe_mode(parts: SafeParts) -> None:
     """The shell with one app, and nothing of the usual ones."""
     shell = parts.shell
-    page = "restoring" if parts.attempt.is_restoring else "safe_mode"
-    shell.add_app(App("safe_mode", "Safe mode", "", 0, "firmware.core.pages." + page, None))
+    is_restoring = parts.attempt.is_restoring
+    title, page = ("Restore", "restoring") if is_restoring else ("Safe mode", "safe_mode")
+    shell.add_app(App("safe_mode", title, "", 0, "firmware.core.pages." + page, None))
     _attach_shell(parts)
     parts.board.display.set_backlight(SAFE_BRIGHTNESS)
     parts.events.after((BOOTED,), shell.home)

@@ -12,8 +12,8 @@ ADVICE = "Keep the cable in. The device starts again by itself when that is done
 
 
 def build(page: Page, parts: SafeParts) -> None:
-    body = widgets.scroller(page.root)
-    emblem = widgets.centered(body, pad_ver=theme.SPACE_10, pad_gap=theme.SPACE_SMALL)
+    look = {"flex_grow": 1, "pad_hor": theme.SPACE_9, "pad_gap": theme.SPACE_SMALL}
+    emblem = widgets.centered(page.root, **look)
     widgets.badge(emblem, icons.LAPTOP, theme.PRIMARY)
     widgets.paragraph(emblem, "Restoring a backup", "title", pad_top=theme.SPACE_5)
     widgets.paragraph(emblem, ADVICE, "body", theme.MUTED)

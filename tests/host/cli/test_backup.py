@@ -80,6 +80,16 @@ def test_a_format_1_backup_restores_even_if_zipped_again_in_a_folder(device, kit
     assert device.request("settings")["values"]["brightness"] == 40
 
 
+def test_a_format_2_backup_restores(device, kit, stored, tmp_path):
+    files = {"flash/system/grants.json": '{"version":1,"always":["x"]}', "sdcard/agent/a.md": "b"}
+    facts = (TREE / "tests/formats/backup-2.json").read_bytes()
+    zipped(tmp_path / "b.zip", files | {"backup.json": facts})
+    assert kit.json("restore", "b.zip", "--yes")["not_restored"] == ["Pairings"]
+    assert device.request("grants")["always"] == ["x"]
+    assert device.request("llm_config_get")["model"] == "small"
+    assert stored(device)["/sdcard/agent/a.md"] == b"b"
+
+
 def test_a_bad_backup_never_reaches_the_device(device, kit, tmp_path):
     facts = {"backup.json": json.dumps({"version": 1, "settings": {}})}
     for files, message in (
@@ -282,6 +292,8 @@ def test_a_device_whose_cable_is_pulled_starts_normally_and_resumes(
     monkeypatch.undo()
     assert "cut off" in said and "Run the same command again" in said
     screen.wait_for_text("Restoring a backup")
+    device.link.capture().save("/tmp/bk/s1.png")
+    assert not screen.findings()
     device.wait_for(lambda: device.simulator.boots == 3)
     device.simulator.wait_until_ready()
     assert is_normal(device)
