@@ -72,7 +72,7 @@ def fetch(link: Link, path: str, folder: Path, advance: transfer.Advance) -> Con
         while not page["eof"]:
             page = link.request("backup", op="read", path=path, offset=file.tell())
             advance(file.write(base64.b64decode(page["text"])))
-    return Content.of(partial(Path(file.name).open, "rb"))
+    return Content.of(lambda: Path(file.name).open("rb"))
 
 
 def gather(link: Link, folder: Path, with_media: bool, may_be_partial: bool) -> Backup:

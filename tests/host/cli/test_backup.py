@@ -292,7 +292,6 @@ def test_a_device_whose_cable_is_pulled_starts_normally_and_resumes(
     monkeypatch.undo()
     assert "cut off" in said and "Run the same command again" in said
     screen.wait_for_text("Restoring a backup")
-    device.link.capture().save("/tmp/bk/s1.png")
     assert not screen.findings()
     device.wait_for(lambda: device.simulator.boots == 3)
     device.simulator.wait_until_ready()
