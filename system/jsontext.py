@@ -6,7 +6,7 @@ from typing import Any
 from system.text import boundary
 
 MAX_DEPTH = 32  # Code that walks a value recurses, and the device's stack is small.
-MAX_VALUES = 32_000  # Keys count. Each takes up to 64 bytes of heap, however short its text.
+MAX_VALUES = 20_000  # Keys count. Each takes up to 64 bytes of heap, however short its text.
 # Strings and numbers take a time that grows with the square of their length.
 MAX_STRING_BYTES = 256 * 1024
 MAX_LONG_DIGITS = 4300  # In all the numbers that are longer than _SHORT_DIGITS, together.
@@ -134,7 +134,8 @@ def _mend_escaped_surrogates(data: bytes) -> bytes:
     """MicroPython would turn each half of an escaped pair into three bytes of invalid UTF-8."""
     pieces = []
     copied = 0
-    at = data.find(b"\\")
+    escapes = data.replace(b"\\\\", b"__")
+    at = escapes.find(b"\\u")
     while at >= 0:
         high = _surrogate_at(data, at)
         if high:
@@ -146,7 +147,7 @@ def _mend_escaped_surrogates(data: bytes) -> bytes:
             else:
                 pieces.append(_REPLACEMENT)
                 copied = at + 6
-        at = data.find(b"\\", max(copied, at + 2))
+        at = escapes.find(b"\\u", max(copied, at + 2))
     pieces.append(data[copied:])
     return b"".join(pieces)
 

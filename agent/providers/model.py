@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from agent.providers.reply import Reply
     from system.settings import Settings
 
-MAX_MODEL_LIST_BYTES = 1536 * 1024  # OpenRouter describes hundreds of models at length.
-_MAX_MODEL_LIST_VALUES = 100_000
+MAX_MODEL_LIST_BYTES = 1024 * 1024  # OpenRouter describes hundreds of models at length.
+_MAX_MODEL_LIST_VALUES = 64_000
 
 
 class Model:

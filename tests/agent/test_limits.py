@@ -82,5 +82,5 @@ def test_the_longest_list_of_models_is_carried(micropython):
         body = b",".join([entry] * count).join((b'{"data":[', b"]}"))
         return len(body), len(jsontext.loads(body, model._MAX_MODEL_LIST_VALUES)["data"])
 
-    size, count = micropython(names, 1000)
-    assert size > 1_500_000 and count == 1000
+    size, count = micropython(names, 660)
+    assert size > 1_000_000 and count == 660

@@ -83,8 +83,8 @@ def test_json_up_to_each_limit_is_read_and_past_it_is_refused(micropython):
             return "[" + ",".join([item] * count) + "]"
 
         texts = (
-            lambda more: listing("1", 31_900 + 200 * more),
-            lambda more: listing('{"k":"\\\\\\""}', 10_666 + more),
+            lambda more: listing("1", 19_900 + 200 * more),
+            lambda more: listing('{"k":"\\\\\\""}', 6666 + more),
             lambda more: listing("7" * 1000, 4 + more),
             lambda more: '"' + "😀" * (65_536 + more) + '"',
         )
@@ -93,7 +93,7 @@ def test_json_up_to_each_limit_is_read_and_past_it_is_refused(micropython):
         pairs = [[outcome(text(more)) for more in (0, 1)] for text in texts]
         return pairs, outcome(looks_large), outcome(lax)
 
-    too_many = "it has more than 32000 values"
+    too_many = "it has more than 20000 values"
     assert micropython(outcomes) == [
         [
             [True, too_many],
