@@ -92,12 +92,12 @@ def gather(link: Link, folder: Path, with_media: bool, may_be_partial: bool) -> 
         folders.remove(MEDIA)
         left_out.append("Photos and recordings")
     if not may_be_partial:
-        _require_whole(_out_of_reach(link))  # Before the long wait.
+        _require_whole(out_of_reach(link))  # Before the long wait.
     try:
         files, unread = _settled(link, folders, folder)
     except DeviceError as error:
         raise UserError(f"Nothing was saved, as not all could be read. {error}") from error
-    missing = _out_of_reach(link) + [f"{path}: {why}" for path, why in sorted(unread.items())]
+    missing = out_of_reach(link) + [f"{path}: {why}" for path, why in sorted(unread.items())]
     if not may_be_partial:
         _require_whole(missing)
     facts = {
@@ -130,7 +130,7 @@ def _require_whole(missing: list[str]) -> None:
         raise UserError(f"{lacks}\nPut that right, or give --partial to save the rest.")
 
 
-def _out_of_reach(link: Link) -> list[str]:
+def out_of_reach(link: Link) -> list[str]:
     missing = []
     away = link.request("backup", SETTLE_S, op="missing")
     if count := away["count"]:

@@ -39,6 +39,7 @@ def run(options: Namespace) -> None:
         restore = restoring.Restore(link, backup, Path(folder))
         try:
             restore.run()
+            away = backing_up.out_of_reach(restore.link)
         finally:
             restore.link.close()
     lacking = [title for title in backup.facts["left_out"] if title not in kept]
@@ -48,6 +49,7 @@ def run(options: Namespace) -> None:
         "erased": preview["erased"],
         "not_restored": lacking
         + backup.facts["missing"]
+        + [each for each in away if each not in backup.facts["missing"]]
         + [f"The setting {key}, which the device did not take" for key in preview["refused"]]
         + [f"{path}, which the device did not take" for path in plan.skipped],
     }
@@ -78,6 +80,8 @@ def _confirm(backup: backups.Backup, plan: restoring.Plan, erased: list[str]) ->
     others = sum(not path.endswith(DRAFT) for path in plan.removals)
     change = f"This puts {len(backup.files):,} files on the device, and deletes {others:,} others."
     change += "".join(f" {title} is for another server, and is erased." for title in erased)
+    if missing := backup.facts["missing"]:
+        change = listed("The backup lacks:", missing).lstrip() + "\n" + change
     if not sys.stdin.isatty():
         raise UserError(f"{change} Give --yes to go on.")
     if prompt(f"{change} Go on? [y/N]").lower() not in ("y", "yes"):
