@@ -28,6 +28,7 @@ class Attempt:
         self.is_requested: bool = record.get("safe_mode", False)
         self.is_restoring: bool = record.get("to_restore", False)  # Safe mode, for a restore.
         self.is_safe = self.is_requested or self.failures >= SAFE_AFTER_FAILURES
+        self.is_on_trial = False  # While it is, an update may be undone: convert no stored data.
         self.reason: str = record.get("reason", "")
         if machine.reset_cause() == machine.WDT_RESET:
             self.reason = "It hung, and the watchdog restarted it."

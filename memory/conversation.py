@@ -1,22 +1,29 @@
-"""One conversation: its records in <id>.jsonl, and what else is known of it in <id>.meta.json.
+"""One conversation: its records, wherever they are kept, and what else is known of it.
 
 `user`, `assistant` and `tool` records are the model's messages. `context` records, and replies
 marked `withheld`, are for the model alone. `work` and `notice` records are for people alone.
+An offset counts the bytes of all the records before it, so packing them changes none.
 """
 
+import errno
 import json
-from typing import TYPE_CHECKING, Callable, Iterator, cast
+from typing import TYPE_CHECKING, Iterator, cast
 
-from system import files, journal
+from memory.archive import packs
+from memory.archive.catalogue import Entry
+from memory.store import end_of, tail_path
+from system import journal
 
 if TYPE_CHECKING:
+    from memory.archive.catalogue import Run
     from memory.messages import Message
+    from memory.store import Store
     from system.shapes import JsonIn
 
-FORMAT = 1
-META_SUFFIX = ".meta.json"
 UNTITLED = "New chat"
 AWAY = "This conversation was moved to the SD card to free storage. Put that card in to open it."
+_OLDER_AWAY = "Older messages were moved to the SD card. Put that card in to read them."
+_DAMAGED = "Some messages here are in a damaged file, and cannot be shown."
 _MESSAGE_ROLES = ("user", "assistant", "tool", "context")
 _ROW_FIELDS = {
     "user": ("content",),
@@ -29,30 +36,32 @@ _TOOL_LINE = b'{"role":"tool"'
 
 
 class Conversation:
-    def __init__(
-        self, folder: str, id: int, look_for_card: Callable[[], object] = lambda: None
-    ) -> None:
+    """It holds only an id, so two of them for one conversation never disagree."""
+
+    def __init__(self, id: int, store: Store) -> None:
         self.id = id
-        self._look_for_card = look_for_card
-        self.flash_path = f"{folder}/{id}.jsonl"
-        self._meta_path = f"{folder}/{id}{META_SUFFIX}"
-        self._meta = files.load_or_set_aside(self._meta_path, FORMAT) or {}
+        self._store = store
 
     @property
-    def path(self) -> str:
-        """Of its records, which move to the card when the flash runs low."""
-        return str(self._meta.get("moved_to", self.flash_path))
+    def _entry(self) -> Entry:
+        return self._store.find(self.id) or Entry(self.id, {}, [], 0)
+
+    @property
+    def _meta(self) -> JsonIn:
+        return self._entry.meta
+
+    @property
+    def runs(self) -> list[Run]:
+        """Where its packed records are."""
+        return self._entry.runs
 
     @property
     def is_away(self) -> bool:
-        """Whether its records are on a card that is not in the slot."""
-        if self.path == self.flash_path:
-            return False
-        self._look_for_card()
-        try:
-            return not files.exists(self.path)
-        except OSError:
-            return True
+        """Whether records that the model needs are on a card that is not in the slot."""
+        needed = [packs.locate(run[0]) for _, run in self._runs_from(self.skip)]
+        if (tail := tail_path(self._entry)).startswith(packs.CARD_FOLDER):
+            needed.append(tail)
+        return any(self._is_out_of_reach(path) for path in needed)
 
     @property
     def title(self) -> str:
@@ -74,32 +83,32 @@ class Conversation:
 
     @property
     def size(self) -> int:
-        return files.size(self.path) or 0
+        entry = self._entry
+        return end_of(entry) or entry.packed
 
     def listed(self, key: str) -> list[str]:
         """A list that another part keeps for each conversation, such as its tool groups."""
         return list(self._meta.get(key, ()))
 
     def update(self, **changes: object) -> None:
-        meta = self._meta | changes
-        files.save_record(self._meta_path, FORMAT, meta)
-        self._meta = meta
+        if self._store.find(self.id):  # A late change must not bring a deleted one back.
+            self._store.save_meta(self.id, self._meta | changes)
 
     def append(self, *records: Message) -> None:
-        journal.append(self.path, *[_line(record) for record in records])
+        if entry := self._store.find(self.id):
+            self._store.loose.add(self.id)
+            journal.append(tail_path(entry), *[_line(record) for record in records])
 
     def messages(self) -> Iterator[Message]:
         """The model's messages from `skip` on."""
-        for line in journal.forward(self.path, self.skip):
+        for line in self._forward(self.skip):
             record = journal.parse(line)
             if record and record.get("role") in _MESSAGE_ROLES:
                 yield cast("Message", record)
 
     def messages_before(self, end: int) -> Iterator[Message]:
         """The model's messages between `skip` and `end`, newest first."""
-        for offset, line in journal.backward(self.path, end):
-            if offset < self.skip:
-                return
+        for _, line in self._backward(end, self.skip):
             record = journal.parse(line)
             if record and record.get("role") in _MESSAGE_ROLES:
                 yield cast("Message", record)
@@ -108,8 +117,8 @@ class Conversation:
         """Where the oldest turn starts that leaves at most `max_bytes`; at least the last turn."""
         earliest = self.size - max_bytes
         start = None
-        for offset, line in journal.backward(self.path):
-            if offset < self.skip or (offset < earliest and start is not None):
+        for offset, line in self._backward(None, self.skip):
+            if offset < earliest and start is not None:
                 break
             if line.startswith(_USER_LINE) and journal.parse(line):
                 start = offset
@@ -117,28 +126,84 @@ class Conversation:
 
     def transcript(self, limit: int, before: int | None = None) -> tuple[list[Message], int | None]:
         """The last rows for people, oldest first, and the `before` that gives the older ones."""
-        if self.is_away:
-            return [{"role": "notice", "outcome": "error", "content": AWAY}], None
+        if self._is_out_of_reach(tail_path(self._entry)):
+            return [_notice(AWAY)], None
         rows: list[Message] = []
         older = None
-        for offset, line in journal.backward(self.path, before):
-            row = None if line.startswith(_TOOL_LINE) else _row(journal.parse(line))
-            if row and len(rows) == limit:
-                break
-            if row:
-                rows.append(row)
-                older = offset
-        else:
-            older = None
+        try:
+            for offset, line in self._backward(before, 0):
+                row = None if line.startswith(_TOOL_LINE) else _row(journal.parse(line))
+                if row and len(rows) == limit:
+                    break
+                if row:
+                    rows.append(row)
+                    older = offset
+            else:
+                older = None
+        except OSError:
+            if len(rows) < limit:  # Or else the notice opens the next page.
+                rows.append(_notice(_OLDER_AWAY if rows or before else AWAY))
+                older = None
         rows.reverse()
         return rows, older
 
-    def erase(self) -> None:
-        # The records go first: after a power cut here, what remains is an empty conversation.
-        if self.path != self.flash_path and not self.is_away:
-            files.remove(self.path)
-        files.remove(self.flash_path)
-        files.remove(self._meta_path)
+    def _forward(self, start: int) -> Iterator[bytes]:
+        """Each line from the offset `start` on."""
+        for at, run in self._runs_from(start):
+            yield from self._read(run)[max(0, start - at) :].split(b"\n")
+        entry = self._entry
+        yield from journal.forward(tail_path(entry), max(start, entry.packed) - entry.base)
+
+    def _backward(self, end: int | None, start: int) -> Iterator[tuple[int, bytes]]:
+        """Each line between the two offsets, newest first, with its own."""
+        entry = self._entry
+        end = self.size if end is None else end
+        if end > entry.packed:
+            for offset, line in journal.backward(tail_path(entry), end - entry.base):
+                if entry.base + offset < max(start, entry.packed):
+                    break
+                yield entry.base + offset, line
+        for at, run in reversed(self._runs_from(start)):
+            data = self._read(run)[: end - at] if at < end else b""
+            offset = at + len(data) + 1
+            for line in reversed(data.split(b"\n")):
+                offset -= len(line) + 1
+                if line and offset >= start:
+                    yield offset, line
+
+    def _runs_from(self, start: int) -> list[tuple[int, Run]]:
+        """The runs that reach past `start`, each with the offset where it begins."""
+        entry = self._entry
+        found, end = [], entry.packed
+        for run in reversed(entry.runs):
+            if end <= start:
+                break
+            end -= run[2]
+            found.append((end, run))
+        found.reverse()
+        return found
+
+    def _read(self, run: Run) -> bytes:
+        name, offset, length = run
+        if self._is_out_of_reach(packs.locate(name)):
+            raise OSError(errno.ENOENT)
+        try:
+            return packs.read(name)[offset : offset + length]
+        except OSError as error:
+            if error.errno != errno.EINVAL:
+                raise
+            # As with a torn line, the conversation goes on without it.
+            return (_line(_notice(_DAMAGED)).encode() + b" " * length)[: length - 1] + b"\n"
+
+    def _is_out_of_reach(self, path: str) -> bool:
+        if not path.startswith(packs.CARD_FOLDER):
+            return False
+        self._store.look_for_card()
+        return not packs.is_there(path)
+
+
+def _notice(content: str) -> Message:
+    return {"role": "notice", "outcome": "error", "content": content}
 
 
 def _line(record: Message) -> str:

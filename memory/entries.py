@@ -1,9 +1,12 @@
 """Markdown as a list of entries: a line, or a bullet with the indented lines under it."""
 
+import re
 from typing import Iterator
 
 from system import files
 
+DAY_HEADING = b"## "
+_DAY_FILE = re.compile(rb"\d\d\d\d-\d\d-\d\d(_\d+)?\.md\s*$")
 _BULLETS = (b"- ", b"* ", b"+ ")
 _INDENT = b"  "
 
@@ -27,7 +30,9 @@ def spans(data: bytes) -> Iterator[bytes]:
 
 
 def text_of(span: bytes) -> str:
-    """What `render` was given. Empty for a blank line, or one that is not UTF-8."""
+    """What `render` was given. Empty for a blank line, a day's heading, or what is not UTF-8."""
+    if is_day_heading(span):
+        return ""
     span = files.plain_lines(span)
     if is_bullet(span):
         span = span[2 : -1 if span.endswith(b"\n") else None].replace(b"\n" + _INDENT, b"\n")
@@ -45,6 +50,11 @@ def texts(data: bytes) -> list[str]:
 
 def is_bullet(span: bytes) -> bool:
     return files.without_bom(span[:5])[:2] in _BULLETS
+
+
+def is_day_heading(span: bytes) -> bool:
+    """Whether it starts a day, in a month of daily notes."""
+    return span.startswith(DAY_HEADING) and bool(_DAY_FILE.match(span[len(DAY_HEADING) :]))
 
 
 def _line_end(data: bytes, start: int) -> int:

@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Iterator
 
+from memory.archive.catalogue import Entry
 from memory.conversation import Conversation
 
 if TYPE_CHECKING:
     from memory.messages import Message
+    from system.shapes import JsonIn
 
 
 class Scratch(Conversation):
@@ -13,10 +15,15 @@ class Scratch(Conversation):
 
     def __init__(self, id: int, parent: Conversation | None = None) -> None:
         self.id = id
-        self.flash_path = ""
         self._parent = parent
-        self._meta = {key: parent.listed(key) for key in ("groups", "skills")} if parent else {}
+        self._kept: JsonIn = (
+            {key: parent.listed(key) for key in ("groups", "skills")} if parent else {}
+        )
         self._opening: list[Message] = []
+
+    @property
+    def _entry(self) -> Entry:
+        return Entry(self.id, self._kept, [], 0)
 
     @property
     def size(self) -> int:
@@ -30,7 +37,7 @@ class Scratch(Conversation):
     def update(self, **changes: object) -> None:
         if "grants" in changes and self._parent:
             self._parent.update(grants=changes.pop("grants"))
-        self._meta = self._meta | changes
+        self._kept = self._kept | changes
 
     def append(self, *records: Message) -> None:
         # The prompt holds each later step, and nothing reads them back.

@@ -15,5 +15,6 @@ pytest_plugins = [
     "tests.harness.screen",
     "tests.harness.shots",
     "tests.harness.speech_server",
+    "tests.harness.storage",
     "tests.harness.tiers",
 ]

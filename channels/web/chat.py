@@ -14,10 +14,14 @@ if TYPE_CHECKING:
     from system.events import Events
 
 HISTORY_ROWS = 30
+NEWEST = 24  # Conversations. chat.js knows this too.
 
 
 def add_routes(routes: Routes, events: Events, people: People) -> None:
     routes.command("GET /api/sessions", "chat_session", gives="sessions", op="list")
+    routes.command(
+        "GET /api/sessions/newest", "chat_session", gives="sessions", op="list", max=NEWEST
+    )
     routes.command("POST /api/sessions", "chat_session", gives="id", op="new", open=False)
     routes.command("DELETE /api/sessions/<int:id>", "chat_session", op="delete")
     routes.command("POST /api/sessions/<int:id>/messages", "chat_send", takes="text")

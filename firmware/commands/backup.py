@@ -137,15 +137,9 @@ class Backup:
 
     async def _missing(self) -> JsonOut:
         """The conversations that are on a card which is not in the slot."""
-        self._holdings.card.check()
-        count, titles = 0, []
-        for id in self._conversations.ids():
-            if self._conversations.exists(id) and self._conversations.get(id).is_away:
-                count += 1
-                if count <= _MAX_NAMED:
-                    titles.append(text.one_line(self._conversations.get(id).title, 80))
-            await asyncio.sleep_ms(0)
-        return {"count": count, "titles": titles}
+        away = await self._conversations.out_of_reach()
+        titles = [text.one_line(each["title"], 80) for each in away[:_MAX_NAMED]]
+        return {"count": len(away), "titles": titles}
 
     async def _digest(self, path: str) -> str | None:
         """The file's SHA-256, if it is there."""

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tools_registry.approvals import Approvals
     from tools_registry.request import Request
 
+MAX_LISTED = 200  # Without `max` the list is whole, and gives way to other work as it is read.
 MAX_HISTORY_ROWS = 100
 
 
@@ -51,7 +52,7 @@ def chat_commands(
 
     async def session(request: Request) -> JsonOut:
         op = request.choice("op", ("list", "new", "open", "delete", "history"))
-        return _session(agent, conversations, op, request) | {
+        return await _session(agent, conversations, op, request) | {
             "type": "chat_session_" + op,
             "ok": True,
             "current": conversations.current_id,
@@ -66,11 +67,13 @@ def chat_commands(
     ]
 
 
-def _session(
+async def _session(
     agent: Agent, conversations: Conversations, op: str, request: Request
 ) -> dict[str, object]:
+    if op == "list" and request.has("max"):
+        return {"sessions": conversations.summaries(request.between("max", 1, MAX_LISTED))}
     if op == "list":
-        return {"sessions": conversations.summaries()}
+        return {"sessions": await conversations.all_summaries()}
     if op == "new" and not request.flag("open", True):
         return {"id": conversations.create()}
     if op in ("new", "open"):

@@ -29,7 +29,7 @@ def named_chat_commands(
         return conversations.get(chats.open(address, chats.sender(address) or "", afresh))
 
     async def listed(request: Request) -> JsonOut:
-        every = conversations.summaries()
+        every = await conversations.all_summaries()
         return {"sessions": [dict(each, chat=chats.address_of(each["id"])) for each in every]}
 
     async def open_chat(request: Request) -> JsonOut:

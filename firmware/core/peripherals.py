@@ -24,7 +24,7 @@ def attach(parts: Parts) -> None:
     parts.events.on(CAMERA, lambda event: disclose(CAMERA, event))
     parts.events.on(MICROPHONE, lambda event: disclose(MICROPHONE, event))
     parts.shell.add_row(frames.DEVICE, icons.VOLUME, "Sound", "firmware.core.pages.sound")
-    parts.conversations.look_for_card = parts.card.check
+    parts.conversations.store.look_for_card = parts.card.check
     parts.card.check()
     parts.serve("card", parts.card.watch())
     parts.serve("motion sensor", parts.imu.run())

@@ -9,6 +9,7 @@ from array import array
 
 from memory import identity
 from memory.search import sources
+from memory.search.segment import MAX_ENTRIES as SEGMENT_ENTRIES
 from memory.search.segment import Segment
 from memory.search.terms import speaker_of, terms
 from system import files
@@ -26,6 +27,12 @@ _UNREAD = (0, 0, 0)
 
 def checksum(text: str) -> int:
     return binascii.crc32(text.encode()) & 0xFFFF
+
+
+def traits_of(text: str, words: set[str]) -> int:
+    """Its length, and whether it asks."""
+    asks = text.rstrip().endswith(("?", "？"))
+    return min(len(words) // 8, 31) << LENGTH_SHIFT | (ASKS if asks else 0)
 
 
 class Index:
@@ -52,14 +59,15 @@ class Index:
         for name in _stored():
             files.remove(f"{FOLDER}/{name}")
 
-    async def load(self) -> None:
-        """Raises FormatError."""
+    async def load(self, present: set[str]) -> None:
+        """Leaves out the sources that are no longer present. Raises FormatError."""
         for name in _stored():
             if f"{FOLDER}/{name}" != self.segments[-1].path:
                 raise files.FormatError("bad_format", f"{self.segments[-1].path} is missing")
             self.progress.update(self.segments[-1].load(self.owners, self.traits))
             self._open_segment()
             await asyncio.sleep_ms(0)
+        self.progress = {key: read for key, read in self.progress.items() if key in present}
         self.source_of = {read[0]: source for source, read in self.progress.items() if read[0]}
         chats = {owner for owner, source in self.source_of.items() if _is_chat(source)}
         for number, owner in enumerate(self.owners):
@@ -74,10 +82,10 @@ class Index:
         _, size, crc = self.progress.get(source, _UNREAD)
         return size, crc
 
-    def add(self, source: str, span: bytes, is_searchable: bool = True) -> None:
+    def add(self, source: str, span: bytes) -> None:
         """Takes the source's next span."""
         kind = sources.kind_of(source)
-        texts = sources.texts(kind, span) if is_searchable else []
+        texts = sources.texts(kind, span)[:SEGMENT_ENTRIES]  # So long a message is packed at once.
         owner, offset, crc = self.progress.get(source, _UNREAD)
         if texts and not self.segments[-1].has_room(len(texts)):
             self._seal()
@@ -86,9 +94,7 @@ class Index:
             self.source_of[owner] = source
         for text in texts:
             words, speakers = set(terms(text)), set(terms(speaker_of(text)))
-            traits = min(len(words) // 8, 31) << LENGTH_SHIFT
-            if text.rstrip().endswith("?") or text.rstrip().endswith("？"):
-                traits |= ASKS
+            traits = traits_of(text, words)
             if kind == sources.CHAT:
                 traits |= SPOKEN | (REPLY if span.startswith(sources.REPLY_LINE) else 0)
                 self.chat_entries += 1

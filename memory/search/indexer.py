@@ -4,35 +4,43 @@ import asyncio
 import binascii
 from typing import TYPE_CHECKING
 
+from memory.archive.packs import LEDGER
 from memory.search import sources
 from memory.search.index import MAX_ENTRIES, Index
 from system import files, log
 from system.errors import explain
 
 if TYPE_CHECKING:
+    from memory.search.packed import Packed
     from memory.search.sources import Sources
 
-MAX_CHAT_ENTRIES = 6000  # Past this, the oldest conversations give up their room on the flash.
-_KEPT_CHAT_ENTRIES = 4000
+MAX_CHAT_ENTRIES = 1000  # Far more than is ever loose, but for what an older firmware left.
+ON_THE_CARD = "Some conversations are on an SD card that is not in the slot."
+NOT_INDEXED = "Some older conversations are not indexed yet. They need room on the flash."
 _MIN_DISOWNED = 1000  # Fewer are not worth a rebuild.
 _BLOCK_BYTES = 4096
 
 
 class Indexer:
-    def __init__(self, origins: Sources) -> None:
+    def __init__(self, origins: Sources, packed: Packed) -> None:
         self.index = Index()
         self.in_use = asyncio.Lock()  # Held by a search, as a rebuild renumbers the entries.
         self.settled = asyncio.Event()  # Set while nothing waits to be read.
         self.problem: str | None = None  # Why the index lags behind the files, if it does.
         self._origins = origins
+        self._packed = packed
         self._changed: dict[str, bool] = {}  # Whether each source has only grown.
         self._wake = asyncio.Event()
         self._must_survey = True
         self._must_rebuild = False
+        self._must_check_packs = True
+        self._must_rebuild_packs = False
 
     def notice(self, path: str, only_grew: bool = False) -> None:
         """A growing conversation waits for `resume`, so that a turn's steps pay nothing here."""
-        if kind := sources.kind_of(path):
+        if path == LEDGER.path:
+            self.check_packs()
+        elif kind := sources.kind_of(path):
             self._changed[path] = only_grew and self._changed.get(path, True)
             if kind != sources.CHAT or not only_grew:
                 self._stir()
@@ -44,6 +52,11 @@ class Indexer:
     def survey(self) -> None:
         """Has every source checked, for changes that nobody announced."""
         self._must_survey = True
+        self.check_packs()
+
+    def check_packs(self, afresh: bool = False) -> None:
+        self._must_check_packs = True
+        self._must_rebuild_packs |= afresh
         self._stir()
 
     def rebuild(self) -> None:
@@ -58,7 +71,9 @@ class Indexer:
 
     async def run(self) -> None:
         try:
-            await self.index.load()
+            await self.index.load(set(await self._origins.all()))
+            # Release 0.1.0 indexed thousands here, and packing needs that room.
+            self._must_rebuild = self.index.chat_entries > 2 * MAX_CHAT_ENTRIES
         except (files.FormatError, OSError) as error:
             is_expected = getattr(error, "code", "") == "other_format"  # After an update.
             (log.info if is_expected else log.warning)(f"Rebuilding the search index: {error}")
@@ -81,26 +96,28 @@ class Indexer:
 
     async def _catch_up(self) -> None:
         index = self.index
-        chat_limit = _KEPT_CHAT_ENTRIES if self._must_rebuild else MAX_ENTRIES
         if self._must_rebuild:
             async with self.in_use:
                 index.clear()
             self._must_rebuild, self._must_survey = False, True
         if self._must_survey:
             self._must_survey, self.problem = False, None
-            present = self._origins.all()
+            present = await self._origins.all()
             for source in set(index.progress) - set(present):
                 index.drop(source)
             for source in present:
                 # A conversation is only ever appended to, so its size tells enough.
-                await self._read(source, sources.kind_of(source) == sources.CHAT, chat_limit)
+                await self._read(source, sources.kind_of(source) == sources.CHAT)
         while self._changed:
             await self._read(*self._changed.popitem())
-        is_wasteful = index.disowned > max(_MIN_DISOWNED, len(index.owners) // 3)
-        if is_wasteful or index.chat_entries > MAX_CHAT_ENTRIES:
+        if self._must_check_packs:
+            afresh, self._must_rebuild_packs = self._must_rebuild_packs, False
+            self._must_check_packs = False
+            await self._packed.catch_up(afresh)
+        if index.disowned > max(_MIN_DISOWNED, len(index.owners) // 3):
             self.rebuild()
 
-    async def _read(self, source: str, only_grew: bool, chat_limit: int = MAX_ENTRIES) -> None:
+    async def _read(self, source: str, only_grew: bool) -> None:
         index, kind = self.index, sources.kind_of(source)
         await asyncio.sleep_ms(0)
         path = self._origins.locate(source)
@@ -109,6 +126,7 @@ class Indexer:
             return
         size = _size(path)
         if size is None:
+            self.problem = ON_THE_CARD
             return
         done, crc = index.read_so_far(source)
         if size < done or not (only_grew or _starts_with(path, done, crc)):
@@ -117,8 +135,11 @@ class Indexer:
         if done == size:
             return
         for span in sources.spans(kind, path, done):
-            has_room = kind != sources.CHAT or index.chat_entries < chat_limit
-            index.add(source, span, has_room and len(index.owners) < MAX_ENTRIES)
+            is_full = kind == sources.CHAT and index.chat_entries >= MAX_CHAT_ENTRIES
+            if is_full or len(index.owners) >= MAX_ENTRIES:
+                self.problem = NOT_INDEXED
+                break
+            index.add(source, span)
             await asyncio.sleep_ms(0)
 
 

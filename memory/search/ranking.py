@@ -15,6 +15,8 @@ from memory.search.index import ASKS, LENGTH_SHIFT, SPOKEN
 from memory.search.segment import Lookup
 
 if TYPE_CHECKING:
+    from typing import Sequence
+
     from memory.search.index import Index
     from memory.search.segment import Postings
 
@@ -29,16 +31,15 @@ _NUMBER_BITS = 16
 
 
 async def rank(
-    index: Index, terms: list[str], limit: int, trust: Callable[[int], int]
-) -> list[int]:
-    """Entry numbers, best first. `trust` scales an entry's score in quarters; 0 leaves it out."""
-    lookup = await _look_up(index, terms)
+    index: Index, lookup: Lookup, rarities: list[int], limit: int, trust: Callable[[int], int]
+) -> list[tuple[int, int]]:
+    """Scores and entry numbers, best first. `trust` scales a score in quarters; 0 leaves it out."""
     words = lookup.words
     total = len(index.owners)
     counted = [(_count(each), at) for at, each in enumerate(words) if each]
     counted = sorted(counted)[:_MAX_WEIGHED_TERMS]
     masks = array("H", bytes(2 * total))
-    weights = _Weights([_rarity(count, total) for count, _ in counted])
+    weights = _Weights([rarities[at] for _, at in counted])
     marked = 0
     for bit, (count, at) in enumerate(counted):
         # A word that most entries have tells next to nothing, and costs the most.
@@ -53,10 +54,32 @@ async def rank(
     scored: list[int] = []
     for number in candidates:
         if 0 <= number < total and index.owners[number] and (quarters := trust(number)):
-            score = _score(index, masks, weights, number) * quarters // 4
+            score = _score(index.owners, index.traits, masks, weights, number) * quarters // 4
             if score:
                 heapq.heappush(scored, -(score << _NUMBER_BITS | number))  # The newer wins a tie.
-    return [-heapq.heappop(scored) % (1 << _NUMBER_BITS) for _ in range(len(scored))]
+    return [divmod(-heapq.heappop(scored), 1 << _NUMBER_BITS) for _ in range(len(scored))]
+
+
+def score_passages(
+    passages: list[tuple[int, int, set[str]]], terms: list[str], rarities: list[int]
+) -> list[int]:
+    """Of passages that follow one another, each given as its conversation, traits and terms."""
+    weighed = sorted(zip(rarities, terms), reverse=True)
+    said = {term for _, _, words in passages for term in terms if term in words}
+    weighed = [each for each in weighed if each[1] in said][:_MAX_WEIGHED_TERMS]
+    weights = _Weights([rarity for rarity, _ in weighed])
+    masks = [
+        sum([1 << bit for bit, (_, term) in enumerate(weighed) if term in words])
+        for _, _, words in passages
+    ]
+    owners, traits = [each[0] for each in passages], [each[1] for each in passages]
+    return [_score(owners, traits, masks, weights, at) for at in range(len(passages))]
+
+
+def rarities_of(lookup: Lookup, total: int, elsewhere: list[int]) -> list[int]:
+    """Each term's weight among `total` entries, with how many of those outside `lookup` have it."""
+    counts = [_count(postings) + more for postings, more in zip(lookup.words, elsewhere)]
+    return [1 + int(32 * math.log(1 + (total - count + 0.5) / (count + 0.5))) for count in counts]
 
 
 class _Weights:
@@ -76,8 +99,8 @@ class _Weights:
         return weight
 
 
-async def _look_up(index: Index, terms: list[str]) -> Lookup:
-    lookup = Lookup(terms[:MAX_QUERY_TERMS])
+async def look_up(index: Index, terms: list[str]) -> Lookup:
+    lookup = Lookup(terms)
     for segment in index.segments:
         segment.look_up(lookup)
         await asyncio.sleep_ms(0)
@@ -86,10 +109,6 @@ async def _look_up(index: Index, terms: list[str]) -> Lookup:
 
 def _count(postings: Postings) -> int:
     return sum([len(entries) for _, entries in postings])
-
-
-def _rarity(count: int, total: int) -> int:
-    return 1 + int(32 * math.log(1 + (total - count + 0.5) / (count + 0.5)))
 
 
 def _mark(masks: array[int], postings: Postings, bit: int) -> None:
@@ -125,8 +144,13 @@ def _seeds(
     return [seed % (1 << _NUMBER_BITS) for seed in best if seed]
 
 
-def _score(index: Index, masks: array[int], weights: _Weights, number: int) -> int:
-    owners, traits = index.owners, index.traits
+def _score(
+    owners: Sequence[int],
+    traits: Sequence[int],
+    masks: Sequence[int],
+    weights: _Weights,
+    number: int,
+) -> int:
     own, owner = masks[number], owners[number]
     if not own and not traits[number] & SPOKEN:
         return 0

@@ -1,29 +1,38 @@
 """Answers a query with entries read from their files, so a hit is never staler than its file."""
 
+import asyncio
+import errno
 from typing import TYPE_CHECKING, Callable
 
-from memory.search import sources
+from memory import facts, months
+from memory.search import ranking, sources
 from memory.search.forgotten import Forgotten
-from memory.search.index import REPLY, checksum
-from memory.search.indexer import Indexer
-from memory.search.ranking import rank
+from memory.search.index import REPLY, SPOKEN, checksum, traits_of
+from memory.search.indexer import NOT_INDEXED, ON_THE_CARD, Indexer
+from memory.search.packed import PASSAGES_PER_PAGE, Packed
+from memory.search.pages import PAGES_PER_PACK
 from memory.search.sources import CHAT, NOTE, Sources
 from memory.search.terms import terms
 from system import log, text
 
 if TYPE_CHECKING:
     from memory.conversations import Conversations
+    from memory.search.packed import PageLookup
 
 MAX_QUERY_BYTES = 1024  # The rest of a longer one is passed over.
 _FULL_TRUST, _CHAT_TRUST = 4, 3  # What was set down on purpose counts for more than talk.
+_MIN_PAGES = 4  # Of packs, read before the hits so far may be taken as enough.
+_DAMAGED = "Some older conversations are in a damaged file."
 
 
 class Hit:
-    def __init__(self, text: str, source: str, is_reply: bool) -> None:
+    def __init__(self, text: str, source: str, is_reply: bool, score: int) -> None:
         self.text = text
         self.source = source
         self.kind = sources.kind_of(source)
         self.is_reply = is_reply
+        self.score = score
+        self.day = ""  # The date of an entry in a daily note.
 
 
 def query_terms(query: str) -> list[str]:
@@ -37,9 +46,25 @@ def query_terms(query: str) -> list[str]:
 
 class Search:
     def __init__(self, conversations: Conversations) -> None:
-        self._origins = Sources(conversations)
-        self.indexer = Indexer(self._origins)
+        self._store = conversations.store
+        self._origins = Sources(self._store)
+        self._packed = Packed(self._store)
+        self.indexer = Indexer(self._origins, self._packed)
         self.forgotten = Forgotten()
+        self.missed: str | None = None  # What the last `find` could not cover, if anything.
+
+    async def find_in_all(self, query: str, limit: int, without: tuple[str, ...]) -> list[Hit]:
+        """As `find`, but it waits for the index, and looks for the card if it needs that."""
+        indexer = self.indexer
+        await indexer.caught_up()
+        hits = await self.find(query, limit, without)
+        if self.missed:
+            self._store.look_for_card()
+            indexer.check_packs()
+        if not indexer.settled.is_set():  # Or it came upon a change that nobody had announced.
+            await indexer.caught_up()
+            hits = await self.find(query, limit, without)
+        return hits
 
     async def find(
         self, query: str, limit: int, without: tuple[str, ...] = (), only_told: bool = False
@@ -55,33 +80,87 @@ class Search:
             owner = index.owners[number]
             if owner not in kinds:
                 source = index.source_of[owner]
-                kinds[owner] = None if source in without else sources.kind_of(source)
+                kinds[owner] = None if _name_of(source) in without else sources.kind_of(source)
             kind = kinds[owner]
             if kind == CHAT:
                 return 0 if only_told and index.traits[number] & REPLY else _CHAT_TRUST
             return 0 if not kind or (only_told and kind == NOTE) else _FULL_TRUST
 
+        wanted = query_terms(query)[: ranking.MAX_QUERY_TERMS]
+        pages = await self._packed.look_up(wanted, only_told)
         try:
-            return await self._find(query_terms(query), limit, trust)
+            hits, rarities = await self._find_indexed(wanted, pages, limit, trust)
         except OSError as error:
             log.warning(f"Rebuilding the search index, which could not be read: {error}")
             self.indexer.rebuild()
             return []
-
-    async def _find(self, wanted: list[str], limit: int, trust: Callable[[int], int]) -> list[Hit]:
-        hits: list[Hit] = []
-        async with self.indexer.in_use:
-            for number in await rank(self.indexer.index, wanted, limit, trust):
-                hit = self._read(number)
-                if not hit or any(other.text == hit.text for other in hits):
-                    continue
-                if hit.kind != CHAT or not self.forgotten.covers(hit.text):
-                    hits.append(hit)
-                if len(hits) == limit:
-                    break
+        missed = await self._add_packed(hits, wanted, rarities, pages, limit, without, only_told)
+        if not (missed or pages.is_whole):
+            missed = ON_THE_CARD if self._store.ledger.copied else NOT_INDEXED
+        self.missed = self.indexer.problem or missed
         return hits
 
-    def _read(self, number: int) -> Hit | None:
+    async def _find_indexed(
+        self, wanted: list[str], pages: PageLookup, limit: int, trust: Callable[[int], int]
+    ) -> tuple[list[Hit], list[int]]:
+        """The hits outside the packs, and each term's weight, which holds inside them too."""
+        index = self.indexer.index
+        hits: list[Hit] = []
+        async with self.indexer.in_use:
+            lookup = await ranking.look_up(index, wanted)
+            total = len(index.owners) + self._packed.page_count * PASSAGES_PER_PAGE
+            rarities = ranking.rarities_of(lookup, total, pages.counts)
+            for score, number in await ranking.rank(index, lookup, rarities, limit, trust):
+                if hit := self._read(number, score):
+                    self._place(hits, hit, limit)
+                if len(hits) == limit:
+                    break
+        return hits, rarities
+
+    async def _add_packed(
+        self,
+        hits: list[Hit],
+        wanted: list[str],
+        rarities: list[int],
+        pages: PageLookup,
+        limit: int,
+        without: tuple[str, ...],
+        only_told: bool,
+    ) -> str | None:
+        """Reads the best pages, while they can improve `hits`. Says why any could not be read."""
+        ids = [sources.chat_of(each) for each in without if sources.kind_of(each) == CHAT]
+        runs = [run for id in ids if (entry := self._store.find(id)) for run in entry.runs]
+        missed, read, unread = None, 0, set()
+        for weight, page in self._packed.best_pages(pages, rarities, runs):
+            has_enough = len(hits) == limit and (
+                hits[-1].score >= weight * _CHAT_TRUST // 4 or read >= max(_MIN_PAGES, limit // 2)
+            )
+            if has_enough or read >= _MIN_PAGES + limit:
+                break
+            if page // PAGES_PER_PACK in unread:
+                continue
+            try:
+                lines = [each for each in self._packed.lines(page) if each[0] not in ids]
+                read += 1
+            except OSError as error:
+                missed = _DAMAGED if error.errno == errno.EINVAL else ON_THE_CARD
+                unread.add(page // PAGES_PER_PACK)
+                lines = []
+            for hit in await _hits_in(lines, wanted, rarities, only_told):
+                self._place(hits, hit, limit)
+            await asyncio.sleep_ms(0)
+        return missed
+
+    def _place(self, hits: list[Hit], hit: Hit, limit: int) -> None:
+        """Keeps `hits` the best, in order, with each text once."""
+        at = len([other for other in hits if other.score >= hit.score])
+        if at == limit or any(other.text == hit.text for other in hits):
+            return
+        if hit.kind != CHAT or not self.forgotten.covers(hit.text):
+            hits.insert(at, hit)
+            del hits[limit:]
+
+    def _read(self, number: int, score: int) -> Hit | None:
         index = self.indexer.index
         source = index.source_of[index.owners[number]]
         expected, offset, length = index.place(number)
@@ -93,6 +172,37 @@ class Search:
             span = b""
         for entry in sources.texts(sources.kind_of(source), span):
             if checksum(entry) == expected:
-                return Hit(entry, source, bool(index.traits[number] & REPLY))
+                hit = Hit(entry, _name_of(source), bool(index.traits[number] & REPLY), score)
+                if source.startswith(facts.DAILY):
+                    hit.day = months.day_at(source, offset)
+                return hit
         self.indexer.notice(source)
         return None
+
+
+def _name_of(source: str) -> str:
+    is_chat = sources.kind_of(source) == CHAT
+    return sources.chat_source(sources.chat_of(source)) if is_chat else source
+
+
+async def _hits_in(
+    lines: list[tuple[int, bytes]], wanted: list[str], rarities: list[int], only_told: bool
+) -> list[Hit]:
+    """The passages of a page that match, newest first."""
+    texts: list[str] = []
+    passages: list[tuple[int, int, set[str]]] = []
+    for id, line in lines:
+        reply = REPLY if line.startswith(sources.REPLY_LINE) else 0
+        for passage in () if reply and only_told else sources.texts(CHAT, line):
+            words = set(terms(passage))
+            texts.append(passage)
+            passages.append((id, traits_of(passage, words) | SPOKEN | reply, words))
+            await asyncio.sleep_ms(0)
+    scores = ranking.score_passages(passages, wanted, rarities)
+    hits = [
+        Hit(passage, sources.chat_source(id), bool(traits & REPLY), score * _CHAT_TRUST // 4)
+        for passage, (id, traits, _), score in zip(texts, passages, scores)
+        if score
+    ]
+    hits.reverse()
+    return hits

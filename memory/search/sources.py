@@ -1,34 +1,41 @@
 """The files that a search covers, and how each kind is cut into entries."""
 
+import asyncio
+import heapq
 from typing import TYPE_CHECKING, Iterator
 
-from memory import conversations, entries, facts, identity, notes
+from memory import entries, facts, identity, notes, store
 from system import files, journal, text
 
 if TYPE_CHECKING:
-    from memory.conversations import Conversations
+    from memory.store import Store
 
 MEMORY, NOTE, CHAT = "memory", "note", "chat"
 REPLY_LINE = b'{"role":"assistant"'
 _USER_LINE = b'{"role":"user"'
-_CHAT_SUFFIX = ".jsonl"
 _PASSAGE_BYTES = 600  # A long message is found, and shown, a passage at a time.
-_MAX_PASSAGES = 100
 _KINDS = {identity.FOLDER: MEMORY, facts.DAILY: MEMORY, notes.FOLDER: NOTE}
 
 
 def kind_of(source: str) -> str | None:
     """A source is named by its path on the flash, even after it has moved to the card."""
     folder, _, name = source.rpartition("/")
-    if folder == conversations.FOLDER:
-        return CHAT if name.endswith(_CHAT_SUFFIX) and name.partition(".")[0].isdigit() else None
+    if folder == store.FOLDER:
+        return (
+            CHAT if name.endswith(store.TAIL_SUFFIX) and name.partition(".")[0].isdigit() else None
+        )
     if folder in _KINDS and facts.is_text_file(name) and source != identity.SOUL.path:
         return _KINDS[folder]
     return None
 
 
 def chat_source(id: int) -> str:
-    return f"{conversations.FOLDER}/{id}{_CHAT_SUFFIX}"
+    """What a conversation is called, whichever files hold it."""
+    return f"{store.FOLDER}/{id}{store.TAIL_SUFFIX}"
+
+
+def chat_of(source: str) -> int:
+    return int(source.rpartition("/")[2].partition(".")[0])
 
 
 def stem_of(source: str) -> str:
@@ -61,7 +68,7 @@ def _passages(whole: str, max_bytes: int) -> list[str]:
     data = whole.encode()
     passages: list[str] = []
     start = 0
-    while len(data) - start > max_bytes and len(passages) < _MAX_PASSAGES:
+    while len(data) - start > max_bytes:
         end = text.boundary(data, start + max_bytes)
         for gap in (b"\n", b". ", "。".encode(), b" "):
             if (at := data.rfind(gap, start + max_bytes // 2, end)) > 0:
@@ -69,26 +76,35 @@ def _passages(whole: str, max_bytes: int) -> list[str]:
                 break
         passages.append(data[start:end].decode().strip())
         start = end
-    if 0 < len(data) - start <= max_bytes:
+    if start < len(data):
         passages.append(data[start:].decode())
     return passages
 
 
 class Sources:
-    def __init__(self, chats: Conversations) -> None:
+    """Of conversations, only the tail files. Packs have indexes of their own."""
+
+    def __init__(self, chats: Store) -> None:
         self._chats = chats
 
-    def all(self) -> list[str]:
+    async def all(self) -> list[str]:
         """Memory and notes, then the conversations, newest first."""
         found = [path for folder in sorted(_KINDS) for path in facts.text_files(folder)]
-        chats = [chat_source(id) for id in sorted(self._chats.ids(), reverse=True)]
-        return [source for source in found if kind_of(source)] + chats
+        found = [source for source in found if kind_of(source)]
+        ids = [-id for id in self._chats.loose]
+        heapq.heapify(ids)
+        while ids:
+            if entry := self._chats.find(-heapq.heappop(ids)):
+                found.append(store.flash_tail(entry))
+            await asyncio.sleep_ms(0)
+        return found
 
     def locate(self, source: str) -> str | None:
         """Where its file is, or None once it is gone. A file on the card may be out of reach."""
-        if files.exists(source):
-            return None if files.is_folder(source) else source
-        if kind_of(source) == CHAT and self._chats.exists(int(stem_of(source))):
-            path = self._chats.get(int(stem_of(source))).path
-            return None if path == source else path
-        return None
+        if kind_of(source) == CHAT:
+            entry = self._chats.find(chat_of(source))
+            if not entry or store.flash_tail(entry) != source:
+                return None
+            if store.tail_path(entry) != source:
+                return store.tail_path(entry)
+        return source if files.exists(source) and not files.is_folder(source) else None

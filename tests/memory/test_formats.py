@@ -20,3 +20,26 @@ def test_the_memory_and_skill_formats(device, model, memory):
     assert "SD card" in notice["content"]
     device.request("chat_session", op="open", id=2)
     assert device.tool("skill_list")["active"] == ["tea"]
+
+
+async def open_packed(rig, sample):
+    from system import files
+
+    for name, data in sample:
+        files.make_folders(f"/flash/chats/{name}".rpartition("/")[0])
+        files.write_atomic(f"/flash/chats/{name}", bytes.fromhex(data))
+    device = rig.Device()
+    said = [(each["title"], device.history(each["id"])) for each in device.chats.summaries(9)]
+    return said, device.chats.get(1).listed("groups"), await device.find("Lisbon")
+
+
+def test_packed_conversations(rig):
+    folder = SAMPLE.with_name("chats-2")
+    paths = filter(Path.is_file, folder.rglob("*"))
+    sample = [(str(path.relative_to(folder)), path.read_bytes().hex()) for path in paths]
+    said, groups, found = rig(open_packed, sample)
+    assert said == [
+        ["Tea time", ["Tea time", "Milk?", "No milk", "Noted."]],
+        ["I was in Lisbon", ["I was in Lisbon", "Lovely café."]],
+    ]
+    assert (groups, found) == (["card"], [["1.jsonl"], None])

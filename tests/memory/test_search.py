@@ -101,35 +101,3 @@ def test_many_edits_do_not_fill_the_flash(memory):
         memory.write("MEMORY.md", "".join(f"- e{edition} n{line}\n" for line in range(400)))
         assert memory.search(f"e{edition} n7", limit=1) == [f"e{edition} n7"]
     assert len(memory.names("index")) <= 6
-
-
-async def search_many_conversations():
-    import asyncio
-
-    from memory.conversations import Conversations
-    from memory.search import indexer
-    from memory.search.search import Search
-    from system import files
-    from system.events import Events
-
-    class Clock:
-        def now(self):
-            return 0
-
-    indexer.MAX_CHAT_ENTRIES, indexer._KEPT_CHAT_ENTRIES = 60, 40
-    chats = Conversations(Clock(), Events())
-    search = Search(chats)
-    files.watch(search.indexer.notice)
-    asyncio.create_task(search.indexer.run())
-    for number in range(7):
-        said = [{"role": "user", "content": f"topic{number} line{line}"} for line in range(10)]
-        chats.get(chats.create()).append(*said)
-        await search.indexer.caught_up()
-    found = []
-    for number in range(7):
-        found.append(bool(await search.find(f"topic{number}", 1)))
-    return found
-
-
-def test_the_newest_conversations_keep_their_place_in_a_full_index(micropython):
-    assert micropython(search_many_conversations) == [False] * 3 + [True] * 4

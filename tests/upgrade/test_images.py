@@ -6,6 +6,7 @@ import lzma
 
 import pytest
 
+from tests.harness.device import wait_for
 from tests.harness.media import samples_of
 from tests.harness.model_server import call, say
 from tests.harness.screen import Screen
@@ -42,6 +43,11 @@ def test_a_releases_flash_and_card(boot, micropython, card_files, model, release
     for answer in contents["answers"]:
         reply = device.link.exchange(answer["ask"], 60)
         assert holds(reply, answer["get"]), (answer, reply)
+    wait_for(lambda: device.request("fs_stat", path="/flash/chats/1.meta.json")["size"] is None)
+    for answer in contents["answers"]:  # Again, now that the conversations are packed.
+        if answer["ask"]["type"] == "chat_session" or answer["ask"].get("name") == "memory":
+            reply = device.link.exchange(answer["ask"], 60)
+            assert holds(reply, answer["get"]), (answer, reply)
     for page in contents["pages"]:
         open_page(screen, page["tap"])
         for text in page["see"]:
@@ -71,13 +77,14 @@ def test_a_releases_flash_and_card(boot, micropython, card_files, model, release
     device.power_off()
     assert [line for line in device.log if line.startswith("[warning]")] == []
     micropython.flash = state.flash
-    kept = {path for path in contents["files"] if "/index/" not in path}  # That can be remade.
+    changing = ("/index/", "/chats/", "/daily/")  # Remade, packed and joined.
+    kept = {path for path in contents["files"] if not any(each in path for each in changing)}
     assert kept <= set(micropython(list_files))
     now_on_card = card_files(device)
     for path, data in on_card.items():
         if path.endswith(".wav.tmp"):  # A power cut's draft, which Recorder has made a memo of.
             assert samples_of(now_on_card[path.removesuffix(".tmp")]) == data[44:]
-        elif path.endswith(".jsonl"):
-            assert now_on_card[path].startswith(data)
+        elif path.endswith(".jsonl"):  # It is in a pack.
+            assert path not in now_on_card
         else:
             assert now_on_card[path] == data

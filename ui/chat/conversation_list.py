@@ -30,7 +30,7 @@ class ConversationList:
         self._fill()
 
     def _fill(self) -> None:
-        summaries = self._parts.conversations.summaries()
+        summaries = self._parts.conversations.summaries(self._first + PAGE_ROWS + 1)
         self._first = min(self._first, (len(summaries) - 1) // PAGE_ROWS * PAGE_ROWS)
         self._body.clean()
         if self._first:

@@ -17,10 +17,11 @@ import {
 const RECONNECT_MS = 700;
 const ARM_AFTER_MS = 500; // A finger that was already on its way to that spot must not answer.
 const NEAR_END_PX = 80;
+const NEWEST = 24; // As many as /api/sessions/newest gives.
 const drafts = new Map();
 
-export async function conversations(page) {
-  const { sessions } = await api("GET", "/api/sessions");
+export async function conversations(page, all) {
+  const { sessions } = await api("GET", all ? "/api/sessions" : "/api/sessions/newest");
   const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
   const rows = sessions.map(({ id, title, updated }) =>
     item(
@@ -28,6 +29,9 @@ export async function conversations(page) {
       deleteButton(title, () => api("DELETE", `/api/sessions/${id}`).then(page.reload)),
     ),
   );
+  if (!all && rows.length === NEWEST) {
+    rows.push(button("Show all", () => page.go("conversations", "all")));
+  }
   const actions = [iconButton("plus", "New chat", () => page.go("chat", "new"))];
   page.layout({ title: "Conversations", back: () => page.go("chat"), actions }, rows);
 }

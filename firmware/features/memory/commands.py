@@ -20,6 +20,7 @@ def memory_commands(consolidation: Consolidation, indexer: Indexer) -> list[Comm
 
     async def reindex(request: Request) -> JsonOut:
         indexer.rebuild()
+        indexer.check_packs(afresh=True)
         await indexer.settled.wait()
         if indexer.problem:
             raise Failure("storage", indexer.problem)

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from agent.context import BYTES_PER_TOKEN
 from agent.providers.errors import ModelError
 from firmware.features.memory.declared import CONSOLIDATED
-from memory import entries, facts, identity
+from memory import entries, facts, identity, months
 from memory.search.sources import stem_of
 from memory.search.terms import terms
-from system import files, journal
+from system import journal
 from system.errors import Failure
 
 if TYPE_CHECKING:
@@ -95,7 +95,11 @@ def _done() -> dict[str, list[int]]:
 
 
 def _holds(path: str, done: list[int]) -> bool:
-    return files.exists(path) and binascii.crc32(facts.read(path)[: done[0]]) == done[1]
+    return _starts_with(months.read_day(path), done)
+
+
+def _starts_with(day: bytes, done: list[int]) -> bool:
+    return binascii.crc32(day[: done[0]]) == done[1]
 
 
 async def _batch(max_bytes: int) -> tuple[list[str], dict[str, list[int]]]:
@@ -103,20 +107,21 @@ async def _batch(max_bytes: int) -> tuple[list[str], dict[str, list[int]]]:
     notes: list[str] = []
     progress: dict[str, list[int]] = {}
     done = _done()
-    for path in facts.text_files(facts.DAILY):
+    for file in facts.text_files(facts.DAILY):
         await asyncio.sleep_ms(0)
-        if files.is_folder(path) or (path in done and done[path][0] == files.size(path)):
-            continue
-        offset, crc = done[path] if path in done and _holds(path, done[path]) else (0, 0)
-        for span in entries.spans(facts.read(path, offset)):
-            if entry := entries.text_of(span):
-                note = entries.render(f"({stem_of(path)[:10]}) {entry}")
-                max_bytes -= len(note.encode()) + 1
-                if max_bytes < 0 and notes:
-                    return notes, progress
-                notes.append(note)
-            offset, crc = offset + len(span), binascii.crc32(span, crc)
-            progress[path] = [offset, crc]
+        for path, day in months.days_in(file):
+            taken = progress.get(path) or done.get(path)
+            is_taken = taken and (taken[0] == len(day) or _starts_with(day, taken))
+            offset, crc = taken if taken and is_taken else (0, 0)
+            for span in entries.spans(day[offset:]):
+                if entry := entries.text_of(span):
+                    note = entries.render(f"({stem_of(path)[:10]}) {entry}")
+                    max_bytes -= len(note.encode()) + 1
+                    if max_bytes < 0 and notes:
+                        return notes, progress
+                    notes.append(note)
+                offset, crc = offset + len(span), binascii.crc32(span, crc)
+                progress[path] = [offset, crc]
     return notes, progress
 
 

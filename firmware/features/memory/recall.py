@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from agent.caller import GUEST
 from agent.hooks import Hook
-from memory import facts, identity
+from memory import identity
 from memory.search import sources
 from memory.search.search import query_terms
 from memory.search.terms import terms
@@ -86,6 +86,4 @@ def _line(hit: Hit, asked: set[str]) -> str | None:
         return "- The user once said: " + entry if is_relevant else None
     if shared < (1 if min(len(asked), len(said)) <= _FEW_TERMS else 2):
         return None
-    day = sources.stem_of(hit.source)[:10]
-    is_dated = hit.source.startswith(facts.DAILY) and day[:4].isdigit()
-    return f"- {entry} (noted {day})" if is_dated else "- " + entry
+    return f"- {entry} (noted {hit.day})" if hit.day else "- " + entry

@@ -63,14 +63,9 @@ def _assess(arguments: JsonIn) -> Action:
 async def _search(search: Search, query: str, limit: int, turn: Turn) -> JsonOut:
     is_in_view = not turn.is_detached and not turn.conversation.skip
     without = (sources.chat_source(turn.session_id),) if is_in_view else ()
-    indexer = search.indexer
-    await indexer.caught_up()
-    hits = await search.find(query, limit, without)
-    if not indexer.settled.is_set():  # The search came upon a change that nobody had announced.
-        await indexer.caught_up()
-        hits = await search.find(query, limit, without)
+    hits = await search.find_in_all(query, limit, without)
     result = {"hits": [_described(hit) for hit in hits]}
-    return result | {"incomplete": indexer.problem} if indexer.problem else result
+    return result | {"incomplete": search.missed} if search.missed else result
 
 
 async def _forget(facts: Facts, search: Search, part: str) -> JsonOut:
@@ -87,6 +82,8 @@ def _described(hit: Hit) -> dict[str, str]:
     described = {"text": hit.text, "source": _short(hit.source)}
     if hit.kind == sources.CHAT:
         described["by"] = "assistant" if hit.is_reply else "user"
+    elif hit.day not in hit.source:
+        described["day"] = hit.day
     return described
 
 

@@ -1,4 +1,4 @@
-"""The watch on the flash's free space, and its banners."""
+"""The packing of old conversations, the watch on the flash's free space, and its banners."""
 
 from typing import TYPE_CHECKING
 
@@ -21,8 +21,12 @@ def attach(parts: Parts) -> None:
     def inform(freed: declared.StorageFreed) -> None:
         show("storage", Banner(icons.INFO, theme.ACCENT, freed["text"]))
 
+    def is_busy() -> bool:
+        # The firmware that an update may yet go back to could not read packs.
+        return bool(parts.agent.turns) or parts.attempt.is_on_trial
+
     events, show = parts.events, parts.shell.banners.show
-    space = Space(parts.conversations, parts.card, events, lambda: bool(parts.agent.turns))
+    space = Space(parts.conversations.store, parts.card, parts.clock, events, is_busy)
     files.watch(space.stir)
     events.after((CARD,), space.stir)
     events.on(declared.STORAGE_LOW, warn)

@@ -39,6 +39,7 @@ class UpdateTrial:
         self._settings = settings
         self._wifi = wifi
         self._stopped = stopped
+        attempt.is_on_trial = self.is_running
 
     @property
     def is_running(self) -> bool:
@@ -97,3 +98,4 @@ class UpdateTrial:
     def _save(self, record: UpdateRecord) -> None:
         LAST_UPDATE.save(record)
         self.record = record
+        self._attempt.is_on_trial = self.is_running

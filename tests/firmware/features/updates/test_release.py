@@ -63,7 +63,8 @@ def test_format_1_is_still_read(micropython):
         files.write_atomic("/flash/system/update.json", record.encode())
         fields, signer = signed.verified(manifest.encode(), "firmware", "It")
         release = feed.Release(fields, signer, parse_url("https://feed.test/a/m.json"), "tab5")
-        is_running = trial.UpdateTrial(None, None, None, []).is_running
+        attempt = type("Attempt", (), {})()
+        is_running = trial.UpdateTrial(attempt, None, None, []).is_running
         return release.version, release.signer, str(release.url), is_running
 
     names = ("trusted-keys-1", "update-1", "update-manifest-1")

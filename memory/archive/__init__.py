@@ -1,0 +1,1 @@
+"""Where older conversations are kept: compressed packs, and a catalogue of what they hold."""
