@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, TypedDict
 
 from system.net import NetError, parse_url
+from system.sealed import Sealed
 from system.setting import SettingError
-from system.stored import SYSTEM, Stored
+from system.stored import SYSTEM
 from system.text import is_number
 
 if TYPE_CHECKING:
@@ -92,9 +93,9 @@ class Kind:
         self.pair_page = pair_page
 
     @property
-    def state_file(self) -> Stored:
+    def state_file(self) -> Sealed:
         """Holds the channel's cursor or login."""
-        return Stored(f"{SYSTEM}/channel-{self.name}.json", 1)
+        return Sealed(f"{SYSTEM}/channel-{self.name}.json", 1, ["*"], was_plain=True)
 
     def defaults(self) -> JsonIn:
         return {field.name: field.default for field in self.fields}

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, TypedDict
 
 from channels.events import CHANNEL
 from system import files
+from system.sealed import Sealed
 from system.setting import SettingError
-from system.stored import SYSTEM, Stored
+from system.stored import SYSTEM
 
 if TYPE_CHECKING:
     from channels.channel import Transcriber
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
         fields: list[FieldFacts]
 
 
-_FILE = Stored(SYSTEM + "/channels.json", 1)
+_FILE = Sealed(SYSTEM + "/channels.json", 1, [], "Channels", was_plain=True)
 
 
 class ChannelManager:
@@ -114,8 +115,23 @@ class ChannelManager:
         """As stored, secrets included."""
         return self._stored[kind.name]["values"] if kind.name in self._stored else {}
 
+    def files(self) -> list[Sealed]:
+        """All that can hold a channel's secret."""
+        return [self._file()] + [kind.state_file for kind in self.kinds]
+
+    def _file(self) -> Sealed:
+        from channels.kind import SECRET
+
+        _FILE.secrets = [
+            f"channels/{kind.name}/values/{field.name}"
+            for kind in self.kinds
+            for field in kind.fields
+            if field.type == SECRET
+        ]
+        return _FILE
+
     def _save(self, kind: Kind, stored: dict[str, Setup]) -> None:
-        _FILE.save({"channels": stored})
+        self._file().save({"channels": stored})
         self._stored = stored
         self._restart(kind)
         state = "connecting" if kind.name in self.links else "off"

@@ -76,6 +76,9 @@ class RunningLink(Link):
             await asyncio.sleep_ms(min(pause_ms, LONGEST_RETRY_MS))
 
     async def _connect(self, create: Create) -> None:
+        for field in self.kind.fields:
+            if self.values[field.name] is None:  # A secret, lost with the device's key.
+                raise ChannelError(f"Enter its {field.label} again.", is_final=True)
         if type(self.channel) is Channel:
             self.channel = create(self)
         await self.http.sockets.reserve(self.kind.sockets)

@@ -10,7 +10,7 @@ from apps.runtime.records import APP_RECORDS, APP_STATE
 from channels.serial.line import SerialLine
 from firmware.doctor import Doctor
 from memory.conversations import Conversations
-from system import log
+from system import log, sealed
 from system.clock import Clock
 from system.events import ERROR, Events
 from system.net import HttpClient, Resolver
@@ -41,6 +41,7 @@ class SafeParts:
     def __init__(self, board: Board, attempt: Attempt, features: list[Feature]) -> None:
         self.board = board
         self.attempt = attempt
+        sealed.is_on_trial = lambda: attempt.is_on_trial
         self.stopped: list[str] = []  # The services that a fault has ended.
         self.files = [APP_STATE, APP_RECORDS, GRANTS]
         self.files += [each for feature in features for each in feature.files]

@@ -23,11 +23,11 @@ TOOL_GROUPS_OFF = Setting("tool_groups_off", "", text(2048))  # Names, with spac
 SETUP_DONE = Setting("setup_done", False, flag)
 STANDALONE = Setting("standalone", True, flag)  # If not, a host on USB answers for the model.
 WIFI_SSID = Setting("wifi_ssid", "", text(32, trim=False), is_private=True)
-WIFI_PASSWORD = Setting("wifi_password", "", text(64, trim=False), is_private=True)
+WIFI_PASSWORD = Setting("wifi_password", "", text(64, trim=False), is_secret=True)
 LLM_BASE_URL = Setting("llm_base_url", "", text(512), is_private=True)
 LLM_MODEL = Setting("llm_model", "", text(200), is_private=True)
 LLM_PROVIDER = Setting("llm_provider", "", text(32), is_private=True)
-LLM_API_KEY = Setting("llm_api_key", "", text(2048), is_private=True)
+LLM_API_KEY = Setting("llm_api_key", "", text(2048), is_secret=True)
 LLM_CONTEXT_TOKENS = Setting("llm_context_tokens", 0, whole(0, 2_000_000), is_private=True)
 # Marks a model that the simulator stored, and may replace.
 LLM_SUPPLIED = Setting("llm_supplied", "", text(16), is_private=True)

@@ -25,11 +25,17 @@ class Setting(Generic[Value]):
     """
 
     def __init__(
-        self, key: str, default: Value, check: Callable[[object], Value], is_private: bool = False
+        self,
+        key: str,
+        default: Value,
+        check: Callable[[object], Value],
+        is_private: bool = False,
+        is_secret: bool = False,
     ) -> None:
         self.key = key
         self.default = default
-        self.is_private = is_private
+        self.is_private = is_private or is_secret
+        self.is_secret = is_secret  # A key or a password, which is stored sealed.
         self._check = check
 
     def checked(self, value: object) -> Value:

@@ -4,15 +4,16 @@ from typing import TYPE_CHECKING, Any, Iterable, cast
 
 from system import files, keys, log
 from system.events import SETTINGS_CHANGED
+from system.sealed import Sealed
 from system.setting import Server, Setting, SettingError
-from system.stored import SYSTEM, Stored
+from system.stored import SYSTEM
 
 if TYPE_CHECKING:
     from system.events import Events
     from system.setting import Value
     from system.shapes import JsonOut
 
-FILE = Stored(SYSTEM + "/settings.json", version=1)
+FILE = Sealed(SYSTEM + "/settings.json", 1, [], "Wi-Fi, AI services", was_plain=True)
 
 
 class Settings:
@@ -26,6 +27,7 @@ class Settings:
         every = list(keys.__dict__.values()) + list(declared)
         self._declared = {each.key: each for each in every if isinstance(each, Setting)}
         self.servers = [each for each in every if isinstance(each, Server)]
+        FILE.secrets = [key for key, each in self._declared.items() if each.is_secret]
         files.make_folders(SYSTEM)
         self._stored = FILE.load()
         for key in list(self._stored):

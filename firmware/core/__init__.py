@@ -15,7 +15,7 @@ def attach_safe_mode(parts: SafeParts) -> None:
 
 
 def attach(parts: Parts) -> None:
-    from firmware.core import apps, channels, peripherals, screen, tether
+    from firmware.core import apps, channels, peripherals, screen, sealing, tether
 
     _attach_essentials(parts, parts.card)
     screen.attach(parts)
@@ -23,6 +23,7 @@ def attach(parts: Parts) -> None:
     tether.attach(parts)
     apps.attach(parts)
     peripherals.attach(parts)
+    sealing.attach(parts)
 
 
 def _attach_essentials(parts: SafeParts, card: Card | None) -> None:

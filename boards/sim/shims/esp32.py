@@ -1,8 +1,12 @@
-"""The firmware slots, as the ESP32's `esp32.Partition`. They are in the virtual hardware."""
+"""The ESP32's `esp32` module: the firmware slots, which are in the virtual hardware, and NVS."""
 
 import struct
+from typing import cast
 
 import _sim
+
+from boards.sim.nvs import NVS as NVS
+from boards.sim.nvs import NvsPartition
 
 _SLOT_BYTES = 6 * 1024 * 1024
 _FIRST_SLOT_ADDRESS = 0x20000
@@ -13,9 +17,12 @@ _ERASE_BLOCK = 6
 class Partition:
     RUNNING = 1
 
+    def __new__(cls, which: int | str) -> "Partition":
+        return cast("Partition", NvsPartition()) if which == "nvs" else object.__new__(cls)
+
     def __init__(self, which: int) -> None:
         if which != self.RUNNING:
-            raise ValueError("only Partition.RUNNING is simulated")
+            raise ValueError("only Partition.RUNNING and nvs are simulated")
         running = bytearray(1)
         _sim.wire("slots.running", b"", running)
         self._slot = running[0]

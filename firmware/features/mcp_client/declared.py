@@ -1,5 +1,7 @@
 """What the MCP client declares, which safe mode reads too."""
 
-from system.stored import SYSTEM, Stored
+from system.sealed import Sealed
+from system.stored import SYSTEM
 
-SERVERS = Stored(SYSTEM + "/mcp.json", version=1, title="Tool servers")
+_SECRETS = ["servers/*/token", "servers/*/url"]  # An address can hold a token too.
+SERVERS = Sealed(SYSTEM + "/mcp.json", 1, _SECRETS, "Tool servers", was_plain=True)

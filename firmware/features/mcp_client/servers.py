@@ -44,7 +44,9 @@ class Servers(Hook):
         self._registry = registry
         self._grants = grants
         self._events = events
-        self._servers: dict[str, dict[str, str]] = SERVERS.load().get("servers", {})
+        stored: dict[str, dict[str, str]] = SERVERS.load().get("servers", {})
+        # One has no address if the device's key was lost.
+        self._servers = {name: server for name, server in stored.items() if "url" in server}
         self._versions: dict[str, str] = {}
         for name in self._servers:
             self._register(name)

@@ -15,7 +15,7 @@ async def _talk(config, history, tools, steps, ca_pem):
     from agent.providers.model import Model
     from system.events import Events
     from system.net import HttpClient, Resolver
-    from system.settings import Settings
+    from system.settings import FILE, Settings
 
     heard = []
 
@@ -42,6 +42,7 @@ async def _talk(config, history, tools, steps, ca_pem):
     is_online = config.pop("is_online", True)
     patience_ms = config.pop("patience_ms", None)
     settings = Settings(Events())
+    FILE.secrets = []  # Sealing takes our C, and this runs on stock MicroPython too.
     settings.update({"llm_" + key: value for key, value in config.items()})
     model = Model(HttpClient(Resolver(socket.getaddrinfo), Clock(), lambda: is_online), settings)
     result = {"heard": heard, "replies": [], "history": history, "sizes": [], "error": None}

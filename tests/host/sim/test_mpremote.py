@@ -23,7 +23,7 @@ def test_exec_cp_ls_and_reset(device, tmp_path):
     assert "42 café" in done.stdout
     assert "5120 data.bin" in done.stdout
     assert copy.read_bytes() == original.read_bytes()
-    assert "sk-owners-own-key" in done.stdout
+    assert '"sealed"' in done.stdout and "sk-owners-own-key" not in done.stdout
 
     device.wait_for(lambda: device.simulator.boots == 2 and device.simulator.provisioner.is_ready)
     assert device.request("wifi_status")["state"] == "online"

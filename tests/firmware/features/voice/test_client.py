@@ -15,7 +15,7 @@ async def _transcribe(settings_, format, size, ca_pem):
     from system.errors import Failure
     from system.events import Events
     from system.net import HttpClient, Resolver
-    from system.settings import Settings
+    from system.settings import FILE, Settings
 
     class Clock:
         is_set = True
@@ -29,6 +29,7 @@ async def _transcribe(settings_, format, size, ca_pem):
         with open("/flash/ca.pem", "w") as file:
             file.write(ca_pem)
     settings = Settings(Events(), declared.__dict__.values())
+    FILE.secrets = []  # Sealing takes our C, and this runs on stock MicroPython too.
     settings.update(settings_)
     speech = Speech(HttpClient(Resolver(socket.getaddrinfo), Clock(), lambda: True), settings)
     try:
