@@ -1,5 +1,7 @@
 """Tells what a user stated from what they asked for. An old request must not read as a new one."""
 
+from system.text import lower
+
 _REQUEST_WORDS = """add append are build calculate can cancel change check close could create delete
 did dim do does edit explain fetch find fix give help how install is list make open play put read
 remind remove run say schedule search send set show start stop summarise summarize take tell
@@ -16,7 +18,7 @@ def statements(message: str) -> str:
     kept = []
     for line in message.split("\n"):
         sentence = line.strip()
-        words = sentence.lower().replace(",", " ").replace("'", " ").replace("请", "").split()
+        words = lower(sentence).replace(",", " ").replace("'", " ").replace("请", "").split()
         first = next((word for word in words if word not in _COURTESIES), None)
         is_request = not first or first in requests or first.startswith(_REQUEST_STARTS)
         if not is_request and not sentence.endswith(("?", "？", "吗")):

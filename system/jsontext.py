@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from system.text import boundary
+from system.text import REPLACEMENT, boundary, strict_utf8
 
 MAX_DEPTH = 32  # Code that walks a value recurses, and the device's stack is small.
 MAX_VALUES = 20_000  # Keys count. Each takes up to 64 bytes of heap, however short its text.
@@ -12,19 +12,6 @@ MAX_STRING_BYTES = 256 * 1024
 MAX_LONG_DIGITS = 4300  # In all the numbers that are longer than _SHORT_DIGITS, together.
 _SHORT_DIGITS = 100
 _BLOCK_BYTES = 4096  # Splitting more than this at once could take more heap than parsing it.
-_REPLACEMENT = b"\xef\xbf\xbd"
-# A character's first byte, the range of second bytes that spoils it, and how many bytes follow.
-_FORBIDDEN = (
-    (b"\xc0", 0x80, 0xBF, 1),
-    (b"\xc1", 0x80, 0xBF, 1),
-    (b"\xe0", 0x80, 0x9F, 2),
-    (b"\xed", 0xA0, 0xBF, 2),
-    (b"\xf0", 0x80, 0x8F, 3),
-    (b"\xf4", 0x90, 0xBF, 3),
-    (b"\xf5", 0x80, 0xBF, 3),
-    (b"\xf6", 0x80, 0xBF, 3),
-    (b"\xf7", 0x80, 0xBF, 3),
-)
 
 
 def loads(data: bytes | str, max_values: int = MAX_VALUES) -> Any:
@@ -145,7 +132,7 @@ def _mend_escaped_surrogates(data: bytes) -> bytes:
                 pieces.append(chr(0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF)).encode())
                 copied = at + 12
             else:
-                pieces.append(_REPLACEMENT)
+                pieces.append(REPLACEMENT)
                 copied = at + 6
         at = escapes.find(b"\\u", max(copied, at + 2))
     pieces.append(data[copied:])
@@ -158,28 +145,3 @@ def _surrogate_at(data: bytes, at: int) -> int:
         return 0
     code = int(data[at + 2 : at + 6], 16)
     return code if code >= 0xD800 else 0
-
-
-def strict_utf8(text: str) -> bytes:
-    """MicroPython accepts surrogates, overlong forms and codes past Unicode. No service does."""
-    data = text.encode()
-    if len(data) == len(text):
-        return data
-    if len(data) <= _BLOCK_BYTES:
-        return _without_forbidden(data)
-    blocks, start = [], 0
-    while start < len(data):
-        end = boundary(data, start + _BLOCK_BYTES)
-        blocks.append(_without_forbidden(data[start:end]))
-        start = end
-    return b"".join(blocks)
-
-
-def _without_forbidden(data: bytes) -> bytes:
-    for lead, low, high, rest in _FORBIDDEN:
-        if lead in data:
-            first, *parts = data.split(lead)
-            data = first + b"".join(
-                [_REPLACEMENT + p[rest:] if low <= p[0] <= high else lead + p for p in parts]
-            )
-    return data

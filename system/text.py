@@ -1,25 +1,22 @@
-"""Text beyond ASCII: cutting it by its size in UTF-8, never inside a character, and its case."""
+"""Text beyond ASCII: reading it, cutting it by its size in UTF-8, and its case."""
+
+from case_folds import FOLDS
 
 ELLIPSIS = "…"
 _MAX_DIGITS = 20
-
-# Runs of capitals: the first, the last, the step between them, and how far on the small letter is.
-_CAPITALS = (
-    (0xC0, 0xD6, 1, 0x20),
-    (0xD8, 0xDE, 1, 0x20),
-    (0x100, 0x12E, 2, 1),
-    (0x132, 0x136, 2, 1),
-    (0x139, 0x147, 2, 1),
-    (0x14A, 0x176, 2, 1),
-    (0x179, 0x17D, 2, 1),
-    (0x218, 0x21A, 2, 1),
-    (0x386, 0x386, 1, 0x26),
-    (0x388, 0x38A, 1, 0x25),
-    (0x38C, 0x38C, 1, 0x40),
-    (0x38E, 0x38F, 1, 0x3F),
-    (0x391, 0x3AB, 1, 0x20),
-    (0x400, 0x40F, 1, 0x50),
-    (0x410, 0x42F, 1, 0x20),
+REPLACEMENT = b"\xef\xbf\xbd"  # U+FFFD
+_BLOCK_BYTES = 256
+# A character's first byte, the range of second bytes that spoils it, and how many bytes follow.
+_FORBIDDEN = (
+    (b"\xc0", 0x80, 0xBF, 1),
+    (b"\xc1", 0x80, 0xBF, 1),
+    (b"\xe0", 0x80, 0x9F, 2),
+    (b"\xed", 0xA0, 0xBF, 2),
+    (b"\xf0", 0x80, 0x8F, 3),
+    (b"\xf4", 0x90, 0xBF, 3),
+    (b"\xf5", 0x80, 0xBF, 3),
+    (b"\xf6", 0x80, 0xBF, 3),
+    (b"\xf7", 0x80, 0xBF, 3),
 )
 
 
@@ -50,16 +47,73 @@ def one_line(text: str, max_bytes: int) -> str:
     return clip(" ".join(clip(text.strip(), 4 * max_bytes).split()), max_bytes)
 
 
+def strict_utf8(text: str) -> bytes:
+    """MicroPython accepts surrogates, overlong forms and codes past Unicode. No service does."""
+    data = text.encode()
+    if len(data) == len(text):
+        return data
+    if len(data) <= _BLOCK_BYTES:
+        return _without_forbidden(data)
+    blocks, start = [], 0
+    while start < len(data):
+        end = boundary(data, start + _BLOCK_BYTES)
+        blocks.append(_without_forbidden(data[start:end]))
+        start = end
+    return b"".join(blocks)
+
+
+def _without_forbidden(data: bytes) -> bytes:
+    for lead, low, high, rest in _FORBIDDEN:
+        if lead in data:
+            first, *parts = data.split(lead)
+            data = first + b"".join(
+                [REPLACEMENT + p[rest:] if low <= p[0] <= high else lead + p for p in parts]
+            )
+    return data
+
+
+def decode(data: bytes) -> str:
+    """With U+FFFD for each byte that is not UTF-8. MicroPython's own can only refuse them all."""
+    try:
+        return strict_utf8(data.decode()).decode()
+    except UnicodeError:
+        pass
+    blocks, start = [], 0
+    while start < len(data):
+        block = data[start : start + _BLOCK_BYTES + 1]
+        block = block[: boundary(block, _BLOCK_BYTES) or _BLOCK_BYTES]
+        blocks.append(_decoded(block) or _mended(block))
+        start += len(block)
+    return strict_utf8("".join(blocks)).decode()
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeError:
+        return ""
+
+
+def _mended(data: bytes) -> str:
+    characters, at = [], 0
+    while at < len(data):
+        lead = data[at]
+        size = 1 if lead < 0xC0 else 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+        character = _decoded(data[at : at + size])
+        characters.append(character or REPLACEMENT.decode())
+        at += size if character else 1
+    return "".join(characters)
+
+
 def lower(text: str) -> str:
-    """For European Latin, Greek and Cyrillic. MicroPython's own `lower` knows only ASCII."""
+    """Folds case in every alphabet, for comparing. MicroPython's own `lower` knows only ASCII."""
     text = text.lower()
-    return text if len(text) == len(text.encode()) else "".join([_small(each) for each in text])
+    if len(text) == len(text.encode()):
+        return text
+    return "".join([each if each < "\x80" else _folded(each) for each in text])
 
 
-def _small(letter: str) -> str:
-    code = ord(letter)
-    if _CAPITALS[0][0] <= code <= _CAPITALS[-1][1]:
-        for first, last, step, distance in _CAPITALS:
-            if first <= code <= last and (code - first) % step == 0:
-                return chr(code + distance)
-    return letter
+def _folded(letter: str) -> str:
+    bucket, key = FOLDS[ord(letter) % len(FOLDS)], b" " + letter.encode()
+    at = bucket.find(key)
+    return letter if at < 0 else bucket[at + len(key) : bucket.find(b" ", at + 1)].decode()

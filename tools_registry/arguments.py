@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from agent.providers.arguments import MAX_VALUES
 from system import jsontext
+from system.text import lower
 from tools_registry import schema
 from tools_registry.tool import Tool, ToolError
 
@@ -45,7 +46,7 @@ def _as_meant(wanted: JsonIn, value: object) -> object:
         if kind != "string":
             value = _unquoted(value)
         elif "enum" in wanted and value not in wanted["enum"]:
-            spelt = [each for each in wanted["enum"] if each.lower() == value.strip().lower()]
+            spelt = [each for each in wanted["enum"] if lower(each) == lower(value.strip())]
             return spelt[0] if len(spelt) == 1 else value or None
     if kind == "integer" and isinstance(value, float):
         return int(value) if abs(value) <= _MAX_WHOLE_FLOAT and value == int(value) else value

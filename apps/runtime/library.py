@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import _appvm
 
 from apps.runtime.events import APP_DELETED, APPS_CHANGED
-from apps.runtime.mailbox import as_text
 from system import files, text
 from system.errors import Failure
+from system.text import decode
 
 if TYPE_CHECKING:
     from system.events import Events
@@ -139,6 +139,6 @@ def _header(start: bytes) -> dict[str, str]:
         line = line.strip()
         if line and not line.startswith(b"#"):
             break
-        key, _, value = as_text(line[1:]).partition(":")
+        key, _, value = decode(line[1:]).partition(":")
         fields[key.strip().lower()] = value.strip()
     return fields

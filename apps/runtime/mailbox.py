@@ -5,8 +5,6 @@ import random
 import time
 from typing import TYPE_CHECKING
 
-from system import jsontext
-
 if TYPE_CHECKING:
     from _appvm import Slot
 
@@ -43,12 +41,3 @@ class Mailbox:
     def begin_burst(self) -> None:
         """Call it once other tasks have had their turn."""
         self._burst_began = time.ticks_ms()
-
-
-def as_text(data: bytes) -> str:
-    """An app can make strings that are not UTF-8, and those must go no further."""
-    try:
-        text = data.decode()
-    except UnicodeError:
-        return "".join(chr(byte) if byte < 0x80 else "?" for byte in data)
-    return jsontext.strict_utf8(text).decode()

@@ -162,14 +162,14 @@ class Run:
         if kind == mailbox.CALL:
             return await self._calls.answer(body)
         if kind == mailbox.PRINT:
-            printed = mailbox.as_text(body)
+            printed = text.decode(body)
             self.log.add(printed)
             if self.on_output:
                 self.on_output(printed)
         elif kind == mailbox.FINISHED:
             self.end("finished")
         else:
-            self._crashed(mailbox.as_text(body[: text.boundary(body, 4 * MAX_TRACEBACK_BYTES)]))
+            self._crashed(text.decode(body[: text.boundary(body, 4 * MAX_TRACEBACK_BYTES)]))
         return b""
 
     def _crashed(self, report: str) -> None:

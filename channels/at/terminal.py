@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Awaitable, Callable
 from agent.caller import CABLE, ON_CABLE, Caller
 from channels.at import inventory, provisioning
 from channels.at.chat import ORIGIN, AtChat, session
-from system import jsontext
 from system.errors import explain
+from system.text import strict_utf8
 from tools_registry.tool import ToolError
 
 if TYPE_CHECKING:
@@ -120,4 +120,4 @@ def _refuse(code: str, detail: str) -> None:
 
 
 def _write(line: str) -> None:
-    sys.stdout.buffer.write(jsontext.strict_utf8("\r\n" + line + "\r\n"))
+    sys.stdout.buffer.write(strict_utf8("\r\n" + line + "\r\n"))

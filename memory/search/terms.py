@@ -8,8 +8,8 @@ _MAX_SPEAKER_CHARACTERS = 32
 _MAX_SPEAKER_WORDS = 3
 _PUNCTUATION = "!\"'()*,-.:;?[]_`"
 _STOP_CHARACTERS = "的了是我你您他她它们在和与也都就吗呢吧啊呀么什这那哪个有不很请把被一怎谁"
-# U+00C0 to U+00FF, without their accents.
-_LATIN_1 = "aaaaaaaceeeeiiiidnooooo ouuuuytsaaaaaaaceeeeiiiidnooooo ouuuuyty"
+# U+00E0 to U+00FF, without their accents.
+_LATIN_1 = "aaaaaaaceeeeiiiidnooooo ouuuuyty"
 
 
 def terms(text: str) -> list[str]:
@@ -23,7 +23,7 @@ def terms(text: str) -> list[str]:
         if word.isalpha() and len(word) == len(word.encode()):
             _add_word(found, word)
         else:
-            _add_mixed(found, word)
+            _add_mixed(found, lower(word))
     return found
 
 
@@ -62,15 +62,22 @@ def _add_mixed(found: list[str], piece: str) -> None:
 
 
 def _letter(code: int) -> str:
-    """Its plain lower-case form, or nothing if it is no part of a spaced word."""
+    """The plain form of a folded letter, or nothing if it is no part of a spaced word."""
     if 0xFF01 <= code <= 0xFF5E:  # Full-width ASCII.
         code -= 0xFEE0
-    if code < 0xC0:
-        letter = chr(code).lower() if code < 0x80 else ""
+    if code < 0xE0:
+        letter = chr(code) if code < 0x80 else ""
         return letter if letter.isalpha() or letter.isdigit() else ""
     if code < 0x100:
-        return _LATIN_1[code - 0xC0].strip()
-    return lower(chr(code)) if code < 0x2000 and not _is_unspaced(code) else ""
+        return _LATIN_1[code - 0xE0].strip()
+    # Between these lie symbols, punctuation, emoji and the unspaced scripts.
+    is_letter = (
+        code < 0x2000
+        or 0x2C00 <= code < 0x2E00
+        or 0xA000 <= code < 0xAC00
+        or 0x10000 <= code < 0x1F000
+    )
+    return chr(code) if is_letter and not _is_unspaced(code) else ""
 
 
 def _is_unspaced(code: int) -> bool:

@@ -68,9 +68,9 @@ def test_streamed_replies(fuzz):
 def test_tool_arguments_to_send_back(fuzz):
     def parse(inputs):
         from agent.providers.arguments import valid_arguments
-        from apps.runtime.mailbox import as_text
+        from system.text import decode
 
-        return [valid_arguments(as_text(bytes.fromhex(data))).encode().hex() for data in inputs]
+        return [valid_arguments(decode(bytes.fromhex(data))).encode().hex() for data in inputs]
 
     def refuse(word):
         raise ValueError(word)

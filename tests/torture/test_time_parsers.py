@@ -82,13 +82,13 @@ def test_a_one_off_time(fuzz):
 def test_retry_after(fuzz):
     def parse(inputs):
         from agent.providers.retry_after import wait_ms
-        from apps.runtime.mailbox import as_text
+        from system.text import decode
 
         def waits(text):
             headers = {"retry-after": text, "date": "Tue, 01 Jan 2030 00:00:00 GMT"}
             return [wait_ms(headers, ""), wait_ms({"retry-after-ms": text}, ""), wait_ms({}, text)]
 
-        return [waits(as_text(bytes.fromhex(data))) for data in inputs]
+        return [waits(decode(bytes.fromhex(data))) for data in inputs]
 
     results = fuzz(parse, b"2.5", b"Tue, 01 Jan 2030 00:00:07 GMT", b"try again in 20ms")
     assert [waits for _, waits in results[1:3]] == [[7000, None, None], [None, None, 20]]

@@ -6,6 +6,7 @@ import lvgl as lv
 
 from agent.providers.errors import ModelError
 from system import text
+from system.text import lower
 from ui import icons, states, theme, widgets
 from ui.field import TextField
 
@@ -55,7 +56,7 @@ class _ModelList:
         choose: Callable[[str], None],
     ) -> None:
         self._page = page
-        self._names = sorted(names, key=lambda name: (name != current, name.lower()))
+        self._names = sorted(names, key=lambda name: (name != current, lower(name)))
         self._current = current
         self._choose = choose
         self._field = TextField(page, body, "Search", max_chars=80, on_change=self._search)
@@ -63,8 +64,8 @@ class _ModelList:
         self._search()
 
     def _search(self) -> None:
-        wanted = self._field.text.lower().split()
-        found = [name for name in self._names if all(word in name.lower() for word in wanted)]
+        wanted = lower(self._field.text).split()
+        found = [name for name in self._names if all(word in lower(name) for word in wanted)]
         self._results.clean()
         for name in found[:MAX_SHOWN]:
             self._add_row(name)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Callable
 import lvgl as lv
 
 from apps.runtime.library import revision, unix
-from apps.runtime.mailbox import as_text
 from system import text
 from system.errors import Failure
 from ui import icons, theme, widgets
@@ -76,7 +75,7 @@ def _source_line(source: bytes, crash: Crash) -> str:
         return ""
     lines = unix(source).split(b"\n", number)
     line = lines[number - 1] if number <= len(lines) else b""
-    return text.one_line(as_text(line[: text.boundary(line, 1000)]), MAX_QUOTED_BYTES)
+    return text.one_line(text.decode(line[: text.boundary(line, 1000)]), MAX_QUOTED_BYTES)
 
 
 def _ask_for_fix(page: Page, parts: AppParts, name: str) -> None:

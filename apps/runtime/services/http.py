@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING, Any
 
 from apps.runtime import checks
-from apps.runtime.mailbox import MAX_MESSAGE_BYTES, as_text
+from apps.runtime.mailbox import MAX_MESSAGE_BYTES
 from apps.runtime.services.pace import Pace
 from system import files, jsontext
 from system.net import parse_url
+from system.text import decode
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
@@ -68,7 +69,7 @@ class ClawHttp:
             if (moved.scheme, moved.authority) != (target.scheme, target.authority):
                 break
             target = moved
-        text = as_text(files.without_bom(content))
+        text = decode(files.without_bom(content))
         return {"status": response.status, "headers": response.headers, "text": text}
 
 

@@ -6,6 +6,7 @@ from apps.runtime.library import unix
 from firmware.features.app_making import outline
 from system import text
 from system.errors import Failure
+from system.text import decode
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn
@@ -35,14 +36,10 @@ def read(data: bytes, action: str, options: JsonIn) -> dict[str, object]:
 
 
 def _lines(data: bytes) -> tuple[list[str], bool]:
-    """Also whether any was not UTF-8. Such a line has ? for each byte past ASCII."""
-    lines, is_malformed = [], False
-    for line in unix(data).split(b"\n"):
-        try:
-            lines.append(line.decode())
-        except UnicodeError:
-            lines.append(bytes(byte if byte < 0x80 else ord("?") for byte in line).decode())
-            is_malformed = True
+    """Also whether any byte was not UTF-8. Each of those reads as U+FFFD."""
+    data = unix(data)
+    source = decode(data)
+    lines, is_malformed = source.split("\n"), source.encode() != data
     return lines if lines[-1] else lines[:-1], is_malformed
 
 

@@ -7,6 +7,7 @@ from firmware.features.schedule.declared import JOBS_CHANGED
 from firmware.features.schedule.job import ALARM, TIMER, Job
 from system import log
 from system.errors import Failure, explain
+from system.text import lower
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import JobChanges, JobTask, JobTrigger
@@ -43,7 +44,7 @@ class Jobs:
         names, reached = [event], []
         for name in names:  # It grows meanwhile.
             for job in self.all():
-                if job.trigger.get("trigger_event") == name:
+                if lower(job.trigger.get("trigger_event", "")) == lower(name):
                     reached.append(job)
                     if job.task.get("event_type", name) not in names:
                         names.append(job.task["event_type"])

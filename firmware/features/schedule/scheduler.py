@@ -11,6 +11,7 @@ from firmware.features.schedule.kind import kind_of
 from system import keys, text
 from system.errors import Failure, explain
 from system.events import CLOCK_SET, SETTINGS_CHANGED
+from system.text import lower
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
@@ -71,7 +72,7 @@ class Scheduler:
     def fire(self, name: str, detail: str) -> None:
         """Runs the jobs that wait for this event."""
         for job in self.jobs.all():
-            if job.enabled and job.trigger.get("trigger_event") == name:
+            if job.enabled and lower(job.trigger.get("trigger_event", "")) == lower(name):
                 uptime_s = self._clock.uptime_s()
                 if uptime_s - self._fired.get(job.id, -EVENT_REST_S) >= EVENT_REST_S:
                     self._fired[job.id] = uptime_s

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Mapping, cast
 from firmware.features.schedule.cron import Cron, moment_of
 from system import dates
 from system.errors import Failure
+from system.text import lower
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import JobTrigger
@@ -55,7 +56,7 @@ def checked(fields: Mapping[str, object], clock: Clock, events: list[str]) -> Jo
         except ValueError as error:
             raise _bad(f"That cron expression cannot run: {error}.")
     elif name == "trigger_event":
-        if value not in events:
+        if lower(str(value)) not in [lower(event) for event in events]:
             raise Failure("unknown_event", "The events are: " + ", ".join(events) + ".")
     elif not (isinstance(value, int) and 1 <= value <= YEAR_S):
         raise _bad(f"{name} must be from 1 second to a year.")

@@ -148,6 +148,6 @@ def test_a_file_from_windows_is_read_and_edited_like_any_other(device):
 
     store(device, "demo", b"a = 1\n# caf\xe9\n")
     view = read(device, action="full")
-    assert (view["text"], view["malformed"]) == ("a = 1\n# caf?\n", True)
+    assert (view["text"], view["malformed"]) == ("a = 1\n# caf\ufffd\n", True)
     change = {"old": "1", "new": "2", "expected_revision": view["revision"]}
     assert refusal(device, "app_edit", **change).startswith("not_utf8")
