@@ -1,13 +1,15 @@
 """Keeps a conversation within the model's context window, and calls the model with it."""
 
-import asyncio
 from typing import TYPE_CHECKING
 
+from agent import history
 from agent.instructions import system_prompt
 from agent.providers.errors import ModelError
 from agent.summary import summarise
 from agent.turn import THINKING, Narrator, TurnFailed
+from memory.search.forgotten import FORGOTTEN
 from system.errors import HardwareError
+from system.pacing import Pacer
 
 if TYPE_CHECKING:
     from agent.messages import ToolSpec
@@ -21,7 +23,6 @@ BYTES_PER_TOKEN = 3  # Cautious: English has about four, Chinese about three.
 MAX_PROMPT_BYTES = 512 * 1024  # Whatever the model takes, the heap must hold it too.
 PHOTO_TOKENS = 1300  # About what the services count for 720 x 1280.
 KEPT_PERCENT = 50  # A trim frees plenty, so that the cached prefix then lasts many turns.
-_SLICE_BYTES = 4096  # Encoded before other tasks get the processor again.
 _MAY_BE_BLIND = "\nThis model may not take pictures. The photo is on the SD card."
 
 
@@ -38,7 +39,7 @@ class Context:
         self._tools = tools
         self._is_loaded = False
         self._room_bytes = self._underestimate_bytes = 0
-        self._start_prompt()
+        self._start_prompt(self._conversation.summary)
 
     def set_tools(self, tools: list[ToolSpec]) -> None:
         if tools != self._tools:
@@ -77,9 +78,9 @@ class Context:
             self._underestimate_bytes = max(0, counted_bytes - self._weight_bytes())
             return reply
 
-    def _start_prompt(self) -> None:
+    def _start_prompt(self, summary: str) -> None:
         self._prompt: Prompt = self._model.prompt(
-            system_prompt(self._conversation.summary, self._instructions), self._tools
+            system_prompt(summary, self._instructions), self._tools
         )
         self._is_loaded = False
         self._underestimate_bytes = 0
@@ -97,14 +98,15 @@ class Context:
 
     async def _load(self) -> None:
         """Stops as soon as the history is over the budget, however long it is."""
-        slice_end = self._prompt.text_size + _SLICE_BYTES
-        for message in self._conversation.messages():
-            self._prompt.append(message)
-            if self._excess_bytes() > 0:
-                return
-            if self._prompt.text_size > slice_end:
-                slice_end = self._prompt.text_size + _SLICE_BYTES
-                await asyncio.sleep_ms(0)
+        if (summary := await history.summary(self._conversation)) != self._conversation.summary:
+            self._start_prompt(summary)
+        pacer = Pacer()
+        for turn in history.turns(self._conversation.messages()):
+            for message in await history.corrected(turn):
+                self._prompt.append(message)
+                if self._excess_bytes() > 0:
+                    return
+                await pacer.rest()
         self._is_loaded = True
 
     async def _trim(self, kept_bytes: int) -> None:
@@ -114,10 +116,11 @@ class Context:
             skip = self._conversation.turn_start_within(0)
         if skip <= self._conversation.skip:
             raise TurnFailed(self._outgrown())
+        mark = FORGOTTEN.mark
         summary = await summarise(self._model, self._turn, skip, max(0, self._room_bytes))
-        self._conversation.update(skip=skip, summary=summary)
+        self._conversation.update(skip=skip, summary=summary, summary_mark=[mark])
         self._turn.log("Summarised earlier messages")
-        self._start_prompt()
+        self._start_prompt(summary)
         await self._load()
 
     def _outgrown(self) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING, Iterable
 
+from agent import history
 from agent.providers.errors import ModelError
 from agent.turn import Narrator
 from system import log, text
@@ -35,7 +36,7 @@ class _Quiet(Narrator):
 async def summarise(model: Model, turn: Turn, end: int, room_bytes: int) -> str:
     """Covers the last summary and the messages up to `end`, within a prompt of `room_bytes`."""
     turn.enter(PHASE)
-    earlier = turn.conversation.summary
+    earlier = await history.summary(turn.conversation)
     excerpts = await _excerpts(turn.conversation.messages_before(end), room_bytes // 2)
     max_bytes = min(MAX_SUMMARY_BYTES, room_bytes // 4)
     prompt = model.prompt(_REQUEST, [])
@@ -49,18 +50,22 @@ async def summarise(model: Model, turn: Turn, end: int, room_bytes: int) -> str:
 
 
 async def _excerpts(newest_first: Iterable[Message], max_bytes: int) -> list[str]:
-    excerpts = []
-    for message in newest_first:
-        calls = [f"[{call['name']} {call['arguments']}]" for call in message.get("tool_calls", ())]
-        said = " ".join([message.get("content", "")] + calls)
-        excerpt = message["role"] + ": " + text.one_line(said, _MAX_EXCERPT_BYTES[message["role"]])
-        max_bytes -= len(excerpt.encode()) + 1
-        if max_bytes < 0:
-            break
-        excerpts.append(excerpt)
-        await asyncio.sleep_ms(0)
-    excerpts.reverse()
+    excerpts: list[str] = []
+    for turn in history.turns(newest_first, is_backward=True):
+        for message in reversed(await history.corrected(turn)):
+            excerpt = _excerpt(message)
+            max_bytes -= len(excerpt.encode()) + 1
+            if max_bytes < 0:
+                return excerpts
+            excerpts.insert(0, excerpt)
+            await asyncio.sleep_ms(0)
     return excerpts
+
+
+def _excerpt(message: Message) -> str:
+    calls = [f"[{call['name']} {call['arguments']}]" for call in message.get("tool_calls", ())]
+    said = " ".join([message.get("content", "")] + calls)
+    return message["role"] + ": " + text.one_line(said, _MAX_EXCERPT_BYTES[message["role"]])
 
 
 def _latest(earlier: str, excerpts: list[str], max_bytes: int) -> str:

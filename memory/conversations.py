@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Callable
 from memory.archive import packs
 from memory.archive.catalogue import IDS_PER_VOLUME
 from memory.conversation import UNTITLED, Conversation
+from memory.search.forgotten import request
 from memory.store import FOLDER, Store, end_of
 from system import log, text
 from system.errors import explain
@@ -109,7 +110,7 @@ class Conversations:
         if title == UNTITLED:
             title = text.one_line(message, MAX_TITLE_BYTES)
         conversation.update(title=title, updated=self._clock.now())
-        conversation.append({"role": "user", "content": message})
+        conversation.append(request(message))
         self._events.emit(SESSIONS_CHANGED, {})
 
     async def _summaries_of(self, is_wanted: Callable[[Entry], bool]) -> list[Summary]:

@@ -3,7 +3,8 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from memory import entries, identity
+from memory import corrections, entries, identity
+from memory.search.forgotten import FORGOTTEN
 from system import files, journal, text
 from system.errors import Failure
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from system.clock import Clock
 
 DAILY = identity.FOLDER + "/daily"
+SUPERSEDED = identity.FOLDER + "/superseded.md"
 UNDATED = "undated"
 MAX_ENTRY_BYTES = 4096
 MAX_FILE_BYTES = 256 * 1024  # Of a file that someone brings. What lies beyond is not read.
@@ -40,9 +42,10 @@ class Facts:
         self._day = ""
         self._part = 1
 
-    def add(self, entry: str) -> str:
+    async def add(self, entry: str) -> str:
         """Returns the file that took it."""
         line = _rendered(entry)
+        await FORGOTTEN.tell(entry, is_entry=True)
         day = self._clock.iso()[:10] if self._clock.is_set else UNDATED
         if day != self._day:
             self._day, self._part = day, 1
@@ -56,13 +59,14 @@ class Facts:
         """Replaces `old` in the one entry that holds it. Returns that entry as it now is."""
         entry, paths = await self._find(old)
         changed = entry.replace(old, new, 1)
-        _rewrite(paths, entry, (_rendered(changed) + "\n").encode())
+        line = (_rendered(changed) + "\n").encode()
+        await corrections.apply([entry], [changed], paths[0], lambda: _rewrite(paths, entry, line))
         return changed
 
     async def forget(self, part: str) -> str:
         """Removes the one entry that holds `part`, and returns it."""
         entry, paths = await self._find(part)
-        _rewrite(paths, entry, b"")
+        await corrections.apply([entry], [], paths[0], lambda: _rewrite(paths, entry, b""))
         return entry
 
     def _path(self) -> str:
@@ -79,7 +83,8 @@ class Facts:
                 continue
             data = read(path)
             for entry in set(entries.texts(data) if first_line in data else ()):
-                if entry == part or (part in entry and (len(found) < 2 or entry in found)):
+                is_wanted = entry == part or (part in entry and (len(found) < 2 or entry in found))
+                if is_wanted and FORGOTTEN.without(entry, is_entry=True):
                     found.setdefault(entry, []).append(path)
             await asyncio.sleep_ms(0)
         if part in found:

@@ -1,6 +1,6 @@
 """The three notes that say who the agent is, who its owner is, and what it has learnt."""
 
-from system import files, log
+from system import files, log, text
 from system.errors import Failure, explain
 
 FOLDER = "/flash/memory"
@@ -16,27 +16,37 @@ class Note:
         size = files.size(self.path)
         if size is None:
             return ""
-        if size > 4 * self.max_bytes:  # A little over can still be opened, and so be shortened.
-            raise Failure(
-                "bad_value", f"{self.path} has {size} bytes, and may have {self.max_bytes}."
-            )
+        if size > 4 * self.max_bytes:  # An earlier release took any size. A little over is used.
+            raise too_long(self.path, size, self.max_bytes)
         with open(self.path, "rb") as file:
-            data = file.read()
-        try:
-            return files.plain_lines(data).decode()
-        except UnicodeError:
-            raise Failure("bad_value", f"{self.path} is not UTF-8. Save it again as UTF-8.")
+            return decoded(self.path, file.read())
 
-    def write(self, text: str) -> None:
-        data = text.encode()
-        if len(data) > self.max_bytes:
-            raise Failure(
-                "bad_value",
-                f"{self.title} holds {self.max_bytes} bytes, and this is {len(data)}. "
-                "Nothing changed.",
-            )
+    def write(self, contents: str) -> None:
+        """For the device's own writing. A person's goes through `editing`."""
         files.make_folders(FOLDER)
-        files.write_atomic(self.path, data)
+        files.write_atomic(self.path, contents.encode())
+
+
+def decoded(path: str, data: bytes) -> str:
+    """With no BOM and LF for each line's end. UTF-16 without a mark would pass but for its NULs."""
+    data = files.plain_lines(data)
+    said = text.decode(data)
+    if said.encode() == data and b"\0" not in data:
+        return said
+    pairs = enumerate(zip(data.split(b"\n"), said.split("\n")))
+    at, line = next((at, raw) for at, (raw, read) in pairs if raw != read.encode() or b"\0" in raw)
+    cause = "has a NUL byte" if b"\0" in line else "is not UTF-8"
+    raise Failure("bad_value", f"{_name(path)} {cause}, at line {at + 1}. Save it as UTF-8.")
+
+
+def too_long(path: str, size: int, max_bytes: int) -> Failure:
+    return Failure(
+        "bad_value", f"{_name(path)} holds {max_bytes} bytes, and this is {size}. Shorten it."
+    )
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 SOUL = Note("Soul", "SOUL.md", 2048)

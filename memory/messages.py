@@ -20,6 +20,8 @@ class Message(TypedDict, total=False):
     role: str
     content: str
     is_cut: bool  # Only the start of it could be read.
+    # user
+    mark: str  # Of the facts that had been forgotten by then, which do not touch its turn.
     # assistant
     tool_calls: list[ToolCall]
     cut_call: str  # The tool whose call reached the output limit.

@@ -1,5 +1,6 @@
 """Files that are whole after a power cut."""
 
+import binascii
 import errno
 import os
 from typing import TYPE_CHECKING, Callable
@@ -61,6 +62,17 @@ def size(path: str) -> int | None:
         if error.errno in (errno.ENOENT, _ENOTDIR):
             return None
         raise
+
+
+def checksum(path: str) -> int | None:
+    """Its CRC-32, or None when there is no such file."""
+    if not exists(path):
+        return None
+    crc = 0
+    with open(path, "rb") as file:
+        while block := file.read(4096):
+            crc = binascii.crc32(block, crc)
+    return crc
 
 
 def is_folder(path: str) -> bool:

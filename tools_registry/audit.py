@@ -1,9 +1,10 @@
 """The record of who allowed or refused what. The oldest entries give way to the newest."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from system import files, journal, jsontext, log, text
+from system.pacing import Pacer
 from system.stored import SYSTEM
 
 if TYPE_CHECKING:
@@ -43,6 +44,24 @@ class Audit:
         except OSError:  # A full flash must not bar the call that would free it.
             log.warning("not stored in the audit log: " + line)
 
+    async def reword(self, change: Callable[[str, str], str]) -> None:
+        """Gives each entry the summary that `change` makes of its tool and its summary."""
+        changed: dict[bytes, bytes] = {}
+        pacer = Pacer()
+        for line in _lines(_NEWER) + _lines(_OLDER):
+            entry = journal.parse(line) or {}
+            old = entry.get("summary", "")
+            if old and (new := change(entry["tool"], old)) != old:
+                changed[line] = jsontext.dumps(entry | {"summary": new}).encode()
+            await pacer.rest()
+        for path in (_NEWER, _OLDER):  # Read again, as entries may have come meanwhile.
+            lines = _lines(path) if changed else []
+            try:
+                if any(line in changed for line in lines):
+                    files.write_atomic(path, b"\n".join([changed.get(x, x) for x in lines]))
+            except OSError as error:  # The next call tries again.
+                log.warning(f"the audit log was not reworded: {error}")
+
     def latest(self, limit: int) -> list[JsonIn]:
         """Newest first."""
         entries = []
@@ -53,3 +72,7 @@ class Audit:
                 if len(entries) == limit:
                     return entries
         return entries
+
+
+def _lines(path: str) -> list[bytes]:
+    return list(journal.forward(path))

@@ -3,6 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING, Callable
 
+from memory import editing
 from system.errors import Failure, explain
 from ui import icons, keyboard, theme, widgets
 from ui.field import TextField
@@ -50,14 +51,15 @@ def _edit(page: "Page", note: "Note", redraw: Callable[[], object]) -> None:
         usage.set_text(f"{used:,} of {note.max_bytes:,} bytes")
         widgets.set_color(usage, theme.DANGER if used > note.max_bytes else theme.MUTED)
 
-    def save() -> None:
+    async def save() -> None:
         nonlocal seen
         try:
             if (now := note.read()) != seen:
-                seen = now
-                changed = f"{note.title} has changed meanwhile."
-                raise Failure("bad_value", changed, "Save again to replace it.")
-            note.write(field.text)
+                field.text, seen = editing.merged(seen, field.text, now), now
+                count()
+                changed = f"{note.title} has changed meanwhile. Both changes are here now."
+                raise Failure("changed", changed, "Check them, then save.")
+            await editing.write(note, field.text)
         except (Failure, OSError) as error:
             page.complain(explain(error).message)
         else:
@@ -80,7 +82,7 @@ def _edit(page: "Page", note: "Note", redraw: Callable[[], object]) -> None:
         page.layout("Edit " + note.title),
         "Write here",
         text=text,
-        max_chars=note.max_bytes,
+        max_chars=max(note.max_bytes, len(text)),
         is_multiline=True,
         lines=(lines, lines),
         enter="Return",
@@ -90,7 +92,7 @@ def _edit(page: "Page", note: "Note", redraw: Callable[[], object]) -> None:
     usage = widgets.label(page.header, "", "small", pad_right=theme.SPACE_SMALL)
     footer = page.footer()
     widgets.button(footer, "Discard", discard, "secondary", flex_grow=1)
-    widgets.button(footer, "Save", save, flex_grow=1)
+    widgets.button(footer, "Save", lambda: page.spawn(save), flex_grow=1)
     page.on_close(keep_draft)
     count()
     page.focus(field)

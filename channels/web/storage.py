@@ -3,6 +3,7 @@
 from typing import IO, TYPE_CHECKING
 
 from channels.lan.problem import Problem
+from memory import editing
 from system import files
 from system.card import ROOT
 from system.errors import storage_full
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn
 
 MAX_LISTED = 2000
+MAX_EDITED_BYTES = 256 * 1024  # As in files.js.
 _LISTING = "entries more free_bytes"
 
 
@@ -31,6 +33,8 @@ def add_routes(routes: Routes, card: Card) -> None:
         if found["dir"] or found["size"] is None:
             raise Problem(404, "not_found", f"There is no file {found['path']}.")
         headers = {"Content-Type": "application/octet-stream", "Content-Length": found["size"]}
+        if tag := _tag(found["path"]):
+            headers["ETag"] = tag
         return open(found["path"], "rb"), headers  # The server streams it, and closes it.
 
     @routes.route("PUT /api/files/content")
@@ -61,9 +65,17 @@ async def _replace(request: HttpRequest, path: str) -> None:
     try:
         with open(draft, "wb") as file:
             await _copy(request, file)
-        files.replace(draft, path)
+        if (seen := request.headers.get("If-Match")) and seen != _tag(path):
+            raise Problem(412, "changed", f"{path} has changed since it was opened.")
+        await editing.replace(draft, path)
     finally:
         files.remove(draft)
+
+
+def _tag(path: str) -> str | None:
+    """What tells one version from the next, of a file that the editor can save."""
+    size = None if path.startswith(ROOT) else files.size(path)
+    return None if size is None or size > MAX_EDITED_BYTES else f'"{size}-{files.checksum(path)}"'
 
 
 async def _copy(request: HttpRequest, file: IO[bytes]) -> None:

@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING
 
 from agent.caller import CABLE, OWNER
-from memory import entries, facts, identity
+from memory import editing, entries, facts, identity
+from memory.search.forgotten import FORGOTTEN
 from system import files, keys
 from system.errors import Failure
+from system.pacing import Pacer
 from tools_registry.commands import Command
 
 if TYPE_CHECKING:
@@ -68,16 +70,21 @@ def inventory_commands(registry: Registry, settings: Settings, apps: Supervisor)
 
 
 async def _list_memory(request: Request) -> JsonOut:
-    listed = entries.texts(identity.MEMORY.read().encode())
-    for path in facts.text_files(facts.DAILY):
-        listed += entries.texts(facts.read(path))
-        if len(listed) > MAX_LISTED_ENTRIES:
-            return {"entries": listed[:MAX_LISTED_ENTRIES], "more": True}
+    identity.MEMORY.read()  # It says why, if that cannot be used.
+    listed: list[str] = []
+    pacer = Pacer()
+    for path in [identity.MEMORY.path] + facts.text_files(facts.DAILY):
+        for entry in entries.texts(facts.read(path)) if files.exists(path) else ():
+            if holding := FORGOTTEN.without(entry, is_entry=True):
+                listed.append(holding)
+            if len(listed) > MAX_LISTED_ENTRIES:
+                return {"entries": listed[:MAX_LISTED_ENTRIES], "more": True}
+            await pacer.rest()
     return {"entries": listed, "more": False}
 
 
 async def _clear_memory(request: Request) -> JsonOut:
-    for path in facts.text_files(facts.DAILY):
-        files.remove(path)
-    identity.MEMORY.write("")
+    await editing.write(identity.MEMORY, "")
+    for path in facts.text_files(facts.DAILY) + [facts.SUPERSEDED]:
+        await editing.remove(path)
     return {}

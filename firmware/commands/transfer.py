@@ -6,6 +6,7 @@ import os
 from typing import TYPE_CHECKING, Awaitable, Callable, Sequence
 
 from agent.caller import CABLE, OWNER
+from memory import editing
 from system import card_paths, files, text
 from system.card import AGENT, MEDIA, ROOT
 from system.errors import Failure
@@ -41,7 +42,7 @@ def transfer_commands(portable: list[Stored], card: Card | None) -> list[Command
                     reply = await operation(request, path)
             else:
                 # Only the cable may reach the system files of a backup: a job carries approvals.
-                is_trusted = request.caller.role == CABLE and operation in (_read, write, _remove)
+                is_trusted = request.caller.role == CABLE and operation in (_read, _edit, _remove)
                 path = flash_path(path, portable if is_trusted else ())
                 reply = await operation(request, path)
             return dict(reply, type="fs_result", ok=True, path=path)
@@ -50,7 +51,7 @@ def transfer_commands(portable: list[Stored], card: Card | None) -> list[Command
 
     return [
         command("fs_read", CABLE, _read, is_passive=True),
-        command("fs_write", CABLE, write),
+        command("fs_write", CABLE, _edit),
         command("fs_stat", OWNER, _stat, is_passive=True),
         command("fs_list", OWNER, _list, is_passive=True),
         command("fs_mkdir", OWNER, _make_folder),
@@ -85,8 +86,15 @@ async def _read(request: Request, path: str) -> JsonOut:
     return dict(page, next_offset=end, eof=end == size)
 
 
-async def write(request: Request, path: str) -> JsonOut:
-    """Pieces gather in a temporary file, which the final one renames into place."""
+async def _edit(request: Request, path: str) -> JsonOut:
+    return await write(request, path, is_edit=True)
+
+
+async def write(request: Request, path: str, is_edit: bool = False) -> JsonOut:
+    """Pieces gather in a temporary file, which the final one renames into place.
+
+    An edit of the memory is checked, and corrects it. A restore puts back what was, as it was.
+    """
     if files.is_folder(path):
         raise Failure("is_folder", f"{path} is a folder.")
     data = content(request)
@@ -103,9 +111,11 @@ async def write(request: Request, path: str) -> JsonOut:
 
     try:
         files.twice_if_full(add)
-        if is_final:
+        if is_final and is_edit:
+            await editing.replace(draft, path)
+        elif is_final:
             files.replace(draft, path)
-    except OSError:
+    except (OSError, Failure):
         files.remove(draft)
         raise
     return {"size": offset + len(data)}
@@ -145,7 +155,7 @@ async def _remove(request: Request, path: str) -> JsonOut:
     """A file or, with `folder`, an empty folder too."""
     if not (request.flag("folder", False) and files.is_folder(path)):
         _require(path, is_folder=False)
-        files.remove(path)
+        await editing.remove(path)
     elif path.count("/") <= 2:
         raise Failure("forbidden", "The firmware may need that folder.")
     elif os.listdir(path):

@@ -4,9 +4,9 @@ import asyncio
 import errno
 from typing import TYPE_CHECKING, Callable
 
-from memory import facts, months
+from memory import facts, identity, months
 from memory.search import ranking, sources
-from memory.search.forgotten import Forgotten
+from memory.search.forgotten import FORGOTTEN
 from memory.search.index import REPLY, SPOKEN, checksum, traits_of
 from memory.search.indexer import NOT_INDEXED, ON_THE_CARD, Indexer
 from memory.search.packed import PASSAGES_PER_PAGE, Packed
@@ -34,6 +34,12 @@ class Hit:
         self.score = score
         self.day = ""  # The date of an entry in a daily note.
 
+    def keep_what_holds(self) -> bool:
+        """Leaves out what was corrected or deleted since. False if that is all of it."""
+        if self.kind != NOTE and self.source != identity.USER.path:
+            self.text = FORGOTTEN.without(self.text, self.kind != CHAT, self.is_reply)
+        return bool(self.text)
+
 
 def query_terms(query: str) -> list[str]:
     """In order, each once."""
@@ -50,7 +56,6 @@ class Search:
         self._origins = Sources(self._store)
         self._packed = Packed(self._store)
         self.indexer = Indexer(self._origins, self._packed)
-        self.forgotten = Forgotten()
         self.missed: str | None = None  # What the last `find` could not cover, if anything.
 
     async def find_in_all(self, query: str, limit: int, without: tuple[str, ...]) -> list[Hit]:
@@ -156,7 +161,7 @@ class Search:
         at = len([other for other in hits if other.score >= hit.score])
         if at == limit or any(other.text == hit.text for other in hits):
             return
-        if hit.kind != CHAT or not self.forgotten.covers(hit.text):
+        if hit.keep_what_holds():
             hits.insert(at, hit)
             del hits[limit:]
 

@@ -170,7 +170,7 @@ async def a_year_of_facts(rig):
 
     device = rig.Device()
     for day in range(70):
-        device.facts.add(f"Fact{day}x")
+        await device.facts.add(f"Fact{day}x")
         if day == 40:
             _, done = await consolidation._batch(9999)
             consolidation.CONSOLIDATED.save({"done": done})

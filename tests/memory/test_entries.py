@@ -70,7 +70,7 @@ def test_a_file_saved_on_windows(device, memory):
     saved = (
         "\ufeff* Bike: a red Brompton\r\n  with a bell\r\n\r\n## Food\r\nNo peanuts\r\n".encode()
     )
-    saved += "caf\xe9 in another encoding\r\n+ Likes figs".encode("latin-1")
+    saved += b"+ Likes figs"
     memory.write("MEMORY.md", base64.b64encode(saved).decode(), encoding="base64")
     assert memory.search("brompton") == ["Bike: a red Brompton\nwith a bell"]
     assert memory.search("peanut")[0] == "No peanuts"

@@ -43,3 +43,18 @@ def test_packed_conversations(rig):
         ["I was in Lisbon", ["I was in Lisbon", "Lovely café."]],
     ]
     assert (groups, found) == (["card"], [["1.jsonl"], None])
+
+
+def shown(record, text):
+    from memory.search import forgotten
+    from system import files
+
+    files.make_folders("/flash/memory")
+    files.write_atomic(forgotten.PATH, record.encode())
+    return forgotten.FORGOTTEN.without(text)
+
+
+def test_the_second_format_of_what_was_forgotten(micropython):
+    record = (SAMPLE.with_name("forgotten-2") / "memory" / "forgotten.jsonl").read_text()
+    said = "My cat is Miso. My cat is grey. Her cat is Miso."
+    assert micropython(shown, record, said) == "My cat is grey. Her cat is Miso."

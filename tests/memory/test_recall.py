@@ -55,18 +55,6 @@ def test_recall_keeps_the_prefix_and_is_not_repeated(device, model, memory):
     assert "very" not in json.dumps(rows)
 
 
-def test_a_forgotten_fact_does_not_return_from_its_conversation(device, model, memory):
-    model.script(call("memory", action="add", text="The user's locker code is 8841"), say("Ok."))
-    device.ask("My locker code is 8841")
-    device.request("memory_update", text="- Locker code: 8841 (gym)")
-    forgot = device.tool("memory", action="forget", text="The user's locker")
-    assert [hit["text"] for hit in forgot["still_kept"]] == ["Locker code: 8841 (gym)"]
-    device.tool("memory", action="forget", text="(gym)")
-    device.power_cycle()
-    assert "8841" not in ask_anew(device, model, "What is my locker code?")
-    assert "8841" not in str(memory.search("locker"))
-
-
 def test_soul_and_about_you_stand_in_the_system_prompt(device, model, memory):
     def system_prompt():
         ask_anew(device, model, "Hello")

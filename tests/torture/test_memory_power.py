@@ -23,6 +23,19 @@ def test_the_memory_and_its_index(device, model, cutter):
     cutter.check(steps, observe)
 
 
+def test_a_correction_holds_everywhere_or_nowhere(device, cutter):
+    def write(name, text):
+        return lambda: device.request("fs_write", path="/flash/memory/" + name, text=text)
+
+    def observe():
+        hits = device.tool("memory", action="search", query="cat")["hits"]
+        return sorted(hit["text"] for hit in hits)
+
+    write("superseded.md", "- Has a cat, Miso\n")()
+    write("MEMORY.md", "- Cat: Miso\n")()
+    cutter.check([write("MEMORY.md", "- Cat: Mochi\n"), write("MEMORY.md", "")], observe)
+
+
 def test_saving_and_deleting_a_skill(device, cutter):
     def observe():
         return [each for each in device.tool("skill_list")["skills"] if "built_in" not in each]

@@ -46,7 +46,7 @@ async def live(rig, prose, card_image, days, turns_a_chat, until_full):
                 )
                 turns += 1
                 if number % 10 == 0:
-                    device.facts.add(text.take(150))
+                    await device.facts.add(text.take(150))
                 if number % 5 == 4:
                     await device.tend()
             for path in rig.paths("/flash/system/jobs") + rig.paths("/flash/system/apps"):

@@ -109,25 +109,84 @@ export async function files(page, folder) {
   );
 }
 
-export async function file(page, path) {
-  const blob = await read(path);
-  const back = () => page.go("files", parentOf(path));
-  const title = nameOf(path);
-  let text = null;
+/** A file's contents. `text` has LF for each line's end, as a text area does, or is null. */
+async function load(path) {
+  const response = await send("GET", at("/content", path));
+  const opened = { blob: await response.blob(), tag: response.headers.get("ETag"), text: null };
   try {
-    if (blob.size <= MAX_EDITED_BYTES) {
-      text = new TextDecoder("utf-8", { fatal: true }).decode(await blob.arrayBuffer());
+    if (opened.blob.size <= MAX_EDITED_BYTES) {
+      const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+      opened.raw = decoder.decode(await opened.blob.arrayBuffer());
+      if (!opened.raw.includes("\0")) {
+        opened.text = opened.raw.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+      }
     }
   } catch {
     // It is not text.
   }
-  if (text === null || text.includes("\0")) {
-    const download = button("Download", () => save(blob, title), "primary");
-    page.layout({ title, back }, empty("No preview", "It is too large, or is not text.", download));
+  return opened;
+}
+
+/** `text` with the BOM of `raw`. A line ends as it did there, and a new one as the first did. */
+function styledAs(raw, text) {
+  const bom = raw.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const ends = new Map();
+  const usual = raw.match(/\r\n?|\n/)?.[0] ?? "\n";
+  const pieces = raw.slice(bom.length).split(/(\r\n?|\n)/);
+  for (let index = pieces.length - 3; index >= 0; index -= 2) {
+    if (!ends.has(pieces[index])) ends.set(pieces[index], []);
+    ends.get(pieces[index]).push(pieces[index + 1]);
+  }
+  const lines = text.split("\n");
+  const last = lines.pop();
+  return bom + lines.map((line) => line + (ends.get(line)?.pop() ?? usual)).join("") + last;
+}
+
+/** An edit of `seen`, with the lines that another has added or removed since. */
+function merged(seen, mine, now) {
+  let added = now.slice(seen.length).replace(/^\n+/, "");
+  if (!now.startsWith(seen)) {
+    const [old, current] = [seen, now].map((text) => new Set(text.split("\n")));
+    const lines = mine.split("\n").filter((line) => !line || !old.has(line) || current.has(line));
+    const fresh = now.split("\n").filter((line) => !old.has(line) && !lines.includes(line));
+    [mine, added] = [lines.join("\n"), fresh.map((line) => `${line}\n`).join("")];
+  }
+  return mine + (mine && added && !mine.endsWith("\n") ? "\n" : "") + added;
+}
+
+export async function file(page, path) {
+  let opened = await load(path);
+  const back = () => page.go("files", parentOf(path));
+  const title = nameOf(path);
+  if (opened.text === null) {
+    const download = button("Download", () => save(opened.blob, title), "primary");
+    const why = "It is too large, or is not UTF-8 text.";
+    page.layout({ title, back }, empty("No preview", why, download));
     return;
   }
-  const editor = h("textarea.editor", { value: text, ariaLabel: "Contents", spellcheck: false });
-  const store = () => send("PUT", at("/content", path), new Blob([editor.value])).then(back);
+  const editor = h("textarea.editor", { ariaLabel: "Contents", spellcheck: false });
+  const takeInChanges = async () => {
+    const now = await load(path).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+    if (!now || now.text === null) {
+      opened.tag = null;
+      throw new Error(`${title} was deleted or replaced meanwhile. Save again to put this there.`);
+    }
+    editor.value = merged(opened.text, editor.value, now.text);
+    editor.scrollTop = editor.scrollHeight;
+    opened = now;
+    throw new Error(`${title} has changed meanwhile. Both changes are here now. Check, then save.`);
+  };
+  const store = () => {
+    const body = new Blob([styledAs(opened.raw, editor.value)]);
+    const condition = opened.tag && { "If-Match": opened.tag };
+    return send("PUT", at("/content", path), body, undefined, condition).then(back, (error) => {
+      if (error.status !== 412) throw error;
+      return takeInChanges();
+    });
+  };
+  editor.value = opened.text;
   editor.readOnly = path.startsWith("/sdcard/"); // A file there is never replaced.
   page.layout(
     { title, back, actions: [!editor.readOnly && button("Save", store, "primary")] },

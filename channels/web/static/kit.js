@@ -167,8 +167,8 @@ export function codeForm(title, text, action, redeem) {
 export const client = { token: "", onUnpaired() {} };
 
 /** The response, if it is a success. `body` is a Blob, or a value to send as JSON. */
-export async function send(method, path, body, signal) {
-  const headers = { Authorization: `Bearer ${client.token}` };
+export async function send(method, path, body, signal, moreHeaders) {
+  const headers = { Authorization: `Bearer ${client.token}`, ...moreHeaders };
   if (body !== undefined && !(body instanceof Blob)) {
     [body, headers["Content-Type"]] = [JSON.stringify(body), "application/json"];
   }

@@ -16,11 +16,13 @@ def attach(parts: Parts) -> None:
     from firmware.features.memory.consolidation import Consolidation
     from firmware.features.memory.idle import IdleConsolidation
     from firmware.features.memory.recall import Recall
+    from firmware.features.memory.upkeep import Warnings, without_forgotten_words
     from memory import identity
     from memory.facts import Facts
+    from memory.search.forgotten import FORGOTTEN
     from memory.search.search import Search
     from system import files, keys
-    from system.events import CARD
+    from system.events import BOOTED, CARD
     from ui import frames
 
     def may_consolidate() -> bool:
@@ -39,7 +41,11 @@ def attach(parts: Parts) -> None:
     search, consolidation = Search(parts.conversations), Consolidation(parts.model)
     events, settings, indexer = parts.events, parts.settings, search.indexer
     idle = IdleConsolidation(consolidation, parts.clock.uptime_s, may_consolidate)
+    warnings = Warnings(parts.shell.banners)
+    FORGOTTEN.on_forget = lambda: parts.audit.reword(without_forgotten_words)
     files.watch(indexer.notice)
+    files.watch(warnings.notice)
+    events.after((BOOTED, TURN_STARTED), warnings.show)
     events.after((TURN_STARTED, TURN_FINISHED), idle.give_way)
     events.after((TURN_FINISHED,), indexer.resume)
     # A card may hold conversations.

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from agent.caller import CABLE
-from memory import identity
+from memory import editing, identity
 from system.errors import Failure
 from tools_registry.commands import Command
 
@@ -38,5 +38,5 @@ async def _update(request: Request) -> JsonOut:
     text = request.text("text")
     if request.flag("append", False) and (old := note.read().rstrip()):
         text = old + "\n" + text
-    note.write(text)
+    await editing.write(note, text)
     return {"type": "memory_update_ack", "ok": True, "path": note.path}

@@ -6,22 +6,24 @@ leaves out of MEMORY.md moves to superseded.md, where a search still finds it.
 
 import asyncio
 import binascii
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from agent.context import BYTES_PER_TOKEN
 from agent.providers.errors import ModelError
 from firmware.features.memory.declared import CONSOLIDATED
 from memory import entries, facts, identity, months
+from memory.search.forgotten import FORGOTTEN
 from memory.search.sources import stem_of
 from memory.search.terms import terms
+from memory.statements import sentences
 from system import journal
 from system.errors import Failure
+from system.pacing import Pacer
 
 if TYPE_CHECKING:
     from agent.providers.model import Model
 
 MAX_BATCH_BYTES = 16 * 1024
-SUPERSEDED = identity.FOLDER + "/superseded.md"
 _REQUEST = (
     "You keep an assistant's long-term memory. Merge the new notes into MEMORY.md. Keep every "
     "lasting fact, preference and plan, each once; where two disagree, keep the later. Leave out "
@@ -66,12 +68,14 @@ class Consolidation:
         if not await self.count_new():
             return {"consolidated": 0, "more": False}
         service, old = self._model.service(), identity.MEMORY.read()
+        mark = FORGOTTEN.mark
         reply_bytes = min(identity.MEMORY.max_bytes, service.reserve_tokens * BYTES_PER_TOKEN)
         prompt = self._model.prompt(_REQUEST.format(reply_bytes // _BYTES_PER_WORD), [])
         room = (service.context_tokens - service.reserve_tokens) * BYTES_PER_TOKEN
         room -= prompt.size + len(old.encode())
         notes, progress = await _batch(min(MAX_BATCH_BYTES, room * 3 // 4))
-        asked = f"MEMORY.md:\n{old.strip() or '(empty)'}\n\nNew notes:\n" + "\n".join(notes)
+        known = await _without(old, lambda sentence: FORGOTTEN.hides(sentence, is_entry=True))
+        asked = f"MEMORY.md:\n{known or '(empty)'}\n\nNew notes:\n" + "\n".join(notes)
         prompt.append({"role": "user", "content": asked})
         reply = await prompt.complete(_Unwatched())
         new = _unfenced(reply.message["content"])
@@ -79,11 +83,15 @@ class Consolidation:
             raise Failure("bad_reply", "The model sent no whole memory. Nothing changed.")
         if len(new.encode()) >= identity.MEMORY.max_bytes:
             raise Failure("bad_reply", "The model's memory is too long. Nothing changed.")
+        new = await _without_revived(new, asked)
         dropped = await _dropped(old, new)
-        if identity.MEMORY.read() != old or not all(_holds(*each) for each in progress.items()):
+        if FORGOTTEN.mark == mark:
+            await FORGOTTEN.tell(new, is_entry=True)
+        is_unchanged = identity.MEMORY.read() == old and FORGOTTEN.mark == mark
+        if not is_unchanged or not all(_holds(*each) for each in progress.items()):
             raise Failure("changed", "The memory was edited meanwhile. Try again.")
         if dropped:
-            journal.append(SUPERSEDED, *dropped)
+            journal.append(facts.SUPERSEDED, *dropped)
         identity.MEMORY.write(new + "\n")
         CONSOLIDATED.save({"done": _done() | progress})
         return {"consolidated": len(notes), "more": bool(await self.count_new())}
@@ -106,7 +114,7 @@ async def _batch(max_bytes: int) -> tuple[list[str], dict[str, list[int]]]:
     """At least one new entry if there is any, and the progress that taking them makes."""
     notes: list[str] = []
     progress: dict[str, list[int]] = {}
-    done = _done()
+    done, pacer = _done(), Pacer()
     for file in facts.text_files(facts.DAILY):
         await asyncio.sleep_ms(0)
         for path, day in months.days_in(file):
@@ -114,7 +122,7 @@ async def _batch(max_bytes: int) -> tuple[list[str], dict[str, list[int]]]:
             is_taken = taken and (taken[0] == len(day) or _starts_with(day, taken))
             offset, crc = taken if taken and is_taken else (0, 0)
             for span in entries.spans(day[offset:]):
-                if entry := entries.text_of(span):
+                if entry := FORGOTTEN.without(entries.text_of(span), is_entry=True):
                     note = entries.render(f"({stem_of(path)[:10]}) {entry}")
                     max_bytes -= len(note.encode()) + 1
                     if max_bytes < 0 and notes:
@@ -122,7 +130,30 @@ async def _batch(max_bytes: int) -> tuple[list[str], dict[str, list[int]]]:
                     notes.append(note)
                 offset, crc = offset + len(span), binascii.crc32(span, crc)
                 progress[path] = [offset, crc]
+                await pacer.rest()
     return notes, progress
+
+
+async def _without(text: str, is_left_out: Callable[[str], object]) -> str:
+    if not FORGOTTEN.mark:
+        return text.strip()
+    lines, pacer = [], Pacer()
+    for line in text.split("\n"):
+        kept = "".join([each for each in sentences(line) if not is_left_out(each)])
+        if kept or not line:
+            lines.append(kept)
+        await pacer.rest()
+    return "\n".join(lines).strip()
+
+
+async def _without_revived(reply: str, asked: str) -> str:
+    """A forgotten fact may stand in the reply only if it was in the notes, by being told again."""
+    told: set[int] = set()
+    pacer = Pacer()
+    for sentence in sentences(asked) if FORGOTTEN.mark else ():
+        told |= FORGOTTEN.matches(sentence)
+        await pacer.rest()
+    return await _without(reply, lambda each: FORGOTTEN.matches(each, is_entry=True) - told)
 
 
 def _unfenced(reply: str) -> str:

@@ -7,10 +7,11 @@ from agent.caller import GUEST
 from agent.hooks import Hook
 from memory import identity
 from memory.search import sources
+from memory.search.forgotten import FORGOTTEN
 from memory.search.search import query_terms
 from memory.search.terms import terms
 from memory.statements import statements
-from system import log, text
+from system import text
 from system.errors import Failure
 
 if TYPE_CHECKING:
@@ -33,7 +34,8 @@ class Recall(Hook):
     def __init__(self, search: Search, conversations: Conversations) -> None:
         self._search = search
         self._conversations = conversations
-        self._given: list[tuple[int, int, str]] = []  # Conversation, its `skip`, and the line.
+        # The conversation, its `skip`, the mark of what was forgotten, and the line.
+        self._given: list[tuple[int, int, str, str]] = []
 
     def instructions(self, conversation: Conversation) -> str:
         soul, user = _standing(identity.SOUL), _standing(identity.USER)
@@ -42,6 +44,8 @@ class Recall(Hook):
     async def before_turn(self, turn: Turn) -> str | None:
         if turn.caller.role == GUEST and not turn.conversation.listed("guests"):
             turn.conversation.update(guests=[turn.origin])
+        if turn.caller.role != GUEST and not FORGOTTEN.is_empty:
+            await FORGOTTEN.tell(statements(turn.request))
         asked = set(query_terms(turn.request))
         if not asked:
             return None
@@ -54,11 +58,11 @@ class Recall(Hook):
         in_view = (identity.USER.path, sources.chat_source(turn.session_id))
         hits = await self._search.find(turn.request, 2 * MAX_RECALLED, in_view, only_told=True)
         hits = [hit for hit in hits if not self._may_be_a_guests(hit)]
-        view = (turn.session_id, turn.conversation.skip)
+        view = (turn.session_id, turn.conversation.skip, FORGOTTEN.mark)
         lines = [view + (line,) for hit in hits if (line := _line(hit, asked))][:MAX_RECALLED]
         lines = [line for line in lines if line not in self._given]
         self._given = (self._given + lines)[-_MAX_REMEMBERED_LINES:]
-        return "\n".join([_HEADING] + [line[2] for line in lines]) if lines else None
+        return "\n".join([_HEADING] + [line[3] for line in lines]) if lines else None
 
     def _may_be_a_guests(self, hit: Hit) -> bool:
         """A guest's words must not come back as the owner's."""
@@ -68,9 +72,8 @@ class Recall(Hook):
 
 def _standing(note: identity.Note) -> str:
     try:
-        return text.clip(note.read().strip(), note.max_bytes)
-    except Failure as error:
-        log.warning(str(error))
+        return note.read().strip()
+    except Failure:  # `Warnings` has it on the screen.
         return ""
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from memory.search import sources
+from memory.search.forgotten import FORGOTTEN
 from system import text
 from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, require
@@ -30,7 +31,7 @@ def tool(facts: Facts, search: Search) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action = arguments["action"]
         if action == "add":
-            return {"added_to": _short(facts.add(arguments["text"]))}
+            return {"added_to": _short(await facts.add(arguments["text"]))}
         if action == "edit":
             return {"edited": await facts.edit(arguments["old"], arguments["text"])}
         if action == "forget":
@@ -70,11 +71,10 @@ async def _search(search: Search, query: str, limit: int, turn: Turn) -> JsonOut
 
 async def _forget(facts: Facts, search: Search, part: str) -> JsonOut:
     entry = await facts.forget(part)
-    search.forgotten.add(entry)
     await search.indexer.caught_up()
-    # Consolidation may have put the same fact in other words.
+    # About you is the owner's alone, and an entry may be too unlike this one to be hidden.
     hits = await search.find(entry, _SIMILAR_HITS)
-    similar = [_described(hit) for hit in hits if search.forgotten.covers(hit.text)]
+    similar = [_described(hit) for hit in hits if FORGOTTEN.without(hit.text) != hit.text]
     return {"forgot": entry, "still_kept": similar} if similar else {"forgot": entry}
 
 

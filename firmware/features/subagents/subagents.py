@@ -10,6 +10,7 @@ from agent.turn import Turn
 from firmware.features.subagents.declared import SUBAGENT_FINISHED
 from memory.conversations import SESSIONS_CHANGED
 from memory.scratch import Scratch
+from memory.search.forgotten import request
 from system.errors import Failure
 from system.events import ERROR, Events
 from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
@@ -162,6 +163,6 @@ def _turn_for(child: Subagent, task: str) -> Turn:
     events.relay(pass_up)
     events.on(PROGRESS, log_milestone)
     conversation = Scratch(parent.session_id, parent.conversation)
-    conversation.append({"role": "user", "content": _PREAMBLE + task})
+    conversation.append(request(_PREAMBLE + task))
     origin = "subagent" if parent.origin == DEVICE else parent.origin
     return Turn(parent.request_id, task, conversation, events, parent.caller.through(origin))

@@ -77,6 +77,15 @@ def test_a_grant_does_not_pass_to_edited_source_or_another_site(apps, screen, de
         screen.wait_for_text("Demo wants to")
 
 
+def test_a_bad_byte_in_a_reply_spoils_no_other(apps, screen):
+    body = "Škoda ".encode() + b"\xff"
+    with RawServer(b"HTTP/1.1 200 OK\r\nContent-Length: 8\r\n\r\n" + body) as site:
+        source = attempt(f"claw.http.get('{site.origin}')['text'].replace(chr(0xFFFD), 'bad')")
+        apps.show(source, header=f"# permissions: http:127.0.0.1:{site.port}\n", allow=True)
+        screen.tap("Try")
+        screen.wait_for_text("1: Škoda bad")
+
+
 def test_a_hidden_app_asks_by_banner_and_a_kill_withdraws_it(apps, screen, device, site):
     apps.install(f"ui.label(claw.http.get('{site.origin}')['text'])")
     started = device.tool("app_start", name="demo")

@@ -172,3 +172,14 @@ def test_a_note_that_is_too_long_or_changed_meanwhile_is_not_saved_unasked(edito
     editor.tap("Discard")
     editor.wait_for_text("From elsewhere")
     editor.find("Edit")
+
+
+def test_saving_keeps_what_was_added_meanwhile_and_the_line_ends(editor):
+    link, path = editor.device.link, "/flash/memory/USER.md"
+    editor.keys("I keep bees")
+    link.request("fs_write", path=path, text="\ufeffNo peanuts\r\n")
+    editor.tap("Save")
+    editor.wait_for_text("Both changes are here")
+    editor.tap("Save")
+    editor.find("Edit")
+    assert link.request("fs_read", path=path)["text"] == "\ufeffI keep bees\r\nNo peanuts\r\n"

@@ -110,6 +110,26 @@ def test_a_slow_answer_disturbs_neither_a_dialog_nor_the_next_page(page, lan):
     expect(page.get_by_label("Message")).to_have_value("Half a thought")
 
 
+def test_the_editor_keeps_what_came_meanwhile_and_the_line_ends(page, lan, device):
+    path = "/flash/memory/USER.md"
+    device.request("fs_write", path=path, text="\ufeffCat: Miso\r\nTea\nBees\r\n")
+    page.get_by_role("link", name="Files").click()
+    page.get_by_text("/flash", exact=True).click()
+    press(page, "memory")
+    page.get_by_text("USER.md", exact=False).first.click()
+    page.get_by_label("Contents").fill("x" * 2100)
+    press(page, "Save")
+    expect(page.get_by_text("USER.md holds 2048 bytes, and this is 2100")).to_be_visible()
+    page.get_by_label("Contents").fill("Cat: Mochi\nTea\nBees\n")
+    device.request("fs_write", path=path, text="\ufeffCat: Miso\r\nTea\nNo peanuts\r\n")
+    press(page, "Save")
+    expect(page.get_by_label("Contents")).to_have_value("Cat: Mochi\nTea\nNo peanuts\n")
+    press(page, "Save")
+    expect(page.get_by_role("heading", name="memory")).to_be_visible()
+    stored = device.request("fs_read", path=path)["text"]
+    assert stored == "\ufeffCat: Mochi\r\nTea\nNo peanuts\r\n"
+
+
 def test_files_apps_skills_schedules_and_tool_groups(page, lan, device, screen, model):
     lan.ok("PUT", "/api/files/content?path=/flash/skills/brew/SKILL.md", SKILL)
     page.get_by_role("link", name="Files").click()
