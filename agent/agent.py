@@ -13,7 +13,7 @@ from agent.queue import LANE, RequestQueue
 from agent.run import TurnRun
 from agent.turn import Turn
 from memory.conversation import AWAY
-from system import keys
+from system import files, keys
 from system.errors import Failure, explain
 
 if TYPE_CHECKING:
@@ -127,6 +127,7 @@ class Agent:
         if self._conversations.get(session_id).is_away:
             raise Failure("no_card", AWAY)
         try:
+            files.require_room(len(text.encode()))  # The reserve is then there for its reply.
             self._conversations.begin_turn(session_id, text)
         except OSError as error:
             raise Failure("storage", explain(error).message)

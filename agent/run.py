@@ -10,8 +10,10 @@ from system.events import ERROR
 if TYPE_CHECKING:
     from agent.turn import Turn
     from memory.messages import Message
+    from system.events import Trouble
 
 STOPPED = "Stopped."
+_UNSAVED = "The reply was not saved. "
 _WATCH_EVERY_MS = 250
 
 
@@ -86,8 +88,23 @@ class TurnRun:
 
     def _end(self, outcome: str, reply: str, records: list[Message]) -> None:
         turn = self.turn
+        if problem := self._save(records):
+            if outcome == "done":
+                outcome, reply = "error", _UNSAVED + problem
+                self._save([{"role": "notice", "outcome": outcome, "content": reply}])
+            else:
+                trouble: Trouble = {"session_id": turn.session_id, "text": _UNSAVED + problem}
+                trouble["request_id"] = turn.request_id
+                turn.events.emit(ERROR, trouble)
         turn.finish(outcome, reply)
         self._on_end(self)
+        turn.emit(
+            TURN_FINISHED, {"outcome": outcome, "text": reply, "overruled": turn.is_overruled}
+        )
+
+    def _save(self, records: list[Message]) -> str:
+        """Returns why it failed, or nothing."""
+        turn = self.turn
         if turn.steps:
             work: Message = {
                 "steps": turn.steps,
@@ -98,17 +115,8 @@ class TurnRun:
         try:
             turn.conversation.append(*records)
         except Exception as error:
-            turn.events.emit(
-                ERROR,
-                {
-                    "session_id": turn.session_id,
-                    "request_id": turn.request_id,
-                    "text": "The reply was not saved. " + explain(error, "the turn").message,
-                },
-            )
-        turn.emit(
-            TURN_FINISHED, {"outcome": outcome, "text": reply, "overruled": turn.is_overruled}
-        )
+            return explain(error, "the turn").message
+        return ""
 
 
 async def _result_of(work: Awaitable[Message]) -> Message | Exception:

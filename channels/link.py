@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Awaitable, Callable
 from channels.events import CHANNEL
 from channels.people import Person
 from system import log
+from system.errors import explain
 
 if TYPE_CHECKING:
     from channels.kind import Kind
@@ -60,7 +61,10 @@ class Link:
         state = self.state | changes
         if state != self.state:
             self.state = state
-            self.kind.state_file.save(state)
+            try:
+                self.kind.state_file.save(state)
+            except OSError as error:  # The connection is sound, and the sender must hear why.
+                log.warning(f"{self.kind.title}'s place was not saved. {explain(error).message}")
 
     def is_repeat(self, message_id: object) -> bool:
         if message_id in self._seen:

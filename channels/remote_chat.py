@@ -129,7 +129,8 @@ class RemoteChat:
         except (Failure, OSError) as error:
             await outbox.send(address, sender, explain(error).message)
             return
-        if not await outbox.send(address, sender, turn.reply):
+        unsaved = turn.text if turn.outcome == "error" else ""  # It is still worth reading.
+        if not await outbox.send(address, sender, (unsaved and unsaved + "\n\n") + turn.reply):
             await outbox.attempt(address, sender, lambda to, chat: to.channel.finished(chat, turn))
 
     def _notify(self, text: str, sender: str) -> None:

@@ -1,4 +1,8 @@
-"""Files that are whole after a power cut."""
+"""Files that are whole after a power cut, and the reserve that they leave on the flash.
+
+Few files may grow into the reserve, so that a full device can still be set up, ring, end its turn,
+pack and delete. A write that takes no more room is never refused.
+"""
 
 import binascii
 import errno
@@ -12,10 +16,26 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn, JsonOut
 
 BOM = b"\xef\xbb\xbf"
+RESERVE_BYTES = 96 * 1024
+INLINE_BYTES = 512  # LittleFS keeps a file of up to this size in its folder's own blocks.
+MAX_UNREADABLE = 4  # Copies of one file. The newest takes the place of the last.
+_FLASH = "/flash"
+# What a file that starts so must leave free: when it is written whole, and when it is added to.
+_MUST_LEAVE = (
+    (_FLASH + "/system/", 0, RESERVE_BYTES // 2),
+    (_FLASH + "/chats/", 0, RESERVE_BYTES // 2),
+    (_FLASH + "/memory/forgotten", 0, 0),
+    (_FLASH + "/memory/index/", RESERVE_BYTES // 2, RESERVE_BYTES // 2),
+    (_FLASH + "/", RESERVE_BYTES, RESERVE_BYTES),
+)
+_BLOCK_BYTES = 4096
+_DATA_IN_BLOCK = _BLOCK_BYTES - 8  # The rest, on average, points to earlier blocks.
+_FOLDER_BYTES = 2 * _BLOCK_BYTES
 _IS_FOLDER = 0x4000
 _TEMPORARY = ".tmp~"
 _ENOTDIR = 20  # MicroPython's errno module has no name for it.
 _watchers: list[Callable[[str, bool], None]] = []  # Global, as the file system is.
+_surely_free = 0  # The flash's last count, less the most that each write since may have taken.
 
 
 class FormatError(Failure):
@@ -44,7 +64,49 @@ def plain_lines(data: bytes) -> bytes:
     return data.replace(BOM, b"").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def free_bytes(path: str) -> int:
+def free_bytes(path: str, with_reserve: bool = False) -> int:
+    """Counting them walks the whole file system."""
+    if path.startswith(_FLASH) and not with_reserve:
+        return max(0, _count_flash() - RESERVE_BYTES)
+    return _count(path)
+
+
+def require_room(size: int) -> None:
+    """Raises ENOSPC unless the flash has room for `size` more bytes outside its reserve."""
+    _require(_footprint(size) + RESERVE_BYTES)
+
+
+def claim(path: str, new_size: int, is_append: bool = False) -> None:
+    """Comes before a write that leaves `path` so large. Raises ENOSPC if it may not be."""
+    global _surely_free
+    if not path.startswith(_FLASH + "/"):
+        return
+    old_size = size(path)
+    growth = _footprint(new_size) - _footprint(old_size or 0)
+    if growth > 0 or old_size is None:
+        growth += _FOLDER_BYTES if old_size is None else 0  # Its folder may have to split.
+        _, if_whole, if_added = next(row for row in _MUST_LEAVE if path.startswith(row[0]))
+        if must_leave := if_added if is_append else if_whole:
+            _require(growth + must_leave)
+        _surely_free -= growth
+
+
+def _require(needed: int) -> None:
+    if _surely_free < needed and _count_flash() < needed:
+        raise OSError(ENOSPC)
+
+
+def _footprint(size: int) -> int:
+    return 0 if size <= INLINE_BYTES else (size // _DATA_IN_BLOCK + 1) * _BLOCK_BYTES
+
+
+def _count_flash() -> int:
+    global _surely_free
+    _surely_free = _count(_FLASH)
+    return _surely_free
+
+
+def _count(path: str) -> int:
     block_bytes, _, blocks, free_blocks = os.statvfs(path)[:4]
     # LittleFS may count a block twice, so when it is full the difference wraps.
     return block_bytes * free_blocks if 0 <= free_blocks <= blocks else 0
@@ -80,9 +142,11 @@ def is_folder(path: str) -> bool:
 
 
 def make_folders(path: str) -> None:
+    global _surely_free
     if not exists(path):
         make_folders(path.rpartition("/")[0] or "/")
         os.mkdir(path)
+        _surely_free -= _FOLDER_BYTES
 
 
 def remove(path: str) -> None:
@@ -120,6 +184,7 @@ def temporary(path: str) -> str:
 
 def write_atomic(path: str, data: bytes) -> None:
     """Leaves the old contents or the new, whenever power or space runs out."""
+    claim(path, len(data))
     draft = temporary(path)
 
     def write() -> None:
@@ -173,6 +238,15 @@ def load_or_set_aside(path: str, version: int) -> JsonIn | None:
     try:
         return load_record(path, version)
     except FormatError as error:
-        log.warning(f"{error}; it is kept as {path}.unreadable")
-        os.rename(path, path + ".unreadable")
+        set_aside(path, error.message)
         return None
+
+
+def set_aside(path: str, why: str) -> None:
+    """Keeps a file that cannot be read, beside the earlier ones of its name."""
+    kept, count = path + ".unreadable", 1
+    while exists(kept) and count < MAX_UNREADABLE:
+        count += 1
+        kept = f"{path}.{count}.unreadable"
+    log.warning(f"{why}; it is kept as {kept}")
+    os.rename(path, kept)

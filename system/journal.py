@@ -16,6 +16,8 @@ _CUT = "… [The rest is too long to open here. A backup holds all of it.]"
 
 def append(path: str, *lines: str) -> None:
     """On LittleFS, a power cut leaves all of the lines or none."""
+    data = ("\n".join(lines) + "\n").encode()
+    files.claim(path, (files.size(path) or 0) + len(data), is_append=True)
 
     def write() -> None:
         with open(path, "a+b") as file:
@@ -23,7 +25,7 @@ def append(path: str, *lines: str) -> None:
                 file.seek(-1, 2)
                 if file.read(1) != b"\n":
                     file.write(b"\n")
-            file.write(("\n".join(lines) + "\n").encode())
+            file.write(data)
 
     files.twice_if_full(write)
     files.announce(path, only_grew=True)

@@ -6,7 +6,6 @@ from channels.lan.problem import Problem
 from memory import editing
 from system import files
 from system.card import ROOT
-from system.errors import storage_full
 
 if TYPE_CHECKING:
     from channels.lan.routes import HttpRequest, Routes
@@ -58,8 +57,7 @@ async def _replace(request: HttpRequest, path: str) -> None:
     """The old file stays until the new one is whole."""
     if files.is_folder(path):
         raise Problem(409, "is_folder", f"{path} is a folder.")
-    if request.content_length >= files.free_bytes("/flash"):
-        raise storage_full()
+    files.claim(path, request.content_length, is_append=True)
     files.make_folders(path.rpartition("/")[0])
     draft = files.temporary(path)
     try:

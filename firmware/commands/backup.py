@@ -132,7 +132,7 @@ class Backup:
             "system_files": [(each.path, each.ending) for each in holdings.portable],
             "card_folders": CARD_FOLDERS,
             "card": holdings.card.describe(),
-            "free_bytes": files.free_bytes("/flash"),
+            "free_bytes": files.free_bytes("/flash", with_reserve=True),
         }
 
     async def _missing(self) -> JsonOut:

@@ -103,13 +103,15 @@ async def write(request: Request, path: str, is_edit: bool = False) -> JsonOut:
     is_final = request.flag("final", not request.has("offset"))
     if offset and offset != files.size(draft):
         raise Failure("bad_offset", "That piece is out of order. Start again from offset 0.")
-    files.make_folders(path.rpartition("/")[0])
 
     def add() -> None:
         with open(draft, "ab" if offset else "wb") as file:
             file.write(data)
 
     try:
+        if is_edit:  # The device that was backed up may have used its reserve.
+            files.claim(draft, offset + len(data), is_append=True)
+        files.make_folders(path.rpartition("/")[0])
         files.twice_if_full(add)
         if is_final and is_edit:
             await editing.replace(draft, path)

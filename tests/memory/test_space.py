@@ -122,7 +122,7 @@ def test_nothing_is_packed_while_an_update_may_be_undone(device, micropython):
 def test_a_full_flash_refuses_an_entry_and_keeps_the_rest(boot, micropython):
     device = boot(on=False)
     micropython.flash = device.simulator.state.flash
-    micropython(fill, 96, 0)
+    micropython(fill, 160, 0)
     device.power_on()
     kept = 0
     while (added := device.call_tool("memory", action="add", text=f"n{kept} " + "x" * 2000))["ok"]:

@@ -109,6 +109,7 @@ class AppSources:
         self._finish_keeping(name)
         draft = files.temporary(_previous_path(name))
         try:
+            files.claim(draft, len(replaced))
             with open(draft, "wb") as file:
                 file.write(replaced)
             self._library.write(name, source)

@@ -125,6 +125,7 @@ class Packages:
             error, line = problem
             raise Failure("syntax_error", f"Line {line}: {error}")
         files.make_folders(INCOMING)
+        files.require_room(len(data))
         files.write_atomic(f"{INCOMING}/{package.name}", data)
 
     async def _store(self, package: Package, by: str) -> None:

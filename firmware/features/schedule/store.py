@@ -1,11 +1,9 @@
 """Jobs on flash. Each has its own file, so that a run rewrites only itself."""
 
-import os
-
 from agent.caller import GUEST, JOB
 from firmware.features.schedule.declared import JOBS
 from firmware.features.schedule.job import RUNNING, Job, caller_for
-from system import files, log
+from system import files
 from system.stored import Stored
 
 
@@ -39,8 +37,7 @@ def _read(id: int) -> Job | None:
     if record is None:
         return None
     if not all(isinstance(record.get(key), dict) for key in ("trigger", "task")):
-        log.warning(f"{path} is not a job; it is kept as {path}.unreadable")
-        os.rename(path, path + ".unreadable")
+        files.set_aside(path, f"{path} is not a job")
         return None
     job = Job(id, record["trigger"], record["task"])
     for key in list(job.__dict__):

@@ -124,6 +124,7 @@ async def _extract(data: bytes, member: _Member, path: str) -> None:
     if member.method == _DEFLATED:
         stream = deflate.DeflateIO(stream, deflate.RAW, 15)
     crc = 0
+    files.claim(path, member.size)
     with open(path, "wb") as file:
         for done in range(0, member.size, _BLOCK_BYTES):
             try:
