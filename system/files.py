@@ -22,6 +22,7 @@ MAX_UNREADABLE = 4  # Copies of one file. The newest takes the place of the last
 _FLASH = "/flash"
 # What a file that starts so must leave free: when it is written whole, and when it is added to.
 _MUST_LEAVE = (
+    (_FLASH + "/system/apps/", RESERVE_BYTES // 2, RESERVE_BYTES // 2),
     (_FLASH + "/system/", 0, RESERVE_BYTES // 2),
     (_FLASH + "/chats/", 0, RESERVE_BYTES // 2),
     (_FLASH + "/memory/forgotten", 0, 0),
@@ -197,6 +198,17 @@ def write_atomic(path: str, data: bytes) -> None:
             raise
 
     twice_if_full(write)
+
+
+def overwrite(path: str, data: bytes) -> None:
+    """As `write_atomic` with a third of the wear, on the flash alone, which commits at `close`."""
+    if not exists(path):  # A power cut could leave it empty.
+        write_atomic(path, data)
+        return
+    claim(path, len(data))
+    with open(path, "wb") as file:
+        file.write(data)
+    announce(path)
 
 
 def twice_if_full(write: Callable[[], None]) -> None:

@@ -33,6 +33,10 @@ def state_file(name: str) -> Stored:
     return Stored(f"{FOLDER}/{name}{APP_STATE.ending}", APP_STATE.version)
 
 
+def recent_state_file(name: str) -> Stored:
+    return state_file(name + ".recent")  # No app's name has a dot.
+
+
 def permission_action(name: str, wishes: list[str]) -> Action:
     """As the audit log has it, under AUDITED_AS."""
     return Action(SENSITIVE, f"Let the app {name} {'; '.join(wishes)}")
@@ -60,6 +64,7 @@ class Record:
     def erase(self) -> None:
         files.remove(self._file.path)
         files.remove(state_file(self._name).path)
+        files.remove(recent_state_file(self._name).path)
 
     def grants(self, source_digest: str) -> list[str]:
         fields = self.load()

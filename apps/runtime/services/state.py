@@ -3,8 +3,9 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from apps.runtime import checks, records
-from system import files, jsontext, log
+from apps.runtime import checks
+from apps.runtime.state_file import StateFile
+from system import jsontext, log
 from system.errors import explain
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 4096
 MAX_KEY_BYTES = 64
-SAVE_EVERY_MS = 5000  # An app that sets a value in a loop must not wear out the flash.
+SAVE_EVERY_MS = 800  # With the write itself, a change is on flash within a second.
 
 
 class ClawState:
@@ -21,10 +22,10 @@ class ClawState:
     CALLS = ("get", "set", "delete", "keys")
 
     def __init__(self, run: Run) -> None:
-        self._file = records.state_file(run.name) if run.is_stored else None
-        stored = self._file.load() if self._file else None
+        self._file = StateFile(run.name) if run.is_stored else None
+        stored = self._file.load() if self._file else {}
         self._scratch = run.scratch_state
-        self._values: dict[str, object] = (self._scratch or stored or {}).get("values", {})
+        self._values: dict[str, object] = self._scratch["values"] if self._scratch else stored
         self._is_saved = True
         self._saver: asyncio.Task[None] | None = None
 
@@ -47,7 +48,7 @@ class ClawState:
     def close(self) -> None:
         if self._saver:
             self._saver.cancel()
-        self._save_quietly()
+        self._save_quietly(is_last=True)
 
     def _change_to(self, values: dict[str, object]) -> None:
         is_same = jsontext.dumps(values) == jsontext.dumps(self._values)
@@ -58,32 +59,27 @@ class ClawState:
                 self._is_saved = False
             else:
                 try:
-                    self._save(values)
+                    self._is_saved = self._file.save(values)
                 except OSError as error:
                     raise OSError(explain(error).message)
                 self._saver = asyncio.create_task(self._save_later())
         self._values = values
 
     async def _save_later(self) -> None:
-        while True:
+        while self._saver:
             await asyncio.sleep_ms(SAVE_EVERY_MS)
             if self._is_saved:
                 break
             self._save_quietly()
         self._saver = None
 
-    def _save_quietly(self) -> None:
+    def _save_quietly(self, is_last: bool = False) -> None:
         try:
-            if not self._is_saved:
-                self._save(self._values)
+            if self._file and (not self._is_saved or (is_last and self._file.has_recent)):
+                self._is_saved = self._file.save(self._values, is_last)
         except OSError as error:
+            self._saver = None  # The next change tries at once, and the app is told.
             log.warning("an app's state was not stored: " + explain(error).message)
-
-    def _save(self, values: dict[str, object]) -> None:
-        if self._file:
-            files.make_folders(records.FOLDER)
-            self._file.save({"values": values})
-        self._is_saved = True
 
 
 def _key(key: object) -> str:
