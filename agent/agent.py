@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from system.settings import Settings
 
 MAX_TEXT_BYTES = 32 * 1024
+OFFLINE_WAIT_S = 300  # For an asker who is not there to try again.
 
 
 class Agent:
@@ -84,14 +85,20 @@ class Agent:
         return self.turn.request_id
 
     async def ask(
-        self, text: str, session_id: int, caller: Caller, photos: list[Pieces] | None = None
+        self,
+        text: str,
+        session_id: int,
+        caller: Caller,
+        photos: list[Pieces] | None = None,
+        is_patient: bool = False,
     ) -> Turn:
-        """Waits for the shared lane, and returns the ended turn."""
+        """Waits for the shared lane, and returns the ended turn. If `is_patient`, for Wi-Fi too."""
         _check(text)
         async with self.queue.join((LANE, "")):
             await self.wait_until_free(session_id)
             turn = self._begin(text, session_id, caller)
             turn.photos += photos or []
+            turn.offline_wait_s = OFFLINE_WAIT_S if is_patient else 0
             return await self.start(turn).wait()
 
     async def wait_until_free(self, session_id: int) -> None:

@@ -62,7 +62,9 @@ class Context:
                 continue
             self._turn.enter(THINKING)
             try:
-                reply = await self._prompt.complete(Narrator(self._turn))
+                reply = await self._prompt.complete(
+                    Narrator(self._turn), True, self._turn.offline_wait_s
+                )
             except HardwareError as error:
                 raise TurnFailed("The photo could not be sent. " + error.message)
             except ModelError as error:

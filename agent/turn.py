@@ -58,6 +58,7 @@ class Turn:
         self.is_waiting_for_user = False
         self.rounds_left = 0  # Model calls that may follow the one in hand.
         self.is_overruled = False  # A hook's words took the place of the model's reply.
+        self.offline_wait_s = 0  # For Wi-Fi, at each model call. Someone who watches is told.
         self.is_muted = False  # A hook may have to refuse what the model says, so none is shown.
         self.handover = ""  # A tool sets it to end the turn: the reply that asks the user to act.
         self.outcome: str | None = None  # done, error or cancelled

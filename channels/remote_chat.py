@@ -125,7 +125,9 @@ class RemoteChat:
                 await outbox.send(address, sender, "This is a new conversation.")
                 return
             text, photos = await fetch() if fetch else (text, [])
-            turn = await self._agent.ask(text, self.session_id, person.caller, photos)
+            turn = await self._agent.ask(
+                text, self.session_id, person.caller, photos, is_patient=True
+            )
         except (Failure, OSError) as error:
             await outbox.send(address, sender, explain(error).message)
             return

@@ -9,6 +9,7 @@ from channels.channel import Channel, ChannelError
 from channels.events import CHANNEL
 from channels.link import Link
 from system import log
+from system.errors import ENOSPC, storage_full
 from system.events import ERROR, WIFI
 from system.net import NetError
 from system.net.deadline import Deadline
@@ -20,6 +21,7 @@ FIRST_RETRY_MS = 1000
 LONGEST_RETRY_MS = 5 * 60_000
 STEADY_S = 60  # A server that lets the device in and then drops it is backed off from too.
 CONNECT_WAIT_MS = 30_000
+OFFLINE_WAIT_MS = 24 * 3_600_000
 
 
 class RunningLink(Link):
@@ -30,21 +32,50 @@ class RunningLink(Link):
         self.channel = Channel(self)
         self._sending = asyncio.Lock()
         self._retry_ms = FIRST_RETRY_MS
+        self._stopped = False
         self._task = asyncio.create_task(self._keep_running(create or _create_by_module))
 
     def stop(self) -> None:
+        self._stopped = True
         self._task.cancel()
 
     async def send(self, chat: str, text: str) -> None:
-        patience = Deadline(CONNECT_WAIT_MS)
+        """It waits out a gap in Wi-Fi, and goes on from the piece that failed."""
+        connecting, offline = Deadline(CONNECT_WAIT_MS), Deadline(OFFLINE_WAIT_MS)
         async with self._sending:
-            if self.status == "connecting":  # A job may be due at boot.
-                await self._wait_for_connection(patience)
-            await sending.send(self.channel, chat, text)
+            if not self.http.is_online():
+                await self._wait_out_gap(offline)
+            elif self.status == "connecting":  # A job may be due at boot.
+                await self._wait(connecting, CHANNEL, lambda: self.status != "connecting")
+            for piece in sending.pieces(text, self.channel.max_text_bytes):
+                # Services refuse a blank message.
+                while piece.strip() and not await self._try_to_send(chat, piece, offline):
+                    await self._wait_out_gap(offline)
 
-    async def _wait_for_connection(self, patience: Deadline) -> None:
+    async def _try_to_send(self, chat: str, piece: str, offline: Deadline) -> bool:
+        """False if it failed, and a gap in Wi-Fi may be why."""
+        changes = []
+        unsubscribe = self.events.on(WIFI, lambda wifi: changes.append(wifi["state"]))
         try:
-            await patience.run(self.events.until((CHANNEL,), lambda: self.status != "connecting"))
+            await sending.with_retries(self.channel.send, chat, piece)
+            return True
+        except (NetError, ChannelError):
+            if offline.left_ms() and (changes or not self.http.is_online()):
+                return False
+            raise
+        finally:
+            unsubscribe()
+
+    async def _wait_out_gap(self, offline: Deadline) -> None:
+        await self._wait(offline, WIFI, self.http.is_online)
+        if self.http.is_online() and not self._stopped:
+            await self._wait(Deadline(CONNECT_WAIT_MS), CHANNEL, lambda: self.status == "online")
+        if self._stopped:
+            raise ChannelError("The channel is off.")
+
+    async def _wait(self, patience: Deadline, kind: str, is_met: Callable[[], bool]) -> None:
+        try:
+            await patience.run(self.events.until((kind,), is_met))
         except asyncio.TimeoutError:
             pass  # The send will say what is wrong.
 
@@ -66,7 +97,7 @@ class RunningLink(Link):
             except NetError as error:
                 self._enter("failed", error.message)
             except OSError as error:
-                self._enter("failed", f"The connection broke ({error}).")
+                self._enter("failed", _cause_of(error))
             except Exception as error:  # An answer of a shape that nobody foresaw.
                 log.exception(self.kind.title + " failed", error)
                 self._enter("failed", "The firmware hit a fault. Its details are in the log.")
@@ -91,6 +122,10 @@ class RunningLink(Link):
             if self._standing_http:
                 self._standing_http.close()
             self.http.sockets.release(self.kind.sockets)
+
+
+def _cause_of(error: OSError) -> str:
+    return storage_full().message if error.errno == ENOSPC else f"The connection broke ({error})."
 
 
 def _create_by_module(link: Link) -> Channel:

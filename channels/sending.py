@@ -1,14 +1,11 @@
 """Gets a long text through a service that takes short ones, and sometimes fails."""
 
 import asyncio
-from typing import TYPE_CHECKING, Awaitable, Callable, Iterator
+from typing import Awaitable, Callable, Iterator
 
 from channels.channel import ChannelError
 from system import text
 from system.net import NetError
-
-if TYPE_CHECKING:
-    from channels.channel import Channel
 
 RETRY_PAUSES_S = (1, 4)
 LONGEST_PAUSE_S = 60
@@ -28,12 +25,6 @@ def pieces(whole: str, max_bytes: int) -> Iterator[str]:
                     break
         yield data[start:end].decode()
         start = end
-
-
-async def send(channel: Channel, chat: str, whole: str) -> None:
-    for piece in pieces(whole, channel.max_text_bytes):
-        if piece.strip():  # Services refuse a blank message.
-            await with_retries(channel.send, chat, piece)
 
 
 async def with_retries(send: Callable[..., Awaitable[object]], *arguments: object) -> None:

@@ -29,13 +29,24 @@ async def complete(
     body: "Pieces",
     listener: "ReplyListener",
     may_retry: bool,
+    offline_wait_s: int,
 ) -> "Reply":
+    """It waits for a lost network for `offline_wait_s` in all, and that uses up no retry."""
     retries = 0
     while True:
         attempt = _Attempt(service, listener)
         try:
             return await attempt.run(http, body)
         except ModelError as error:
+            if error.code == "network" and offline_wait_s and not http.is_online():
+                log.info("model: waiting for Wi-Fi")
+                if attempt.has_shown_text:
+                    listener.restart()
+                while offline_wait_s and not http.is_online():
+                    listener.waiting(offline_wait_s, "No Wi-Fi")
+                    await asyncio.sleep_ms(1000)
+                    offline_wait_s -= 1
+                continue
             if not may_retry or retries >= len(error.backoff_s):
                 raise
             wait_ms = 1000 * error.backoff_s[retries] if error.wait_ms is None else error.wait_ms

@@ -97,10 +97,14 @@ class Prompt:
         self._photos.append((len(self._pieces), photo))
         self._add(role, after)
 
-    async def complete(self, listener: "ReplyListener", may_retry: bool = True) -> "Reply":
+    async def complete(
+        self, listener: "ReplyListener", may_retry: bool = True, offline_wait_s: int = 0
+    ) -> "Reply":
         """Asks for the next message, which the caller may then `append`. Raises ModelError."""
         self._answer_open_calls()
-        reply = await completion.complete(self._http, self.service, self, listener, may_retry)
+        reply = await completion.complete(
+            self._http, self.service, self, listener, may_retry, offline_wait_s
+        )
         self._on_reply(reply)
         return reply
 
