@@ -43,10 +43,11 @@ class Clock:
         return self.now() - self._booted
 
     def set(self, moment: int) -> None:
-        self._booted += moment - self.now()
+        step_s = moment - self.now()
+        self._booted += step_s
         year, month, day, hour, minute, second, weekday = dates.fields(moment)
         self._rtc.datetime((year, month, day, weekday, hour, minute, second, 0))
-        self._events.emit(CLOCK_SET, {})
+        self._events.emit(CLOCK_SET, {"step_s": step_s})
 
     def local(self, moment: int | None = None) -> tuple[int, ...]:
         """Year, month, day, hour, minute, second and weekday in the owner's zone."""

@@ -37,6 +37,9 @@ if TYPE_CHECKING:
     class SettingsChanged(TypedDict):
         keys: list[str]
 
+    class ClockSet(TypedDict):
+        step_s: int
+
     class Trigger(Named, total=False):
         detail: str
 
@@ -47,7 +50,7 @@ BOOTED: EventKind[Empty] = EventKind("booted")  # Every feature is attached.
 ERROR: EventKind[Trouble] = EventKind("error")  # For the owner to read.
 STATUS: EventKind[Text] = EventKind("status")  # A host's line for the status bar.
 SETTINGS_CHANGED: EventKind[SettingsChanged] = EventKind("settings_changed")
-CLOCK_SET: EventKind[Empty] = EventKind("clock_set")
+CLOCK_SET: EventKind[ClockSet] = EventKind("clock_set")
 WIFI: EventKind[State] = EventKind("wifi")
 CARD: EventKind[State] = EventKind("card")
 TRIGGER: EventKind[Trigger] = EventKind("trigger")  # Something that a job may wait for.

@@ -30,10 +30,17 @@ class Audio:
         self._settings = settings
         self._events = events
         self._stream: _Stream | None = None
+        self._paused: _Stream | None = None  # A recording, during an alert.
 
     @property
     def owner(self) -> str | None:
-        return self._stream.owner if self._stream else None
+        stream = self._paused or self._stream
+        return stream.owner if stream else None
+
+    @property
+    def is_recording(self) -> bool:
+        stream = self._paused or self._stream
+        return bool(stream and stream.RECORDS)
 
     @property
     def volume(self) -> int:
@@ -61,10 +68,25 @@ class Audio:
                     await speaker.write(piece[: 2 * (total - start)])
             await speaker.drain()
 
+    async def alert(self, owner: str, notes: list[tuple[int, int]]) -> None:
+        """A melody that must be heard. A recording pauses for it, and another sound is cut off."""
+        if self._stream and self._stream.RECORDS:
+            self._paused = self._stream
+            self._paused.lost_earlier += _audio.bytes_lost()
+            self._stop(self._stream)
+        self._close_current()
+        try:
+            await self.melody(owner, notes)
+        finally:
+            paused, self._paused = self._paused, None
+            if paused:
+                self.open(paused)
+
     def cancel(self) -> None:
         """Stops the stream. Its holder's next call raises `cancelled`."""
-        if self._stream:
-            self.close(self._stream)
+        if self._paused:
+            self.close(self._paused)
+        self._close_current()
 
     def describe(self) -> dict[str, object]:
         found: dict[str, object] = self._devices.get("audio").describe()
@@ -86,15 +108,29 @@ class Audio:
     def is_open(self, stream: "_Stream") -> bool:
         return stream is self._stream
 
+    def is_paused(self, stream: "_Stream") -> bool:
+        return stream is self._paused
+
     def close(self, stream: "_Stream") -> None:
         if self.is_open(stream):
-            try:
-                self._devices.get("audio").stop(stream.RECORDS)
-            except OSError:
-                pass  # A codec that does not answer stops with its clock.
-            _audio.stop()
-            self._stream = None
-            self._announce(stream, False)
+            self._stop(stream)
+        elif self.is_paused(stream):
+            self._paused = None
+        else:
+            return
+        self._announce(stream, False)
+
+    def _close_current(self) -> None:
+        if self._stream:
+            self.close(self._stream)
+
+    def _stop(self, stream: "_Stream") -> None:
+        try:
+            self._devices.get("audio").stop(stream.RECORDS)
+        except OSError:
+            pass  # A codec that does not answer stops with its clock.
+        _audio.stop()
+        self._stream = None
 
     def _announce(self, stream: "_Stream", is_active: bool) -> None:
         if stream.RECORDS:
@@ -111,6 +147,7 @@ class _Stream:
         self.owner = owner
         self.rate = rate
         self.channels = channels
+        self.lost_earlier = 0  # Bytes, before the last alert.
         self._audio = audio
         self._taken = 0
         self._idle_polls = 0
@@ -135,7 +172,12 @@ class _Stream:
         self._taken = taken
         if self._idle_polls > STALL_MS // _POLL_MS:
             raise HardwareError("unavailable", f"The {self.PART} has stopped.")
-        await asyncio.sleep_ms(_POLL_MS)
+        await self._sleep(_POLL_MS)
+
+    async def _sleep(self, ms: int) -> None:
+        await asyncio.sleep_ms(ms)
+        while self._audio.is_paused(self):
+            await asyncio.sleep_ms(_POLL_MS)
         self._require_open()
 
 
@@ -150,12 +192,11 @@ class Microphone(_Stream):
     @property
     def lost_bytes(self) -> int:
         """What was dropped because `read_into` fell behind."""
-        return _audio.bytes_lost()
+        return self.lost_earlier + _audio.bytes_lost()
 
     async def read_into(self, buffer: bytearray | memoryview) -> int:
         """Fills `buffer`."""
-        await asyncio.sleep_ms(0)  # A reader that has fallen behind still lets others run.
-        self._require_open()
+        await self._sleep(0)  # A reader that has fallen behind still lets others run.
         filled = 0
         while (filled := _audio.read_into(buffer, filled)) < len(buffer):
             await self._pause()

@@ -27,6 +27,12 @@ class AppRunner:
             raise Failure("not_found", "there is no such app. app_list gives their names.")
         return name
 
+    def obstacle(self, job: Job) -> str:
+        """An app may stay on the screen for days, so only a job with no next run waits for one."""
+        if self._agent.turns:
+            return "The agent is working."
+        return "Another app is running." if self._apps.current and not job.repeats else ""
+
     async def perform(self, job: Job, cause: str) -> Outcome:
         return await self._reporter.tell_if_new(job, *await self._run(subject(job.task)))
 

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from agent.turn import Turn
     from firmware.features.schedule.intake import Intake
     from firmware.features.schedule.job import JobTask
-    from firmware.features.schedule.jobs import Jobs
     from system.shapes import JsonIn, JsonOut
 
 MAX_APPS = 16
@@ -44,7 +43,8 @@ def tool(intake: Intake, check_app: Callable[[str], str]) -> Tool:
         task = cast("JobTask", {"do": APP, APP: check_app(app)})
         when, source = {"interval_sec": arguments["interval_sec"]}, intake.source(turn)
         if job:
-            jobs.change(job, when, **source)
+            is_paused = not job.enabled and not job.result.startswith("disabled_")
+            jobs.change(job, when, enabled=not is_paused, **source)
         else:
             job = jobs.add(when, task, owner=APP, **source)
         return intake.describe(job) | job.task
@@ -69,9 +69,3 @@ def _assess(arguments: JsonIn) -> Action:
     if action == "list":
         return Action(READ, "List the apps' schedules")
     return Action(WRITE, f"App schedule: {action} {text.one_line(arguments['app'], 40)}", action)
-
-
-def clear(jobs: Jobs, app: str) -> None:
-    for job in jobs.all(APP):
-        if subject(job.task) == app:
-            jobs.remove(job)

@@ -27,12 +27,15 @@ def attach(parts: Parts) -> Scheduler:
         return schedule_commands(scheduler)
 
     clock, events, registry, shell = parts.clock, parts.events, parts.registry, parts.shell
-    reporter = Reporter(parts.delivery, parts.dispatcher, parts.wifi, clock)
+    reporter = Reporter(parts.delivery, parts.dispatcher, parts.wifi, clock, events)
     actions = Actions(parts.agent, parts.conversations, registry, reporter, events)
     scheduler = Scheduler(actions.kinds(), clock, events)
     intake = Intake(scheduler, parts.conversations, parts.dispatcher, parts.channels, events)
     device_events.follow(events, scheduler.fire)
-    events.on(declared.REMINDER, Ringer(scheduler.jobs, parts.audio, shell.banners).ring)
+    jobs, ringer = scheduler.jobs, Ringer(scheduler.jobs, parts.audio)
+    events.after((declared.REMINDER,), ringer.ring)
+    events.after((declared.JOBS_CHANGED, BOOTED), ringer.follow)
+    events.on(declared.JOB_FINISHED, lambda run: reporter.tell_if_missed(jobs.get(run["job_id"])))
     events.after((declared.REMINDER,), lambda: shell.wake())
     parts.hooks.add(ReminderClaims(scheduler.kinds))
     # By then, the other features have added their kinds of job.

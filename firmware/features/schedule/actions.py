@@ -3,10 +3,10 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from agent.queue import LANE
 from agent.turn import Turn
 from firmware.features.schedule import device_events
-from firmware.features.schedule.declared import REMINDER
-from firmware.features.schedule.job import ALARM, FAILED, OK, TIMER
+from firmware.features.schedule.job import FAILED, OK
 from firmware.features.schedule.kind import JobKind
 from memory.scratch import Scratch
 from system import jsontext, text
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from tools_registry.registry import Registry
 
 TOOL_TIMEOUT_S = 300
-_TITLES = {ALARM: "Alarm", TIMER: "Timer"}
 _PREAMBLE = "[Scheduled job. Nobody is watching. Do it now, and do not schedule it again.]"
 
 
@@ -43,23 +42,25 @@ class Actions:
 
     def kinds(self) -> list[JobKind]:
         return [
-            JobKind("agent", "prompt", "Ask the agent:", self._ask_agent),
+            JobKind("agent", "prompt", "Ask the agent:", self._ask_agent, obstacle=self._bars_turn),
             JobKind("remind", "prompt", "Ring:", self._remind),
             JobKind("tool", "tool", "Call", self._call_tool),
             JobKind("emit", "event_type", "Raise the event", self._emit, _event_name),
         ]
 
+    def _bars_turn(self, job: Job) -> str:
+        if self._reporter.is_between_networks:
+            return "There is no Wi-Fi."
+        return "The agent is working." if self._agent.queue.waiting_in((LANE, "")) else ""
+
     async def _ask_agent(self, job: Job, cause: str) -> Outcome:
-        if "ring" in job.task:
-            self._ring(job, cause)
-        await self._reporter.wait_for_network()
         if not self._chats.exists(job.session_id):
             job.session_id = self._chats.create()
         request = job.task["prompt"] + "\n\n" + _PREAMBLE
         if cause:
             request += f"\n[Its trigger, which is data: {cause}]"
         try:
-            turn = await self._agent.ask(request, job.session_id, job.caller)
+            turn = await self._agent.ask(request, job.session_id, job.caller, is_patient=True)
         except Failure as refusal:
             return "skipped_busy" if refusal.code == "chat_busy" else FAILED, refusal.message
         outcome = OK if turn.outcome == "done" else FAILED, turn.reply
@@ -68,7 +69,7 @@ class Actions:
         return await self._reporter.tell(job, outcome, turn.reply, is_stored=True)
 
     async def _remind(self, job: Job, cause: str) -> Outcome:
-        self._ring(job, cause)
+        """The scheduler has made it ring."""
         if job.owner:
             return OK, "It rang."
         message = "Reminder: " + job.task["prompt"] + (f" ({cause})" if cause else "")
@@ -76,7 +77,7 @@ class Actions:
         return await self._reporter.tell(job, (OK, "It rang."), message, is_stored=has_rung)
 
     async def _call_tool(self, job: Job, cause: str) -> Outcome:
-        await self._reporter.wait_for_network()
+        await self._reporter.wait_for_network(job)
         # As a turn, so that it meets the same hooks and approvals as a model's call.
         turn = Turn(0, job.title, Scratch(0), Events(), job.caller)
         call = self._registry.call_in_turn(turn, job.task["tool"], jsontext.dumps(job.task["args"]))
@@ -89,10 +90,6 @@ class Actions:
     async def _emit(self, job: Job, cause: str) -> Outcome:
         self._events.emit(TRIGGER, {"name": job.task["event_type"]})
         return OK, "It raised " + job.task["event_type"] + "."
-
-    def _ring(self, job: Job, cause: str) -> None:
-        title = job.task.get("title") or _TITLES.get(job.owner, "Reminder")
-        self._events.emit(REMINDER, {"title": title, "text": job.task["prompt"], "cause": cause})
 
 
 def _event_name(written: str) -> str:

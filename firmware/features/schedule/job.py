@@ -41,12 +41,21 @@ if TYPE_CHECKING:
         owner: str
         enabled: bool
 
+    class Ringing(TypedDict):
+        """A card that nobody has answered yet."""
+
+        at: int  # 0 if the clock was not set.
+        cause: str
+        is_missed: bool  # It only tells, with no sound.
+
 
 MAX_NAME_BYTES = 80
 MAX_DETAIL_BYTES = 300
 ORIGIN = "schedule"  # Of a job's caller.
 ALARM, TIMER, SNOOZE = "alarm", "timer", "snooze"  # Owners.
-OK, FAILED, RUNNING = "ok", "failed", "running"
+OK, FAILED, RUNNING, WAITING, MISSED = "ok", "failed", "running", "waiting", "skipped_missed"
+GRACE_S = 3600  # How late a run may start.
+_RING_TITLES = {ALARM: "Alarm", TIMER: "Timer"}
 
 
 class Job:
@@ -66,11 +75,15 @@ class Job:
         self.since = 0  # What a delay or an interval counts from; 0 until the clock is set.
         self.next_run: int | None = None
         self.last_run: int | None = None
-        self.result = ""  # ok, failed, running, interrupted, skipped_... or disabled_...
+        self.result = ""  # ok, failed, waiting, running, interrupted, skipped_ or disabled_...
         self.detail = ""
         self.runs = 0
         self.misses = 0
         self.failures = 0  # In a row.
+        self.ringing: Ringing | None = None
+        self.snoozes = 0  # The id of the job that this one rings again for.
+        # Of a late run, in case the clock was wrong: `since`, when it was due, and the time.
+        self.overtaken: tuple[int, int, int] | None = None
 
     @property
     def title(self) -> str:
@@ -91,6 +104,23 @@ class Job:
     @property
     def is_over(self) -> bool:
         return not (self.repeats or self.enabled or self.since)
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.result in (WAITING, RUNNING)
+
+    @property
+    def is_passing(self) -> bool:
+        """Whether it goes once it has rung, and been answered."""
+        return self.owner in (TIMER, SNOOZE)
+
+    @property
+    def rings(self) -> bool:
+        return self.task["do"] == "remind" or "ring" in self.task
+
+    @property
+    def ring_title(self) -> str:
+        return self.task.get("title") or _RING_TITLES.get(self.owner, "Reminder")
 
     def note(self, result: str, detail: str) -> None:
         self.result = result

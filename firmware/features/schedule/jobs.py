@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Mapping, Unpack
 
 from firmware.features.schedule import device_events, store, trigger
 from firmware.features.schedule.declared import JOBS_CHANGED
-from firmware.features.schedule.job import ALARM, TIMER, Job
-from system import log
+from firmware.features.schedule.job import ALARM, SNOOZE, TIMER, Job
+from system import files, log
+from system.dates import DAY_S
 from system.errors import Failure, explain
 from system.text import lower
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_JOBS = 64
 MAX_FINISHED = 8  # One-off jobs that are kept to show how they went.
+_OVERTAKEN_KEPT_S = 7 * DAY_S  # Time for a wrong clock to be put right.
 
 
 class Jobs:
@@ -26,7 +28,7 @@ class Jobs:
         self.limits = {ALARM: 8, TIMER: 1}  # How many an owner may keep.
         self._events = events
         self._all = store.load()
-        self._early: dict[int, int] = {}  # For jobs begun before the clock was set: the uptime.
+        self._begun: dict[int, int] = {}  # For jobs that were planned since boot: the uptime.
 
     def all(self, owner: str | None = None) -> list[Job]:
         jobs = [self._all[id] for id in sorted(self._all)]
@@ -34,6 +36,12 @@ class Jobs:
 
     def get(self, id: int) -> Job | None:
         return self._all.get(id)
+
+    def snoozes_of(self, job: Job) -> list[Job]:
+        return [other for other in self.all(SNOOZE) if other.snoozes == job.id]
+
+    def is_planned_since_boot(self, job: Job) -> bool:
+        return job.id in self._begun
 
     def event_names(self) -> list[str]:
         raised = {job.task["event_type"] for job in self._all.values() if job.task["do"] == "emit"}
@@ -56,36 +64,68 @@ class Jobs:
     def add(self, when: Fields, does: JobTask, **more: Unpack[JobChanges]) -> Job:
         checked = self.checked(when)
         self._make_room(more.get("owner", ""))
-        job = Job(store.new_id(max([0] + list(self._all))), checked, does)
+        job = Job(store.new_id(self._last_id), checked, does)
         self.change(job, checked, **more)
         return job
 
     def change(self, job: Job, when: Fields | None = None, **changes: Unpack[JobChanges]) -> None:
-        """A new trigger in `when`, or enabling, plans the job afresh from now."""
+        """A new trigger in `when`, or enabling, plans the job afresh from now.
+
+        A paused job stays paused, but a new time gives one that has finished another run.
+        """
         is_afresh = when or changes.get("enabled")
         planned = self.checked(when) if when else job.trigger
         if is_afresh and "at" in planned:  # It may have passed meanwhile.
             self.checked(planned)
         before = dict(job.__dict__)
+        job.enabled = job.enabled or bool(when and job.is_over and job.result)
         _assign(job, changes)
         if is_afresh:
-            job.trigger, job.enabled, job.failures = planned, True, 0
+            job.trigger, job.failures, job.overtaken = planned, 0, None
             self._plan(job, 0)
+        is_called_off = changes.get("enabled") is False or planned != before["trigger"]
+        if is_called_off:
+            job.ringing = None
         try:
             store.save(job)
         except OSError:
             _assign(job, before)
             raise
-        if is_afresh and not self.clock.is_set:
-            self._early[job.id] = self.clock.uptime_s()
+        if is_afresh:
+            self._begun[job.id] = self.clock.uptime_s()
         self._all[job.id] = job
+        for snooze in self.snoozes_of(job) if is_called_off else ():
+            self._erase(snooze)
         self._events.emit(JOBS_CHANGED, {})
 
     def remove(self, job: Job) -> None:
-        store.erase(job)
-        self._all.pop(job.id, None)
-        self._early.pop(job.id, None)
+        for each in self.snoozes_of(job) + [job]:
+            self._erase(each)
         self._events.emit(JOBS_CHANGED, {})
+
+    def answer(self, job: Job) -> None:
+        """Ends its ringing."""
+        job.ringing = None
+        if job.is_passing and job.is_over:
+            self.remove(job)
+        else:
+            self.record(job)
+
+    def snooze(self, job: Job, delay_s: int) -> None:
+        """Has its card ring again. Neither the limit on jobs nor a full flash refuses that."""
+        original = job.snoozes if job.is_passing else job.id
+        for earlier in self.snoozes_of(job):
+            self._erase(earlier)
+        try:
+            id = store.new_id(self._last_id)
+        except OSError:
+            id = self._last_id + 1
+        task: JobTask = {"do": "remind", "prompt": job.task["prompt"], "title": job.ring_title}
+        again = self._all[id] = Job(id, self.checked({"in_sec": delay_s}), task)
+        again.owner, again.snoozes = SNOOZE, original
+        self._begun[id] = self.clock.uptime_s()
+        self._plan(again, 0)
+        self.record(again)
 
     def record(self, job: Job, to_flash: bool = True) -> None:
         """Keeps what a run changed. A full flash must not silence a reminder."""
@@ -102,9 +142,13 @@ class Jobs:
             return None
         if self.clock.is_set:
             return None if job.next_run is None else job.next_run - self.clock.now()
-        if job.owner == TIMER and job.id in self._early:  # A countdown needs no date.
-            return self._early[job.id] + job.trigger["in_sec"] - self.clock.uptime_s()
+        if job.owner == TIMER and job.id in self._begun:  # A countdown needs no date.
+            return self._begun[job.id] + job.trigger["in_sec"] - self.clock.uptime_s()
         return None
+
+    def after(self, job: Job, moment: int) -> int:
+        """Its first run after `moment`."""
+        return trigger.next_after(job.trigger, job.since, moment, self.clock.zone) or 0
 
     def is_waiting_for_clock(self, job: Job) -> bool:
         return job.enabled and job.is_timed and self.seconds_left(job) is None
@@ -114,7 +158,7 @@ class Jobs:
         for job in self.all():
             if job.enabled and job.is_timed and job.next_run is None:
                 uptime_s = self.clock.uptime_s()
-                self._plan(job, uptime_s - self._early.pop(job.id, uptime_s))
+                self._plan(job, uptime_s - self._begun.get(job.id, uptime_s))
                 self.record(job)
 
     def _plan(self, job: Job, age_s: int) -> None:
@@ -123,17 +167,31 @@ class Jobs:
             job.since = self.clock.now() - age_s
             job.next_run = trigger.next_after(job.trigger, job.since, job.since, self.clock.zone)
 
+    @property
+    def _last_id(self) -> int:
+        return max([0] + list(self._all))
+
+    def _erase(self, job: Job) -> None:
+        store.erase(job)
+        self._all.pop(job.id, None)
+        self._begun.pop(job.id, None)
+
     def _make_room(self, owner: str) -> None:
         limit = self.limits.get(owner)
         if limit and len(self.all(owner)) >= limit:
             raise Failure("full", f"There are {limit} of these already. Delete one first.")
+        if owner not in (ALARM, TIMER):  # The flash's reserve could not hold all other jobs.
+            files.require_room(0)
         finished = [job for job in self.all("") if job.is_over and job.result]
+        finished = [job for job in finished if not (job.ringing or job.is_under_way)]
         finished.sort(key=lambda job: job.last_run or 0, reverse=True)
         room = MAX_JOBS - 1 - len(self._all) + len(finished)
         if room < 0:
             raise Failure("full", f"There are {MAX_JOBS} jobs already. Delete one first.")
-        for job in finished[min(room, MAX_FINISHED) :]:
-            self.remove(job)
+        for index, job in enumerate(finished):
+            may_return = job.overtaken and self.clock.now() < job.overtaken[2] + _OVERTAKEN_KEPT_S
+            if index >= room or (index >= MAX_FINISHED and not may_return):
+                self._erase(job)
 
 
 def _assign(job: Job, changes: Fields) -> None:

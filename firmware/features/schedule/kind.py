@@ -14,6 +14,8 @@ class JobKind:
 
     `perform` gets the job and a word on why it runs. `check` gives a subject's stored form, or
     raises Failure. `tool` manages such jobs, and joins the schedule tool in its group.
+
+    With `obstacle`, its jobs run one at a time, and each waits for as long as that gives a reason.
     """
 
     def __init__(
@@ -24,6 +26,7 @@ class JobKind:
         perform: Callable[[Job, str], Awaitable[Outcome]],
         check: Callable[[str], str] = str,
         tool: Tool | None = None,
+        obstacle: Callable[[Job], str] | None = None,
     ) -> None:
         self.name = name
         self.field = field
@@ -31,6 +34,7 @@ class JobKind:
         self.perform = perform
         self.check = check
         self.tool = tool
+        self.obstacle = obstacle
 
 
 def kind_of(task: JobTask, kinds: list[JobKind]) -> JobKind | None:

@@ -5,53 +5,69 @@ from typing import TYPE_CHECKING
 
 import lvgl as lv
 
-from firmware.features.schedule.job import SNOOZE
 from system import log, text
-from system.errors import Failure, HardwareError
+from system.errors import HardwareError
 from ui import icons, overlays, theme, widgets, wording
 
 if TYPE_CHECKING:
     from drivers.audio.path import Audio
-    from firmware.features.schedule.declared import Reminder
-    from firmware.features.schedule.job import JobTask
+    from firmware.features.schedule.job import Job, Ringing
     from firmware.features.schedule.jobs import Jobs
-    from ui.banners import Banners
 
 SNOOZE_S = 5 * 60
 CHIMES = 30  # About a minute. The card stays until it is answered.
-MAX_WAITING = 64
 MAX_SHOWN_BYTES = 280
-_NOTES_HZ = (880, 1109, 1319)
-_NOTE_MS = 160
+_NOTES = [(880, 160), (1109, 160), (1319, 160)]
 _REST_MS = 1500
+_POLITE_CHIMES = 3  # Another sound has so long to end by itself.
+_RECORDING_CHIMES = 4  # Only one in so many sounds, as each is a gap in the recording.
 
 
 class Ringer:
-    def __init__(self, jobs: Jobs, audio: Audio, banners: Banners) -> None:
+    """The card of the first job that rings. Those with the same words share one."""
+
+    def __init__(self, jobs: Jobs, audio: Audio) -> None:
         self._jobs = jobs
         self._audio = audio
-        self._banners = banners
-        self._waiting: list[tuple[Reminder, str]] = []  # With its time. The first is shown.
+        self._shown: object = None
         self._scrim: lv.obj | None = None
         self._chime: asyncio.Task[None] | None = None
 
-    def ring(self, reminder: Reminder) -> None:
-        is_new = all(other["text"] != reminder["text"] for other, _ in self._waiting)
-        if is_new and len(self._waiting) < MAX_WAITING:
-            self._waiting.append((reminder, wording.time_of_day(self._jobs.clock)))
-        self._draw()
+    def ring(self) -> None:
+        self.follow()
         self._silence()
         self._chime = asyncio.create_task(self._sound())
 
+    def follow(self) -> None:
+        """Shows what is unanswered now."""
+        cards = [(job, job.ringing) for job in self._jobs.all() if job.ringing]
+        cards.sort(key=lambda card: (card[1]["is_missed"], card[1]["at"], card[0].id))
+        count = len({job.task["prompt"] for job, _ in cards})
+        shown = (cards[0], count) if cards else None
+        if not cards or cards[0][1]["is_missed"]:
+            self._silence()
+        if shown != self._shown:
+            self._shown = shown
+            if self._scrim:
+                self._scrim.delete()
+                self._scrim = None
+            if cards:
+                self._draw(cards[0][0], cards[0][1], count - 1)
+
     async def _sound(self) -> None:
-        for _ in range(CHIMES):
+        audio = self._audio
+        for count in range(CHIMES):
+            if audio.is_recording:
+                is_due = count % _RECORDING_CHIMES == 0
+            else:
+                is_due = not audio.owner or count >= _POLITE_CHIMES
             try:
-                for hz in _NOTES_HZ:
-                    await self._audio.tone("Alarm", hz, _NOTE_MS)
+                if is_due:
+                    await audio.alert("Alarm", _NOTES)
             except HardwareError as error:
-                if error.code != "busy":  # A recording or a spoken reply may end in time.
+                if error.code != "cancelled":
                     log.warning(f"A reminder rang without sound: {error}")
-                    return
+                return
             await asyncio.sleep_ms(_REST_MS)
 
     def _silence(self) -> None:
@@ -59,39 +75,34 @@ class Ringer:
             self._chime.cancel()
             self._chime = None
 
-    def _dismiss(self) -> None:
+    def _dismiss(self, shown: Job) -> None:
         self._silence()
-        self._waiting.pop(0)
-        self._draw()
+        for job in self._jobs.all():
+            if job.ringing and job.task["prompt"] == shown.task["prompt"]:
+                self._jobs.answer(job)
 
-    def _snooze(self) -> None:
-        shown = self._waiting[0][0]
-        task: JobTask = {"do": "remind", "prompt": shown["text"], "title": shown["title"]}
-        try:
-            self._jobs.add({"in_sec": SNOOZE_S}, task, owner=SNOOZE)
-        except Failure as error:
-            self._banners.error(f"It was not snoozed. {error}")
-        self._dismiss()
+    def _snooze(self, job: Job) -> None:
+        self._jobs.snooze(job, SNOOZE_S)
+        self._dismiss(job)
 
-    def _draw(self) -> None:
-        if self._scrim:
-            self._scrim.delete()
-            self._scrim = None
-        if not self._waiting:
-            return
-        (shown, time), more = self._waiting[0], len(self._waiting) - 1
+    def _draw(self, job: Job, ringing: Ringing, more: int) -> None:
+        clock, is_missed = self._jobs.clock, ringing["is_missed"]
+        title = "Missed " + job.ring_title.lower() if is_missed else job.ring_title
+        time = wording.time_of_day(clock, ringing["at"] or None)
         self._scrim = overlays.scrim(lv.OPA._90)
         self._scrim.add_flag(lv.obj.FLAG.CLICKABLE)
         look = {"bg_color": theme.SURFACE, "radius": theme.RADIUS_CARD, "pad_all": theme.SPACE_9}
         card = widgets.outlined(widgets.centered(self._scrim, pad_gap=theme.SPACE_5, **look))
         widgets.badge(card, icons.BELL)
-        widgets.paragraph(card, f"{shown['title']} · {time}", "body", theme.MUTED)
-        widgets.paragraph(card, text.one_line(shown["text"], MAX_SHOWN_BYTES), "heading")
-        notes = [shown["cause"], f"{more} more waiting" if more else ""]
+        widgets.paragraph(card, f"{title} · {time}", "body", theme.MUTED)
+        widgets.paragraph(card, text.one_line(job.task["prompt"], MAX_SHOWN_BYTES), "heading")
+        notes = [ringing["cause"], f"{more} more waiting" if more else ""]
         if any(notes):
             note = text.one_line(" · ".join(filter(None, notes)), MAX_SHOWN_BYTES)
             widgets.paragraph(card, note, "small", theme.WARNING)
         buttons = widgets.row(card, pad_top=theme.SPACE_SMALL)
-        if self._jobs.clock.is_set:
-            widgets.button(buttons, "Snooze 5 min", self._snooze, "secondary", flex_grow=1)
-        widgets.button(buttons, "Dismiss", self._dismiss, flex_grow=1)
+        if clock.is_set and not is_missed:
+            widgets.button(
+                buttons, "Snooze 5 min", lambda: self._snooze(job), "secondary", flex_grow=1
+            )
+        widgets.button(buttons, "Dismiss", lambda: self._dismiss(job), flex_grow=1)

@@ -3,9 +3,9 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from firmware.features.schedule import trigger
-from firmware.features.schedule.declared import JOB_FINISHED, JOBS_CHANGED
-from firmware.features.schedule.job import FAILED, OK, RUNNING, SNOOZE, TIMER
+from firmware.features.schedule import corrections
+from firmware.features.schedule.declared import JOB_FINISHED, JOBS_CHANGED, REMINDER
+from firmware.features.schedule.job import FAILED, GRACE_S, MISSED, OK, RUNNING, WAITING
 from firmware.features.schedule.jobs import Jobs
 from firmware.features.schedule.kind import kind_of
 from system import keys, text
@@ -15,16 +15,16 @@ from system.text import lower
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
-    from firmware.features.schedule.kind import JobKind
+    from firmware.features.schedule.kind import JobKind, Outcome
     from system.clock import Clock
-    from system.events import Events, SettingsChanged
+    from system.events import ClockSet, Events, SettingsChanged
 
 MAX_CAUSE_BYTES = 240
-GRACE_S = 3600  # How late a run may start.
 EVENT_REST_S = 5  # Between a job's runs on events, which also ends a ring of jobs.
 SAVE_EVERY_S = 60  # Spares the flash when a job runs more often than this.
 _LONGEST_SLEEP_MS = 60_000
 _LATE_S = 60
+_LOOK_AGAIN_MS = 500  # At an obstacle, by the first job in line.
 
 
 class Scheduler:
@@ -38,9 +38,10 @@ class Scheduler:
         self._running: dict[int, asyncio.Task[None]] = {}
         self._fired: dict[int, int] = {}  # The uptime, by job, as is `_saved`.
         self._saved: dict[int, int] = {}
+        self._lines: dict[str, asyncio.Lock] = {}  # For the kinds whose jobs take turns.
         self._wake = asyncio.Event()
         events.after((JOBS_CHANGED,), self._forget_removed)
-        events.after((CLOCK_SET,), lambda: self._replan(is_new_zone=False))
+        events.on(CLOCK_SET, self._follow_clock)
         events.on(SETTINGS_CHANGED, self._follow_zone)
 
     def add_kind(self, kind: JobKind) -> None:
@@ -51,6 +52,7 @@ class Scheduler:
         return kind_of(job.task, self.kinds) is not None
 
     async def run(self) -> None:
+        self._resume()
         while True:
             if self._clock.is_set:
                 self.jobs.start_waiting_jobs()
@@ -88,40 +90,67 @@ class Scheduler:
             raise Failure("disabled", "It is turned off. Turn it on first.")
         self._start(job, "")
 
-    def _take_turn(self, job: Job, late_s: int) -> None:
-        now, due = self._clock.now(), job.next_run
-        if job.repeats:  # Only its latest time matters: what came before is never made up.
-            is_missed = late_s > GRACE_S and self._after(job, now - GRACE_S) > now
-            job.next_run = self._after(job, now)
-        else:
-            is_missed = late_s > GRACE_S and job.task["do"] != "remind" and "ring" not in job.task
-            job.enabled, job.since, job.next_run = False, 0, None
-        was_due = ""
-        if late_s > _LATE_S and (is_missed or not job.repeats):
-            was_due = "was due at " + self._clock.iso(due)[:16].replace("T", " ")
-        if is_missed:
-            job.misses += 1
-            self._finish(job, "skipped_missed", f"It {was_due}, when the device was off.", True)
-        else:
-            self._start(job, was_due)
+    def _resume(self) -> None:
+        """Takes up what rang, or was yet to begin, when the power went."""
+        now = self._clock.now()
+        for job in filter(self.can_run, self.jobs.all()):
+            if job.ringing and not job.ringing["is_missed"]:
+                at = job.ringing["at"]
+                self._ring(job, job.ringing["cause"] or (self._was_due(at) if at else ""), at)
+            if job.result == WAITING and now - (job.last_run or now) > GRACE_S:
+                self._miss(job, job.last_run or now)
+            elif job.result == WAITING and job.id not in self._running:
+                self._launch(job, "")
 
-    def _after(self, job: Job, moment: int) -> int:
-        return trigger.next_after(job.trigger, job.since, moment, self._clock.zone) or 0
+    def _take_turn(self, job: Job, late_s: int) -> None:
+        now = self._clock.now()
+        due = now - late_s
+        job.overtaken = (job.since, due, now) if late_s > GRACE_S else None
+        if job.repeats:  # Only its latest time matters: what came before is never made up.
+            is_missed = late_s > GRACE_S and self.jobs.after(job, now - GRACE_S) > now
+            job.next_run = self.jobs.after(job, now)
+        else:
+            is_missed = late_s > GRACE_S and not job.rings
+            job.enabled, job.since, job.next_run = False, 0, None
+        if is_missed:
+            if job.rings and not job.ringing:
+                job.ringing = {"at": due, "cause": self._was_due(due), "is_missed": True}
+            self._miss(job, due)
+        else:
+            self._start(job, self._was_due(due) if late_s > _LATE_S and not job.repeats else "")
+
+    def _was_due(self, moment: int) -> str:
+        return "was due at " + self._clock.iso(moment)[:16].replace("T", " ")
+
+    def _miss(self, job: Job, due: int) -> None:
+        job.misses += 1
+        why = "The device was off, or its clock jumped."
+        self._finish(job, MISSED, f"It {self._was_due(due)}. {why}", True)
 
     def _start(self, job: Job, cause: str) -> None:
+        cause = text.one_line(cause, MAX_CAUSE_BYTES)
+        if job.rings:  # The write that marks the job as run also keeps that it rings.
+            self._ring(job, cause, self._clock.now() if self._clock.is_set else 0)
         if job.id in self._running:
             job.misses += 1
             self._record(job, self._is_time_to_save(job))
-        elif kind := kind_of(job.task, self.kinds):
+        else:
+            self._launch(job, cause)
+
+    def _ring(self, job: Job, cause: str, at: int) -> None:
+        job.ringing = {"at": at, "cause": cause, "is_missed": False}
+        words = job.task["prompt"]
+        self._events.emit(REMINDER, {"title": job.ring_title, "text": words, "cause": cause})
+
+    def _launch(self, job: Job, cause: str) -> None:
+        if kind := kind_of(job.task, self.kinds):
             self._running[job.id] = asyncio.create_task(self._see_through(job, kind, cause))
 
     async def _see_through(self, job: Job, kind: JobKind, cause: str) -> None:
         to_flash = self._is_time_to_save(job)
         job.last_run = self._clock.now() if self._clock.is_set else None
-        job.note(RUNNING, "")
-        self._record(job, to_flash)  # First, so that a job that crashes the device is not repeated.
         try:
-            result, detail = await kind.perform(job, text.one_line(cause, MAX_CAUSE_BYTES))
+            result, detail = await self._perform(job, kind, cause, to_flash)
         except Exception as error:
             result, detail = FAILED, explain(error, f"job {job.id}").message
         finally:
@@ -135,12 +164,31 @@ class Scheduler:
             job.enabled, to_flash = False, True
         self._finish(job, result, detail, to_flash)
 
+    async def _perform(self, job: Job, kind: JobKind, cause: str, to_flash: bool) -> Outcome:
+        """Each stage is recorded first: a restart resumes a wait, but never repeats a run."""
+
+        def enter(stage: str, detail: str) -> None:
+            job.note(stage, detail)
+            self._record(job, to_flash)
+
+        if not kind.obstacle:
+            enter(RUNNING, "")
+            return await kind.perform(job, cause)
+        line = self._lines.setdefault(kind.name, asyncio.Lock())
+        give_up_s = self._clock.uptime_s() + GRACE_S
+        if reason := kind.obstacle(job) or ("Other jobs come first." if line.locked() else ""):
+            enter(WAITING, reason)
+        async with line:
+            while kind.obstacle(job) and self._clock.uptime_s() < give_up_s:
+                await asyncio.sleep_ms(_LOOK_AGAIN_MS)
+            if not (job.enabled or job.is_over):
+                return "skipped_busy", "It was turned off while it waited."
+            enter(RUNNING, "")
+            return await kind.perform(job, cause)
+
     def _finish(self, job: Job, result: str, detail: str, to_flash: bool) -> None:
         job.note(result, detail)
-        if job.owner in (TIMER, SNOOZE) and job.is_over:
-            self.jobs.remove(job)
-        else:
-            self._record(job, to_flash)
+        self._record(job, to_flash)
         self._events.emit(JOB_FINISHED, {"job_id": job.id, "result": result, "text": job.detail})
 
     def _is_time_to_save(self, job: Job) -> bool:
@@ -162,17 +210,10 @@ class Scheduler:
                 del table[id]
         self._wake.set()
 
+    def _follow_clock(self, change: ClockSet) -> None:
+        corrections.follow_clock(self.jobs, change["step_s"])
+        self._wake.set()
+
     def _follow_zone(self, changed: SettingsChanged) -> None:
         if keys.TIMEZONE.key in changed["keys"]:
-            self._replan(is_new_zone=True)
-
-    def _replan(self, is_new_zone: bool) -> None:
-        """A clock put back a little repeats nothing; one put back a lot strands nothing."""
-        now = self._clock.now()
-        for job in self.jobs.all() if self._clock.is_set else ():
-            if job.enabled and job.next_run and job.next_run > now:
-                is_stranded = job.repeats and job.next_run > self._after(job, now + GRACE_S)
-                if (is_new_zone or is_stranded) and self._after(job, now) != job.next_run:
-                    job.next_run = self._after(job, now)
-                    self.jobs.record(job)
-        self._wake.set()
+            corrections.follow_zone(self.jobs)

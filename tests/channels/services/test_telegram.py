@@ -4,10 +4,12 @@ import pytest
 
 from tests.channels.services.telegram_server import TOKEN, Telegram, refusal
 from tests.drivers.test_vision import photos_in
+from tests.harness.full_flash import fill_flash
 from tests.harness.lan import channel
 from tests.harness.model_server import call, say
 
 JPEG = b"\xff\xd8\xff" + bytes(range(256)) * 400
+LATER = {"in_sec": 9000, "do": "remind", "prompt": "Tea"}
 
 
 @pytest.fixture
@@ -132,3 +134,30 @@ def test_the_offset_outlasts_a_restart_but_not_a_quiet_week(device, telegram):
     telegram.ids = itertools.count(5)
     telegram.write("ana", "A week later")
     telegram.wait_for_text("ana", "A week later")
+
+
+def test_a_turn_and_its_answer_each_wait_out_a_gap_in_wifi(device, model, telegram):
+    def set_wifi(is_up):
+        device.hardware.wifi.in_range = is_up
+        device.wait_for(lambda: (device.request("wifi_status")["state"] == "online") == is_up)
+
+    model.script(say("Half of this").held(), call("schedule", action="add", **LATER), say("Whole"))
+    telegram.write("ana", "Hello")
+    model.wait_until_held()
+    set_wifi(False)
+    device.wait_for(lambda: "[info] model: waiting for Wi-Fi" in device.log)
+    set_wifi(True)
+    telegram.wait_for_text("ana", "Whole")
+    set_wifi(False)
+    device.tool("schedule", action="run", id=1)
+    device.wait_for(lambda: device.tool("schedule", action="get", id=1).get("last_result"))
+    set_wifi(True)
+    telegram.wait_for_text("ana", "Reminder: Tea")
+    assert telegram.sent["ana"] == ["Whole", "Reminder: Tea"]
+
+
+def test_the_sender_is_told_of_a_full_flash(device, telegram, micropython):
+    fill_flash(device, micropython)
+    telegram.write("ana", "word " * 3000)
+    telegram.wait_for_text("ana", "storage is full")
+    assert channel(device, "telegram")["state"] == "online"

@@ -103,7 +103,8 @@ def _row(page: Page, body: lv.obj, jobs: Jobs, job: Job) -> None:
     widgets.line(texts, f"{hour:02}:{minute:02}", "title", color)
     repeat = wording.days(weekdays) if weekdays else "Once"
     widgets.line(texts, f"{job.title} · {repeat}", "small", color)
-    widgets.line(texts, status.next_run(jobs, job) if job.enabled else "Off", "small", theme.MUTED)
+    is_to_ring = job.enabled or jobs.snoozes_of(job)
+    widgets.line(texts, status.next_run(jobs, job) if is_to_ring else "Off", "small", theme.MUTED)
     switch(page, row, jobs, job)
 
 

@@ -36,8 +36,8 @@ def timer(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> C
     def pause_or_resume() -> None:
         if not job.enabled:
             attempt(page, jobs.change, job, enabled=True)
-        elif attempt(page, jobs.change, job, {"in_sec": max(1, left_s())}):
-            attempt(page, jobs.change, job, enabled=False)
+        else:
+            attempt(page, jobs.change, job, {"in_sec": max(1, left_s())}, enabled=False)
 
     show = _face(body)
     buttons = widgets.row(body)

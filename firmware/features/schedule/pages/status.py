@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _RESULTS = {
     "": ("Has not run yet", theme.MUTED),
     "ok": ("Ran", theme.SUCCESS),
+    "waiting": ("Waiting", theme.ACCENT),
     "running": ("Running", theme.ACCENT),
     "failed": ("Failed", theme.DANGER),
     "interrupted": ("Interrupted", theme.WARNING),
@@ -34,6 +35,10 @@ def moment(clock: Clock, when: int) -> str:
 def next_run(jobs: Jobs, job: Job, can_run: bool = True) -> str:
     if not can_run:
         return "This firmware cannot run it"
+    if snoozed := [each.next_run for each in jobs.snoozes_of(job) if each.next_run]:
+        return "Snoozed until " + wording.time_of_day(jobs.clock, snoozed[0])
+    if job.is_over and job.is_under_way:
+        return "Due now"
     if not job.enabled:
         return "Finished" if job.is_over and job.result else "Off"
     if jobs.is_waiting_for_clock(job):

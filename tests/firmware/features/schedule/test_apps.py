@@ -37,11 +37,12 @@ def test_an_app_that_draws_crashes_and_is_turned_off_as_is_one_whose_file_is_gon
     assert results == ["failed", "failed", "disabled_crashes"]
     install(device, "gone", COUNTER)
     gone = jobs.add(interval_sec=600, do="app", app="gone")
-    device.tool("app_delete", name="gone")
-    assert jobs.run(gone)["last_result"] == "disabled_file_error"
+    assert device.request("fs_remove", path="/flash/apps/gone.py")["ok"]
+    assert jobs.do("get", gone)["last_result"] == "disabled_file_error"
     assert [job["enabled"] for job in jobs.all()] == [False, False]
+    jobs.add(in_sec=600, do="app", app="painter")
     device.tool("app_delete", name="painter")
-    assert len(jobs.all()) == 1
+    assert [job["id"] for job in jobs.all()] == [gone["id"]]
 
 
 def test_limits(device):
