@@ -24,6 +24,7 @@ UNTITLED = "New chat"
 AWAY = "This conversation was moved to the SD card to free storage. Put that card in to open it."
 _OLDER_AWAY = "Older messages were moved to the SD card. Put that card in to read them."
 _DAMAGED = "Some messages here are in a damaged file, and cannot be shown."
+_MAX_PAGE_BYTES = 256 * 1024  # A page of long replies has fewer rows, so that the heap holds it.
 _MESSAGE_ROLES = ("user", "assistant", "tool", "context")
 _ROW_FIELDS = {
     "user": ("content",),
@@ -129,15 +130,15 @@ class Conversation:
         if self._is_out_of_reach(tail_path(self._entry)):
             return [_notice(AWAY)], None
         rows: list[Message] = []
-        older = None
+        older, page_bytes = None, 0
         try:
             for offset, line in self._backward(before, 0):
                 row = None if line.startswith(_TOOL_LINE) else _row(journal.parse(line))
-                if row and len(rows) == limit:
+                if row and (len(rows) == limit or page_bytes > _MAX_PAGE_BYTES):
                     break
                 if row:
                     rows.append(row)
-                    older = offset
+                    older, page_bytes = offset, page_bytes + len(line)
             else:
                 older = None
         except OSError:
@@ -150,7 +151,7 @@ class Conversation:
     def _forward(self, start: int) -> Iterator[bytes]:
         """Each line from the offset `start` on."""
         for at, run in self._runs_from(start):
-            yield from self._read(run)[max(0, start - at) :].split(b"\n")
+            yield from self.read(run)[max(0, start - at) :].split(b"\n")
         entry = self._entry
         yield from journal.forward(tail_path(entry), max(start, entry.packed) - entry.base)
 
@@ -164,7 +165,7 @@ class Conversation:
                     break
                 yield entry.base + offset, line
         for at, run in reversed(self._runs_from(start)):
-            data = self._read(run)[: end - at] if at < end else b""
+            data = self.read(run)[: end - at] if at < end else b""
             offset = at + len(data) + 1
             for line in reversed(data.split(b"\n")):
                 offset -= len(line) + 1
@@ -183,7 +184,8 @@ class Conversation:
         found.reverse()
         return found
 
-    def _read(self, run: Run) -> bytes:
+    def read(self, run: Run) -> bytes:
+        """The records of one of its `runs`."""
         name, offset, length = run
         if self._is_out_of_reach(packs.locate(name)):
             raise OSError(errno.ENOENT)

@@ -67,9 +67,32 @@ def test_huge_records_that_the_release_stored_spoil_nothing(device, model, micro
 
     model.script(say("Still here."))
     assert device.ask("continue")["last_reply"] == "Still here."
-    shown = device.request("chat_session", op="history")["messages"][1]["content"]
+    shown = device.request("chat_session", op="history")["messages"][-3]["content"]
     assert shown.startswith("😀" * 8000) and shown.endswith("A backup holds all of it.]")
     assert shown in [each.get("content") for each in model.requests[-1]["messages"]]
+
+    device.wait_for(lambda: not device.request("fs_stat", path=f"/flash/chats/{id}.jsonl")["size"])
+    model.script(say("And once it is packed."))
+    assert device.ask("continue")["done_kind"] == "done"
+
+
+def test_a_page_of_the_longest_replies_has_fewer_rows(micropython):
+    def pages():
+        from memory.conversation import Conversation
+        from memory.store import Store
+
+        store = Store()
+        store.save_meta(1, {})
+        conversation = Conversation(1, store)
+        for _ in range(5):
+            conversation.append({"role": "assistant", "content": "x" * 150_000})
+        sizes, before = [], None
+        while before or not sizes:
+            rows, before = conversation.transcript(50, before)
+            sizes.append(len(rows))
+        return sizes
+
+    assert micropython(pages) == [2, 2, 1]
 
 
 def test_the_longest_list_of_models_is_carried(micropython):
