@@ -29,6 +29,7 @@ ENTRIES_PER_PAGE = 100
 MAX_PATH_BYTES = 512
 _MAX_NAMED = 50  # Of the conversations that are out of reach.
 _IS_FOLDER = 0x4000
+_OPS = ("describe", "missing", "list", "read", "digest", "packed")
 # What the core keeps to itself. A feature names its own with a Stored's `title`.
 _WITHHELD = (
     ("channels.json", "Channels, such as chat services and the Web UI"),
@@ -101,12 +102,14 @@ class Backup:
     async def _run(self, request: Request) -> JsonOut:
         self.used_at = time.ticks_ms()
         holdings = self._holdings
-        op = request.choice("op", ("describe", "missing", "list", "read", "digest"), "list")
+        op = request.choice("op", _OPS, "list")
         start = request.between("offset", 0, 0xFFFFFFFF, 0)
         if op == "describe":
             return self._describe()
         if op == "missing":
             return await self._missing()
+        if op == "packed":
+            return {"text": _base64(self._packed(request.integer("id"), start))}
         if op == "list":
             entries = holdings.entries(request.text("folder", SYSTEM), start)
             return {"entries": entries, "more": len(entries) == ENTRIES_PER_PAGE}
@@ -121,8 +124,7 @@ class Backup:
         path = holdings.checked(request.text("path"))
         if (data := holdings.read(path, start)) is None:
             raise Failure("not_found", f"{path} does not exist.")
-        encoded = binascii.b2a_base64(data, newline=False).decode()
-        return {"text": encoded, "eof": len(data) < PAGE_BYTES}
+        return {"text": _base64(data), "eof": len(data) < PAGE_BYTES}
 
     def _describe(self) -> JsonOut:
         holdings = self._holdings
@@ -137,9 +139,21 @@ class Backup:
 
     async def _missing(self) -> JsonOut:
         """The conversations that are on a card which is not in the slot."""
+        self._holdings.card.check()  # In safe mode, nothing else has looked.
         away = await self._conversations.out_of_reach()
         titles = [text.one_line(each["title"], 80) for each in away[:_MAX_NAMED]]
         return {"count": len(away), "titles": titles}
+
+    def _packed(self, id: int, number: int) -> bytes:
+        """That stretch of a conversation's packed records, or nothing after the last."""
+        conversations = self._conversations
+        runs = conversations.get(id).runs if conversations.exists(id) else []
+        if number >= len(runs):
+            return b""
+        try:
+            return conversations.get(id).read(runs[number])
+        except OSError:
+            raise Failure("no_card", f"Conversation {id} is on an SD card. Put that card in.")
 
     async def _digest(self, path: str) -> str | None:
         """The file's SHA-256, if it is there."""
@@ -156,6 +170,10 @@ class Backup:
 
 def is_on_card(path: str) -> bool:
     return _is_within(path, ROOT)
+
+
+def _base64(data: bytes) -> str:
+    return binascii.b2a_base64(data, newline=False).decode()
 
 
 def _is_within(path: str, folder: str) -> bool:

@@ -6,8 +6,12 @@ old ones meanwhile, and puts them back if the device refuses one of the new.
 
 import base64
 import hashlib
+import io
+import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from tabclaw import backing_up, transfer
@@ -22,6 +26,7 @@ _BLOCK_BYTES = 4096
 _DATA_BYTES = 4088  # Of a block, on average: the rest links it to others.
 _INLINE_BYTES = 512  # A file this small lives in its folder's blocks.
 _ROOMY_BYTES = 64 * 1024
+_META = re.compile(r"/flash/chats/(\d+)\.meta\.json")
 _GO_ON = "Run the same command again, and it goes on from there."
 
 
@@ -34,6 +39,27 @@ class Plan:
     sizes: dict[str, int]  # Of the files that the device has.
     skipped: list[str]  # The backup's files for which this firmware has no place.
     is_roomy: bool  # The old files can stay until the new ones are in.
+
+
+def add_moved_conversations(link: Link, backup: Backup) -> None:
+    """Release 0.1.0's backups point to files on the card, which the device may have packed since.
+
+    The packs do not outlast the restore, so those files are made again from them.
+    """
+    device = backing_up.describe(link)
+    if backup.facts.get("card") or backup.facts.get("mac") != link.request("hello")["mac"]:
+        return
+    has_card = device["card"]["state"] == "ready"
+    on_card = backing_up.sizes(link, [CARD + "chats"]) if has_card else {}
+    for path, content in list(backup.files.items()):
+        found = _META.fullmatch(path)
+        if found and (moved_to := _moved_to(content)) and moved_to not in on_card:
+            runs: list[bytes] = []
+            id = int(found[1])
+            while text := link.request("backup", op="packed", id=id, offset=len(runs))["text"]:
+                runs.append(base64.b64decode(text))
+            if runs:
+                backup.files[moved_to] = Content.of(partial(io.BytesIO, b"".join(runs)))
 
 
 def plan(link: Link, backup: Backup, compares_contents: bool = True) -> Plan:
@@ -192,6 +218,14 @@ class Restore:
         self.link = reconnect(self.link.port, old_boot_id)
         if self.link.request("hello")["mac"] != self._mac:
             raise UserError(f"Another device is on {self.link.port} now. Connect the first again.")
+
+
+def _moved_to(meta: Content) -> str:
+    try:
+        with meta.open() as file:
+            return str(json.load(file)["moved_to"])
+    except (ValueError, KeyError, TypeError):
+        return ""
 
 
 def _has_place(path: str, device: Message, backup: Backup) -> bool:

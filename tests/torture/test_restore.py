@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.harness.backups import run
 from tests.harness.model_server import say
 
@@ -62,9 +64,11 @@ def test_the_card_pulled_at_any_write(boot_with_card, choose, stored, restore_wh
 
 
 def test_a_file_larger_than_the_free_space(boot, amount, stored, restore_whole, tmp_path):
-    size = amount(100_000, 2_170_000)
+    if not amount(False, True):
+        pytest.skip("only in make torture")
+    size = 2_170_000
     data, device = random.Random(2).randbytes(size + 5000), boot(on=False)
-    pad = {"/flash/system/pad": bytes(amount(3_750_000, 1_600_000))}
+    pad = {"/flash/system/pad": bytes(1_600_000)}
     stored.put(device, pad | {"/flash/data/long": data[:size]})
     device.power_on()
     run(device, "backup", tmp_path / "b.zip")

@@ -69,6 +69,7 @@ def _first_look(link: Link, backup: backups.Backup) -> restoring.Plan:
     if last_update.get("outcome") == "trial":
         raise UserError("A restart now would undo the update that is on trial. Try in a minute.")
     try:
+        restoring.add_moved_conversations(link, backup)
         return restoring.plan(link, backup, compares_contents=False)
     except LinkError:
         raise

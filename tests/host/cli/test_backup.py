@@ -80,6 +80,27 @@ def test_a_format_1_backup_restores_even_if_zipped_again_in_a_folder(device, kit
     assert device.request("settings")["values"]["brightness"] == 40
 
 
+def test_a_format_1_backup_keeps_what_was_on_the_card_and_is_packed_now(
+    boot_with_card, stored, tmp_path
+):
+    moved, line = "/sdcard/chats/7-aa.jsonl", b'{"role":"user","content":"Hi"}\n'
+    meta = json.dumps({"version": 1, "title": "Oslo", "moved_to": moved})
+    device = boot_with_card({moved[8:]: line * 2000})
+    device.power_off()
+    stored.put(device, {"/flash/chats/7.meta.json": meta.encode()})
+    device.power_on()
+    device.wait_for(lambda: device.request("backup", op="read", path=moved).get("err"))
+    facts = {"version": 1, "settings": {}, "mac": device.request("hello")["mac"]}
+    zipped(tmp_path / "b.zip", {"backup.json": json.dumps(facts), "flash/chats/7.meta.json": meta})
+
+    device.hardware.card.set_in(False)
+    assert "Nothing was changed" in run(device, "restore", tmp_path / "b.zip", "--yes", status=1)
+    device.hardware.card.set_in(True)
+    assert "not in the slot" not in run(device, "restore", tmp_path / "b.zip", "--yes")
+    page = device.request("chat_session", op="history", id=7, max=1)
+    assert (page["messages"][0]["content"], page["before"]) == ("Hi", 1999 * len(line))
+
+
 def test_a_format_2_backup_restores(device, kit, stored, tmp_path):
     files = {"flash/system/grants.json": '{"version":1,"always":["x"]}', "sdcard/agent/a.md": "b"}
     facts = (TREE / "tests/formats/backup-2.json").read_bytes()
