@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Iterator
 
 from agent.caller import CABLE
 from firmware.commands import backup_settings
+from memory.archive.packs import CARD_FOLDER
 from system import files, text
 from system.card import AGENT, MEDIA, ROOT
 from system.errors import Failure
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from system.stored import Stored
     from tools_registry.request import Request
 
-CARD_FOLDERS = (ROOT + "/chats", AGENT, MEDIA)  # The rest of a card is not the device's.
+CARD_FOLDERS = (CARD_FOLDER, AGENT, MEDIA)  # The rest of a card is not the device's.
 PAGE_BYTES = 12_000
 ENTRIES_PER_PAGE = 100
 MAX_PATH_BYTES = 512
@@ -36,6 +37,7 @@ _WITHHELD = (
     ("paired.json", "Pairings"),
     ("trusted_keys.json", "Trusted keys"),
     ("audit.jsonl", "The audit log"),
+    ("level.json", "The level's zero"),
 )
 
 
