@@ -6,7 +6,6 @@ The `rig` fixture gives this module to a test's function.
 import asyncio
 import errno
 import os
-import time
 
 import _sim
 import vfs
@@ -18,14 +17,13 @@ from memory.archive.packs import is_there
 from memory.conversations import Conversations
 from memory.facts import Facts
 from memory.search.search import Search
-from system import files
+from system import dates, files
 from system.card import Card
 from system.events import CARD, Events
 
 SECTOR_BYTES = 512
 DAY_S = 24 * 3600
 START_S = 1_735_732_800  # Noon on 1 January 2025.
-SECONDS_1970_TO_2000 = 946_684_800
 
 
 class Slot:
@@ -108,7 +106,7 @@ class Clock:
         return self.seconds
 
     def iso(self):
-        return "{:04}-{:02}-{:02}T".format(*time.gmtime(self.seconds - SECONDS_1970_TO_2000)[:3])
+        return "{:04}-{:02}-{:02}T".format(*dates.fields(self.seconds)[:3])
 
 
 class Prose:
