@@ -164,3 +164,12 @@ def test_clearing_away_a_daily_note_keeps_what_was_learnt(device, memory):
     memory.write("MEMORY.md", "- Plays the oboe\n")
     device.request("fs_remove", path="/flash/memory/daily/2026-03-14.md")
     assert memory.search("oboe") == ["Plays the oboe"]
+
+
+def test_the_owner_is_told_if_about_you_still_says_it(screen, memory):
+    memory.write("USER.md", "- Lives in Hamburg\n")
+    memory.write("MEMORY.md", LEARNT)
+    memory.write("MEMORY.md", CORRECTED)
+    screen.wait_for_text("About you still says “Lives in Hamburg”")
+    memory.write("USER.md", "")
+    screen.wait_until_gone("About you still says")

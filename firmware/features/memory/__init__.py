@@ -32,6 +32,10 @@ def attach(parts: Parts) -> None:
         is_ready = parts.model.is_configured and parts.wifi.state == "online"
         return is_allowed and is_ready and not parts.agent.turns
 
+    async def follow_correction() -> None:
+        warnings.show_contradiction()
+        await parts.audit.reword(without_forgotten_words)
+
     def load_commands() -> list[Command]:
         from firmware.features.memory.commands import memory_commands
 
@@ -42,7 +46,7 @@ def attach(parts: Parts) -> None:
     events, settings, indexer = parts.events, parts.settings, search.indexer
     idle = IdleConsolidation(consolidation, parts.clock.uptime_s, may_consolidate)
     warnings = Warnings(parts.shell.banners)
-    FORGOTTEN.on_forget = lambda: parts.audit.reword(without_forgotten_words)
+    FORGOTTEN.on_forget = follow_correction
     files.watch(indexer.notice)
     files.watch(warnings.notice)
     events.after((BOOTED, TURN_STARTED), warnings.show)

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 from memory import identity
 from memory.search.forgotten import FORGOTTEN, hashes
 from memory.statements import sentences
-from system.errors import explain
-from system.text import ELLIPSIS
+from system.errors import Failure, explain
+from system.text import ELLIPSIS, one_line
 
 if TYPE_CHECKING:
     from ui.banners import Banners
 
 
 class Warnings:
-    """The banners for notes that an earlier release or a restore left unusable."""
+    """The banners for a note that cannot be used, or that says what was taken back."""
 
     def __init__(self, banners: Banners) -> None:
         self._banners = banners
@@ -28,6 +28,19 @@ class Warnings:
         for note in identity.NOTES.values():
             if note.path == path:
                 self._check(note)
+
+    def show_contradiction(self) -> None:
+        """About you is sent as it stands, so only its owner can take a fact out of it."""
+        try:
+            said = sentences(identity.USER.read())
+        except Failure:
+            return
+        self._banners.clear(self)
+        for sentence in said:
+            if FORGOTTEN.hides(sentence, is_entry=True):
+                quoted = one_line(sentence.lstrip("-* "), 120)
+                self._banners.error(f"About you still says “{quoted}”. Edit it in Files.", key=self)
+                return
 
     def _check(self, note: identity.Note) -> None:
         self._doubted = [other for other in self._doubted if other is not note]
