@@ -29,6 +29,8 @@ LLM_MODEL = Setting("llm_model", "", text(200), is_private=True)
 LLM_PROVIDER = Setting("llm_provider", "", text(32), is_private=True)
 LLM_API_KEY = Setting("llm_api_key", "", text(2048), is_secret=True)
 LLM_CONTEXT_TOKENS = Setting("llm_context_tokens", 0, whole(0, 2_000_000), is_private=True)
+LLM_MAX_TOKENS = Setting("llm_max_tokens", 0, whole(0, 32_768))  # Of a reply. 0 is automatic.
+LLM_EFFORT = Setting("llm_effort", "default", choice("default", "low", "medium", "high"))
 # Marks a model that the simulator stored, and may replace.
 LLM_SUPPLIED = Setting("llm_supplied", "", text(16), is_private=True)
 LLM = Server(

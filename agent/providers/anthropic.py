@@ -18,7 +18,6 @@ from system import jsontext
 
 if TYPE_CHECKING:
     from agent.messages import ToolSpec
-    from agent.providers.profiles import Profile
     from system.shapes import JsonIn
 
 _FINISHES = {
@@ -26,6 +25,7 @@ _FINISHES = {
     "model_context_window_exceeded": "length",
     "refusal": "filtered",
 }
+_BINDING_BETA = "thinking-binding-controls-2026-08-01"
 _PROMPT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _CALL_FIELDS = ("type", "id", "name", "input")
 
@@ -38,13 +38,15 @@ class Anthropic:
 
     ENDPOINT = "/messages"
 
-    def __init__(self, profile: "Profile") -> None:
-        self._profile = profile
+    def __init__(self, options: dict[str, object]) -> None:
+        self._options = options
 
     def headers(self, key: str) -> dict[str, str]:
         headers = {"Content-Type": "application/json", "anthropic-version": "2023-06-01"}
         if key:
             headers["x-api-key"] = key
+        if "thinking" in self._options:
+            headers["anthropic-beta"] = _BINDING_BETA
         return headers
 
     def opening(self, model: str, cap: int, system: str, tools: list[ToolSpec]) -> str:
@@ -52,6 +54,7 @@ class Anthropic:
             '{"model":' + quote(model),
             f',"stream":true,"max_tokens":{cap}',
             ',"cache_control":{"type":"ephemeral"}',
+            members(self._options),
         ]
         if tools:
             parts.append(',"tools":[' + ",".join([self._tool(tool) for tool in tools]) + "]")
@@ -67,25 +70,8 @@ class Anthropic:
         self, content: str, calls: list[wire.PastCall], opaque: JsonIn, previous: str
     ) -> str:
         """`opaque["blocks"]` is the reply's layout: see `_MessagesDraft.opaque`."""
-        blocks = []
-        is_said = False  # Whether text or a call comes after the last thinking.
-        rest = [{"type": "text", "length": len(content)}] + [{"type": "tool_use"}] * len(calls)
-        for block in opaque.get("blocks", []) + rest:
-            if block["type"] == "text":
-                text, content = content[: block["length"]], content[block["length"] :]
-                if text.strip():
-                    blocks.append(_text(text))
-                    is_said = True
-            elif block["type"] == "tool_use":
-                if calls:
-                    blocks.append(_call(calls.pop(0)))
-                    is_said = True
-            else:
-                blocks.append(jsontext.dumps(block))
-                is_said = False
-        if not is_said:
-            blocks.append(_text(""))
-        return _after(previous) + '{"role":"assistant","content":[' + ",".join(blocks) + "]}"
+        blocks = wire.laid_out(opaque.get("blocks", []), content, calls, _text, _call)
+        return _after(previous) + '{"role":"assistant","content":[' + blocks + "]}"
 
     def result(self, call_id: str, content: str, is_error: bool, previous: str) -> str:
         parts = [
@@ -110,7 +96,7 @@ class Anthropic:
 
     def _tool(self, tool: ToolSpec) -> str:
         name, description = quote(tool["name"]), quote(tool["description"])
-        schema = wire.schema(tool["parameters"], self._profile.refused_keywords)
+        schema = jsontext.dumps(tool["parameters"])
         return "{" + f'"name":{name},"description":{description},"input_schema":{schema}' + "}"
 
 
@@ -118,7 +104,7 @@ def _after(previous: str) -> str:
     return "]}," if previous == "tool" else "" if previous in ("", "system") else ","
 
 
-def _text(text: str) -> str:
+def _text(text: str, marker: JsonIn) -> str:
     return '{"type":"text","text":' + quote_filled(text) + "}"
 
 

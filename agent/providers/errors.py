@@ -55,8 +55,11 @@ _OVERFLOW = (
     "exceed_context_size",
     "exceed context limit",
     "prompt is too long",
+    "prompt too long",
+    "max context length",
 )
 _NO_MODEL = ("model_not_found", "model not exist", "not a valid model", "invalid model")
+_RETIRED = ("has been deprecated", "decommissioned", "retired", "no longer available")
 _FILTERED = ("content_filter", "moderation", "flagged", "data_inspection_failed")
 _DAILY = ("tpd", "per day", "perday", "per-day")
 _STATUS_OF_TYPE = (("rate_limit", 429), ("overloaded", 529), ("invalid_request", 400))
@@ -191,6 +194,9 @@ def _lasting(service: Addressee, status: int, said: str, quote: str) -> ModelErr
         return None
     if "support tool" in said:
         return ModelError("model", f"{model} cannot use tools. Choose another model in Settings.")
+    if status == 410 or ("model" in said and _mentions(said, _RETIRED)):
+        advice = "Choose another in Settings."
+        return ModelError("model", f'{label} has retired "{model}". {advice}')
     if _mentions(said, _NO_MODEL) or (status == 404 and "model" in said):
         advice = "Choose another in Settings."
         return ModelError("model", f'{label} has no model "{model}" for you. {advice}')

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Callable
 
 from agent.providers import errors
 from agent.providers.errors import ModelError
-from agent.providers.service import ModelService, choice_in, not_configured
-from system import jsontext
+from agent.providers.service import ModelService, not_configured
+from system import jsontext, keys
 from system.net import HttpClient, NetError
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ class Model:
         self._http = http
         self._settings = settings
         self._service: ModelService | None = None
+        self._choice: tuple[object, ...] = ()
 
     @property
     def is_configured(self) -> bool:
@@ -34,9 +35,18 @@ class Model:
 
     def service(self) -> ModelService:
         """The same object until the model's settings change."""
-        choice = choice_in(self._settings)
-        if not self._service or self._service.choice != choice:
-            self._service = ModelService(choice)
+        settings = self._settings
+        choice = (
+            settings[keys.LLM_BASE_URL].strip(),
+            settings[keys.LLM_PROVIDER].strip(),
+            settings[keys.LLM_MODEL].strip(),
+            settings[keys.LLM_API_KEY].strip(),
+            settings[keys.LLM_CONTEXT_TOKENS],
+            settings[keys.LLM_MAX_TOKENS],
+            settings[keys.LLM_EFFORT],
+        )
+        if not self._service or self._choice != choice:
+            self._service, self._choice = ModelService(*choice), choice
         return self._service
 
     def prompt(self, system: str, tools: list[ToolSpec]) -> Prompt:
@@ -51,8 +61,11 @@ class Model:
     async def list_models(self, service: ModelService | None = None) -> list[str]:
         """The names that the service offers, sorted. Most services check the key for this."""
         service = service or self.service()
+        url = service.url("/models")
+        if service.profile.dialect == "anthropic":  # It pages by 20 unless told, and takes 1,000.
+            url.path += ("&" if "?" in url.path else "?") + "limit=1000"
         try:
-            async with self._http.request("GET", service.url("/models"), service.headers) as answer:
+            async with self._http.request("GET", url, service.headers) as answer:
                 if answer.status != 200:
                     raise await errors.from_response(service, answer)
                 body = await answer.read_all(MAX_MODEL_LIST_BYTES)

@@ -39,21 +39,19 @@ class OpenAi:
 
     ENDPOINT = "/chat/completions"
 
-    def __init__(self, profile: "Profile") -> None:
+    def __init__(self, profile: Profile, options: dict[str, object]) -> None:
         self._profile = profile
+        self._options = options
 
     def headers(self, key: str) -> dict[str, str]:
-        headers = {"Content-Type": "application/json"}
-        if key:
-            headers["Authorization"] = "Bearer " + key
-        return headers
+        return wire.bearer_headers(key)
 
     def opening(self, model: str, cap: int, system: str, tools: list[ToolSpec]) -> str:
         options = {"stream": True, "stream_options": {"include_usage": True}}
         parts = [
             '{"model":' + quote(model),
             f',"{self._profile.cap_field}":{cap}',
-            members(options | self._profile.options(model)),
+            members(options | self._options),
         ]
         if tools:
             parts.append(',"tools":[' + ",".join([self._tool(tool) for tool in tools]) + "]")
@@ -89,7 +87,7 @@ class OpenAi:
 
     def photo(self, previous: str) -> tuple[str, str, str]:
         """What goes before and after a JPEG's base64, and the role. A result can hold only text."""
-        start = ',{"role":"user","content":[{"type":"text","text":"The photo from your tool call:"}'
+        start = ',{"role":"user","content":[{"type":"text","text":' + quote(wire.PHOTO) + "}"
         return (
             start + ',{"type":"image_url","image_url":{"url":"data:image/jpeg;base64,',
             '"}}]}',
@@ -246,16 +244,13 @@ class _CompletionDraft(Draft):
         function = piece.get("function") or {}
         index = piece.get("index")
         call_id, name = string(piece.get("id")), string(function.get("name"))
-        if index is None:
-            call = self.calls[-1] if self.calls else None
-            is_new = call and (call_id != call.id if call_id else name and call.name)
-        else:  # Some servers give every call the index 0.
-            call = self._by_index.get(index)
-            is_new = call and name and call_id and call.id and call_id != call.id
-        if not call or is_new:
+        call = self._continued_by(index, call_id, name)
+        if not call:
+            if not (name or function.get("arguments") or call_id):
+                return
             call = self.new_call()
-            if index is not None:
-                self._by_index[index] = call
+        if index is not None:
+            self._by_index[index] = call
         self.size += weight(("" if call.id else call_id) + ("" if call.name else name))
         call.id = call.id or call_id
         call.name = call.name or name
@@ -265,3 +260,34 @@ class _CompletionDraft(Draft):
         for key, value in piece.items():
             if key not in _CALL_FIELDS:
                 self._keep(call.opaque, key, value)
+
+    def _continued_by(self, index: int | None, call_id: str, name: str) -> DraftCall | None:
+        """The call that a piece belongs to, or None if it starts one.
+
+        Servers leave out, repeat or change both the index and the id, so neither decides alone.
+        """
+        placed = None if index is None else self._by_index.get(index)
+        same_id = [call for call in self.calls if call_id and call.id == call_id]
+        if same_id and placed not in same_id:
+            placed = None
+        others = same_id or self.calls
+        call = placed or (others[-1] if others else None)
+        if not (call and name and call.name):
+            is_announced = call and call.name and call_id and not same_id and _is_whole(call)
+            return None if is_announced else call
+        if name != call.name or (call_id and call.id and not same_id):
+            return None
+        if placed and (same_id or not _is_whole(call)):
+            return call
+        # The same name again, somewhere else: more of that call only if it is under way.
+        return call if (same_id or call.arguments.last()) and not _is_whole(call) else None
+
+
+def _is_whole(call: DraftCall) -> bool:
+    if not call.arguments.last().rstrip().endswith("}"):
+        return False
+    try:
+        jsontext.loads(call.arguments.text())
+    except ValueError:
+        return False
+    return True

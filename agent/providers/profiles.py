@@ -5,6 +5,8 @@ from system.net import NetError, parse_url
 # Far below what hosted models take: the device holds the prompt in RAM and resends it each step.
 CONTEXT_TOKENS = 32_768
 
+TEXT_ENUMS = "enum of other than text"  # Among the keywords that a service refuses.
+
 _HOSTED_PATIENCE_MS = 180_000
 _LOCAL_PATIENCE_MS = 600_000  # A small computer reads a long prompt for minutes, in silence.
 
@@ -44,21 +46,50 @@ class Profile:
     def serves(self, host: str) -> bool:
         return any(("." + host).endswith("." + own) for own in self.hosts)
 
-    def options(self, model: str) -> dict[str, object]:
-        """Fields that this model needs in every request."""
-        if self.name == "moonshot" and model.startswith("kimi-k3"):
-            return {"reasoning_effort": "low"}  # Its default can spend the whole output cap.
+    def takes_effort(self, model: str) -> bool:
+        """Whether the model can be told how hard to think."""
+        if self.name == "openai":
+            return _reasons(model)
+        if self.name == "anthropic":
+            return _claude_version(model) >= (4, 6)
+        if self.name == "moonshot":
+            return model.startswith("kimi-k3")
+        return self.name not in ("qwen", "deepseek")
+
+    def dialect_for(self, model: str, effort: str) -> str:
+        """Chat completions refuses these models' tools, or their tools with an effort."""
+        needs_responses = _gpt_version(model) >= (5, 6) or "-pro" in model or "-codex" in model
+        if self.name == "openai" and (needs_responses or (effort and _reasons(model))):
+            return "responses"
+        return self.dialect
+
+    def options(self, model: str, effort: str, dialect: str) -> dict[str, object]:
+        """Fields that this model needs in every request. `effort` is empty for the model's own."""
+        effort = effort if self.takes_effort(model) else ""
+        options: dict[str, object] = {}
+        if dialect == "anthropic":
+            if effort:
+                options["output_config"] = {"effort": effort}
+            if effort or _claude_version(model) >= (5, 0):  # Those think unasked.
+                # Thinking is bound to all before it, which loading tools or a trim changes.
+                binding = {"prefix_mismatch_behavior": "drop_block"}
+                options["thinking"] = {"type": "adaptive", "block_binding": binding}
+        elif self.name == "moonshot" and self.takes_effort(model):
+            # It has no medium, and its default can spend the whole output cap.
+            options["reasoning_effort"] = "high" if effort in ("medium", "high") else "low"
+        elif effort and (dialect == "responses" or self.name == "openrouter"):
+            options["reasoning"] = {"effort": effort}
+        elif effort:
+            options["reasoning_effort"] = effort
+        if dialect == "responses" and _reasons(model):
+            options["include"] = ["reasoning.encrypted_content"]
         if self.name == "openai":
             # Obfuscation pads each token's event with random text, which defeats the stencil.
-            options: dict[str, object] = {
-                "stream_options": {"include_usage": True, "include_obfuscation": False}
-            }
-            if _gpt_version(model) >= (5, 6):
-                options["reasoning_effort"] = "none"  # Or it refuses tools on this endpoint.
-            return options
-        if self.name == "openrouter" and model.startswith("anthropic/"):
-            return {"cache_control": {"type": "ephemeral"}}
-        return {}
+            usage = {"include_usage": True} if dialect == "openai" else {}
+            options["stream_options"] = usage | {"include_obfuscation": False}
+        elif self.name == "openrouter" and model.startswith("anthropic/"):
+            options["cache_control"] = {"type": "ephemeral"}
+        return options
 
 
 PRESETS = (
@@ -119,7 +150,7 @@ PRESETS = (
         "gemini-flash-latest",
         hosts=("generativelanguage.googleapis.com",),
         needs_signature=True,
-        refused_keywords=("$schema", "additionalProperties", "const", "propertyNames"),
+        refused_keywords=("$schema", "additionalProperties", "const", "propertyNames", TEXT_ENUMS),
     ),
     Profile(
         "qwen",
@@ -169,6 +200,17 @@ def _implied_by(base_url: str) -> Profile | None:
         if profile.serves(url.host):
             return profile
     return profile_named("ollama") if url.port == _OLLAMA_PORT else None
+
+
+def _reasons(model: str) -> bool:
+    is_o_series = model[:1] == "o" and model[1:2].isdigit()
+    return is_o_series or (_gpt_version(model) >= (5, 0) and "-chat" not in model)
+
+
+def _claude_version(model: str) -> tuple[int, ...]:
+    """(4, 5) for claude-haiku-4-5-20251001, and (3, 7) for claude-3-7-sonnet."""
+    words = model.split("-") if model.startswith("claude-") else []
+    return tuple([int(word) for word in words if word.isdigit() and len(word) < 3] + [0, 0])[:2]
 
 
 def _gpt_version(model: str) -> tuple[int, int]:

@@ -64,7 +64,7 @@ class Prompt:
 
     def set_tools(self, tools: list[ToolSpec]) -> None:
         service = self.service
-        opening = service.dialect.opening(service.model, self.reserve_tokens, self._system, tools)
+        opening = service.dialect.opening(service.model, service.output_tokens, self._system, tools)
         piece = opening.encode()
         self._pieces_bytes += len(piece) - len(self._pieces[0])
         self._pieces[0] = piece

@@ -61,6 +61,10 @@ class Rope:
             self._joined.append("".join(self._loose))
             self._loose = []
 
+    def last(self) -> str:
+        """Its end, at least as far back as the last piece."""
+        return (self._loose or self._joined or [""])[-1]
+
     def is_only(self, piece: str) -> bool:
         return not self._joined and self._loose == [piece]
 
@@ -147,6 +151,8 @@ class Draft:
         }
         if opaque := self.opaque():
             message["opaque"] = opaque
+        # An id that was announced, and never filled.
+        self.calls = [call for call in self.calls if call.name or call.arguments.last()]
         if self.calls and self.finish == "stop":  # Otherwise the last call may be cut short.
             message["tool_calls"] = self._stored_calls()
         elif self.calls and self.finish == "length":

@@ -10,23 +10,27 @@ if TYPE_CHECKING:
     from agent.providers.anthropic import Anthropic
     from agent.providers.openai import OpenAi
     from agent.providers.profiles import Profile
-    from system.settings import Settings
+    from agent.providers.responses import Responses
 
-MAX_OUTPUT_TOKENS = 8192
+AUTOMATIC_OUTPUT_TOKENS = 8192
 
-_KEYS = ("llm_base_url", "llm_provider", "llm_model", "llm_api_key", "llm_context_tokens")
-_ENDPOINTS = ("/chat/completions", "/messages", "/models")
-
-
-def choice_in(settings: "Settings") -> list[str]:
-    return [str(settings.get(key)).strip() for key in _KEYS]
+_ENDPOINTS = ("/chat/completions", "/responses", "/messages", "/models")
 
 
 class ModelService:
     """A model and its server. Raises ModelError if the settings do not say how to reach it."""
 
-    def __init__(self, choice: list[str]) -> None:
-        base_url, provider, model, self.key, context_tokens = self.choice = choice
+    def __init__(
+        self,
+        base_url: str,
+        provider: str,
+        model: str,
+        key: str,
+        context_tokens: int = 0,
+        max_tokens: int = 0,
+        effort: str = "default",
+    ) -> None:
+        self.key = key
         profile = self.profile = profile_for(base_url, provider)
         if not (base_url or profile.base_url):
             raise not_configured("No model is set up yet.")
@@ -44,15 +48,28 @@ class ModelService:
             )
 
         self.model = model or profile.model
-        self.context_tokens = int(context_tokens) or profile.context_tokens
-        self.reserve_tokens = min(MAX_OUTPUT_TOKENS, self.context_tokens // 4)
+        self.context_tokens = context_tokens or profile.context_tokens
+        # A hosted model takes far more than the device sends, so a long reply needs none of that.
+        self._shares_window = bool(context_tokens) or not profile.hosts
+        self.output_tokens = self.output_within(max_tokens)
+        self.reserve_tokens = self.output_tokens if self._shares_window else self.output_within(0)
+        effort = "" if effort == "default" else effort
+        style = profile.dialect_for(self.model, effort)
+        if profile.dialect == "openai" and base.path.partition("?")[0].endswith("/responses"):
+            style = "responses"
         # Stamped on each reply. What a service asks to have back is shown to no other.
         self.origin = profile.name + "@" + base.authority
-        if profile.is_gateway:
-            self.origin += "/" + self.model
-        self.dialect = _dialect(profile)
+        if profile.is_gateway or style == "responses":
+            self.origin += ("/responses/" if style == "responses" else "/") + self.model
+        self.dialect = _dialect(style, profile, profile.options(self.model, effort, style))
         self.headers = self.dialect.headers(self.key)
         self.chat_url = self.url(self.dialect.ENDPOINT)
+
+    def output_within(self, cap: int) -> int:
+        """The most that a reply may have under the owner's cap, which is 0 for automatic."""
+        if not cap:
+            return min(AUTOMATIC_OUTPUT_TOKENS, self.context_tokens // 4)
+        return min(cap, self.context_tokens // 2) if self._shares_window else cap
 
     def url(self, endpoint: str) -> Url:
         """Forgives a base address given with an endpoint, a last slash, or no version."""
@@ -71,15 +88,21 @@ class ModelService:
         return Url(base.scheme, base.host, base.port, path + endpoint + mark + query)
 
 
-def _dialect(profile: Profile) -> Anthropic | OpenAi:
+def _dialect(
+    style: str, profile: Profile, options: dict[str, object]
+) -> Anthropic | OpenAi | Responses:
     """Only the one in use is loaded."""
-    if profile.dialect == "anthropic":
+    if style == "anthropic":
         from agent.providers.anthropic import Anthropic
 
-        return Anthropic(profile)
+        return Anthropic(options)
+    if style == "responses":
+        from agent.providers.responses import Responses
+
+        return Responses(options)
     from agent.providers.openai import OpenAi
 
-    return OpenAi(profile)
+    return OpenAi(profile, options)
 
 
 def not_configured(problem: str) -> ModelError:

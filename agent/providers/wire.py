@@ -1,15 +1,17 @@
-"""Encoding that both dialects share."""
+"""Encoding that the dialects share."""
 
 import json
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from agent.providers.arguments import valid_arguments
+from agent.providers.profiles import TEXT_ENUMS
 from system import jsontext
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn, JsonOut
 
 EMPTY = "(empty)"  # Services refuse a message without text.
+PHOTO = "The photo from your tool call:"
 
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _MAX_ID_BYTES = 40
@@ -31,6 +33,40 @@ class PastCall:
 
 def is_portable_id(call_id: str) -> bool:
     return _is_name(call_id, _MAX_ID_BYTES)
+
+
+def bearer_headers(key: str) -> dict[str, str]:
+    headers = {"Content-Type": "application/json"}
+    if key:
+        headers["Authorization"] = "Bearer " + key
+    return headers
+
+
+def laid_out(
+    layout: list[JsonIn],
+    content: str,
+    calls: list[PastCall],
+    say: Callable[[str, JsonIn], str],
+    call: Callable[[PastCall], str],
+) -> str:
+    """A past reply's parts. `layout` has its thinking, among markers for its text and calls."""
+    parts = []
+    is_said = False  # Whether text or a call comes after the last thinking, as services require.
+    rest: list[JsonIn] = [{"type": "text", "length": len(content)}]
+    for block in layout + rest + [{"type": "tool_use"}] * len(calls):
+        if block["type"] == "text":
+            text, content = content[: block["length"]], content[block["length"] :]
+            if text.strip():
+                parts.append(say(text, block))
+                is_said = True
+        elif block["type"] == "tool_use":
+            if calls:
+                parts.append(call(calls.pop(0)))
+                is_said = True
+        else:
+            parts.append(jsontext.dumps(block))
+            is_said = False
+    return ",".join(parts if is_said else parts + [say("", {})])
 
 
 def quote(text: str) -> str:
@@ -56,7 +92,7 @@ def _without(node: object, refused: tuple[str, ...]) -> object:
         return [_without(child, refused) for child in node]
     if not isinstance(node, dict):
         return node
-    kept: dict[str, object] = {}
+    kept: JsonIn = {}
     for key, value in node.items():
         if key in refused:
             if key == "const":
@@ -65,6 +101,10 @@ def _without(node: object, refused: tuple[str, ...]) -> object:
             kept[key] = {name: _without(child, refused) for name, child in value.items()}
         else:
             kept[key] = _without(value, refused) if key in _SCHEMA_CHILDREN else value
+    if TEXT_ENUMS in refused and any(type(each) is not str for each in kept.get("enum", ())):
+        # The device checks each call against the whole schema, so the words are enough.
+        choices = ", ".join([jsontext.dumps(each) for each in kept.pop("enum")])
+        kept["description"] = f"{kept.get('description', '')} One of: {choices}.".lstrip()
     return kept
 
 

@@ -9,7 +9,7 @@ OPENAI_FIELDS = {
 }  # fmt: skip
 ANTHROPIC_FIELDS = {
     "model", "messages", "tools", "tool_choice", "stream", "max_tokens", "system", "thinking",
-    "cache_control",
+    "cache_control", "output_config",
 }  # fmt: skip
 EXTRA_FIELDS = {
     "moonshot": {"thinking", "prompt_cache_key"},
@@ -26,6 +26,7 @@ REFUSED_KEYWORDS = {
 }  # fmt: skip
 MESSAGE_FIELDS = {"role", "content", "tool_calls", "tool_call_id", "name"}
 SKIP_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+BINDS_THINKING = re.compile(r"claude-\w+-5-\d")
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,63}")
 
 
@@ -66,6 +67,8 @@ def check_schema(node, service, is_root=True):
     is_indirect = "anyOf" in node or "$ref" in node
     require(("type" in node) != is_indirect, flavour + "needs a type, or else anyOf or $ref")
     require(len({type(value) for value in node.get("enum", ())}) <= 1, flavour + "mixed enum")
+    is_text = all(isinstance(value, str) for value in node.get("enum", ()))
+    require(is_text or service != "gemini", "Invalid value at 'enum[0]' (TYPE_STRING)")
     require(node.get("type") != "array" or "items" in node, "array schema missing items")
     children = [*properties.values(), *node.get("anyOf", ()), *node.get("$defs", {}).values()]
     for child in children + ([node["items"]] if "items" in node else []):
@@ -99,6 +102,8 @@ def check_openai(body, service, issued):
     require(service != "moonshot" or "temperature" not in body, "invalid temperature")
     if service == "openai":
         require("max_tokens" not in body, "Unsupported parameter: 'max_tokens'")
+        needs_responses = body["model"].startswith(("gpt-6", "gpt-5.2-pro"))
+        require(not needs_responses, "This model is only supported in v1/responses")
         effort = "none" if body["model"].startswith("gpt-5.6") else None
         is_allowed = "tools" not in body or body.get("reasoning_effort") == effort
         require(is_allowed, "Function tools with reasoning_effort are not supported")
@@ -152,7 +157,7 @@ def check_openai_assistant(message, service, issued):
         problem = "reasoning_content is missing in assistant tool call message"
         require("reasoning_content" in message, problem)
     sent = issued.get(tool_calls[0]["id"], {})
-    for key in set(sent) - MESSAGE_FIELDS:
+    for key in set(sent) - MESSAGE_FIELDS - {"reasoning_item"}:
         require(message.get(key) == sent[key], f"{key} must be passed back unchanged")
     if service == "gemini":
         signature = sent["tool_calls"][0]["extra_content"] if sent else SKIP_SIGNATURE
@@ -167,8 +172,10 @@ def check_anthropic(body, headers, issued):
     require(body["messages"][0]["role"] == "user", "the first message must use the user role")
     require(body["messages"][-1]["role"] == "user", "the last message must use the user role")
 
+    drops_unbound = check_thinking(body, headers)
+
     unanswered, seen = [], []
-    for message in body["messages"]:
+    for place, message in enumerate(body["messages"]):
         require(set(message) == {"role", "content"}, "Extra inputs are not permitted")
         require(message["role"] in ("user", "assistant"), "Unexpected role")
         blocks = message["content"]
@@ -188,6 +195,24 @@ def check_anthropic(body, headers, issued):
             sent = issued[unanswered[0]]["content"]
             is_same = thinking_of(blocks) == thinking_of(sent)
             require(is_same, "thinking blocks must remain as they were in the original response")
+            is_bound = issued[unanswered[0]]["prefix"] == prefix_of(body, place)
+            is_checked = BINDS_THINKING.match(body["model"]) and not drops_unbound
+            require(is_bound or not is_checked, "The block is bound to a different conversation")
+
+
+def check_thinking(body, headers):
+    """Whether thinking that is bound to another prefix is to be dropped."""
+    is_old = re.match(r"claude-(3|\w+-4-[015])", body["model"])
+    require(not (is_old and "thinking" in body), "adaptive thinking is not supported")
+    require(not (is_old and "output_config" in body), "effort is not supported")
+    binding = body.get("thinking", {}).get("block_binding")
+    has_beta = "thinking-binding-controls-2026-08-01" in headers.get("anthropic-beta", "")
+    require(has_beta or not binding, "thinking.block_binding: Extra inputs are not permitted")
+    return binding == {"prefix_mismatch_behavior": "drop_block"}
+
+
+def prefix_of(body, place):
+    return body.get("system"), body.get("tools"), body["messages"][:place]
 
 
 def check_anthropic_block(block):

@@ -18,7 +18,7 @@ import traceback
 
 import pytest
 
-from tests.harness import model_rules, model_services
+from tests.harness import model_responses, model_rules, model_services
 from tests.harness.loopback import LoopbackServer, chunk, read_head
 from tests.harness.model_steps import (
     Fail,
@@ -131,6 +131,8 @@ class ModelServer(LoopbackServer):
         step = self._refusal_of_key(request, is_anthropic)
         if method == "GET" and path.endswith("/models") and not step:
             names = self.models or ["scripted"]
+            if is_anthropic:
+                names = names[: int(request.path.partition("limit=")[2] or 20)]
             data = [{"id": name, "object": "model"} for name in names]
             return send_json(connection, 200, {"object": "list", "data": data})
         if method == "POST":
@@ -152,12 +154,15 @@ class ModelServer(LoopbackServer):
         require = model_rules.require
         try:
             endpoint = "/messages" if service == "anthropic" else "/chat/completions"
-            require(path.endswith(endpoint), f"no such path {path}")
+            is_responses = path.endswith("/responses") and service in ("openai", "generic")
+            require(is_responses or path.endswith(endpoint), f"no such path {path}")
             require(request.headers.get("host"), "Host is required")
             require(request.headers.get("content-type") == "application/json", "Content-Type")
             request.update(model_rules.parse(request.raw))
             if service == "anthropic":
                 model_rules.check_anthropic(request, request.headers, self._issued)
+            elif is_responses:
+                model_responses.check(request, self._issued)
             else:
                 model_rules.check_openai(request, service, self._issued)
         except (model_rules.Rejected, KeyError, TypeError, AttributeError) as error:
@@ -200,6 +205,7 @@ class ModelServer(LoopbackServer):
     def _reply(self, connection, step, service, request):
         is_anthropic = service == "anthropic"
         dialect = model_services.AnthropicAnswer if is_anthropic else model_services.OpenAiAnswer
+        dialect = model_responses.Answer if "input" in request else dialect
         answer = dialect(service, step, request)
         self._issued.update(dict.fromkeys(answer.call_ids, answer.message))
         if not request.get("stream"):

@@ -3,6 +3,8 @@
 import itertools
 import json
 
+from tests.harness import model_rules
+
 SERVICES = (
     "generic", "moonshot", "openai", "anthropic", "deepseek", "openrouter", "gemini", "qwen",
     "ollama", "llamacpp",
@@ -58,7 +60,7 @@ ERRORS = {
     },
     "ollama": {
         "model": (404, "api_error", "model '{model}' not found"),
-        "overflow": (400, "api_error", "the input length exceeds the context length"),
+        "overflow": (400, "api_error", "prompt too long; exceeded max context length by 9 tokens"),
     },
     "llamacpp": {
         "overflow": (400, "exceed_context_size_error", "the request exceeds the context size"),
@@ -241,6 +243,7 @@ class AnthropicAnswer(Answer):
         ]
         self.start, self.pieces, self.end = map(self.events, (start, pieces, end))
         self.whole = head | self.message | status | {"usage": usage | output}
+        self.message["prefix"] = model_rules.prefix_of(self.request, len(self.request["messages"]))
 
     def deltas(self, kind, field, text):
         return [{"type": kind, field: piece} for piece in cut(text, self.step.piece_chars)]

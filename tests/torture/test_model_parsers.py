@@ -19,11 +19,20 @@ ANTHROPIC = [
     {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": {"output_tokens": 2}},
     {"type": "message_stop"},
 ]
+RESPONSES = [
+    {"type": "response.output_item.done", "output_index": 0,
+     "item": {"type": "reasoning", "id": "r", "summary": [], "encrypted_content": "x"}},
+    {"type": "response.output_item.added", "output_index": 1, "item": {"type": "message"}},
+    {"type": "response.output_text.delta", "output_index": 1, "delta": "Hé"},
+    {"type": "response.output_item.done", "output_index": 2,
+     "item": {"type": "function_call", "call_id": "c", "name": "notes", "arguments": "{}"}},
+    {"type": "response.completed", "response": {"usage": {"input_tokens": 1}}},
+]  # fmt: skip
 
 
 def test_streamed_replies(fuzz):
     def parse(inputs):
-        from agent.providers import anthropic, completion, openai, profiles
+        from agent.providers import anthropic, completion, openai, profiles, responses
         from agent.providers.errors import ModelError
         from agent.providers.reply import StreamError
         from system import jsontext
@@ -39,9 +48,12 @@ def test_streamed_replies(fuzz):
             label = "test"
             profile = profiles.GENERIC
 
+        dialects = [openai.OpenAi(profiles.GENERIC, {}), anthropic.Anthropic({})]
+        dialects.append(responses.Responses({}))
+
         def outcome(kind, events):
             service = Service()
-            service.dialect = kind(service.profile)
+            service.dialect = kind
             attempt = completion._Attempt(service, Listener())
             try:
                 attempt._take_events([jsontext.dumps(event).encode() for event in events])
@@ -52,12 +64,12 @@ def test_streamed_replies(fuzz):
         def outcomes(stream):
             events = stream.get("events") if isinstance(stream, dict) else None
             events = events if isinstance(events, list) else [stream]
-            return [outcome(kind, events) for kind in (openai.OpenAi, anthropic.Anthropic)]
+            return [outcome(kind, events) for kind in dialects]
 
         return [outcomes(jsontext.loads(bytes.fromhex(data))) for data in inputs]
 
-    results = fuzz(parse, {"events": OPENAI}, {"events": ANTHROPIC})
-    assert all("notes" in results[index][1][index] for index in (0, 1))
+    results = fuzz(parse, {"events": OPENAI}, {"events": ANTHROPIC}, {"events": RESPONSES})
+    assert all("notes" in results[index][1][index] for index in (0, 1, 2))
     for data, messages in results:
         for message in map(json.loads, filter(None, messages)):
             assert isinstance(message["content"], str), data
@@ -85,11 +97,14 @@ def test_tool_arguments_to_send_back(fuzz):
 
 def test_a_tool_servers_schemas(fuzz):
     def clean(inputs):
+        from agent.providers import profiles, wire
         from firmware.features.mcp_client import cleaning
         from system import jsontext
 
         schemas = [jsontext.loads(bytes.fromhex(data)) for data in inputs]
-        return [jsontext.dumps(cleaning.parameters(schema)) for schema in schemas]
+        refused = profiles.profile_named("gemini").refused_keywords
+        cleaned = [cleaning.parameters(schema) for schema in schemas]
+        return [[jsontext.dumps(each), wire.schema(each, refused)] for each in cleaned]
 
     properties = {
         "a": {"type": ["string", "null"], "enum": ["x", 1], "format": "date", "default": "x"},
@@ -98,6 +113,6 @@ def test_a_tool_servers_schemas(fuzz):
     }
     schema = {"type": "object", "properties": properties, "required": ["a", "b"]}
     schema["$defs"] = {"n": {"type": "integer", "minimum": 0}}
-    for _, cleaned in fuzz(clean, schema, cost=10):
+    for _, (cleaned, for_gemini) in fuzz(clean, schema, cost=10):
         check_schema(json.loads(cleaned), "moonshot")
-        check_schema(json.loads(cleaned), "gemini")
+        check_schema(json.loads(for_gemini), "gemini")

@@ -55,7 +55,7 @@ def _form(
             page.complain(problem)
             return
         try:
-            service = ModelService([base_url, provider, "", api_key, "0"])
+            service = ModelService(base_url, provider, "", api_key)
         except ModelError as error:
             page.complain(str(error))
         else:

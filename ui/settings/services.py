@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from system.events import SETTINGS_CHANGED
 from ui import frames, icons, widgets
-from ui.settings import model
+from ui.settings import model, replies
 from ui.settings.model import summary as summary
 
 if TYPE_CHECKING:
@@ -19,6 +19,9 @@ def build(page: Page, parts: ScreenParts) -> None:
         body.clean()
         name = summary(parts)
         widgets.list_row(body, "Model", page.opener(model.build, parts), name, icons.MODEL)
+        if parts.model.is_configured:
+            opener, detail = page.opener(replies.build, parts), replies.summary(parts)
+            widgets.list_row(body, "Replies", opener, detail, icons.CHAT)
         page.shell.build_sections(page, frames.AI_SERVICES, body)
 
     draw()

@@ -13,7 +13,7 @@ def describe_each(choices):
     results = []
     for base_url, provider, key in choices:
         try:
-            service = ModelService([base_url, provider, "", key, "0"])
+            service = ModelService(base_url, provider, "", key)
             results.append(f"{service.profile.name} {service.chat_url}")
         except ModelError as error:
             results.append(str(error))
@@ -61,7 +61,6 @@ def test_presets_start_with_moonshot_and_are_known_by_address(micropython):
 @pytest.mark.parametrize(
     ("service", "name", "effort"),
     [
-        ("openai", "gpt-5.6-sol", "none"),
         ("openai", "gpt-5.4", None),
         ("openai", "gpt-4o", None),
         ("moonshot", "kimi-k3", "low"),

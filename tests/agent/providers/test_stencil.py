@@ -44,7 +44,7 @@ def test_it_agrees_with_parsing_every_event(micropython, provider, starts, shape
     def read_both_ways(provider, events):
         from agent.providers.service import ModelService
 
-        dialect = ModelService(["http://unused.test", provider, "m", "", "0"]).dialect
+        dialect = ModelService("http://unused.test", provider, "m", "").dialect
         quick, full = dialect.draft(), dialect.draft()
         parsed = []
         parse = quick.parse_event

@@ -33,8 +33,17 @@ def block(index, start, *deltas):
         [piece("", "a", id=""), piece({"n": 1}, "b", id="")],
         [piece("{", "a", index=4), piece('{"n":1}', "b", index=7), piece("}", "a", index=4)],
         [piece("{}", "a", id="1", index=0), piece('{"n":1}', "b", id="1", index=1)],
+        [piece("{", "a", id="1", index=0), piece("}", index=1), piece('{"n":1}', "b", index=2)],
+        [piece("{", "a", index=0), piece("}", "a", index=1), piece('{"n":1}', "b", index=2)],
+        [piece("{", "a", id="1"), piece('{"n":1}', "b", id="2"), piece("}", id="1", index=9)],
+        [piece("{", "a", id="1"), piece("}", id="2"), piece('{"n":1}', "b", id="3")],
+        [piece("{}", "a", id="1"), piece(id="2", index=1), piece('{"n":1}', "b", index=1)],
+        [delta(tool_calls=[{"index": 5}]), piece("{}", "a"), piece('{"n":1}', "b"), piece(id="9")],
     ],
-    ids=["no index", "one index", "no id", "name repeated", "id repeated"],
+    ids=[
+        *("no index", "one index", "no id", "name repeated", "id repeated", "index changes"),
+        *("index changes, name repeated", "id over index", "id changes", "id first", "empty"),
+    ],
 )
 def test_calls_are_told_apart_however_they_are_marked(talk, model, pieces):
     model.script(raw(*pieces, delta("stop"), DONE), say("Done"))

@@ -1,5 +1,7 @@
 """Schemas and answers that the SDK would never send."""
 
+import json
+
 from tabclaw.paths import TREE
 from tests.harness.model_rules import NAME, check_schema
 
@@ -25,12 +27,21 @@ def clean(schemas):
     return [jsontext.loads(jsontext.dumps(cleaning.parameters(each))) for each in schemas]
 
 
+def for_gemini(schemas):
+    from agent.providers import profiles, wire
+
+    return [
+        wire.schema(each, profiles.profile_named("gemini").refused_keywords) for each in schemas
+    ]
+
+
 def test_any_schema_becomes_one_that_every_service_takes(micropython):
     schemas = [None, [], {"type": "string"}, BRANCHING, {"properties": ODD, "required": ["gone"]}]
     cleaned = micropython(clean, schemas)
     for schema in cleaned:
         check_schema(schema, "moonshot")
-        check_schema(schema, "gemini")
+    for schema in micropython(for_gemini, cleaned):
+        check_schema(json.loads(schema), "gemini")
     assert len(str(cleaned[3])) < 20_000
     odd = cleaned[4]["properties"]
     assert odd["fixed"] == {"type": "string", "enum": ["x"]}
