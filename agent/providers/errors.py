@@ -194,7 +194,7 @@ def _lasting(service: Addressee, status: int, said: str, quote: str) -> ModelErr
         return None
     if "support tool" in said:
         return ModelError("model", f"{model} cannot use tools. Choose another model in Settings.")
-    if status == 410 or ("model" in said and _mentions(said, _RETIRED)):
+    if is_retirement(status, said):
         advice = "Choose another in Settings."
         return ModelError("model", f'{label} has retired "{model}". {advice}')
     if _mentions(said, _NO_MODEL) or (status == 404 and "model" in said):
@@ -209,6 +209,10 @@ def _lasting(service: Addressee, status: int, said: str, quote: str) -> ModelErr
     if status < 400 or status in (404, 405):
         return not_a_model_service(service)
     return None
+
+
+def is_retirement(status: int, said: str) -> bool:
+    return status == 410 or ("model" in said and _mentions(said, _RETIRED))
 
 
 def _mentions(said: str, fragments: tuple[str, ...]) -> bool:

@@ -35,6 +35,14 @@ class Closed(NetError):
         self.close_code = code
 
 
+class Refused(NetError):
+    """The server answered the upgrade with this HTTP `status`."""
+
+    def __init__(self, peer: str, status: int) -> None:
+        super().__init__("protocol", f"{peer} refused the WebSocket (HTTP {status}).")
+        self.status = status
+
+
 class WebSocket:
     """An open WebSocket, for a `with`."""
 
@@ -103,7 +111,9 @@ class WebSocket:
         return NetError("protocol", f"{self.stream.peer} sent a malformed WebSocket frame.")
 
 
-async def connect(http: HttpClient, address: str) -> WebSocket:
+async def connect(
+    http: HttpClient, address: str, more_headers: dict[str, str] | None = None
+) -> WebSocket:
     scheme, separator, rest = address.partition("://")
     if scheme not in ("ws", "wss"):
         raise NetError("request", "A WebSocket's address must start with ws:// or wss://.")
@@ -114,7 +124,7 @@ async def connect(http: HttpClient, address: str) -> WebSocket:
         "Connection": "Upgrade",
         "Sec-WebSocket-Key": key,
         "Sec-WebSocket-Version": "13",
-    }
+    } | (more_headers or {})
     deadline = Deadline(TIMEOUT_MS, http.is_online)
     connection = await http.connect(url, HttpRequest("GET", url, headers, None).head, deadline)
     try:
@@ -130,7 +140,7 @@ async def connect(http: HttpClient, address: str) -> WebSocket:
 def _check_upgrade(response: Response, key: str, peer: str) -> None:
     headers = response.headers
     if response.status != 101:
-        raise NetError("protocol", f"{peer} refused the WebSocket (HTTP {response.status}).")
+        raise Refused(peer, response.status)
     proof = _base64(hashlib.sha1(key.encode() + _GUID).digest())
     if (
         headers.get("sec-websocket-accept") != proof

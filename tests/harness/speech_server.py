@@ -176,7 +176,8 @@ def _parse_form(headers, body):
     parts = {p.get_param("name", header="content-disposition"): p for p in form.iter_parts()}
     file = parts.pop("file")
     fields = {name: part.get_payload(decode=True).decode() for name, part in parts.items()}
-    assert set(fields) <= {"model", "language", "response_format"}, fields
+    language = "languages[]" if fields["model"] == "gpt-transcribe" else "language"
+    assert set(fields) <= {"model", language, "response_format"}, fields
     assert fields["model"] and fields["response_format"] == "json" and all(fields.values())
     data, extension = file.get_payload(decode=True), file.get_filename().rpartition(".")[2]
     assert extension in ("flac", "m4a", "mp3", "mp4", "ogg", "wav", "webm"), extension

@@ -3,19 +3,19 @@
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from firmware.features.voice import errors
-from firmware.features.voice.service import TO_SPEECH, TO_TEXT, SpeechService
+from firmware.features.voice.service import SPEECH_RATE, TO_SPEECH, TO_TEXT, SpeechService
 from system import jsontext
 from system.errors import Failure
 from system.net import HttpClient, NetError
 
 if TYPE_CHECKING:
+    from firmware.features.voice.realtime import Realtime
     from system.net.response import Response
     from system.settings import Settings
 
-RATE = 24_000  # Of the services' `pcm`, which is mono, 16-bit and has no header to say so.
 PATIENCE_MS = 60_000  # Without progress. A server may first have to load its model.
 MAX_TRANSCRIPT_BYTES = 256 * 1024
-MAX_SPEECH_BYTES = 300 * 2 * RATE  # Five minutes, for one request.
+MAX_SPEECH_BYTES = 300 * 2 * SPEECH_RATE  # Five minutes, for one request.
 
 _PCM_TYPES = ("", "audio/pcm", "audio/l16", "audio/raw", "application/octet-stream")
 _CONTAINERS = (b"RIFF", b"ID3", b"OggS", b"fLaC")
@@ -27,6 +27,7 @@ class Speech:
     def __init__(self, http: HttpClient, settings: Settings) -> None:
         self._http = http
         self._settings = settings
+        self._realtime: Realtime | None = None
 
     @property
     def can_transcribe(self) -> bool:
@@ -45,7 +46,8 @@ class Speech:
         service = SpeechService(TO_TEXT, self._settings)
         fields = {"model": service.values["model"], "response_format": "json"}
         if service.values["language"]:
-            fields["language"] = service.values["language"]
+            takes_list = service.values["model"].startswith("gpt-transcribe")
+            fields["languages[]" if takes_list else "language"] = service.values["language"]
         body = SoundUpload(fields, read, format, size)
         headers = service.headers | body.headers
         try:
@@ -61,8 +63,11 @@ class Speech:
             raise errors.not_a_speech_service(service)
 
     async def synthesize(self, text: str, write: Callable[[bytes], Awaitable[None]]) -> None:
-        """Gives `write` the sound as it comes, at `RATE`. A piece may end inside a sample."""
+        """Gives `write` the sound as it comes, at 24 kHz. A piece may end inside a sample."""
         service = SpeechService(TO_SPEECH, self._settings)
+        if service.is_realtime:
+            await self._synthesize_in_session(service, text, write)
+            return
         fields = {name: service.values[name] for name in ("model", "voice")}
         body = jsontext.dumps(fields | {"input": text, "response_format": "pcm"}).encode()
         headers = service.headers | {"Content-Type": "application/json"}
@@ -76,6 +81,28 @@ class Speech:
         except NetError as error:
             raise errors.from_network(error)
 
+    def hang_up(self) -> None:
+        """Ends the session that the last sentences shared, if there is one."""
+        if self._realtime:
+            self._realtime.close()
+            self._realtime = None
+
+    async def _synthesize_in_session(
+        self, service: SpeechService, text: str, write: Callable[[bytes], Awaitable[None]]
+    ) -> None:
+        from firmware.features.voice import realtime
+
+        size = 0
+        try:
+            session = self._realtime = self._realtime or await realtime.connect(self._http, service)
+            await session.ask(text)
+            while piece := await session.read():
+                size = _counted(service, size + len(piece))
+                await write(piece)
+        except NetError as error:
+            raise errors.from_network(error)
+        await _finish(service, size, write)
+
 
 async def _pass_on(
     service: SpeechService, reply: Response, write: Callable[[bytes], Awaitable[None]]
@@ -88,11 +115,21 @@ async def _pass_on(
         # Anything else, played as samples, is loud noise.
         if not size and (kind not in _PCM_TYPES or piece[:4].startswith(_CONTAINERS)):
             raise Failure("bad_format", f"{service.label} cannot send speech as plain PCM.")
-        size += len(piece)
-        if size > MAX_SPEECH_BYTES:
-            raise Failure("too_large", f"{service.label} sent over five minutes of speech.")
+        size = _counted(service, size + len(piece))
         await write(piece)
         reply.deadline.restart(PATIENCE_MS)
+    await _finish(service, size, write)
+
+
+def _counted(service: SpeechService, size: int) -> int:
+    if size > MAX_SPEECH_BYTES:
+        raise Failure("too_large", f"{service.label} sent over five minutes of speech.")
+    return size
+
+
+async def _finish(
+    service: SpeechService, size: int, write: Callable[[bytes], Awaitable[None]]
+) -> None:
     if not size:
         raise Failure("server", f"{service.label} sent no sound. Check its voice in Settings.")
     if size % 2:  # Or every sample of the next sentence would be split.

@@ -4,13 +4,21 @@ from typing import TYPE_CHECKING
 
 from system.errors import Failure
 from system.net import Url, parse_url
+from system.net.url import escaped
 from system.setting import SettingError
 
 if TYPE_CHECKING:
     from system.settings import Settings
     from system.shapes import JsonOut
 
+SPEECH_RATE = 24_000  # Of the services' `pcm`, which is mono, 16-bit and has no header to say so.
+
 _OPENAI = "https://api.openai.com/v1"
+_TRANSCRIBER, _REALTIME = "gpt-transcribe", "gpt-realtime-2.1-mini"
+# How the names of the models start that OpenAI retires early in 2027. Other servers keep them.
+_RETIRED_TRANSCRIBERS = ("whisper-1", "gpt-4o-transcribe", "gpt-4o-mini-transcribe")
+_RETIRED_SPEAKERS = ("tts-1", "gpt-4o-mini-tts")
+_RETIRED_VOICES = {"fable": "ballad", "nova": "coral", "onyx": "ash"}
 
 
 class Direction:
@@ -29,7 +37,16 @@ class Direction:
         self.presets = presets
 
     def values(self, settings: Settings) -> dict[str, str]:
-        return {field: settings.get(f"{self.name}_{field}") for field in self.fields}
+        """The stored ones, but for what OpenAI retires, for which this gives the successor."""
+        values = {field: settings.get(f"{self.name}_{field}") for field in self.fields}
+        if _origin(values["base_url"]) == _origin(_OPENAI):
+            model = values["model"]
+            if any(model.startswith(each) for each in _RETIRED_TRANSCRIBERS):
+                values["model"] = _TRANSCRIBER
+            elif any(model.startswith(each) for each in _RETIRED_SPEAKERS):
+                voice = values.get("voice", "")
+                values |= {"model": _REALTIME, "voice": _RETIRED_VOICES.get(voice, voice)}
+        return values
 
     def is_configured(self, settings: Settings) -> bool:
         return bool(settings.get(self.name + "_base_url"))
@@ -64,7 +81,7 @@ TO_TEXT = Direction(
     "Speech to text",
     "/audio/transcriptions",
     "language",
-    ("OpenAI", _OPENAI, "gpt-4o-mini-transcribe", ""),
+    ("OpenAI", _OPENAI, _TRANSCRIBER, ""),
     ("Whisper server", "http://localhost:8000/v1", "whisper-1", ""),
     ("FunASR", "http://localhost:8000/v1", "sensevoice", ""),
 )
@@ -73,7 +90,7 @@ TO_SPEECH = Direction(
     "Text to speech",
     "/audio/speech",
     "voice",
-    ("OpenAI", _OPENAI, "gpt-4o-mini-tts", "alloy"),
+    ("OpenAI", _OPENAI, _REALTIME, "alloy"),
     ("Kokoro", "http://localhost:8880/v1", "kokoro", "af_heart"),
 )
 DIRECTIONS = (TO_TEXT, TO_SPEECH)
@@ -91,7 +108,12 @@ class SpeechService:
         self.label = base.authority
         path, mark, query = base.path.partition("?")
         path = path.rstrip("/") or "/v1"
-        if not path.endswith(direction.endpoint):
+        model = self.values["model"]
+        self.is_realtime = direction is TO_SPEECH and model.startswith("gpt-realtime")
+        if self.is_realtime:
+            path = path.replace(direction.endpoint, "") + "/realtime"
+            mark, query = "?", (query and query + "&") + "model=" + escaped(model)
+        elif not path.endswith(direction.endpoint):
             path += direction.endpoint
         self.url = Url(base.scheme, base.host, base.port, path + mark + query)
 

@@ -3,8 +3,8 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from firmware.features.voice.client import RATE
 from firmware.features.voice.declared import SPEAKING
+from firmware.features.voice.service import SPEECH_RATE
 from system import text
 from system.errors import Failure, HardwareError
 
@@ -83,7 +83,7 @@ class Voice:
         utterance = Utterance()
         utterance.add(words)
         utterance.end()
-        return await self._say(utterance, self.audio.play(owner, RATE))
+        return await self._say(utterance, self.audio.play(owner, SPEECH_RATE))
 
     async def _say(self, utterance: Utterance, speaker: Speaker) -> int:
         sentence = await utterance.next_sentence()
@@ -92,9 +92,12 @@ class Voice:
         with speaker:
             asyncio.create_task(self._attend(speaker))
             # A request ends once its sound is in the speaker's buffer, so the next one overlaps.
-            while sentence:
-                await self.speech.synthesize(sentence, speaker.write)
-                sentence = await utterance.next_sentence()
+            try:
+                while sentence:
+                    await self.speech.synthesize(sentence, speaker.write)
+                    sentence = await utterance.next_sentence()
+            finally:
+                self.speech.hang_up()
             await speaker.drain()
             return speaker.played_ms
 
@@ -111,7 +114,7 @@ class Voice:
         problem = ""
         try:
             while self._waiting:
-                self._speaker = self.audio.play("a spoken reply", RATE)
+                self._speaker = self.audio.play("a spoken reply", SPEECH_RATE)
                 await self._say(self._waiting.pop(0), self._speaker)
         except Failure as error:
             problem = "" if error.code == "cancelled" else error.message

@@ -115,3 +115,9 @@ def test_serial_sets_the_services_and_keeps_their_keys(device, speech_server):
     for wrong in ({"stt": "x"}, {"stt": {"voice": "x"}}, {"tts": {"base_url": "ftp://x"}}):
         assert device.request("speech_config", **wrong)["type"] == "error"
     assert device.request("speech_config", tts={"base_url": ""})["tts"]["model"] == ""
+
+
+def test_gpt_transcribe_takes_its_language_as_a_list(transcribe, speech_server):
+    speech_server.hear("Hallo")
+    assert transcribe(speech_server, model="gpt-transcribe", language="de") == "Hallo"
+    assert speech_server.uploads[0].fields["languages[]"] == "de"
