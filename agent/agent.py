@@ -6,6 +6,7 @@ requests share a second lane, first come first served.
 
 from typing import TYPE_CHECKING, Awaitable, Callable
 
+from agent import audience
 from agent.caller import AT_DEVICE
 from agent.events import TURN_STARTED
 from agent.loop import Loop
@@ -135,6 +136,7 @@ class Agent:
             raise Failure("no_card", AWAY)
         try:
             files.require_room(len(text.encode()))  # The reserve is then there for its reply.
+            caller = audience.admit(caller, self._conversations.get(session_id))
             self._conversations.begin_turn(session_id, text)
         except OSError as error:
             raise Failure("storage", explain(error).message)

@@ -16,23 +16,41 @@ class Caller:
 
     `origin` is DEVICE, "usb", a channel's name, "schedule", "subagent" or "app:NAME".
     `grants` marks a caller whom nobody watches: it is never asked about, and may do what they
-    cover. `person_id` is that of a paired person.
+    cover. `person_id` and `name` are those of a paired person. One who `is_overheard` asks where
+    others read the reply, such as a group chat.
     """
 
     def __init__(
-        self, role: str, origin: str, grants: list[str] | None = None, person_id: int = 0
+        self,
+        role: str,
+        origin: str,
+        grants: list[str] | None = None,
+        person_id: int = 0,
+        name: str = "",
+        is_overheard: bool = False,
     ) -> None:
         self.role = role
         self.origin = origin
         self.grants = grants
         self.person_id = person_id
+        self.name = name
+        self.is_overheard = is_overheard
+
+    @property
+    def sees_private(self) -> bool:
+        """If not, it gets only the tools and hooks that say that they are for guests."""
+        return self.role != GUEST and not self.is_overheard
 
     def is_at_least(self, role: str) -> bool:
         return _RANKS.index(self.role) >= _RANKS.index(role)
 
     def through(self, origin: str) -> "Caller":
         """The same asker with the same rights, by another way."""
-        return Caller(self.role, origin, self.grants, self.person_id)
+        return Caller(self.role, origin, self.grants, self.person_id, self.name, self.is_overheard)
+
+    def overheard(self) -> "Caller":
+        """The same asker, where others read the reply."""
+        return Caller(self.role, self.origin, self.grants, self.person_id, self.name, True)
 
 
 AT_DEVICE = Caller(OWNER, DEVICE)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Callable
 
+from agent.instructions import OVERHEARD
 from system import log
 
 if TYPE_CHECKING:
@@ -34,7 +35,12 @@ class Hook:
 
     An observer that raises is logged and passed over. An interceptor or approver that raises
     stops the call or the reply, so a broken guard never lets anything through.
+
+    Every hook runs in every turn. But where others read the reply, the model is given a hook's
+    instructions and notes only if it `is_for_guests`.
     """
+
+    is_for_guests = False
 
     def instructions(self, conversation: Conversation) -> str:
         """Joins the system prompt. A change to it costs the conversation its cached prefix."""
@@ -66,24 +72,30 @@ class Hooks:
     """All hooks, run in the order of adding."""
 
     def __init__(self) -> None:
-        self._methods: dict[str, list[Callable[..., Any]]] = {
-            name: [] for name in dir(Hook) if name[0] != "_"
+        self._methods: dict[str, list[tuple[Hook, Callable[..., Any]]]] = {
+            name: [] for name in dir(Hook) if name[0] != "_" and callable(getattr(Hook, name))
         }
 
     def add(self, hook: Hook) -> None:
         for name, methods in self._methods.items():
             if getattr(type(hook), name) is not getattr(Hook, name):
-                methods.append(getattr(hook, name))
+                methods.append((hook, getattr(hook, name)))
 
-    def instructions(self, conversation: Conversation) -> list[str]:
-        return [text for method in self._methods["instructions"] if (text := method(conversation))]
+    def instructions(self, turn: Turn) -> list[str]:
+        is_private = turn.caller.sees_private
+        return ([] if is_private else [OVERHEARD]) + [
+            text
+            for hook, method in self._methods["instructions"]
+            if (is_private or hook.is_for_guests) and (text := method(turn.conversation))
+        ]
 
-    async def observe(self, point: str, *arguments: object) -> list[str]:
-        """What the hooks had to say."""
+    async def observe(self, point: str, turn: Turn, *arguments: object) -> list[str]:
+        """What the hooks had to say, of what this turn may hear."""
         answers = []
-        for method in self._methods[point]:
+        for hook, method in self._methods[point]:
             try:
-                if answer := await method(*arguments):
+                answer = await method(turn, *arguments)
+                if answer and (turn.caller.sees_private or hook.is_for_guests):
                     answers.append(answer)
             except Exception as error:
                 log.exception("a hook failed at " + point, error)
@@ -91,7 +103,7 @@ class Hooks:
 
     async def intercept(self, point: str, *arguments: object) -> Objection | None:
         """The first objection, if any hook has one."""
-        for method in self._methods[point]:
+        for _, method in self._methods[point]:
             objection: Objection | None = await method(*arguments)
             if objection:
                 return objection

@@ -9,6 +9,7 @@ from agent.turn import TurnFailed
 from system import text
 
 if TYPE_CHECKING:
+    from agent.caller import Caller
     from agent.hooks import Hooks
     from agent.messages import ToolSpec
     from agent.providers.model import Model
@@ -27,7 +28,7 @@ _UNFINISHED = {
 
 
 class Toolbox(Protocol):
-    def offered(self, conversation: Conversation) -> list[ToolSpec]:
+    def offered(self, conversation: Conversation, caller: Caller) -> list[ToolSpec]:
         """The name, description and parameters of each tool that the model sees."""
 
     async def call_in_turn(self, turn: Turn, name: str, arguments: str) -> tuple[bool, str]:
@@ -45,8 +46,8 @@ class Loop:
         conversation, hooks = turn.conversation, self._hooks
         if notes := await hooks.observe("before_turn", turn):
             conversation.append({"role": "context", "content": "\n\n".join(notes)})
-        tools = self._toolbox.offered(conversation)
-        context = Context(self._model, turn, hooks.instructions(conversation), tools)
+        tools = self._toolbox.offered(conversation, turn.caller)
+        context = Context(self._model, turn, hooks.instructions(turn), tools)
         failures = Failures()
         for done in range(max_steps):
             turn.rounds_left = max_steps - done - 1
@@ -65,7 +66,7 @@ class Loop:
                 await self._run_calls(turn, context, message["tool_calls"], failures)
                 if turn.handover:
                     return {"role": "assistant", "content": turn.handover}
-                context.set_tools(self._toolbox.offered(conversation))
+                context.set_tools(self._toolbox.offered(conversation, turn.caller))
                 continue
             objection = await hooks.intercept("review", turn, message["content"])
             if not objection:

@@ -5,6 +5,7 @@ import time
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from agent.events import PROGRESS, TEXT, TEXT_RESET
+from agent.outside import OutsideText
 from memory.scratch import Scratch
 from system import text
 from system.errors import Failure
@@ -51,6 +52,7 @@ class Turn:
         self.state: dict[str, Any] = {}  # For hooks and tools, each under its own key.
         self.photos: list[Pieces] = []  # JPEGs in base64, which the model sees until the turn ends.
         self.conversation = conversation
+        self.outside = OutsideText(conversation, request)
         self.session_id = conversation.id
         self.phase = THINKING
         self.steps = 0

@@ -2,17 +2,21 @@
 
 from typing import TYPE_CHECKING, TypedDict
 
+from agent.audience import is_shared
 from system import log
 from system.errors import explain
 from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
+    from agent.caller import Caller
+    from channels.people import Person
     from memory.conversations import Conversations
 
     class ChatRecord(TypedDict, total=False):
         session: int
         sender: str
         unanswered: bool
+        direct: bool
 
 
 MAX_CHATS = 64  # Past it the oldest is forgotten, though its conversation stays.
@@ -42,6 +46,23 @@ class Chats:
             if chat["session"] == session_id:
                 return address
         return None
+
+    def is_direct(self, address: str, sender: str) -> bool:
+        """Whether nobody but the sender reads that chat."""
+        is_theirs = address.partition(":")[2].rpartition("/")[2] == sender
+        return is_theirs or self._all.get(address, {}).get("direct", False)
+
+    def caller_at(self, address: str, person: Person) -> Caller:
+        caller = person.caller
+        return caller if self.is_direct(address, person.sender) else caller.overheard()
+
+    def is_shared(self, address: str) -> bool:
+        """Whether its conversation has been open to others."""
+        id = self.session(address)
+        return bool(id) and is_shared(self._conversations.get(id))
+
+    def mark_direct(self, address: str) -> None:
+        self._mark(address, {"direct": True})
 
     def open(self, address: str, sender: str = "", afresh: bool = False) -> int:
         """The chat's conversation, which is made if need be."""

@@ -9,6 +9,7 @@ from tools_registry.approvals import APPROVAL_REQUESTED
 
 if TYPE_CHECKING:
     from agent.agent import Agent
+    from agent.caller import Caller
     from channels.events import ChannelState, Revoked
     from channels.link import Fetch, Link
     from channels.outbox import Outbox
@@ -45,17 +46,32 @@ class Dispatcher:
         events.on(REVOKED, self._drop_requests)
         events.on(CHANNEL, self._tell_of_restart)
 
-    def address_of(self, session_id: int) -> str | None:
-        """Where a later result of this conversation should go, if anywhere but the screen."""
+    def address_of(self, session_id: int, caller: Caller) -> str | None:
+        """Where a later result of this caller's should go, if anywhere but the screen."""
         address = self.chats.address_of(session_id)
-        return address if address and self.chats.sender(address) else None
+        if not (address and self.chats.sender(address)):
+            return None
+        return address if not caller.sees_private or self.is_private(address) else None
+
+    def is_private(self, address: str, sender: str = "") -> bool:
+        """Whether the owner alone reads that chat."""
+        sender = sender or self.chats.sender(address) or ""
+        person = self.people.find(address.partition(":")[0], sender)
+        return person is not None and self.chats.caller_at(address, person).sees_private
 
     async def send(self, address: str, text: str, asker: str = "") -> str:
         """Sends a later result, if its asker is paired. Returns why it was not sent, or nothing."""
         return await self._outbox().send(address, asker or self.chats.sender(address) or "", text)
 
     def receive(
-        self, link: Link, chat: str, sender: str, name: str, text: str, fetch: Fetch | None
+        self,
+        link: Link,
+        chat: str,
+        sender: str,
+        name: str,
+        text: str,
+        fetch: Fetch | None,
+        is_direct: bool,
     ) -> None:
         """A stranger gets no answer and costs nothing, unless they bring the pairing code."""
         address = f"{link.kind.name}:{chat}"
@@ -66,6 +82,9 @@ class Dispatcher:
             self.people.add(link.kind.name, sender, name, is_owner)
             self._chat_at(address).greet(sender)
         elif person := link.person(sender):
+            self.people.note_use(person)
+            if is_direct:
+                self.chats.mark_direct(address)
             self._chat_at(address).take(person, text.strip(), fetch)
 
     def _outbox(self) -> Outbox:
@@ -90,6 +109,9 @@ class Dispatcher:
     def _drop_requests(self, person: Revoked) -> None:
         for chat in self._active.values():
             chat.drop_requests(person["id"])
+        for turn in self._agent.turns:  # Such as a job's.
+            if turn.caller.person_id == person["id"]:
+                self._agent.cancel(turn.session_id)
 
     def _tell_of_restart(self, channel: ChannelState) -> None:
         """A request is not run again, as part of it may be done, or it may be what crashed."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         id: int
         channel: str
         role: str
+        last_used: int
 
     class Paired(TypedDict):
         person: PersonFacts

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     Content = tuple[str, list[Pieces]]  # The request's text, and its photos.
     Fetch = Callable[[], Awaitable[Content]]  # The sender is told of its Failure.
-    Receive = Callable[["Link", str, str, str, str, Fetch | None], None]
+    Receive = Callable[["Link", str, str, str, str, Fetch | None, bool], None]
 
 REMEMBERED_IDS = 64
 
@@ -84,10 +84,19 @@ class Link:
         return self.people.find(self.kind.name, sender)
 
     def receive(
-        self, chat: str, sender: str, name: str, text: str, fetch: Fetch | None = None
+        self,
+        chat: str,
+        sender: str,
+        name: str,
+        text: str,
+        fetch: Fetch | None = None,
+        is_direct: bool = False,
     ) -> None:
-        """`fetch` gets a photo or the like in place of `text`, once it is that message's turn."""
-        self._receive(self, chat, sender, name, text, fetch)
+        """`fetch` gets a photo or the like in place of `text`, once it is that message's turn.
+
+        A chat is taken for a group, unless it `is_direct` or its id ends in the sender's.
+        """
+        self._receive(self, chat, sender, name, text, fetch, is_direct)
 
     async def send(self, chat: str, text: str) -> None:
         """Sends text of any length. Two long texts never mingle."""

@@ -5,9 +5,11 @@ from typing import Protocol
 from channels.lan.lan import Lan
 from channels.manager import ChannelManager
 from channels.people import People
+from system.shares import Shares
 
 
 class ChannelParts(Protocol):
     channels: ChannelManager
     lan: Lan
     people: People
+    shares: Shares

@@ -7,52 +7,71 @@ from typing import TYPE_CHECKING
 
 from agent.caller import GUEST, OWNER, Caller
 from channels.events import PAIRED, REVOKED
-from system import text
+from system import log, text
+from system.errors import explain
 from system.setting import SettingError
 from system.stored import SYSTEM, Stored
 
 if TYPE_CHECKING:
     from channels.code import Code
     from channels.events import PersonFacts
+    from system.clock import Clock
     from system.events import Events
 
 MAX_PEOPLE = 32
 MAX_NAME_BYTES = 60
 _FILE = Stored(SYSTEM + "/paired.json", 1)
 _TOKEN_BYTES = 16
+_SAVE_USE_EVERY_S = 3600  # Each request of a browser is a use, and must not wear the flash.
 
 
 class Person:
     """Someone who may speak. `sender` is their id on a chat service, or the hash of their token."""
 
-    def __init__(self, id: int, channel: str, sender: str, name: str, is_owner: bool) -> None:
+    def __init__(
+        self, id: int, channel: str, sender: str, name: str, is_owner: bool, last_used: int = 0
+    ) -> None:
         self.id = id
         self.channel = channel
         self.sender = sender
         self.name = name
         self.is_owner = is_owner
+        self.last_used = last_used  # 0 if that is not known.
 
     @property
     def caller(self) -> Caller:
-        return Caller(OWNER if self.is_owner else GUEST, self.channel, person_id=self.id)
+        role = OWNER if self.is_owner else GUEST
+        return Caller(role, self.channel, person_id=self.id, name=self.name)
 
     def describe(self) -> PersonFacts:
         role = "owner" if self.is_owner else "guest"
-        return {"id": self.id, "channel": self.channel, "name": self.name, "role": role}
+        return {
+            "id": self.id,
+            "channel": self.channel,
+            "name": self.name,
+            "role": role,
+            "last_used": self.last_used,
+        }
 
 
 class People:
     """All who are paired, and the code for the next."""
 
-    def __init__(self, events: Events) -> None:
+    def __init__(self, events: Events, clock: Clock) -> None:
         self.code: Code | None = None
         self.invites_owner = False
+        self.clock = clock
         self._events = events
         record = _FILE.load()
-        self._last_id: int = record.get("last_id", 0)
+        self.last_id: int = record.get("last_id", 0)
         self.all = [
             Person(
-                each["id"], each["channel"], each["sender"], each["name"], each["role"] == "owner"
+                each["id"],
+                each["channel"],
+                each["sender"],
+                each["name"],
+                each["role"] == "owner",
+                each.get("last_used", 0),
             )
             for each in record.get("people", ())
         ]
@@ -64,7 +83,37 @@ class People:
         return None
 
     def holder_of(self, channel: str, token: str) -> Person | None:
-        return self.find(channel, _hashed(token))
+        if person := self.find(channel, _hashed(token)):
+            self.note_use(person)
+        return person
+
+    def with_id(self, id: int) -> Person | None:
+        return next((person for person in self.all if person.id == id), None)
+
+    def note_use(self, person: Person) -> None:
+        if not (person.id and self.clock.is_set):
+            return
+        before, person.last_used = person.last_used, self.clock.now()
+        try:
+            if before // _SAVE_USE_EVERY_S != person.last_used // _SAVE_USE_EVERY_S:
+                self._save(self.all)
+        except OSError as error:
+            log.warning(explain(error).message)
+
+    def rename(self, id: int, name: str) -> bool:
+        """False if nobody has that id."""
+        person = self.with_id(id)
+        if not person:
+            return False
+        if not name.strip():
+            raise SettingError("Type a name.")
+        before, person.name = person.name, self._unique(name, person)
+        try:
+            self._save(self.all)
+        except OSError:
+            person.name = before
+            raise
+        return True
 
     def invite(self, as_owner: bool) -> Code:
         """Takes the place of any earlier code."""
@@ -82,12 +131,17 @@ class People:
         return self.code is not None and self.code.redeem(typed)
 
     def add(self, channel: str, sender: str, name: str, is_owner: bool) -> Person:
-        self._require_vacancy()
-        self._last_id += 1
-        name = text.one_line(name, MAX_NAME_BYTES) or "No name"
-        person = Person(self._last_id, channel, sender, name, is_owner)
-        others = [each for each in self.all if (each.channel, each.sender) != (channel, sender)]
-        self._save(others + [person])
+        """One who pairs again in the same role stays who they were, with their jobs and grants."""
+        person = self.find(channel, sender)
+        if person and person.is_owner != is_owner:
+            self.revoke(person.id)
+            person = None
+        if not person:
+            self._require_vacancy()
+            self.last_id += 1
+            now = self.clock.now() if self.clock.is_set else 0
+            person = Person(self.last_id, channel, sender, self._unique(name, None), is_owner, now)
+            self._save(self.all + [person])
         self._events.emit(PAIRED, {"person": person.describe()})
         return person
 
@@ -111,13 +165,23 @@ class People:
             if person.channel == channel:
                 self.revoke(person.id)
 
+    def _unique(self, wanted: str, person: Person | None) -> str:
+        """So that two phones can be told apart, and no guest passes for another."""
+        taken = [other.name for other in self.all if other is not person]
+        name = wanted = text.one_line(wanted, MAX_NAME_BYTES) or "No name"
+        number = 1
+        while name in taken:
+            number += 1
+            name = f"{wanted} ({number})"
+        return name
+
     def _require_vacancy(self) -> None:
         if len(self.all) >= MAX_PEOPLE:
             raise SettingError(f"At most {MAX_PEOPLE} can be paired. Remove one first.")
 
     def _save(self, people: list[Person]) -> None:
         records = [dict(person.describe(), sender=person.sender) for person in people]
-        _FILE.save({"people": records, "last_id": self._last_id})
+        _FILE.save({"people": records, "last_id": self.last_id})
         self.all = people
 
 

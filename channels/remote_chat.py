@@ -91,7 +91,7 @@ class RemoteChat:
     def _answer(self, person: Person, answer: str) -> str:
         if not person.is_owner:
             return "Only the owner can answer a request for approval."
-        is_taken = self._approvals.answer(self._shown_approval, answer)
+        is_taken = self._approvals.answer(self._shown_approval, answer, person.id)
         return "" if is_taken else "No request for approval is waiting here."
 
     def _enqueue(self, person: Person, text: str, fetch: Fetch | None) -> str:
@@ -120,14 +120,14 @@ class RemoteChat:
     async def _reply(self, person: Person, text: str, fetch: Fetch | None) -> None:
         outbox, address, sender = self._outbox, self._address, person.sender
         try:
-            self.session_id = self._chats.open(address, sender, afresh=text == "/new")
+            caller = self._chats.caller_at(address, person)
+            afresh = text == "/new" or (caller.sees_private and self._chats.is_shared(address))
+            self.session_id = self._chats.open(address, sender, afresh)
             if text == "/new":
                 await outbox.send(address, sender, "This is a new conversation.")
                 return
             text, photos = await fetch() if fetch else (text, [])
-            turn = await self._agent.ask(
-                text, self.session_id, person.caller, photos, is_patient=True
-            )
+            turn = await self._agent.ask(text, self.session_id, caller, photos, is_patient=True)
         except (Failure, OSError) as error:
             await outbox.send(address, sender, explain(error).message)
             return

@@ -106,6 +106,7 @@ class Parts(SafeParts):
         from drivers.imu.motion import Motion
         from firmware.delivery import Delivery
         from system.card import Card
+        from system.shares import Shares
         from ui.activity import Activity
 
         super().__init__(board, attempt, features)
@@ -117,7 +118,9 @@ class Parts(SafeParts):
         self.imu = Motion(events)
         self.apps = Supervisor(events, self.shell, self.approvals.consent)
         self.delivery = Delivery(self.agent, conversations, events, self.shell)
-        self.people = People(events)
+        self.people = People(events, self.clock)
+        self.grants.paired = self.people.with_id
+        self.shares = Shares()
         self.lan = Lan(board.listen_at, self.http.sockets, self.people, self.wifi, self.commands)
         self.dispatcher = Dispatcher(self.agent, conversations, self.approvals, self.people, events)
         self.channels = ChannelManager(self.dispatcher, self.http)

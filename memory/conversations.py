@@ -64,6 +64,10 @@ class Conversations:
         """Newest first."""
         return await self._summaries_of(lambda entry: True)
 
+    async def listing(self, key: str) -> list[Summary]:
+        """Those that have something `listed` under this key, newest first."""
+        return await self._summaries_of(lambda entry: bool(entry.meta.get(key)))
+
     async def out_of_reach(self) -> list[Summary]:
         """Those that are, in any part, on a card that is not in the slot."""
         is_there: dict[str, bool] = {}

@@ -33,7 +33,7 @@ class Notes:
 
     def append(self, name: str, addition: str) -> str:
         """Adds the text on a line of its own, making the note if need be. Returns its file name."""
-        file = self._find(name)
+        file = self.find(name)
         if file is None and len(files.names(FOLDER)) >= MAX_NOTES:
             raise Failure("too_many", f"there are {MAX_NOTES} notes. Add to one, or delete one.")
         data = self._load(file) if file else b""
@@ -63,7 +63,8 @@ class Notes:
         files.remove(f"{FOLDER}/{file}")
         return file
 
-    def _find(self, name: str) -> str | None:
+    def find(self, name: str) -> str | None:
+        """The file that a name stands for."""
         stored = files.names(FOLDER)
         if name in stored:  # Whatever is listed can be named, even if no new note could be.
             return name
@@ -74,7 +75,7 @@ class Notes:
         return next((file for file in stored if _key(file) == key), None)
 
     def _existing(self, name: str) -> str:
-        file = self._find(name)
+        file = self.find(name)
         if file is None:
             raise Failure(
                 "not_found", f"there is no note {name}. List the notes, or append to make it."

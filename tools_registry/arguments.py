@@ -68,3 +68,15 @@ def _unquoted(text: str) -> object:
         return jsontext.loads(text or "null", MAX_VALUES) if is_number or text[0] in "[{" else text
     except ValueError:
         return text
+
+
+def free_text(wanted: JsonIn, value: object) -> list[str]:
+    """The strings in a value that its schema does not list as choices."""
+    if isinstance(value, dict):
+        members = wanted.get("properties")
+        if members is None:  # Its names are free too.
+            return [jsontext.dumps(value)] if value else []
+        return [text for name in sorted(value) for text in free_text(members[name], value[name])]
+    if isinstance(value, list):
+        return [text for item in value for text in free_text(wanted.get("items", {}), item)]
+    return [value] if isinstance(value, str) and value and "enum" not in wanted else []

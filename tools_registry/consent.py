@@ -21,15 +21,21 @@ class Question:
         self.tool = tool
         self.action = action
         self.session_id = session_id
+        self.answers: tuple[str, ...] = ANSWERS  # Those that are offered.
         self.answer = ""
+        self.answerer_id = 0  # Of a paired person.
         self.answered = asyncio.Event()
         self.deadline = 0  # In ticks. It is set when the question is asked.
 
-    def settle(self, answer: str) -> bool:
-        """False if it has an answer already, or there is no such answer."""
+    def settle(self, answer: str, person_id: int = 0) -> bool:
+        """False if it has an answer already, or there is no such answer.
+
+        A yes that would last longer than was offered counts once.
+        """
         if self.answer or answer not in ANSWERS:
             return False
-        self.answer = answer
+        self.answer = answer if answer in self.answers else ONCE
+        self.answerer_id = person_id
         self.answered.set()
         return True
 

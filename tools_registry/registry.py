@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Callable
 
-from agent.caller import CABLE
+from agent.caller import AT_DEVICE, CABLE
 from agent.hooks import Call
 from agent.turn import Turn
 from system import jsontext, keys, text
 from system.errors import explain
 from tools_registry import schema
-from tools_registry.arguments import checked, from_model
+from tools_registry.arguments import checked, free_text, from_model
 from tools_registry.tool import READ, Action, Group, Tool, ToolError
 
 if TYPE_CHECKING:
@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 
 MAX_RESULT_BYTES = 10 * 1024
 LOADER = "load_tools"
+_CLOSED = (
+    "denied: there is no such tool where others read the reply. "
+    "The owner can ask in a chat of their own."
+)
 _CUT = " [cut: the result was too long]"
 
 
@@ -42,6 +46,11 @@ class Registry:
     def switched_off(self) -> list[str]:
         """The groups that only the cable may call."""
         return self._settings[keys.TOOL_GROUPS_OFF].split()
+
+    def is_service_off(self, service: str) -> bool:
+        """Whether a group that is switched off takes this service of `claw` with it."""
+        groups = self._groups
+        return any(service in groups[name].services for name in self.switched_off if name in groups)
 
     def add_core(self, tool: Tool) -> None:
         """Adds a tool that is always offered, and so takes room in every request."""
@@ -76,12 +85,12 @@ class Registry:
         grouped = [tool for group in self._groups_on() for tool in group.tools]
         return [tool.spec for tool in self._core + grouped]
 
-    def offered(self, conversation: Conversation) -> list[ToolSpec]:
+    def offered(self, conversation: Conversation, caller: Caller) -> list[ToolSpec]:
         """Groups follow in the order of loading, so that the list only ever grows at its end."""
-        on = {group.name: group for group in self._groups_on()}
-        tools = self._core + ([self._find(LOADER)] if on else [])
+        on = {group.name: group for group in self._groups_on(caller)}
+        tools = _open_to(caller, self._core) + ([self._find(LOADER, caller)] if on else [])
         for name in conversation.listed("groups"):
-            tools += on[name].tools if name in on else ()
+            tools += _open_to(caller, on[name].tools) if name in on else ()
         return [tool.spec for tool in tools]
 
     def load(self, group: str, conversation: Conversation) -> None:
@@ -103,10 +112,10 @@ class Registry:
             self.add_group(Group(name, group.summary, tools, group.fetch))
         return tools
 
-    def assess(self, name: str, arguments: object) -> Action:
+    def assess(self, name: str, arguments: object, caller: Caller = AT_DEVICE) -> Action:
         """What a call would do, without making it."""
-        tool = self._find(name)
-        return tool.assess(checked(tool, arguments))
+        tool = self._find(name, caller)
+        return _assessed(tool, checked(tool, arguments))
 
     async def call(self, caller: Caller, name: str, arguments: object) -> JsonOut:
         """The result of a call that belongs to no conversation. Raises ToolError."""
@@ -128,7 +137,9 @@ class Registry:
         """Every guard stands here. The cable is the owner's own hand, so it is only audited."""
         call, is_guarded, has_run = Call(name), turn.caller.role != CABLE, False
         try:
-            tool = await self._reach(name)
+            if turn.caller.sees_private:
+                await self._fetch_for(name)
+            tool = self._find(name, turn.caller)
             if group := self._group_of.get(name):
                 if is_guarded and group in self.switched_off:
                     raise ToolError(
@@ -139,10 +150,12 @@ class Registry:
             if is_guarded:
                 await self._hooks.intercept("before_tool", turn, call)
                 call.arguments = checked(tool, call.arguments)
-            action = tool.assess(call.arguments)
+            action = _assessed(tool, call.arguments)
             if is_guarded:
                 await self._hooks.intercept("approve", turn, call)
             await self._approvals.authorise(turn, name, action)
+            if action.source:  # Beforehand, as an error may quote it too.
+                turn.outside.note(action.source)
             has_run = True
             call.result = dict(await tool.run(call.arguments, turn))
         except Exception as error:
@@ -151,30 +164,34 @@ class Registry:
             await self._hooks.observe("after_tool", turn, call)
         return call
 
-    async def _reach(self, name: str) -> Tool:
+    async def _fetch_for(self, name: str) -> None:
         for group in list(self._groups) if name not in self._tools else ():
             if name.startswith(group + "_") and self.is_unfetched(group):
                 await self.fetch(group)
-        return self._find(name)
 
-    def _find(self, name: str) -> Tool:
+    def _find(self, name: str, caller: Caller) -> Tool:
         if name == LOADER and self._groups:
-            groups = self._groups_on()
+            groups = self._groups_on(caller)
             if not self._loader or self._loader[0] != groups:
                 self._loader = groups, self._make_loader(groups)
             return self._loader[1]
-        if name not in self._tools:
-            raise ToolError("unknown_tool: the tools are " + ", ".join(self.names()) + ".")
-        return self._tools[name]
+        if found := _open_to(caller, [self._tools[name]] if name in self._tools else []):
+            return found[0]
+        if not caller.sees_private:  # Even the names of the owner's tools are private.
+            raise ToolError(_CLOSED)
+        raise ToolError("unknown_tool: the tools are " + ", ".join(self.names()) + ".")
 
-    def _groups_on(self) -> list[Group]:
+    def _groups_on(self, caller: Caller = AT_DEVICE) -> list[Group]:
         off = self.switched_off
-        return [group for group in self.groups() if group.name not in off]
+        on = [group for group in self.groups() if group.name not in off]
+        return [group for group in on if caller.sees_private or _open_to(caller, group.tools)]
 
     def _make_loader(self, groups: list[Group]) -> Tool:
         async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
             tools = await self.fetch(arguments["group"])
             self.load(arguments["group"], turn.conversation)
+            if self._groups[arguments["group"]].fetch:  # Its descriptions come from elsewhere.
+                turn.outside.note("the tools of " + arguments["group"], is_fresh=False)
             return {"loaded": [tool.name for tool in tools]}
 
         return Tool(
@@ -185,3 +202,15 @@ class Registry:
             lambda arguments: Action(READ, "Load the tool group " + arguments["group"]),
             run,
         )
+
+
+def _open_to(caller: Caller, tools: list[Tool]) -> list[Tool]:
+    """The one place that decides what a guest, or anyone who is overheard, can call."""
+    return tools if caller.sees_private else [tool.for_guests for tool in tools if tool.for_guests]
+
+
+def _assessed(tool: Tool, arguments: JsonIn) -> Action:
+    action = tool.assess(arguments)
+    if action.text is None and action.risk != READ:
+        action.text = "\n".join(free_text(tool.parameters, arguments))
+    return action

@@ -23,6 +23,13 @@ def record(required: str = "", **properties: JsonIn) -> JsonIn:
     return schema | {"required": required.split()} if required else schema
 
 
+def narrowed(whole: JsonIn, kept: str, **changed: JsonIn) -> JsonIn:
+    """An object with only the properties that are named in `kept`, and those that are `changed`."""
+    return whole | {
+        "properties": {name: whole["properties"][name] for name in kept.split()} | changed
+    }
+
+
 def string(description: str = "") -> JsonIn:
     return _described({"type": "string"}, description)
 

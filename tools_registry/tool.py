@@ -25,19 +25,36 @@ class ToolError(Failure):
 
 
 class Action:
-    """What one call would do, as a person is asked about it."""
+    """What one call would do, as a person is asked about it.
 
-    def __init__(self, risk: str, summary: str, scope: str = "") -> None:
+    `text` is what it would store or send: by default, each string in its arguments. `source` names
+    where its result comes from, if that is outside text. What it stores `steers` if later
+    conversations are given it unasked.
+    """
+
+    def __init__(
+        self,
+        risk: str,
+        summary: str,
+        scope: str = "",
+        text: str | None = None,
+        source: str = "",
+        steers: bool = False,
+    ) -> None:
         self.risk = risk
         self.summary = summary
         self.scope = scope  # Narrows a lasting grant to part of the tool, such as one site.
+        self.text = text
+        self.source = source
+        self.steers = steers
 
 
 class Tool:
     """One thing that a model, the cable or an app can call.
 
     `assess` and `run` get arguments that match `parameters`. `run` also gets the turn that it
-    serves, and with it the caller.
+    serves, and with it the caller. Where others read the reply, `for_guests` is called in its
+    place, and without one it is closed.
     """
 
     def __init__(
@@ -53,12 +70,31 @@ class Tool:
         self.assess = assess
         self.run = run
         self.spec: ToolSpec = {"name": name, "description": description, "parameters": parameters}
+        self.for_guests: Tool | None = None
+
+    def open_to_guests(
+        self,
+        description: str = "",
+        parameters: JsonIn | None = None,
+        assess: Callable[[JsonIn], Action] | None = None,
+        run: Callable[[JsonIn, Turn], Awaitable[JsonOut]] | None = None,
+    ) -> "Tool":
+        """Says that it tells nothing private, once the parts given here stand in for its own."""
+        self.for_guests = Tool(
+            self.name,
+            description or self.spec["description"],
+            parameters or self.parameters,
+            assess or self.assess,
+            run or self.run,
+        )
+        return self
 
 
 class Group:
     """Tools that the model loads together. Until then it sees only `summary`.
 
     With `fetch`, they are got from elsewhere at each load, and their names start with the group's.
+    While it is switched off, so are its `services`: those of `claw` that do the same for an app.
     """
 
     def __init__(
@@ -67,8 +103,10 @@ class Group:
         summary: str,
         tools: list[Tool],
         fetch: Callable[[], Awaitable[list[Tool]]] | None = None,
+        services: tuple[str, ...] = (),
     ) -> None:
         self.fetch = fetch
+        self.services = services
         self.name = name
         self.summary = summary
         self.tools = tools

@@ -19,6 +19,7 @@ AI_SERVICES = "ai_services"  # The body. It is built anew whenever a setting cha
 DISPLAY = "display"  # The body.
 SOUND = "sound"  # The body, and the page's list of tests, to append to.
 SAFE_MODE = "safe_mode"  # The body.
+PERMISSIONS = "permissions"  # `add_row(group, title, detail, revoke)`.
 UPDATES = "updates"  # `add_rows(draw, kinds)`: `draw(body)` runs at first, and after those events.
 
 

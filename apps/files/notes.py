@@ -3,7 +3,8 @@
 import asyncio
 from typing import TYPE_CHECKING, Callable
 
-from memory import editing
+from apps.files import origins
+from memory import editing, identity
 from system.errors import Failure, explain
 from ui import icons, keyboard, theme, widgets
 from ui.field import TextField
@@ -27,8 +28,12 @@ def build(page: "Page", note: "Note", purpose: str) -> None:
         except Failure as error:
             widgets.empty_state(body, icons.ALERT, "Cannot be read", str(error))
             return
+        if note is identity.MEMORY:
+            widgets.button(footer, "Origins", page.opener(origins.build), "secondary", flex_grow=1)
         action = "Go on editing" if note in drafts else "Edit"
-        widgets.button(footer, action, page.opener(_edit, note, lambda: page.spawn(draw)))
+        widgets.button(
+            footer, action, page.opener(_edit, note, lambda: page.spawn(draw)), flex_grow=1
+        )
         if not text.strip():
             widgets.empty_state(body, icons.TEXT, "Nothing yet", purpose + ".")
             return

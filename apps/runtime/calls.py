@@ -88,6 +88,10 @@ class ClawCalls:
         service = self._services.get(service_name)
         if not service:
             raise AttributeError(f"claw has no {service_name}")
+        if service.is_off(service_name):
+            raise Denied(
+                f"the owner has switched off the tools that claw.{service_name} belongs to"
+            )
         if service.asks:
             await self._run.require(service_name)
         if service_name not in self._made:

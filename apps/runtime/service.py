@@ -20,6 +20,7 @@ class Service:
         self.make = make
         self.asks = asks
         self.reference = reference
+        self.is_off: Callable[[str], bool] = lambda name: False  # Asked at each call.
 
 
 def built_in(name: str, *needs: object, asks: str = "") -> Service:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Mapping
 
 from channels.lan.problem import Problem, not_found
 from channels.people import Person
+from system.net.url import LOCAL_SUFFIXES
 
 if TYPE_CHECKING:
     from channels.lan.routes import HttpRequest
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
     from channels.people import People
 
 MAX_PATH_BYTES = 100  # Microdot matches routes with `re`, which recurses for each byte.
-_LOCAL_SUFFIXES = ("local", "lan", "home", "internal", "arpa", "localdomain")
 _STRANGER = Person(0, "lan", "", "", is_owner=False)
 
 
@@ -45,7 +45,7 @@ def _check_origin(headers: Mapping[str, str]) -> None:
     """Keeps out other sites' pages, even one whose public name now leads to the device."""
     host = headers.get("Host", "").lower()
     labels = host.partition(":")[0].rstrip(".").split(".")
-    if len(labels) > 1 and not labels[-1].isdigit() and labels[-1] not in _LOCAL_SUFFIXES:
+    if len(labels) > 1 and not labels[-1].isdigit() and labels[-1] not in LOCAL_SUFFIXES:
         raise Problem(403, "foreign_host", "Reach the device by its address or its local name.")
     if headers.get("Origin", "http://" + host).lower() != "http://" + host:
         raise Problem(403, "foreign_origin", "A page from another site may not use the device.")

@@ -47,11 +47,15 @@ def build(page: Page, parts: ChannelParts) -> None:
         widgets.list_row(body, "Pair", page.opener(people.invite, parts), text, icons.KEY)
         count = str(len(parts.people.all) or "Nobody yet")
         widgets.list_row(body, "Paired", page.opener(people.listed, parts), count, icons.SHIELD)
+        count = str(len(parts.shares.paths) or "Nothing")
+        opener = page.opener(people.shared, parts)
+        widgets.list_row(body, "Shared with guests", opener, count, icons.SHOW)
         widgets.caption(body, "Ways in")
         for kind in parts.channels.kinds:
             add_row(kind)
 
     fill()
+    page.on_return = fill
     page.after((CHANNEL, PAIRED, REVOKED), fill)
 
 

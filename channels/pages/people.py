@@ -1,10 +1,15 @@
-"""Pairs someone, by a code that only a person at the device can see, and takes that back."""
+"""Pairs someone, by a code that only a person at the device can see; and what the paired see."""
 
+import asyncio
 from typing import TYPE_CHECKING, Callable
 
 from channels.events import PAIRED, REVOKED
+from channels.people import MAX_NAME_BYTES
+from system.errors import Failure, explain
 from system.setting import SettingError
+from system.shares import Shareable
 from ui import frames, icons, theme, widgets, wording
+from ui.field import TextField
 from ui.qr import qr_code
 
 if TYPE_CHECKING:
@@ -49,7 +54,7 @@ def invite(page: Page, parts: ChannelParts) -> None:
     body = page.layout("Pair")
     widgets.caption(body, "Who is it for?")
     owner = "Chat, answer approvals, and use the Web UI."
-    guest = "Chat through a chat service. Approvals come to you."
+    guest = "Chat through a chat service, and see only what you share."
     widgets.list_row(body, "Me", page.opener(_show_code, parts, True, page), owner)
     widgets.list_row(body, "A guest", page.opener(_show_code, parts, False, page), guest)
 
@@ -102,26 +107,89 @@ def _show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -
 def listed(page: Page, parts: ChannelParts) -> None:
     body = page.layout("Paired")
 
-    def add_row(person: PersonFacts) -> None:
-        def confirm() -> None:
-            text = f"{person['name']} will get no answer until you pair them again."
-            page.shell.dialog.confirm("Remove this?", text, "Keep", "Remove", revoke)
-
-        def revoke() -> None:
-            parts.people.revoke(person["id"])
-
-        widgets.list_row(body, person["name"], confirm, _role(parts, person), mark=icons.TRASH)
-
     def fill() -> None:
         body.clean()
         for person in parts.people.all:
-            add_row(person.describe())
+            facts = person.describe()
+            opener = page.opener(_person, parts, facts)
+            widgets.list_row(body, person.name, opener, _about(parts, facts))
         if not parts.people.all:
             text = "Those whom you pair are listed here, and can be removed."
             widgets.empty_state(body, icons.SHIELD, "Nobody yet", text)
 
     fill()
+    page.on_return = fill
     page.after((PAIRED, REVOKED), fill)
+
+
+def _person(page: Page, parts: ChannelParts, person: PersonFacts) -> None:
+    def save() -> None:
+        try:
+            parts.people.rename(person["id"], field.text)
+        except (Failure, OSError) as error:
+            page.complain(explain(error).message)
+        else:
+            page.close()
+
+    def confirm() -> None:
+        text = (
+            f"{person['name']} will get no answer until you pair them again. "
+            "Their automations, tasks and permissions end."
+        )
+        page.shell.dialog.confirm("Remove this?", text, "Keep", "Remove", revoke)
+
+    def revoke() -> None:
+        parts.people.revoke(person["id"])
+        page.close()
+
+    body = page.layout(person["name"])
+    widgets.caption(body, "Name")
+    field = TextField(
+        page, body, "Name", text=person["name"], max_chars=MAX_NAME_BYTES, on_enter=save
+    )
+    widgets.caption(body, _about(parts, person))
+    footer = page.footer()
+    widgets.button(footer, "Remove", confirm, "danger", flex_grow=1)
+    widgets.button(footer, "Save", save, flex_grow=1)
+
+
+def shared(page: Page, parts: ChannelParts) -> None:
+    body, shares = page.layout("Shared with guests"), parts.shares
+
+    def add_row(thing: Shareable) -> None:
+        def toggle() -> None:
+            shares.set(thing.path, thing.path not in shares.paths)
+            show()
+
+        def show() -> None:
+            is_shared = thing.path in shares.paths
+            detail.set_text(f"{thing.kind} · {'Shared' if is_shared else 'Private'}")
+            mark.set_text(icons.CHECK if is_shared else icons.LOCK)
+            widgets.set_color(mark, theme.SUCCESS if is_shared else theme.MUTED)
+
+        row = widgets.list_row(body, thing.path.rpartition("/")[2], toggle, " ", mark=icons.LOCK)
+        detail, mark = row.get_child(0).get_child(1), row.get_child(1)
+        show()
+
+    async def fill() -> None:
+        things = shares.candidates()
+        found = [thing.path for thing in things]
+        things += [Shareable("Not found now", path) for path in shares.paths if path not in found]
+        if not things:
+            text = "Your notes, and the agent's folders on the SD card, can be shared here."
+            widgets.empty_state(body, icons.LOCK, "Nothing to share yet", text)
+            return
+        widgets.caption(body, "Guests and group chats can read what you tick, and nothing else.")
+        for thing in things:
+            add_row(thing)
+            await asyncio.sleep_ms(0)
+
+    page.spawn(fill)
+
+
+def _about(parts: ChannelParts, person: PersonFacts) -> str:
+    when = wording.when(parts.people.clock, person["last_used"]) if person["last_used"] else ""
+    return f"{_role(parts, person)}\nLast used: {when or 'not known'}"
 
 
 def _role(parts: ChannelParts, person: PersonFacts) -> str:

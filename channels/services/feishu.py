@@ -95,7 +95,8 @@ class Feishu(TokenService):
             text, open_id = self._text_of(message), sender["sender_id"]["open_id"]
             fetch = None if text else refusing(ONLY_TEXT)
             name = "Feishu user " + open_id[-6:]
-            self.take(message["message_id"], message["chat_id"], open_id, name, text, fetch)
+            chat, is_direct = message["chat_id"], message.get("chat_type") == "p2p"
+            self.take(message["message_id"], chat, open_id, name, text, fetch, is_direct)
 
     def _text_of(self, message: JsonIn) -> str:
         if message["message_type"] not in ("text", "post"):

@@ -77,7 +77,14 @@ class ChatService(Channel):
         return address
 
     def take(
-        self, id: object, chat: str, sender: str, name: str, text: str, fetch: Fetch | None = None
+        self,
+        id: object,
+        chat: str,
+        sender: str,
+        name: str,
+        text: str,
+        fetch: Fetch | None = None,
+        is_direct: bool = False,
     ) -> bool:
         """Passes a message on unless it is a repeat. True if it is new, and from someone paired.
 
@@ -87,7 +94,7 @@ class ChatService(Channel):
         taken = link.state.get("taken", [])
         if id in taken or link.is_repeat(id):
             return False
-        link.receive(chat, sender, name, text, fetch)
+        link.receive(chat, sender, name, text, fetch, is_direct)
         if not link.person(sender):
             return False
         link.remember(taken=taken[1 - KEPT_IDS :] + [id])

@@ -50,7 +50,8 @@ class Telegram(Bot):
     async def ask(self, chat: str, approval: Approval) -> None:
         pieces = list(sending.pieces("Allow this?\n" + approval.summary, self.max_text_bytes))
         await self.link.send(chat, "".join(pieces[:-1]))
-        row = [{"text": label, "callback_data": f"{approval.id}:{key}"} for key, label in _BUTTONS]
+        offered = [each for each in _BUTTONS if each[0] in approval.answers]
+        row = [{"text": label, "callback_data": f"{approval.id}:{key}"} for key, label in offered]
         markup = {"inline_keyboard": [row]}
         await sending.with_retries(lambda: self.send(chat, pieces[-1], reply_markup=markup))
 
@@ -93,7 +94,7 @@ class Telegram(Bot):
             return
         if not person.is_owner:
             outcome = "Only the owner can answer."
-        elif self._approvals.answer(int(id), answer):
+        elif self._approvals.answer(int(id), answer, person.id):
             outcome = _OUTCOMES[answer]
         else:
             outcome = "That request no longer waits."

@@ -4,7 +4,6 @@ import binascii
 import os
 from typing import TYPE_CHECKING, Callable, Iterator
 
-from agent.caller import GUEST
 from channels import sending
 from channels.channel import ChannelError, refusing
 from drivers.camera import photos
@@ -50,8 +49,8 @@ class Media:
         return None
 
     async def send_photos(self, chat: str, turn: Turn) -> None:
-        """Those that the agent took or looked at. A guest was never allowed to see them."""
-        for photo in () if turn.caller.role == GUEST else turn.photos:
+        """Those that the agent took or looked at."""
+        for photo in turn.photos if turn.caller.sees_private else ():
             if isinstance(photo, photos.Base64Photo) and not isinstance(photo, _Received):
                 body = _PhotoForm(self._card, photo.path, chat)
                 await sending.with_retries(self._bot.method, "sendPhoto", body, body.form.headers)

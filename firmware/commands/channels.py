@@ -11,10 +11,13 @@ if TYPE_CHECKING:
     from channels.manager import ChannelManager
     from channels.people import People
     from system.shapes import JsonOut
+    from system.shares import Shares
     from tools_registry.request import Request
 
 
-def channel_commands(manager: ChannelManager, people: People, lan: Lan) -> list[Command]:
+def channel_commands(
+    manager: ChannelManager, people: People, lan: Lan, shares: Shares
+) -> list[Command]:
     async def channels(request: Request) -> JsonOut:
         described = [manager.describe(kind) for kind in manager.kinds]
         return {"type": "channels", "channels": described, "lan": lan.url}
@@ -36,7 +39,7 @@ def channel_commands(manager: ChannelManager, people: People, lan: Lan) -> list[
         return {"type": "channel_config_ack", "ok": True, "channel": manager.describe(kind)}
 
     async def pairing(request: Request) -> JsonOut:
-        op = request.choice("op", ("list", "code", "token", "revoke"), "list")
+        op = request.choice("op", ("list", "code", "token", "rename", "revoke"), "list")
         reply: dict[str, object] = {"type": "pairing", "ok": True}
         if op == "code":
             code = people.invite(request.choice("role", ("owner", "guest"), "owner") == "owner")
@@ -45,9 +48,23 @@ def channel_commands(manager: ChannelManager, people: People, lan: Lan) -> list[
             channel = request.choice("channel", ("web", "mcp"))
             name = request.text("name", "Paired over USB")
             reply["token"] = people.issue_token(channel, name, is_owner=channel == "web")
-        elif op == "revoke" and not people.revoke(request.integer("id")):
-            raise Failure("no_such_person", "Send pairing without op to list the paired.")
+        elif op != "list":
+            id = request.integer("id")
+            if not (
+                people.rename(id, request.text("name")) if op == "rename" else people.revoke(id)
+            ):
+                raise Failure("no_such_person", "Send pairing without op to list the paired.")
         return reply | {"paired": [person.describe() for person in people.all]}
+
+    async def share(request: Request) -> JsonOut:
+        if request.has("path"):
+            path, is_shared = request.text("path"), request.flag("shared", True)
+            if is_shared and path not in [each.path for each in shares.candidates()]:
+                raise Failure(
+                    "not_found", "Only a note, or a folder of the agent's, can be shared."
+                )
+            shares.set(path, is_shared)
+        return {"type": "share", "ok": True, "shared": shares.paths}
 
     async def unpair(request: Request) -> JsonOut:
         """The caller, and nobody else."""
@@ -58,5 +75,6 @@ def channel_commands(manager: ChannelManager, people: People, lan: Lan) -> list[
         Command("channel", CABLE, channel, is_passive=True),
         Command("channels", CABLE, channels, is_passive=True),
         Command("channel_config", CABLE, configure),
+        Command("share", CABLE, share),
         Command("pairing", CABLE, pairing),
     ]

@@ -40,7 +40,10 @@ def named_chat_commands(
 
     async def tools(request: Request) -> JsonOut:
         """Those that the chat's model is offered or, without a chat, all that are switched on."""
-        specs = registry.offered(opened(request)) if request.has("chat") else registry.specs()
+        caller = request.caller
+        specs = (
+            registry.offered(opened(request), caller) if request.has("chat") else registry.specs()
+        )
         return {"tools": [(spec["name"], spec["description"]) for spec in specs]}
 
     async def call_tool(request: Request) -> JsonOut:

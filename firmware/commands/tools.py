@@ -33,7 +33,8 @@ def tool_commands(
 
     async def approval(request: Request) -> JsonOut:
         scope = request.choice("scope", ("once", "chat", "always"), "once")
-        if not approvals.answer(request.integer("id"), scope if request.flag("allow") else "deny"):
+        answer = scope if request.flag("allow") else "deny"
+        if not approvals.answer(request.integer("id"), answer, request.caller.person_id):
             raise Failure("no_such_approval", "That approval is not waiting. See chat_state.")
         return {"type": "ack"}
 

@@ -46,10 +46,12 @@ def attach(parts: Parts) -> None:
         built_in("audio", parts.audio),
         built_in("microphone", parts.audio, asks="hear how loud it is, while it is open"),
     ):
+        service.is_off = parts.registry.is_service_off
         apps.add_service(service)
     shell.add_app(frames.App("app", "App", "", 0, "apps.runtime.screens.host", place=None))
     shell.add_row(frames.AGENT, icons.APP, "Apps", "apps.runtime.screens.user_apps")
     shell.add_section(frames.LAUNCHER, "apps.runtime.screens.tiles")
+    shell.add_section(frames.PERMISSIONS, "apps.runtime.screens.permissions_section")
     shell.home_bar.on_hold = force_kill
     parts.events.after((APP_STARTED,), lambda: shell.banners.clear("app"))
     parts.commands.add_later(commands)

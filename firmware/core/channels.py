@@ -32,7 +32,7 @@ def attach(parts: Parts) -> None:
 
         conversations, registry, events = parts.conversations, parts.registry, parts.events
         return (
-            channel_commands(parts.channels, parts.people, parts.lan)
+            channel_commands(parts.channels, parts.people, parts.lan, parts.shares)
             + inventory_commands(registry, parts.settings, parts.apps)
             + named_chat_commands(parts.dispatcher.chats, conversations, registry, events)
             + RemoteTurns(parts.agent, conversations, parts.approvals, events).commands()

@@ -5,6 +5,7 @@ from system.net.errors import NetError
 MAX_URL_BYTES = 4096
 MAX_HOST_BYTES = 253
 
+LOCAL_SUFFIXES = ("local", "lan", "home", "internal", "arpa", "localdomain")
 _PORTS = {"http": 80, "https": 443}
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _DIGITS = "0123456789"
@@ -26,6 +27,16 @@ class Url:
 
     def __str__(self) -> str:
         return self.origin + self.path
+
+    @property
+    def is_local(self) -> bool:
+        """Whether its host can only be on the device's own network."""
+        labels = self.host.rstrip(".").split(".")
+        if len(labels) == 4 and all(label.isdigit() for label in labels):
+            first, second = labels[0], int(labels[1])
+            is_private = (first == "172" and 16 <= second < 32) or (first, second) == ("192", 168)
+            return is_private or first in ("10", "127")
+        return labels[-1] in LOCAL_SUFFIXES or labels == ["localhost"]
 
     def join(self, location: str) -> "Url":
         """Where a redirect or a link found at this address leads."""

@@ -31,7 +31,7 @@ async def take_a_turn(url, ca_pem):
     settings.update({"llm_base_url": url, "llm_model": "test"})
     clock = Clock(None, settings, events)
     registry = Registry(hooks, Approvals(settings, Grants(), Audit(clock)), settings)
-    registry.add_core(tools.tool(Notes()))
+    registry.add_core(tools.tool(Notes(), None))
     model = Model(HttpClient(Resolver(socket.getaddrinfo), clock, lambda: True), settings)
     chats = Conversations(clock, events)
     agent = Agent(model, registry, hooks, chats, settings, events)

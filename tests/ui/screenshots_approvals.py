@@ -13,7 +13,7 @@ def test_approvals(chat, model, shots):
     chat.open("Settings")
     chat.tap("Autonomy")
     shots.take(chat, "autonomy")
-    chat.tap("Always allowed")
+    chat.tap("Permissions")
     shots.take(chat, "grants")
     chat.tap("back")
     chat.tap("Audit log")

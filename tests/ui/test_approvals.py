@@ -17,7 +17,7 @@ def test_a_lasting_approval_is_on_record_and_can_be_revoked(chat, model):
     chat.wait_for_text("Allowed always by you")
     assert chat.shows("Delete the note “diary”")
     chat.tap("back")
-    chat.tap("Always allowed")
+    chat.tap("Permissions")
     chat.tap("notes delete")
     chat.tap("Revoke")
     chat.wait_for_text("Nothing yet")

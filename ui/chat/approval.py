@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # A finger that was already on its way to that spot must not answer.
 ARM_AFTER_MS = 500
+_LASTING = (("For this chat", "chat"), ("Always", "always"))
 
 
 class ApprovalCard:
@@ -26,14 +27,20 @@ class ApprovalCard:
         widgets.label(head, icons.SHIELD, "icon", theme.WARNING)
         widgets.line(head, "Allow this?", "heading", flex_grow=1)
         self._time_left = widgets.label(head, "", "small", theme.MUTED)
-        widgets.paragraph(card, approval.summary, pad_ver=theme.SPACE_2)
+        widgets.paragraph(card, approval.asks, pad_ver=theme.SPACE_2)
+        if approval.text:
+            quote = widgets.card(card, bg_color=theme.BACKGROUND, radius=theme.RADIUS_CONTROL)
+            widgets.paragraph(quote, approval.text)
+        if approval.caution:
+            widgets.paragraph(card, approval.caution, "small", theme.WARNING, pad_ver=theme.SPACE_2)
         now = widgets.row(card)
         self._button(now, "Deny", "deny", "secondary")
         self._button(now, "Allow once", "once", "primary")
-        widgets.caption(card, f"Or allow “{approval.grant}” without asking:")
-        later = widgets.row(card)
-        self._button(later, "For this chat", "chat", "secondary")
-        self._button(later, "Always", "always", "secondary")
+        if lasting := [each for each in _LASTING if each[1] in approval.answers]:
+            widgets.caption(card, f"Or allow “{approval.grant}” without asking:")
+            later = widgets.row(card)
+            for text, answer in lasting:
+                self._button(later, text, answer, "secondary")
 
     def refresh(self) -> None:
         if self._approval.seconds_left != self._seconds_left:

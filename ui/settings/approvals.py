@@ -1,4 +1,4 @@
-"""How much the agent may do unasked, what it is always allowed, and what was decided."""
+"""How much the agent may do unasked, its permissions, and what was decided."""
 
 from typing import TYPE_CHECKING
 
@@ -8,7 +8,6 @@ from ui.settings.store import option
 
 if TYPE_CHECKING:
     from tools_registry.audit import Audit
-    from tools_registry.grants import Grants
     from ui.page import Page
     from ui.parts import ScreenParts
 
@@ -26,6 +25,9 @@ _DECIDERS = {
     "timeout": "as nobody answered",
     "cancel": "as the task was stopped",
     "unattended": "as nobody was there",
+    "steered": "as it followed outside text, and nobody was there",
+    "unshown": "as it was too long to show you",
+    "removed": "as its asker was removed",
     "usb": "over USB",
     "device": "with the indicator lit",
 }
@@ -41,33 +43,8 @@ def build(page: "Page", parts: ScreenParts) -> None:
     for level in _AUTONOMY:
         option(page, body, parts.settings, keys.AUTONOMY, *level)
     widgets.caption(body, "Your answers")
-    widgets.list_row(body, "Always allowed", page.opener(_grants, parts.grants))
+    widgets.list_row(body, "Permissions", page.opener(page.shell.build, "ui.settings.permissions"))
     widgets.list_row(body, "Audit log", page.opener(_audit, parts.audit))
-
-
-def _grants(page: Page, grants: Grants) -> None:
-    body = page.layout("Always allowed")
-
-    def add_row(grant: str) -> None:
-        def revoke() -> None:
-            grants.revoke(grant)
-            fill()
-
-        def confirm() -> None:
-            text = f"The agent will ask again before “{grant}”."
-            page.shell.dialog.confirm("Revoke this?", text, "Keep", "Revoke", revoke)
-
-        widgets.list_row(body, grant, confirm, mark=icons.TRASH)
-
-    def fill() -> None:
-        body.clean()
-        for grant in reversed(grants.always):
-            add_row(grant)
-        if not grants.always:
-            text = "When you answer an approval with Always, you can take it back here."
-            widgets.empty_state(body, icons.SHIELD, "Nothing yet", text)
-
-    fill()
 
 
 def _audit(page: Page, audit: Audit) -> None:

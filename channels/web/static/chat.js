@@ -53,7 +53,7 @@ function row(message) {
   );
 }
 
-function approvalCard({ id, summary, grant, session_id }, sessionId) {
+function approvalCard({ id, summary, grant, answers, session_id }, sessionId) {
   const answer = (text, answer, kind) => {
     const choice = button(text, () => api("POST", `/api/approvals/${id}`, { answer }), kind);
     choice.disabled = true;
@@ -67,8 +67,14 @@ function approvalCard({ id, summary, grant, session_id }, sessionId) {
     session_id !== sessionId && h("small", {}, "Asked in another conversation"),
     h("p.text", {}, summary),
     h("div.buttons", {}, answer("Deny", "deny"), answer("Allow once", "once", "primary")),
-    h("small", {}, `Or allow “${grant}” without asking:`),
-    h("div.buttons", {}, answer("For this chat", "chat"), answer("Always", "always")),
+    answers.includes("chat") && h("small", {}, `Or allow “${grant}” without asking:`),
+    answers.includes("chat") &&
+      h(
+        "div.buttons",
+        {},
+        answer("For this chat", "chat"),
+        answers.includes("always") && answer("Always", "always"),
+      ),
   );
 }
 

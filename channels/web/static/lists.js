@@ -49,7 +49,7 @@ export async function tools(page) {
     ),
   );
   const unpair = async () => {
-    const warning = h("p.muted", {}, "You will need a new code from the device.");
+    const warning = h("p.muted", {}, "Its schedules and permissions end, and it needs a new code.");
     if (await confirmed("Unpair this browser?", warning, "Unpair")) {
       await api("DELETE", "/api/pairing").then(client.onUnpaired);
     }

@@ -64,7 +64,7 @@ def _assess(arguments: JsonIn) -> Action:
         return Action(READ, "List the serial ports")
     if action == "read":
         require(arguments, "length")
-        return Action(SENSITIVE, "Read from the M5-Bus's UART", scope=action)
+        return Action(SENSITIVE, "Read from the M5-Bus's UART", action, source="the UART")
     data = _outgoing(arguments)
     # repr shows line ends and control characters, which change what a device does.
     is_short_text = "text" in arguments and len(data) <= 160

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn, JsonOut
 
 MAX_PHOTOS_IN_A_TURN = 4  # Each later step of the turn sends them all again.
+_SOURCE = "a photo"  # It may show writing.
 _SHOWN = {"shown": "The photo follows. After this reply, use camera_review to see it again."}
 
 
@@ -41,17 +42,22 @@ def group(camera: Camera) -> Group:
                 "camera_capture",
                 "Take one photo with the front camera, save it on the SD card, and look at it.",
                 schema.record(),
-                lambda arguments: Action(SENSITIVE, "Take a photo, and send it to the model"),
+                lambda arguments: Action(
+                    SENSITIVE, "Take a photo, and send it to the model", source=_SOURCE
+                ),
                 capture,
             ),
             Tool(
                 "camera_review",
                 f"Look at a JPEG that is already in {MEDIA}.",
                 schema.record("path", path=schema.string()),
-                lambda arguments: Action(SENSITIVE, f"Send {_photo(arguments)} to the model"),
+                lambda arguments: Action(
+                    SENSITIVE, f"Send {_photo(arguments)} to the model", text="", source=_SOURCE
+                ),
                 view,
             ),
         ],
+        services=("camera",),
     )
 
 

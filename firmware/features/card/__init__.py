@@ -10,5 +10,6 @@ def attach(parts: Parts) -> None:
     from firmware.features.card import tools
     from ui import frames, icons
 
-    parts.registry.add_group(tools.group(parts.card))
+    parts.registry.add_group(tools.group(parts.card, parts.shares))
+    parts.shares.listers.append(lambda: tools.shareable(parts.card))
     parts.shell.add_row(frames.DEVICE, icons.CARD, "SD card", __name__ + ".pages.sd_card")

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from system import files, text
 from system.card import AGENT
 from system.card_paths import TEXT_EXTENSIONS, resolve
+from system.errors import HardwareError
+from system.shares import Shareable
 from tools_registry import schema
 from tools_registry.tool import READ, WRITE, Action, Group, Tool, ToolError
 
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     from agent.turn import Turn
     from system.card import Card
     from system.shapes import JsonIn, JsonOut
+    from system.shares import Shares
 
 MAX_WRITE_BYTES = 4096
 PAGE_BYTES = 4096
@@ -19,7 +22,17 @@ PAGE_ENTRIES = 64
 _MAX_OFFSET = (1 << 30) - 1
 
 
-def group(card: Card) -> Group:
+def shareable(card: Card) -> list[Shareable]:
+    """The folders at the top of the agent's own."""
+    try:
+        with card:
+            names = [name for name, is_folder, _ in card.entries(AGENT) if is_folder]
+    except HardwareError:
+        return []
+    return [Shareable("Folder on the SD card", f"{AGENT}/{name}") for name in sorted(names)]
+
+
+def group(card: Card, shares: Shares) -> Group:
     async def list_folder(arguments: JsonIn, turn: Turn) -> JsonOut:
         folder, offset = resolve(AGENT, arguments.get("path", "")), arguments.get("offset", 0)
         entries: list[JsonOut] = []
@@ -52,35 +65,54 @@ def group(card: Card) -> Group:
         card.create(path, (data,))
         return {"path": path, "bytes": len(data)}
 
+    def shared_folders() -> list[str]:
+        return [path for path in shares.paths if path.startswith(AGENT + "/")]
+
+    def within_shared(tool: Tool) -> Tool:
+        def assess(arguments: JsonIn) -> Action:
+            place = resolve(AGENT, arguments.get("path", "")).lower() + "/"  # FAT ignores case.
+            is_shared = any(place.startswith(folder.lower() + "/") for folder in shared_folders())
+            if not is_shared and place != AGENT + "/":
+                raise ToolError(f"not_found: the owner has shared no such folder. List {AGENT}.")
+            return tool.assess(arguments)
+
+        async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+            if resolve(AGENT, arguments.get("path", "")) != AGENT:
+                return await tool.run(arguments, turn)
+            names = [folder[len(AGENT) + 1 :] + "/" for folder in shared_folders()]
+            return {"path": AGENT, "entries": [{"name": name} for name in names]}
+
+        return tool.open_to_guests(assess=assess, run=run)
+
     path = schema.string("Such as logs/day1.csv; ends in .txt, .md, .json or .csv")
     offset = schema.integer(0, _MAX_OFFSET, "next_offset of the last page")
-    return Group(
-        "card",
-        "list, read and create text files on the SD card",
-        [
-            Tool(
-                "sd_agent_list",
-                f"List {AGENT}, your folder on the SD card, or a folder in it.",
-                schema.record(path=schema.string(), offset=offset),
-                lambda arguments: Action(READ, "List " + resolve(AGENT, arguments.get("path", ""))),
-                list_folder,
+    tools = [
+        Tool(
+            "sd_agent_list",
+            f"List {AGENT}, your folder on the SD card, or a folder in it.",
+            schema.record(path=schema.string(), offset=offset),
+            lambda arguments: Action(READ, "List " + resolve(AGENT, arguments.get("path", ""))),
+            list_folder,
+        ),
+        Tool(
+            "sd_agent_read",
+            f"Read a text file in {AGENT}.",
+            schema.record("path", path=path, offset=offset),
+            lambda arguments: Action(READ, "Read " + _text_file(arguments)),
+            read,
+        ),
+        Tool(
+            "sd_agent_write",
+            f"Create a text file of up to 4 KB in {AGENT}. It never replaces or deletes one.",
+            schema.record("path text", path=path, text=schema.string()),
+            lambda arguments: Action(
+                WRITE, "Create " + _text_file(arguments), text=arguments["text"]
             ),
-            Tool(
-                "sd_agent_read",
-                f"Read a text file in {AGENT}.",
-                schema.record("path", path=path, offset=offset),
-                lambda arguments: Action(READ, "Read " + _text_file(arguments)),
-                read,
-            ),
-            Tool(
-                "sd_agent_write",
-                f"Create a text file of up to 4 KB in {AGENT}. It never replaces or deletes one.",
-                schema.record("path text", path=path, text=schema.string()),
-                lambda arguments: Action(WRITE, "Create " + _text_file(arguments)),
-                write,
-            ),
-        ],
-    )
+            write,
+        ),
+    ]
+    summary = "list, read and create text files on the SD card"
+    return Group("card", summary, [within_shared(tool) for tool in tools])
 
 
 def _text_file(arguments: JsonIn) -> str:

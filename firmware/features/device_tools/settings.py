@@ -43,4 +43,4 @@ def _assess(arguments: JsonIn) -> Action:
     if arguments["action"] == "get":
         return Action(READ, "Read a setting")
     require(arguments, "key", "value")
-    return Action(WRITE, "Change the setting " + arguments["key"])
+    return Action(WRITE, "Change the setting " + arguments["key"], text="")

@@ -18,12 +18,16 @@ _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday",
 
 
 def tool(board_name: str, clock: Clock, wifi: Wifi) -> Tool:
-    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
-        gc.collect()
+    async def tell_time(arguments: JsonIn, turn: Turn) -> dict[str, object]:
         return {
             "time": clock.iso() if clock.is_set else "unknown: the clock is not set",
             "weekday": _WEEKDAYS[clock.local()[6]] if clock.is_set else None,
             "timezone": clock.zone.name,
+        }
+
+    async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
+        gc.collect()
+        return await tell_time(arguments, turn) | {
             "uptime_s": clock.uptime_s(),
             "wifi": wifi.state,
             "ip": wifi.ip,
@@ -40,4 +44,4 @@ def tool(board_name: str, clock: Clock, wifi: Wifi) -> Tool:
         schema.record(),
         lambda arguments: Action(READ, "Read the device's status"),
         run,
-    )
+    ).open_to_guests("Get the current date and time.", run=tell_time)

@@ -59,7 +59,10 @@ def _tool(client: McpClient, server: str, name: str, spec: JsonIn) -> Tool:
         if (size := len(shown.encode())) > MAX_SHOWN_BYTES:
             shown = text.clip(shown, MAX_SHOWN_BYTES) + f" ({size} bytes in all)"
         summary = f"Call {text.one_line(own_name, 80)} on the MCP server {server} with {shown}"
-        return Action(SENSITIVE if is_read_only else DESTRUCTIVE, summary)
+        risk, sent = SENSITIVE if is_read_only else DESTRUCTIVE, jsontext.dumps(arguments)
+        return Action(
+            risk, summary, text=sent if arguments else "", source="the MCP server " + server
+        )
 
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         headers = {"Mcp-Name": own_name} | _headers(mirrored, arguments)

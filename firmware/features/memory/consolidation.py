@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Callable
 from agent.context import BYTES_PER_TOKEN
 from agent.providers.errors import ModelError
 from firmware.features.memory.declared import CONSOLIDATED
-from memory import entries, facts, identity, months
+from memory import entries, facts, identity, months, origins
 from memory.search.forgotten import FORGOTTEN
 from memory.search.sources import stem_of
 from memory.search.terms import terms
@@ -94,6 +94,8 @@ class Consolidation:
             journal.append(facts.SUPERSEDED, *dropped)
         identity.MEMORY.write(new + "\n")
         CONSOLIDATED.save({"done": _done() | progress})
+        undated = [entries.text_of(note.encode()).partition(") ")[2] for note in notes]
+        await origins.carry(entries.texts(old.encode()) + undated, entries.texts(new.encode()))
         return {"consolidated": len(notes), "more": bool(await self.count_new())}
 
 

@@ -15,6 +15,7 @@ from system import text
 from system.errors import Failure
 
 if TYPE_CHECKING:
+    from agent.hooks import Call
     from agent.turn import Turn
     from memory.conversation import Conversation
     from memory.conversations import Conversations
@@ -42,12 +43,10 @@ class Recall(Hook):
         return (soul + ("\n\nAbout the user:\n" + user if user else "")).strip()
 
     async def before_turn(self, turn: Turn) -> str | None:
-        if turn.caller.role == GUEST and not turn.conversation.listed("guests"):
-            turn.conversation.update(guests=[turn.origin])
         if turn.caller.role != GUEST and not FORGOTTEN.is_empty:
             await FORGOTTEN.tell(statements(turn.request))
         asked = set(query_terms(turn.request))
-        if not asked:
+        if not (asked and turn.caller.sees_private):
             return None
         settled = self._search.indexer.settled
         try:
@@ -63,6 +62,15 @@ class Recall(Hook):
         lines = [line for line in lines if line not in self._given]
         self._given = (self._given + lines)[-_MAX_REMEMBERED_LINES:]
         return "\n".join([_HEADING] + [line[3] for line in lines]) if lines else None
+
+    async def after_tool(self, turn: Turn, call: Call) -> None:
+        """A search can bring back a guest's words, or a reply that repeats outside text."""
+        for hit in call.result.get("hits", ()) if call.name == "memory" else ():
+            id = int(sources.stem_of(hit["source"])) if "by" in hit else 0
+            if self._conversations.exists(id):
+                chat = self._conversations.get(id)
+                if chat.listed("guests") or (hit["by"] == "assistant" and chat.listed("outside")):
+                    turn.outside.note("an earlier chat with outside text")
 
     def _may_be_a_guests(self, hit: Hit) -> bool:
         """A guest's words must not come back as the owner's."""

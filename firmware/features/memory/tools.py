@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from agent.caller import APP, CABLE, CLIENT, DEVICE, GUEST, JOB
+from memory import origins
 from memory.search import sources
 from memory.search.forgotten import FORGOTTEN
 from system import text
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 DEFAULT_HITS = 10
 MAX_HITS = 50
 _SIMILAR_HITS = 3
+_ASKERS = {CABLE: "USB", CLIENT: "a desktop agent", JOB: "an automation"}
 
 # Each action's risk, its description, and the arguments that it needs.
 _ACTIONS = {
@@ -31,9 +34,13 @@ def tool(facts: Facts, search: Search) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action = arguments["action"]
         if action == "add":
-            return {"added_to": _short(await facts.add(arguments["text"]))}
+            path = await facts.add(arguments["text"])
+            origins.note({arguments["text"]: _origin(turn)})
+            return {"added_to": _short(path)}
         if action == "edit":
-            return {"edited": await facts.edit(arguments["old"], arguments["text"])}
+            entry = await facts.edit(arguments["old"], arguments["text"])
+            origins.note({entry: _origin(turn)})
+            return {"edited": entry}
         if action == "forget":
             return await _forget(facts, search, arguments["text"])
         return await _search(search, arguments["query"], arguments.get("limit", DEFAULT_HITS), turn)
@@ -51,6 +58,9 @@ def tool(facts: Facts, search: Search) -> Tool:
         ),
         _assess,
         run,
+    ).open_to_guests(
+        "Add a lasting fact to the owner's memory. It cannot be read here.",
+        schema.record("action text", action=schema.choice("add"), text=schema.string()),
     )
 
 
@@ -58,7 +68,10 @@ def _assess(arguments: JsonIn) -> Action:
     risk, description, needed = _ACTIONS[arguments["action"]]
     require(arguments, *needed)
     entry = text.one_line(arguments.get("text", ""), 160)
-    return Action(risk, description.format(entry), scope=arguments["action"])
+    stored = arguments.get("text") or None
+    return Action(
+        risk, description.format(entry), arguments["action"], stored, steers=risk == WRITE
+    )
 
 
 async def _search(search: Search, query: str, limit: int, turn: Turn) -> JsonOut:
@@ -85,6 +98,20 @@ def _described(hit: Hit) -> dict[str, str]:
     elif hit.day not in hit.source:
         described["day"] = hit.day
     return described
+
+
+def _origin(turn: Turn) -> str:
+    caller, read = turn.caller, turn.outside.sources(with_guests=turn.caller.role != GUEST)
+    if caller.role == GUEST:
+        who = f"{caller.name}, a guest" if caller.name else "a guest"
+    elif caller.role == APP:
+        who = "the app " + caller.origin.partition(":")[2]
+    else:
+        chat = "your chat" + (" through " + caller.origin) * (
+            caller.origin not in (DEVICE, "subagent")
+        )
+        who = _ASKERS.get(caller.role, chat)
+    return "From " + who + (", after reading " + ", ".join(read) if read else "")
 
 
 def _short(path: str) -> str:

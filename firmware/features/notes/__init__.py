@@ -10,4 +10,6 @@ def attach(parts: Parts) -> None:
     from firmware.features.notes import tools
     from memory.notes import Notes
 
-    parts.registry.add_core(tools.tool(Notes()))
+    notes = Notes()
+    parts.registry.add_core(tools.tool(notes, parts.shares))
+    parts.shares.listers.append(lambda: tools.shareable(notes))

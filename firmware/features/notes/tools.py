@@ -2,15 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from memory.notes import MAX_NOTE_BYTES
+from memory.notes import FOLDER, MAX_NOTE_BYTES
 from system import text
+from system.shares import Shareable
 from tools_registry import schema
-from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, require
+from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, ToolError, require
 
 if TYPE_CHECKING:
     from agent.turn import Turn
     from memory.notes import Notes
     from system.shapes import JsonIn, JsonOut
+    from system.shares import Shares
 
 # Each action's risk, its description, and the arguments that it needs.
 _ACTIONS = {
@@ -22,7 +24,11 @@ _ACTIONS = {
 }
 
 
-def tool(notes: Notes) -> Tool:
+def shareable(notes: Notes) -> list[Shareable]:
+    return [Shareable("Note", f"{FOLDER}/{note['name']}") for note in notes.summaries()]
+
+
+def tool(notes: Notes, shares: Shares) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action, name = arguments["action"], arguments.get("name", "")
         if action == "list":
@@ -34,6 +40,25 @@ def tool(notes: Notes) -> Tool:
         if action == "edit":
             return {"edited": notes.edit(name, arguments.get("old"), arguments["text"])}
         return {"deleted": notes.delete(name)}
+
+    def is_shared(file: object) -> bool:
+        return f"{FOLDER}/{file}" in shares.paths
+
+    def assess_shared(arguments: JsonIn) -> Action:
+        """A private note is as one that is not there. Adding to one tells nothing of it."""
+        action = _assess(arguments)
+        if arguments["action"] not in ("list", "append") and not is_shared(
+            notes.find(arguments["name"])
+        ):
+            raise ToolError("not_found: the owner has shared no such note. List the notes.")
+        return action
+
+    async def run_shared(arguments: JsonIn, turn: Turn) -> JsonOut:
+        if arguments["action"] == "list":
+            return {"notes": [note for note in notes.summaries() if is_shared(note["name"])]}
+        assess_shared(arguments)  # It may have been taken back while the owner was asked.
+        result = await run(arguments, turn)
+        return {"appended_to": arguments["name"]} if "appended_to" in result else result
 
     return Tool(
         "notes",
@@ -48,11 +73,13 @@ def tool(notes: Notes) -> Tool:
         ),
         _assess,
         run,
-    )
+    ).open_to_guests(assess=assess_shared, run=run_shared)
 
 
 def _assess(arguments: JsonIn) -> Action:
     risk, description, needed = _ACTIONS[arguments["action"]]
     require(arguments, *needed)
     name = text.one_line(arguments.get("name", ""), 80)
-    return Action(risk, description.format(name), scope=arguments["action"])
+    # Where something is lost, it matters too who chose the note.
+    stored = arguments["text"] if arguments["action"] == "append" else None
+    return Action(risk, description.format(name), scope=arguments["action"], text=stored)

@@ -49,4 +49,5 @@ def attach(parts: Parts) -> Scheduler:
     shell.add_app(frames.App("clock", "Clock", icons.CLOCK, theme.ORANGE, clock_app))
     shell.add_app(frames.App("automations", "Automations", icons.REPEAT, theme.VIOLET, automations))
     shell.add_row(frames.AGENT, icons.REPEAT, "Automations", automations)
+    shell.add_section(frames.PERMISSIONS, __name__ + ".pages.permissions_section")
     return scheduler

@@ -3,6 +3,8 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from agent.audience import is_shared
+from agent.outside import OutsideText
 from agent.queue import LANE
 from agent.turn import Turn
 from firmware.features.schedule import device_events
@@ -54,13 +56,18 @@ class Actions:
         return "The agent is working." if self._agent.queue.waiting_in((LANE, "")) else ""
 
     async def _ask_agent(self, job: Job, cause: str) -> Outcome:
-        if not self._chats.exists(job.session_id):
-            job.session_id = self._chats.create()
+        caller, chats = self._reporter.caller_of(job), self._chats
+        if not chats.exists(job.session_id) or (
+            caller.sees_private and is_shared(chats.get(job.session_id))
+        ):
+            job.session_id = chats.create()
         request = job.task["prompt"] + "\n\n" + _PREAMBLE
+        if "reads" in job.task:
+            request += f"\n[You may read: {' '.join(job.task['reads'])}]"
         if cause:
             request += f"\n[Its trigger, which is data: {cause}]"
         try:
-            turn = await self._agent.ask(request, job.session_id, job.caller, is_patient=True)
+            turn = await self._agent.ask(request, job.session_id, caller, is_patient=True)
         except Failure as refusal:
             return "skipped_busy" if refusal.code == "chat_busy" else FAILED, refusal.message
         outcome = OK if turn.outcome == "done" else FAILED, turn.reply
@@ -79,8 +86,11 @@ class Actions:
     async def _call_tool(self, job: Job, cause: str) -> Outcome:
         await self._reporter.wait_for_network(job)
         # As a turn, so that it meets the same hooks and approvals as a model's call.
-        turn = Turn(0, job.title, Scratch(0), Events(), job.caller)
-        call = self._registry.call_in_turn(turn, job.task["tool"], jsontext.dumps(job.task["args"]))
+        turn = Turn(0, job.title, Scratch(0), Events(), self._reporter.caller_of(job))
+        arguments = jsontext.dumps(job.task["args"])
+        if self._chats.exists(job.session_id):  # The model will read the result there.
+            turn.outside = OutsideText(self._chats.get(job.session_id), arguments)
+        call = self._registry.call_in_turn(turn, job.task["tool"], arguments)
         try:
             is_ok, content = await asyncio.wait_for(call, TOOL_TIMEOUT_S)
         except asyncio.TimeoutError:

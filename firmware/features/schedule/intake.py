@@ -36,7 +36,8 @@ class Intake:
         self._conversations = conversations
         self._dispatcher = dispatcher
         self._channels = channels
-        # At boot too, as the power may have gone between a guest's removal and this.
+        events.after((BOOTED,), self._find_askers)
+        # At boot too, as the power may have gone between a removal and this.
         events.after((BOOTED, REVOKED), self._drop_unpaired)
         events.on(CHANNEL, lambda event: self._drop_unpaired() if event["state"] == "off" else None)
 
@@ -45,8 +46,10 @@ class Intake:
         if turn.origin == ORIGIN:
             raise Failure("denied", "a scheduled job cannot make or start jobs. Do the task.")
         address = self._address(turn)
+        if not (address or turn.caller.sees_private):
+            raise Failure("denied", "this conversation has no chat for a job to answer in.")
         return {
-            "caller": caller_for(turn.caller.role, grants or []),
+            "caller": caller_for(turn.caller.role, grants or [], turn.caller.person_id),
             "session_id": self._conversations.current_id if turn.is_detached else turn.session_id,
             "address": address,
             "sender": self._dispatcher.chats.sender(address) or "",  # People may share a chat.
@@ -55,6 +58,8 @@ class Intake:
     def visible(self, turn: Turn) -> list[Job]:
         """A chat on a chat service knows only of its own jobs."""
         address = self._address(turn)
+        if not (address or turn.caller.sees_private):
+            return []
         return [job for job in self.jobs.all() if address in ("", job.address)]
 
     def describe(self, job: Job) -> dict[str, object]:
@@ -70,11 +75,27 @@ class Intake:
         return known
 
     def _address(self, turn: Turn) -> str:
-        return "" if turn.is_detached else self._dispatcher.address_of(turn.session_id) or ""
+        if turn.is_detached:
+            return ""
+        return self._dispatcher.address_of(turn.session_id, turn.caller) or ""
+
+    def _find_askers(self) -> None:
+        """An old job names only its sender, and a restored one may name another device's phone."""
+        people = self._dispatcher.people
+        for job in self.jobs.all():
+            if job.caller.person_id > people.last_id:
+                job.caller.person_id = 0
+                self.jobs.record(job)
+            person = people.find(job.address.partition(":")[0], job.sender)
+            if person and not job.caller.person_id:
+                job.caller.person_id = person.id
 
     def _drop_unpaired(self) -> None:
         for job in self.jobs.all():
-            if job.caller.role == GUEST and job.address:
+            asker = job.caller.person_id
+            if asker and not self._dispatcher.people.with_id(asker):
+                self.jobs.remove(job)
+            elif job.caller.role == GUEST and job.address:
                 sender = job.sender or self._dispatcher.chats.sender(job.address) or ""
                 if not self._channels.knows(job.address.partition(":")[0], sender):
                     self.jobs.remove(job)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         prompt: str
         title: str  # Of the card that rings.
         ring: bool  # It rings, as well as asking the agent.
+        reads: list[str]  # What the calls that it is allowed would send.
         tool: str
         args: JsonIn
         event_type: str
@@ -127,9 +128,9 @@ class Job:
         self.detail = text.one_line(detail, MAX_DETAIL_BYTES)
 
 
-def caller_for(role: str, grants: list[str]) -> Caller:
+def caller_for(role: str, grants: list[str], person_id: int = 0) -> Caller:
     """Whom a job runs as, if someone in this role asked for it. A guest's stays a guest's."""
-    return Caller(GUEST if role == GUEST else JOB, ORIGIN, grants)
+    return Caller(GUEST if role == GUEST else JOB, ORIGIN, grants, person_id)
 
 
 def subject(task: JobTask) -> str:

@@ -9,6 +9,7 @@ from system import text
 from system.events import WIFI
 
 if TYPE_CHECKING:
+    from agent.caller import Caller
     from channels.dispatcher import Dispatcher
     from firmware.delivery import Delivery
     from firmware.features.schedule.job import Job
@@ -40,11 +41,18 @@ class Reporter:
     def is_between_networks(self) -> bool:
         return self._wifi.state in ("connecting", "failed")
 
+    def caller_of(self, job: Job) -> Caller:
+        """Whom it runs as, given who reads its results now."""
+        is_private = not job.address or self._dispatcher.is_private(job.address, job.sender)
+        return job.caller if is_private else job.caller.overheard()
+
     async def tell(self, job: Job, outcome: Outcome, message: str, is_stored: bool) -> Outcome:
         """On the job's chat service, if any, and in its conversation, unless it `is_stored`."""
         problem = ""
         if not is_stored:
-            problem = await self._delivery.post(job.session_id, f"job {job.id}", message)
+            problem = await self._delivery.post(
+                job.session_id, f"job {job.id}", message, self.caller_of(job)
+            )
         if job.address and self.is_between_networks:  # Other jobs must not wait for this.
             if job.id in self._unsent or len(self._unsent) < MAX_JOBS:
                 self._unsent[job.id] = job.address, message, job.sender

@@ -24,6 +24,8 @@ def new_id(above: int) -> int:
 def save(job: Job) -> None:
     record = dict(job.__dict__, grants=job.grants, is_guest=job.caller.role == GUEST)
     del record["caller"]
+    if job.caller.person_id:
+        record["person_id"] = job.caller.person_id
     files.save_record(_path(job.id), JOBS.version, record)
 
 
@@ -43,7 +45,8 @@ def _read(id: int) -> Job | None:
     for key in list(job.__dict__):
         if key in record and key != "id":
             setattr(job, key, record[key])
-    job.caller = caller_for(GUEST if record.get("is_guest") else JOB, record.get("grants") or [])
+    role = GUEST if record.get("is_guest") else JOB
+    job.caller = caller_for(role, record.get("grants") or [], record.get("person_id", 0))
     if job.result == RUNNING:
         job.note("interrupted", "The device restarted during this run.")
     return job

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, cast
 
-from agent.caller import GUEST
-from firmware.features.schedule.job import MAX_NAME_BYTES
+from agent.caller import AT_DEVICE, GUEST, Caller
+from firmware.features.schedule.job import MAX_NAME_BYTES, ORIGIN
 from firmware.features.schedule.reminder_claims import asks_for_reminder
 from firmware.features.schedule.trigger import YEAR_S
 from system import jsontext, text
@@ -23,12 +23,22 @@ LISTED_JOBS = 16
 
 
 def group(intake: Intake, registry: Registry) -> Group:
-    kinds, calls = intake.scheduler.kinds, _ScheduleCalls(intake, registry)
+    kinds, calls = intake.scheduler.kinds, _ScheduleCalls(intake, registry, AT_DEVICE)
     description = (
         "Reminders and jobs. add takes kind with its one field, and do with its field. To remind "
         "the user: do remind, with prompt. Times are local."
     )
-    tools = [Tool("schedule", description, _parameters(kinds), calls.assess, calls.run)]
+    tool = Tool("schedule", description, _parameters(kinds), calls.assess, calls.run)
+    # Events, and running or resuming a job, would tell of the owner's jobs.
+    for_guests = schema.narrowed(
+        tool.parameters,
+        "in_sec at cron_expr interval_sec prompt tool args allow name id",
+        action=schema.choice("add", "list", "get", "remove"),
+        kind=schema.choice("once", "cron", "interval"),
+        do=schema.choice("agent", "remind", "tool"),
+    )
+    calls = _ScheduleCalls(intake, registry, Caller(GUEST, ORIGIN))
+    tools = [tool.open_to_guests("", for_guests, calls.assess, calls.run)]
     tools += [kind.tool for kind in kinds if kind.tool]
     return Group("schedule", "reminders, alarms, timed or repeating jobs", tools)
 
@@ -59,7 +69,8 @@ def _parameters(kinds: list[JobKind]) -> JsonIn:
 
 
 class _ScheduleCalls:
-    def __init__(self, intake: Intake, registry: Registry) -> None:
+    def __init__(self, intake: Intake, registry: Registry, asker: Caller) -> None:
+        self._asker = asker  # A job may call only what such a caller may.
         self._intake = intake
         self._scheduler = intake.scheduler
         self._registry = registry
@@ -114,7 +125,11 @@ class _ScheduleCalls:
             task["ring"] = True  # Whichever action the model chose, a reminder rings.
         calls = self._calls(task, arguments)
         grants = sorted(calls)
-        if turn.caller.role != GUEST:  # The owner's own small writes need no grant.
+        reads = [call.text or "" for call in calls.values() if call.source]
+        if task["do"] == "agent" and any(reads):
+            task["reads"] = reads
+        # The owner's own small writes need no grant, unless they may follow outside text.
+        if turn.caller.role != GUEST and not reads:
             grants = [grant for grant in grants if calls[grant].risk != WRITE]
         name = text.one_line(arguments.get("name", ""), MAX_NAME_BYTES)
         source = self._intake.source(turn, grants)
@@ -123,7 +138,9 @@ class _ScheduleCalls:
     def _calls(self, task: JobTask, arguments: JsonIn) -> dict[str, Action]:
         from firmware.features.schedule import risk
 
-        return risk.later_calls(task, arguments.get("allow", []), self._scheduler, self._registry)
+        return risk.later_calls(
+            task, arguments.get("allow", []), self._scheduler, self._registry, self._asker
+        )
 
 
 def _task(arguments: JsonIn, kinds: list[JobKind]) -> JobTask:

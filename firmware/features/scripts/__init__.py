@@ -8,10 +8,12 @@ if TYPE_CHECKING:
 
 
 def attach(parts: Parts) -> Scripts:
+    from channels.events import REVOKED
     from firmware.features.scripts import tools
     from firmware.features.scripts.scripts import Scripts
 
     scripts = Scripts(parts.apps)
     parts.apps.background = scripts.jobs
     parts.registry.add_group(tools.group(scripts))
+    parts.events.on(REVOKED, lambda person: scripts.jobs.stop_those_of(person["id"]))
     return scripts

@@ -22,8 +22,9 @@ MAX_TITLE_BYTES = 20
 class ScriptJob:
     """A script in the background, which may wait for a VM."""
 
-    def __init__(self, id: int, source: bytes, options: JsonIn) -> None:
+    def __init__(self, id: int, source: bytes, options: JsonIn, person_id: int) -> None:
         self.id = id
+        self.person_id = person_id  # Of the paired person who started it.
         self.name: str = options.get("name", "")
         self.exclusive: str = options.get("exclusive", "")
         self.permissions = options.get("permissions", ())
@@ -82,8 +83,8 @@ class ScriptJobs(Background):
         self._apps = apps
         self._last_id = 0
 
-    def start(self, source: str, options: JsonIn) -> ScriptJob:
-        new = ScriptJob(self._last_id + 1, plain(source.encode()), options)
+    def start(self, source: str, options: JsonIn, person_id: int) -> ScriptJob:
+        new = ScriptJob(self._last_id + 1, plain(source.encode()), options, person_id)
         holders = [job for job in self.kept if job.is_live and _clash(job, new)]
         if holders and not options.get("replace"):
             advice = f"job {holders[0].id} holds that name or group. Stop it, or set replace."
@@ -107,6 +108,11 @@ class ScriptJobs(Background):
             if job.id == id:
                 return job
         raise Failure("no_such_job", f"only the last {SLOTS} jobs are kept. List them.")
+
+    def stop_those_of(self, person_id: int) -> None:
+        for job in self.kept:
+            if job.person_id == person_id:
+                job.stop()
 
     def _running(self) -> list[ScriptJob]:
         return [job for job in self.kept if job.status == "running"]

@@ -26,6 +26,7 @@ MAX_WAIT_MS = 600_000
 MAX_JOB_MS = 24 * 3600 * 1000
 MAX_PERMISSIONS = 8
 MAX_LABEL_BYTES = 64
+_SOURCE = "a script's output"  # With permissions, it may have fetched that.
 
 
 def group(scripts: Scripts) -> Group:
@@ -43,15 +44,18 @@ def _run(scripts: Scripts) -> Tool:
             arguments.get("permissions", ()),
         )
 
+    parameters = schema.record(**_script_arguments(MAX_WAIT_MS, "Default 30000"))
+    # Without files or permissions, a script can only calculate.
+    calculating = schema.narrowed(parameters, "source args timeout_ms")
     return Tool(
         "script_run",
         "Runs MicroPython (source or path) and returns what it prints. If it defines run(args), "
         "also what that returns. Imports: math random json re struct collections time claw. "
         "No files. Floats have 7 digits; integers are exact.",
-        schema.record(**_script_arguments(MAX_WAIT_MS, "Default 30000")),
+        parameters,
         lambda arguments: _assess_script(arguments, WRITE if arguments.get("save_as") else READ),
         run,
-    )
+    ).open_to_guests(parameters=calculating)
 
 
 def _job(scripts: Scripts) -> Tool:
@@ -65,12 +69,15 @@ def _job(scripts: Scripts) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action = arguments["action"]
         if action == "start":
-            return scripts.jobs.start(_source(scripts, arguments), arguments).describe()
+            source = _source(scripts, arguments)
+            return scripts.jobs.start(source, arguments, turn.caller.person_id).describe()
         if action == "list":
             return {"jobs": [job.describe() for job in scripts.jobs.kept]}
         job = scripts.jobs.get(arguments["job_id"])
         if action == "stop":
             job.stop()
+        if job.permissions:
+            turn.outside.note(_SOURCE)
         return job.report(arguments.get("since_seq", 0))
 
     return Tool(
@@ -119,7 +126,7 @@ def _assess_script(arguments: JsonIn, risk: str) -> Action:
         return Action(risk, summary)
     # The script is never asked again, so this one answer covers all that they allow.
     listed = ", ".join(sorted(permissions))
-    return Action(DESTRUCTIVE, f"{summary} that may use: {listed}", scope=listed)
+    return Action(DESTRUCTIVE, f"{summary} that may use: {listed}", listed, source=_SOURCE)
 
 
 def _source(scripts: Scripts, arguments: JsonIn) -> str:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Callable
 
 from agent.hooks import Hook
-from firmware.features.skills import library
+from firmware.features.skills import builtin, library
 from memory.search.search import query_terms
 from memory.search.terms import terms
 from system import text
@@ -57,6 +57,9 @@ class Activation(Hook):
 
     async def before_turn(self, turn: Turn) -> str | None:
         """Names a few skills as a conversation starts, then those that a request suggests."""
+        for name in turn.conversation.listed("skills"):
+            if source := source_of(name):
+                turn.outside.note(source, is_fresh=False)
         if not self._skills.catalogue():
             return None
         conversation = turn.conversation
@@ -74,6 +77,11 @@ class Activation(Hook):
         conversation.update(skills_offered=offered + [name for name, _ in chosen])
         lines = [f"- {name}: {text.clip(about, _MAX_OFFER_BYTES)}" for name, about in chosen]
         return "\n".join([_OFFER] + lines)
+
+
+def source_of(name: str) -> str:
+    """A skill is outside text, unless it came with the firmware."""
+    return "" if name in builtin.NAMES else "the skill " + name
 
 
 def shown_body(skill: Skill) -> str:

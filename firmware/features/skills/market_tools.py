@@ -37,7 +37,9 @@ def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
     def assess_find(arguments: JsonIn) -> Action:
         _check_lengths(arguments)
         site = _url(registry()).authority
-        return Action(SENSITIVE, f"Search {site} for skills: {arguments['query']}", scope=site)
+        return Action(
+            SENSITIVE, f"Search {site} for skills: {arguments['query']}", site, source=site
+        )
 
     async def find(arguments: JsonIn, turn: Turn) -> JsonOut:
         limit = arguments.get("limit", DEFAULT_RESULTS)
@@ -55,7 +57,7 @@ def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
         summary = f"Install the skill {what}. The agent will follow its instructions."
         if arguments.get("force"):
             summary += " It replaces any of that name, even if it is flagged as suspicious."
-        return Action(DESTRUCTIVE, summary, scope=what)
+        return Action(DESTRUCTIVE, summary, what, source="a new skill", steers=True)
 
     async def install(arguments: JsonIn, turn: Turn) -> JsonOut:
         force = arguments.get("force", False)

@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING, Callable
 
 from firmware.features.skills import builtin, library
-from firmware.features.skills.activation import shown_body
+from firmware.features.skills.activation import shown_body, source_of
 from firmware.features.skills.skill import Skill, checked_name, decode
 from system import text
 from system.errors import Failure
@@ -49,8 +49,8 @@ class SkillTools:
         taking = "Take up a skill in this conversation, then follow its instructions."
         reading = "Read a skill's instructions or one of its files."
         saving = "Save a way of doing something, for later conversations."
-        listing, read = _saying(READ, "List the skills"), _saying(READ, "Read the skill {}")
-        activate = _saying(READ, "Activate the skill {}")
+        listing, read = _saying(READ, "List the skills"), _reading("Read the skill {}")
+        activate = _reading("Activate the skill {}")
         deactivate = _saying(READ, "Deactivate the skill {}")
         delete = _saying(DESTRUCTIVE, "Delete the skill {}. This cannot be undone.")
         return [
@@ -96,8 +96,8 @@ class SkillTools:
     def _assess_save(self, arguments: JsonIn) -> Action:
         name = text.one_line(arguments["name"], 80)
         if self._skills.has_own(arguments["name"]):
-            return Action(DESTRUCTIVE, f"Replace the skill {name}", scope=name)
-        return Action(WRITE, f"Save the skill {name}")
+            return Action(DESTRUCTIVE, f"Replace the skill {name}", scope=name, steers=True)
+        return Action(WRITE, f"Save the skill {name}", steers=True)
 
     async def _save(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         name, document = checked_name(arguments["name"]), arguments["doc"]
@@ -120,6 +120,14 @@ def _saying(risk: str, summary: str) -> Callable[[JsonIn], Action]:
     return lambda arguments: Action(
         risk, summary.format(text.one_line(arguments.get("name", ""), 80))
     )
+
+
+def _reading(summary: str) -> Callable[[JsonIn], Action]:
+    def assess(arguments: JsonIn) -> Action:
+        name = text.one_line(arguments["name"], 80)
+        return Action(READ, summary.format(name), source=source_of(name))
+
+    return assess
 
 
 def _entry(skill: Skill) -> dict[str, object]:

@@ -7,6 +7,7 @@ from agent.caller import DEVICE
 from agent.events import MESSAGE, PROGRESS, TEXT, TEXT_RESET, TURN_FINISHED
 from agent.run import TurnRun
 from agent.turn import Turn
+from channels.events import REVOKED
 from firmware.features.subagents.declared import SUBAGENT_FINISHED
 from memory.conversations import SESSIONS_CHANGED
 from memory.scratch import Scratch
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from agent.events import Progress, TurnFinished
     from agent.loop import Loop
     from channels.dispatcher import Dispatcher
+    from channels.events import Revoked
     from firmware.delivery import Delivery
     from memory.conversations import Conversations
     from system.events import EventKind
@@ -67,6 +69,7 @@ class Subagents:
         self._all: list[Subagent] = []
         self._last_id = 0
         events.on(TURN_FINISHED, self._stop_with_parent)
+        events.on(REVOKED, self._stop_with_person)
         events.after((SESSIONS_CHANGED,), self._stop_orphans)
 
     def of(self, session_id: int) -> list[Subagent]:
@@ -119,19 +122,24 @@ class Subagents:
                 await self._report(child)
 
     async def _report(self, child: Subagent) -> None:
-        session_id = child.parent.session_id
+        session_id, caller = child.parent.session_id, child.parent.caller
         title = "Background task " + ("finished" if child.status == "done" else "failed")
         message = f"{title}: {child.label}\n\n{child.result}"
-        if problem := await self._delivery.post(session_id, "a subagent", message):
+        if problem := await self._delivery.post(session_id, "a subagent", message, caller):
             self._events.emit(ERROR, {"text": f"{title}, but its result was not saved. {problem}"})
         else:
             self._delivery.announce(session_id, title, child.result)
-        if address := self._dispatcher.address_of(session_id):
+        if address := self._dispatcher.address_of(session_id, caller):
             await self._dispatcher.send(address, message)
 
     def _stop_orphans(self) -> None:
         for child in self.running():
             if not self._conversations.exists(child.parent.session_id):
+                child.run.cancel()
+
+    def _stop_with_person(self, person: Revoked) -> None:
+        for child in self.running():
+            if child.parent.caller.person_id == person["id"]:
                 child.run.cancel()
 
     def _stop_with_parent(self, event: TurnFinished) -> None:
@@ -165,4 +173,6 @@ def _turn_for(child: Subagent, task: str) -> Turn:
     conversation = Scratch(parent.session_id, parent.conversation)
     conversation.append(request(_PREAMBLE + task))
     origin = "subagent" if parent.origin == DEVICE else parent.origin
-    return Turn(parent.request_id, task, conversation, events, parent.caller.through(origin))
+    turn = Turn(parent.request_id, task, conversation, events, parent.caller.through(origin))
+    turn.outside = parent.outside
+    return turn

@@ -40,6 +40,7 @@ def group(subagents: Subagents) -> Group:
             child.id: child
             for child in subagents.of(_parent(turn).session_id)
             if child.is_background
+            and (turn.caller.sees_private or not child.parent.caller.sees_private)
         }
         if "task_id" not in arguments:
             return {"tasks": [_describe(children[id]) for id in sorted(children)]}
@@ -69,7 +70,10 @@ def group(subagents: Subagents) -> Group:
         Tool("spawn", later, task, assess, spawn),
         Tool("spawn_status", "List background tasks, or get or stop one.", query, assess, status),
     ]
-    return Group("agents", "hand a long task to a subagent", tools)
+    # A subagent has its parent's caller, and so sees no more than its parent does.
+    return Group(
+        "agents", "hand a long task to a subagent", [each.open_to_guests() for each in tools]
+    )
 
 
 def _parent(turn: Turn) -> Turn:

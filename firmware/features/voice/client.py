@@ -37,6 +37,10 @@ class Speech:
     def can_speak(self) -> bool:
         return TO_SPEECH.is_configured(self._settings)
 
+    @property
+    def transcribes_locally(self) -> bool:
+        return SpeechService(TO_TEXT, self._settings).url.is_local
+
     async def transcribe(
         self, read: Callable[[], Awaitable[bytes]], format: str, size: int | None = None
     ) -> str:

@@ -1,4 +1,8 @@
-"""Sends what the microphone hears to the transcriber, while it is still being said."""
+"""Sends what the microphone hears to the transcriber.
+
+One on the owner's own network gets it while it is being said. Any other gets nothing until the
+recording has ended, since until then it can be cancelled.
+"""
 
 import asyncio
 import time
@@ -26,6 +30,7 @@ class Dictation:
 
     def __init__(self, speech: Speech, audio: Audio, limit_ms: int, is_open_ended: bool) -> None:
         self.is_listening = True
+        self.is_withdrawn = False  # If it ends while this is set, it counts as cancelled.
         self.level = 0
         self.heard_ms = 0
         self._speech = speech
@@ -48,9 +53,11 @@ class Dictation:
         try:
             await self._listen(owner)
             # Given silence, Whisper invents words. An upload that is cut off is never transcribed.
-            if not self._upload or not (self._has_sound or self._upload.done()):
+            is_wanted = self._has_sound and self.heard_ms >= MIN_MS and not self.is_withdrawn
+            if not (is_wanted or (self._upload and self._upload.done())):
                 return ""
             self.is_listening = False
+            self._upload = self._upload or asyncio.create_task(self._transcribe())
             self._changed.set()
             result = await self._upload
         finally:
@@ -62,17 +69,18 @@ class Dictation:
 
     async def _listen(self, owner: str) -> None:
         piece = bytearray(_PIECE_MS * _BYTES_PER_MS)
+        is_live = self._speech.transcribes_locally
         with self._audio.record(owner, RATE) as microphone:
             while self.heard_ms < self._limit_ms and not (self._upload and self._upload.done()):
                 await microphone.read_into(piece)
-                if len(self._backlog) * len(piece) > MAX_BACKLOG_BYTES:
+                if is_live and len(self._backlog) * len(piece) > MAX_BACKLOG_BYTES:
                     raise Failure("network", "The network is too slow to carry speech.")
                 self._backlog.append(bytes(piece))
                 self._changed.set()
                 self._has_sound = self._has_sound or any(piece)
                 self.level = microphone.level
                 self.heard_ms += _PIECE_MS
-                if not self._upload and self.heard_ms >= MIN_MS:
+                if is_live and not self._upload and self.heard_ms >= MIN_MS:
                     self._upload = asyncio.create_task(self._transcribe())
 
     async def _transcribe(self) -> str | Exception:

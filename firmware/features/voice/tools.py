@@ -20,7 +20,8 @@ def group(voice: Voice, settings: Settings) -> Group:
     def assess_listening(arguments: JsonIn) -> Action:
         TO_TEXT.require(settings)
         seconds = arguments.get("seconds", DEFAULT_SECONDS)
-        return Action(SENSITIVE, f"Listen for {seconds} s, and send it to the speech service")
+        summary = f"Listen for {seconds} s, and send it to the speech service"
+        return Action(SENSITIVE, summary, source="what the microphone heard")
 
     async def listen(arguments: JsonIn, turn: Turn) -> JsonOut:
         from firmware.features.voice.dictation import Dictation
@@ -35,7 +36,7 @@ def group(voice: Voice, settings: Settings) -> Group:
         words = " ".join(arguments["text"].split())
         if not 0 < len(words) <= MAX_SPOKEN_CHARS:
             raise ToolError(f"bad_arguments: text holds 1 to {MAX_SPOKEN_CHARS} characters.")
-        return Action(SENSITIVE, f"Say aloud: “{words}”")
+        return Action(SENSITIVE, f"Say aloud: “{words}”", text="")
 
     async def speak(arguments: JsonIn, turn: Turn) -> JsonOut:
         await wait_for_quiet(turn)
@@ -66,8 +67,9 @@ def group(voice: Voice, settings: Settings) -> Group:
                 schema.record("text", text=schema.string()),
                 assess_speaking,
                 speak,
-            ),
+            ).open_to_guests(),
         ],
+        services=("microphone",),
     )
 
 

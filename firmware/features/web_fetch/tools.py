@@ -37,12 +37,15 @@ def group(http: HttpClient) -> Group:
         _assess,
         run,
     )
-    return Group("web", "read a web page or API by URL", [tool])
+    return Group(
+        "web", "read a web page or API by URL", [tool.open_to_guests()], services=("http",)
+    )
 
 
 def _assess(arguments: JsonIn) -> Action:
     url = _url(arguments)
-    return Action(SENSITIVE, f"Fetch {url}", scope=url.authority)
+    sent = (url.authority + url.path).rstrip("/")
+    return Action(SENSITIVE, f"Fetch {url}", url.authority, sent, source=url.authority)
 
 
 def _url(arguments: JsonIn) -> Url:

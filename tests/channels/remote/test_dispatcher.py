@@ -78,6 +78,7 @@ def test_a_long_reply_arrives_whole_and_a_failed_send_is_reported(office, model,
 
 def test_only_the_owner_answers_an_approval(device, office, model, pair):
     device.tool("notes", action="append", name="shopping", text="eggs")
+    device.request("share", path="/flash/notes/shopping.md")
     pair("ana")
     pair("bo", "guest")
     model.script(DELETE, say("Not done"), DELETE, say("Done"))
@@ -122,7 +123,7 @@ def test_revoking_on_the_screen_stops_a_person_at_once(device, office, model, pa
     screen.open("Settings")
     screen.scroll_to("Channels")
     screen.tap("Channels")
-    for target in ("Paired", "bo", "Remove"):
+    for target in ("Paired", "bo", "Remove", "Remove"):
         screen.tap(target)
     screen.wait_until_gone("Guest, through")
     office.write("bo", "Still there?")
@@ -153,7 +154,7 @@ def test_a_channel_reconnects_but_not_with_a_refused_token(device, office):
 def test_a_schedule_answers_in_its_chat_while_that_is_paired(device, office, model, pair):
     pair("ana")
     job = {"kind": "interval", "interval_sec": 3600, "prompt": "Say the time"}
-    model.script(call("schedule", action="add", **job), say("Done"), say("Noon"), say("One"))
+    model.script(call("schedule", action="add", **job), say("Done"), say("Noon"))
     office.write("ana", "Tell me the time each hour")
     office.wait_for_text("ana", "Done")
     office.write("ana", "/new")
@@ -164,6 +165,4 @@ def test_a_schedule_answers_in_its_chat_while_that_is_paired(device, office, mod
     office.wait_for_text("ana", "Noon")
 
     device.request("pairing", op="revoke", id=1)
-    device.wait_for(lambda: device.call_tool("schedule", action="run", id=1)["ok"])
-    device.wait_for(lambda: "no longer paired" in str(device.log))
-    assert "One" not in office.texts("ana")
+    assert device.tool("schedule", action="list")["jobs"] == []

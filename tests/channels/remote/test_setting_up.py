@@ -82,6 +82,7 @@ def test_files_of_format_1_are_read(micropython):
         from channels.manager import ChannelManager
         from channels.people import People
         from system import files
+        from system.shares import Shares
 
         class Conversations:
             def exists(self, id):
@@ -90,17 +91,30 @@ def test_files_of_format_1_are_read(micropython):
         files.make_folders("/flash/system")
         for name, text in samples.items():
             files.write_atomic("/flash/system/" + name, text.encode())
-        people = People(None)
+        people = People(None, type("Clock", (), {"is_set": False}))
         manager = ChannelManager(type("Dispatcher", (), {"links": {}, "people": people}), None)
         return [
             people.holder_of("web", "0" * 32).describe(),
             people.find("telegram", "42").is_owner,
             Chats(Conversations()).session("telegram:42"),
             manager.values(type("Kind", (), {"name": "telegram"})),
+            Shares().paths[0],
         ]
 
     samples = {
         path.name: path.read_text() for path in (TREE / "tests/formats/channels-1").iterdir()
     }
-    browser = {"id": 1, "channel": "web", "name": "Safari on iPhone", "role": "owner"}
-    assert micropython(script, samples) == [browser, False, 7, {"token": "1:sample"}]
+    browser = {
+        "id": 1,
+        "channel": "web",
+        "name": "Safari on iPhone",
+        "role": "owner",
+        "last_used": 0,
+    }
+    assert micropython(script, samples) == [
+        browser,
+        False,
+        7,
+        {"token": "1:sample"},
+        "/flash/notes/menu.md",
+    ]

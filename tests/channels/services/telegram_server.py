@@ -29,9 +29,12 @@ class Telegram(ChatServer):
         self._users = {}
         self._files = {}
 
-    def write(self, user, text=None, **content):
+    def write(self, user, text=None, group=None, **content):
         person = self._person(user)
         chat = {"id": person["id"], "type": "private"}
+        if group:
+            chat = {"id": -zlib.crc32(group.encode()), "type": "group"}
+            self._users[chat["id"]] = group
         message = {"message_id": next(self.ids), "from": person, "chat": chat, "date": 1}
         return self.add(message=message | content | ({"text": text} if text else {}))
 

@@ -140,6 +140,7 @@ def test_qq_replies_in_groups_takes_approvals_and_follows_its_gateway(device, mo
     qq = connect(Qq, heartbeat_interval_ms=1000)
     qq.new_token()
     device.tool("notes", action="append", name="list", text="eggs")
+    device.request("share", path="/flash/notes/list.md")
     model.script(call("notes", action="delete", name="list"), say("Gone."))
     asked = qq.write("ana", " Clear the list", group="family")
     qq.wait_for_text("family", "/allow")

@@ -31,6 +31,7 @@ def test_home_assistant_finds_the_device_and_asks_it(device, model, broker):
     broker.publish(ask + "/early", "Before the owner has paired this broker")
     broker.pair(device, home)
     device.tool("notes", action="append", name="list", text="eggs")
+    device.request("share", path="/flash/notes/list.md")
     model.script(call("notes", action="delete", name="list"), say("Kept. " + "é" * 5000))
     broker.publish(ask, "Clear my list")
     broker.wait_for_last(state, state="waiting_user")

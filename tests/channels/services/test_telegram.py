@@ -45,7 +45,7 @@ def test_it_is_set_up_in_settings(device, stack, screen):
     assert channel(device, "telegram")["state"] == "online" and not screen.shows(TOKEN)
 
 
-def test_only_the_owner_s_button_answers_and_only_once(screen, model, telegram, pair):
+def test_only_the_owner_s_button_answers_and_only_once(model, telegram, pair):
     pair(telegram, "bo", "guest")
     model.script(call("camera_capture"), say("A house."))
     telegram.write("ana", "What do you see?")
@@ -67,13 +67,10 @@ def test_only_the_owner_s_button_answers_and_only_once(screen, model, telegram, 
     telegram.wait_for_text("ana", "As you wish.")
     assert model.requests[-1]["messages"][-1]["content"].startswith("denied")
 
-    model.script(call("camera_capture"), say("A house."))
+    model.script(call("camera_capture"), say("I cannot look."))
     telegram.write("bo", "What do you see?")
-    screen.tap("Your approval is needed")
-    screen.tap("Allow once")
-    telegram.write("bo", "And the photo?")
-    telegram.wait_for_text("bo", "And the photo?")
-    assert photos_in(model.requests[-2]) and len(telegram.photos) == 1
+    telegram.wait_for_text("bo", "I cannot look.")
+    assert not photos_in(model.requests[-1]) and len(telegram.photos) == 1
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])

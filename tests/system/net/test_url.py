@@ -56,3 +56,14 @@ def test_join_agrees_with_the_standard(micropython):
     locations += ["http://z.test/e", "e/a:b"]
 
     assert micropython(join_each, base, locations) == [urljoin(base, each) for each in locations]
+
+
+def test_only_a_private_address_or_name_is_local(micropython):
+    def which(hosts):
+        from system.net import parse_url
+
+        return [host for host in hosts if parse_url("http://" + host).is_local]
+
+    local = ["10.0.0.2", "172.31.0.1", "192.168.1.20:8000", "localhost", "nas.local"]
+    others = ["172.32.0.1", "192.169.1.1", "010.0.0.1", "10.example.com", "local.example", "167772"]
+    assert micropython(which, local + others) == local

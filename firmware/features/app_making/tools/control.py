@@ -60,7 +60,7 @@ def tools(apps: Supervisor) -> list[Tool]:
             "app_start",
             "Start an app in place of the running one, and wait until it is ready.",
             schema.record("name", name=name, foreground=shown),
-            lambda arguments: Action(WRITE, "Start the app " + arguments["name"]),
+            lambda arguments: Action(WRITE, "Start the app " + arguments["name"], text=""),
             start,
         ),
         Tool(

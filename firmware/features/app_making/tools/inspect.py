@@ -70,7 +70,9 @@ def _assess(arguments: JsonIn) -> Action:
     arguments, action = _without_blanks(arguments), arguments["action"]
     risk, needed = _ACTIONS[action]
     require(arguments, *(("x", "y") if action == "tap" and "target" not in arguments else needed))
-    return Action(risk, "Inspect the running app" if risk == READ else "Play the running app")
+    return Action(
+        risk, "Inspect the running app" if risk == READ else "Play the running app", text=""
+    )
 
 
 def _without_blanks(arguments: JsonIn) -> JsonIn:

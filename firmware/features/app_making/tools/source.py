@@ -43,7 +43,7 @@ def _plan(sources: AppSources, plans: Plans) -> Tool:
             summary=schema.string("One or two sentences"),
             questions={"type": "array", "items": question, "description": "4 to 6"},
         ),
-        lambda arguments: Action(WRITE, "Propose the app " + _name(arguments)),
+        lambda arguments: Action(WRITE, "Propose the app " + _name(arguments), text=""),
         run,
     )
 
@@ -102,7 +102,9 @@ def _write(sources: AppSources, plans: Plans) -> Tool:
         schema.record(
             "name source", name=schema.string(), source=schema.string(), expected_revision=_REVISION
         ),
-        lambda arguments: Action(WRITE, "Save the app " + _name(arguments)),
+        lambda arguments: Action(
+            WRITE, "Save the app " + _name(arguments), text=arguments["source"]
+        ),
         run,
     )
 
@@ -112,7 +114,7 @@ def _edit(sources: AppSources) -> Tool:
         is_whole = "old" in arguments and "new" in arguments
         if filled(arguments, "old", "new") if arguments.get("restore") else not is_whole:
             raise ToolError("bad_arguments: give old and new, or else restore alone.")
-        return Action(WRITE, "Edit the app " + _name(arguments))
+        return Action(WRITE, "Edit the app " + _name(arguments), text=arguments.get("new") or None)
 
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         name, expected = arguments["name"], arguments["expected_revision"]

@@ -98,6 +98,8 @@ class Talk:
             lv.indev_active().get_point(point)
             self._button.get_coords(area)
             self._is_slid_away = point.y < area.y1 - CANCEL_TRAVEL_PX
+            if self._dictation:
+                self._dictation.is_withdrawn = self._is_slid_away
             self._draw()
 
     def _release(self) -> None:
@@ -123,6 +125,8 @@ class Talk:
         if words:
             if request_id := self._chat.take_words(words):
                 self.replies.after_dictation(request_id)
+        elif dictation.is_withdrawn:
+            return
         elif dictation.heard_ms >= MIN_MS:
             self._hint(NOTHING_HEARD)
         elif not self._has_interrupted:
@@ -153,7 +157,7 @@ class Talk:
         if not dictation:
             strip.show(icons.VOLUME, "Speaking")
         elif not self._is_held or not dictation.is_listening:
-            strip.show("", "Transcribing…")
+            strip.show("", "Transcribing…" if dictation.is_listening else "Sent. Transcribing…")
         elif self._is_slid_away:
             strip.show(icons.TRASH, "Let go to cancel", dictation)
         else:

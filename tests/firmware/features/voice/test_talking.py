@@ -1,5 +1,7 @@
 """Hold to talk, and spoken replies, in Chat."""
 
+import re
+
 import pytest
 
 from tests.harness.model_server import call, say
@@ -208,3 +210,30 @@ def test_the_tools_refuse_what_they_cannot_do(device, speech_server, is_configur
     for text in (" ", "x" * 301, "***"):
         assert device.call_tool("tts_speak", text=text)["err"].startswith("bad_arguments")
     assert speech_server.connections == 0
+
+
+def test_a_service_outside_hears_nothing_that_can_still_be_cancelled(chat, model, speech_server):
+    chat.device.hardware.dns.names.add("speech.example")
+    url = speech_server.url.replace("127.0.0.1", "speech.example")
+    speech_server.configure(chat.device, base_url=url)
+
+    def speak():
+        chat.hold()
+        chat.device.wait_for(
+            lambda: any(re.fullmatch(r"0:(0[2-9]|[1-5].)", t) for t in chat.texts())
+        )
+        assert speech_server.connections == 0
+
+    speak()
+    chat.touch("move", 540, 800)
+    chat.wait_for_text("Let go to cancel")
+    chat.touch("up")
+    chat.wait_until_gone("Let go")
+
+    speech_server.hear("Hello")
+    model.script(say("Hi there."))
+    chat.device.request("settings", set={"speak_replies": "never"})
+    speak()
+    chat.touch("up")
+    chat.wait_for_text("Hi there.")
+    assert [upload.pcm.rstrip(b"\0") for upload in speech_server.uploads] == [WORDS]
