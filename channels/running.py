@@ -67,6 +67,7 @@ class RunningLink(Link):
             unsubscribe()
 
     async def _wait_out_gap(self, offline: Deadline) -> None:
+        log.info(f"{self.kind.title}: a message waits for Wi-Fi")
         await self._wait(offline, WIFI, self.http.is_online)
         if self.http.is_online() and not self._stopped:
             await self._wait(Deadline(CONNECT_WAIT_MS), CHANNEL, lambda: self.status == "online")

@@ -51,7 +51,7 @@ class Cutter:
         for done, is_torn in self._choose(self._cuts(writes)):
             step = sum(done >= count for count in acknowledged)
             old, new = states[step], states[min(step + 1, len(steps))]
-            image = _image(start, writes, done, is_torn)
+            image = image_after(start, writes, done, is_torn)
             where = f"after {done} of {len(writes)} writes, torn: {is_torn}"
             self._boot(image)
             found, recovery = observe(), self._writes()
@@ -59,7 +59,7 @@ class Cutter:
             self._cuts_made += 1
             kind = step, repr(found), len(recovery)
             for cut in () if kind in recoveries else self._choose(self._cuts(recovery)):
-                self._boot(_image(image, recovery, *cut))
+                self._boot(image_after(image, recovery, *cut))
                 found = observe()
                 assert is_between(old, found, new), (where, cut, old, found, new)
                 self._recovery_cuts_made += 1
@@ -84,19 +84,23 @@ class Cutter:
 
     def _writes(self):
         """Since the last `_boot`."""
-        trace, at, writes = self._trace.read_bytes(), 0, []
-        while at < len(trace):
-            offset, size = _HEAD.unpack_from(trace, at)
-            at += _HEAD.size + size
-            writes.append(Write(FILES, offset, trace[at - size : at]))
-        return writes
+        return writes_in(self._trace)
 
     def _cuts(self, writes):
         """How many writes were finished, and whether the next was half done."""
         return [cut for done in range(len(writes)) for cut in ((done, True), (done + 1, False))]
 
 
-def _image(start, writes, done, is_torn):
+def writes_in(path):
+    trace, at, writes = path.read_bytes(), 0, []
+    while at < len(trace):
+        offset, size = _HEAD.unpack_from(trace, at)
+        at += _HEAD.size + size
+        writes.append(Write(FILES, offset, trace[at - size : at]))
+    return writes
+
+
+def image_after(start, writes, done, is_torn):
     image = {partition: bytearray(data) for partition, data in start.items()}
     made = writes[:done]
     if is_torn:

@@ -1,9 +1,10 @@
 """An app's state is on flash within a second, and wears it little."""
 
-import struct
 from pathlib import Path
 
 import pytest
+
+from tests.torture.power import FILES, image_after, writes_in
 
 SAMPLES = Path(__file__).parents[2] / "formats" / "app-1"
 
@@ -33,23 +34,31 @@ def load():
     return StateFile("game").load()
 
 
-def erases(trace):
-    at = count = 0
-    while at < len(trace):
-        _, size = struct.unpack_from("=II", trace, at)
-        at += 8 + size
-        count += trace[at - size : at] == b"\xff" * 4096
-    return count
-
-
 @pytest.mark.simulator_only
 def test_a_save_each_second_erases_few_blocks(micropython, record_property):
     trace = Path(f"{micropython.flash}.trace")
     trace.write_bytes(b"")
     assert micropython(save_each_second, 1000, False) == 1000
-    record_property("erases in 1,000 saves", count := erases(trace.read_bytes()))
+    count = sum(write.data == b"\xff" * 4096 for write in writes_in(trace))
+    record_property("erases in 1,000 saves", count)
     assert 0 < count < 200
     assert micropython(load) == {"n": 999, "map": "0" + "x" * 3000}
+
+
+@pytest.mark.simulator_only
+def test_a_cut_at_any_write_leaves_a_whole_state_and_never_an_older_one(micropython):
+    micropython(save_each_second, 1, False)
+    start, trace = {FILES: micropython.flash.read_bytes()}, Path(f"{micropython.flash}.trace")
+    trace.write_bytes(b"")
+    micropython(save_each_second, 5, False)
+    writes, found = writes_in(trace), []
+    for done in range(len(writes)):
+        for cut in ((done, True), (done + 1, False)):
+            micropython.flash.write_bytes(image_after(start, writes, *cut)[FILES])
+            state = micropython(load)
+            assert len(state["map"]) == 3001
+            found.append(state["n"])
+    assert found == sorted(found) and set(found) == set(range(5))
 
 
 @pytest.mark.simulator_only

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.apps.system.test_recorder import elapsed
 from tests.firmware.features.schedule.test_apps import COUNTER, install
 from tests.firmware.features.schedule.test_jobs import TALLY, history, tally
 from tests.firmware.features.schedule.test_screens import flip_switch_beside, turn
@@ -77,7 +78,8 @@ def test_a_reminder_sounds_while_the_recorder_goes_on(device, screen, jobs, card
     answer(screen, "Dismiss")
     device.wait_for(lambda: audio.activity == "recording")
     audio.say(later)
-    screen.wait_for_text(f"0:0{2 + int(next(t for t in screen.texts() if t[:3] == '0:0')[3])}")
+    enough_s = elapsed(screen) + 2
+    device.wait_for(lambda: elapsed(screen) >= enough_s)
     screen.tap("Stop and save")
     screen.wait_for_text("Memo 20")
     [memo] = [data for path, data in card_files(device).items() if path.endswith(".wav")]
