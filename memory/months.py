@@ -42,7 +42,7 @@ async def join_before(today: str) -> None:
 def days_in(path: str) -> list[tuple[str, bytes]]:
     """Each day in this file, oldest first, as `read_day` gives it."""
     sections = _sections(path)
-    paths = sorted({f"{facts.DAILY}/{name}" for name, _, _ in sections})
+    paths = sorted({f"{facts.DAILY}/{name}" for name, _ in sections})
     return [(each, _day(each, sections)) for each in paths] or [(path, read_day(path))]
 
 
@@ -51,20 +51,23 @@ def read_day(path: str) -> bytes:
     return _day(path, _sections(_month_path(_name_of(path))))
 
 
-def _day(path: str, sections: list[tuple[str, int, bytes]]) -> bytes:
+def _day(path: str, sections: list[tuple[str, bytes]]) -> bytes:
     name = _name_of(path)
-    joined = [data for each, _, data in sections if each == name]
+    joined = [data for each, data in sections if each == name]
     return b"".join(joined) + (b"" if joined and path == _month_path(name) else _read(path))
 
 
-def day_at(path: str, offset: int) -> str:
-    """The date of what stands there in a daily note, or "" if it has none."""
-    names = [_name_of(path)] + [name for name, start, _ in _sections(path) if start <= offset]
-    return names[-1][:10] if is_day_heading(_heading(names[-1])) else ""
+def day_at(path: str, before: bytes) -> str:
+    """The date of what follows `before` in a daily note, or "" if it has none."""
+    name, at = _name_of(path), len(before)
+    while path == _month_path(name) and (at := before.rfind(DAY_HEADING, 0, at)) >= 0:
+        if is_day_heading(heading := before[at : before.find(b"\n", at)]):
+            return heading[len(DAY_HEADING) :][:10].decode()
+    return name[:10] if is_day_heading(_heading(name)) else ""
 
 
-def _sections(path: str) -> list[tuple[str, int, bytes]]:
-    """Each heading's name, and the offset and the bytes of what follows, if this is a month."""
+def _sections(path: str) -> list[tuple[str, bytes]]:
+    """Each heading's name, and what follows it, if this is a month."""
     name = _name_of(path)
     data = _read(path) if path == _month_path(name) else b""
     bounds = []
@@ -78,7 +81,7 @@ def _sections(path: str) -> list[tuple[str, int, bytes]]:
         bounds.insert(0, (0, 0))  # What the owner wrote above the first.
     ends = [at for at, _ in bounds[1:]] + [len(data)]
     return [
-        (data[at + len(DAY_HEADING) : start].strip().decode() or name, start, data[start:end])
+        (data[at + len(DAY_HEADING) : start].strip().decode() or name, data[start:end])
         for (at, start), end in zip(bounds, ends)
     ]
 

@@ -6,7 +6,7 @@ Erasing a run turns it into blank lines, so no offset in a pack ever changes.
 
 import binascii
 import os
-from typing import Callable, Iterator
+from typing import IO, Callable, Iterator
 
 from memory.archive import gzip
 from system import files, journal
@@ -67,6 +67,14 @@ def card_path(name: str) -> str:
 def locate(name: str) -> str:
     """A copy on the flash always counts before one on the card, which may be stale or torn."""
     return flash_path(name) if files.exists(flash_path(name)) else card_path(name)
+
+
+def opened(name: str) -> IO[bytes]:
+    """The file that `locate` names, found with one look less."""
+    try:
+        return open(flash_path(name), "rb")
+    except OSError:
+        return open(card_path(name), "rb")
 
 
 def is_there(path: str) -> bool:

@@ -55,7 +55,7 @@ class Packed:
         for group in self._groups():
             stamps, head = pages.NO_STAMPS, b""
             try:
-                with open(packs.locate(self._name(group)), "rb") as file:
+                with packs.opened(self._name(group)) as file:
                     stamps, head = pages.read_head(file)
                     found = [pages.pages_with(file, head, key, only_told) for key in keys if head]
             except OSError:  # It is not made yet, or its card is out.
@@ -113,7 +113,7 @@ class Packed:
 
     def _indexed(self, group: int) -> bytes:
         try:
-            with open(packs.locate(self._name(group)), "rb") as file:
+            with packs.opened(self._name(group)) as file:
                 return pages.read_head(file)[0]
         except OSError:
             return pages.NO_STAMPS

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 MAX_QUERY_BYTES = 1024  # The rest of a longer one is passed over.
 _FULL_TRUST, _CHAT_TRUST = 4, 3  # What was set down on purpose counts for more than talk.
 _MIN_PAGES = 4  # Of packs, read before the hits so far may be taken as enough.
+_TOLD_PAGES = 3  # Every turn waits for this kind of search.
+_SHARE_IF_EMPTY = 0.25  # A page that is all left out costs little, and counts for little.
 _DAMAGED = "Some older conversations are in a damaged file."
 
 
@@ -135,18 +137,18 @@ class Search:
         """Reads the best pages, while they can improve `hits`. Says why any could not be read."""
         ids = [sources.chat_of(each) for each in without if sources.kind_of(each) == CHAT]
         runs = [run for id in ids if (entry := self._store.find(id)) for run in entry.runs]
-        missed, read, unread = None, 0, set()
+        missed, read, unread = None, 0.0, set()
         for weight, page in self._packed.best_pages(pages, rarities, runs):
             has_enough = len(hits) == limit and (
                 hits[-1].score >= weight * _CHAT_TRUST // 4 or read >= max(_MIN_PAGES, limit // 2)
             )
-            if has_enough or read >= _MIN_PAGES + limit:
+            if has_enough or read >= (_TOLD_PAGES if only_told else _MIN_PAGES + limit):
                 break
             if page // PAGES_PER_PACK in unread:
                 continue
             try:
                 lines = [each for each in self._packed.lines(page) if each[0] not in ids]
-                read += 1
+                read += 1 if lines else _SHARE_IF_EMPTY
             except OSError as error:
                 missed = _DAMAGED if error.errno == errno.EINVAL else ON_THE_CARD
                 unread.add(page // PAGES_PER_PACK)
@@ -169,8 +171,10 @@ class Search:
         index = self.indexer.index
         source = index.source_of[index.owners[number]]
         expected, offset, length = index.place(number)
+        is_chat, is_daily = sources.kind_of(source) == CHAT, source.startswith(facts.DAILY)
         try:
-            with open(self._origins.locate(source) or source, "rb") as file:
+            with open((is_chat and self._origins.locate(source)) or source, "rb") as file:
+                day = months.day_at(source, file.read(offset)) if is_daily else ""
                 file.seek(offset)
                 span = file.read(length)
         except OSError:  # It is gone, or its card is out.
@@ -178,8 +182,7 @@ class Search:
         for entry in sources.texts(sources.kind_of(source), span):
             if checksum(entry) == expected:
                 hit = Hit(entry, _name_of(source), bool(index.traits[number] & REPLY), score)
-                if source.startswith(facts.DAILY):
-                    hit.day = months.day_at(source, offset)
+                hit.day = day
                 return hit
         self.indexer.notice(source)
         return None

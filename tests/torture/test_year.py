@@ -168,7 +168,7 @@ def test_without_a_card_the_flash_holds_4000_turns(owner, amount, seeded, turns_
     me.live(0, 4000 // TURNS_A_DAY)
     assert me.turns == 4000
     me.assert_finds([0, 3999, *seeded.sample(range(4000), 50)])
-    print(device.tool("get_status"))
+    print(device.tool("get_status")["flash_free"] // 1024, "KB are free after 4,000 turns")
     me.live(4000 // TURNS_A_DAY, 365)
     print(f"The flash was full after {me.turns} turns")
 
