@@ -140,6 +140,7 @@ class Device:
         self.space = Space(self.store, self.card, self.clock, self.events, lambda: False)
         files.watch(self.search.indexer.notice)
         self.events.on(CARD, lambda card: self.search.indexer.survey())
+        self.events.after((CARD,), self.space.try_again)
         self._indexing = asyncio.create_task(self.search.indexer.run())
 
     async def stop(self):

@@ -16,7 +16,7 @@ def attach(parts: Parts) -> None:
     from ui.banners import Banner
 
     def warn(low: declared.StorageLow) -> None:
-        show("storage", Banner(icons.ALERT, theme.WARNING, low["text"], on_tap=space.stir))
+        show("storage", Banner(icons.ALERT, theme.WARNING, low["text"], on_tap=space.try_again))
 
     def inform(freed: declared.StorageFreed) -> None:
         show("storage", Banner(icons.INFO, theme.ACCENT, freed["text"]))
@@ -28,7 +28,7 @@ def attach(parts: Parts) -> None:
     events, show = parts.events, parts.shell.banners.show
     space = Space(parts.conversations.store, parts.card, parts.clock, events, is_busy)
     files.watch(space.stir)
-    events.after((CARD,), space.stir)
+    events.after((CARD,), space.try_again)
     events.on(declared.STORAGE_LOW, warn)
     events.on(declared.STORAGE_FREED, inform)
     parts.serve("storage watch", space.run())

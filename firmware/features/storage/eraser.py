@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Awaitable, Callable
 
 from memory.archive import gzip, packs
 from system import files, log
-from system.errors import explain
+from system.errors import ENOSPC, explain
 
 if TYPE_CHECKING:
     from memory.store import Store
@@ -13,8 +13,11 @@ if TYPE_CHECKING:
 
 
 async def erase(store: Store, card: Card, make_room: Callable[[], Awaitable[object]]) -> None:
-    """What it cannot reach stays in `store.erasing`. Every step can be done twice."""
-    doomed = store.erasing
+    """What it cannot reach stays in `store.erasing`. Every step can be done twice.
+
+    A full flash does not stop the rest, which may free some room. That error is raised last.
+    """
+    doomed, failure = store.erasing, None
     is_clean: dict[str, bool] = {}
     for place in {place for places in doomed.values() for place in places}:
         await make_room()
@@ -22,8 +25,11 @@ async def erase(store: Store, card: Card, make_room: Callable[[], Awaitable[obje
             is_path = place.startswith("/")
             is_clean[place] = _remove(place) if is_path else _clean(store, card, place)
         except OSError as error:
-            log.warning(f"{place} still holds a deleted chat. {explain(error).message}")
             is_clean[place] = False
+            if error.errno == ENOSPC:
+                failure = error
+            else:
+                log.warning(f"{place} still holds a deleted chat. {explain(error).message}")
         await asyncio.sleep_ms(0)
     for id in doomed:
         store.discard(id)
@@ -32,6 +38,8 @@ async def erase(store: Store, card: Card, make_room: Callable[[], Awaitable[obje
     erasing = {id: places for id, places in (store.erasing | left).items() if places}
     if erasing != store.erasing:
         store.save_erasing(erasing)
+    if failure:
+        raise failure
 
 
 def _remove(path: str) -> bool:

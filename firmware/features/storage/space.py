@@ -43,12 +43,17 @@ class Space:
         self._has_told_of_moving = False
         self._joined_on = ""
         self._looked_ms: int | None = None
-        self._last_erased: object = None
-        self._failed_with: tuple[int, str] | None = None
+        self._tried: set[tuple[int, str]] = set()  # Deleted conversations, and where they were.
+        self._failed_with_free: int | None = None
 
-    def stir(self, path: str = "", only_grew: bool = False) -> None:
+    def try_again(self) -> None:
+        """Whatever failed or was out of reach may not be now."""
+        self._tried, self._failed_with_free = set(), None
+        self._stirred.set()
+
+    def stir(self, path: str, only_grew: bool) -> None:
         """Its own writes do not count, or work that fails would start itself again."""
-        if not path or asyncio.current_task() is not self._task:
+        if asyncio.current_task() is not self._task:
             self._stirred.set()
 
     async def run(self) -> None:
@@ -79,26 +84,24 @@ class Space:
 
     async def _attempt_work(self) -> None:
         """What failed waits for more room or a card, so that it does not wear the flash out."""
-        store, card = self._store, self._card
+        erasing = self._store.erasing
+        doomed = {(id, place) for id in erasing for place in erasing[id]}
+        if self._failed_with_free is not None:
+            if _free() <= self._failed_with_free and doomed <= self._tried:
+                return
+            self._tried, self._failed_with_free = set(), None
+        is_new, self._tried = bool(doomed - self._tried), doomed
         try:
-            if store.erasing and self._last_erased != self._erasing_state():
-                try:
-                    await eraser.erase(store, card, self._make_room)
-                finally:
-                    self._last_erased = self._erasing_state()
-            failed = self._failed_with
-            if not failed or _free() > failed[0] or card.state != failed[1]:
-                self._failed_with = None
-                await self._packer.pack(self._make_room)
-                if self._clock.is_set and (today := self._clock.iso()[:10]) != self._joined_on:
-                    await months.join_before(today)
-                    self._joined_on = today
-        except (OSError, HardwareError, MemoryError) as error:
-            self._failed_with = None if type(error) is MemoryError else (_free(), card.check())
-            log.warning("Old chats were not packed. " + explain(error).message)
-
-    def _erasing_state(self) -> object:
-        return set(self._store.erasing), self._card.state, _free() < CRITICAL_BYTES
+            if is_new:
+                await eraser.erase(self._store, self._card, self._make_room)
+            await self._packer.pack(self._make_room)
+            if self._clock.is_set and (today := self._clock.iso()[:10]) != self._joined_on:
+                await months.join_before(today)
+                self._joined_on = today
+        except (OSError, MemoryError) as error:
+            if isinstance(error, OSError):
+                self._failed_with_free = _free()
+            log.warning("Old chats could not be tidied. " + explain(error).message)
 
     async def _quiet(self) -> None:
         await asyncio.sleep_ms(0)
