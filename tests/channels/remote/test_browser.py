@@ -87,6 +87,17 @@ def test_pairing_streamed_chat_approvals_and_conversations(phone, lan, device, s
     assert len(device.request("pairing")["paired"]) == 1
 
 
+def test_a_long_list_of_conversations_opens_with_the_newest(page, device):
+    for _ in range(25):
+        device.request("chat_session", op="new")
+    press(page, "Conversations")
+    expect(page.locator(".item")).to_have_count(24)
+    press(page, "Show all")
+    expect(page.locator(".item")).to_have_count(
+        len(device.request("chat_session", op="list")["sessions"])
+    )
+
+
 def test_a_slow_answer_disturbs_neither_a_dialog_nor_the_next_page(page, lan):
     held = []
     page.route("**/api/apps/dice/*", lambda route: held.append(route))
