@@ -1,5 +1,6 @@
 """Fixtures for tests of how conversations are stored."""
 
+import functools
 import inspect
 import random
 import re
@@ -27,10 +28,12 @@ async def _on_rig(rig_source, source, name, arguments):
 def rig(micropython):
     """Like `micropython`, for an async function whose first argument is the module rig.py."""
 
+    rig_source = Path(__file__).with_name("rig.py").read_text()
+    source_lines = functools.cache(inspect.getsourcelines)  # A long run may outlast an edit.
+
     def run(function, *arguments):
-        lines, first_line = inspect.getsourcelines(function)
+        lines, first_line = source_lines(function)
         source = "\n" * (first_line - 1) + "".join(lines)
-        rig_source = Path(__file__).with_name("rig.py").read_text()
         return micropython(_on_rig, rig_source, source, function.__name__, arguments)
 
     return run

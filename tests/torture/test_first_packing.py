@@ -41,5 +41,5 @@ def test_it_is_packed(rig, prose, amount, turns_a_chat, has_card):
 
 
 def test_one_that_has_no_room_to_be_packed_stays_whole_and_search_says_so(rig, prose):
-    is_found, missed, _ = rig(fill_and_pack, prose, 300, 100_000, False)
+    is_found, missed, _ = rig(fill_and_pack, prose, 600, 100_000, False)
     assert missed and not is_found

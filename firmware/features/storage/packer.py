@@ -82,11 +82,12 @@ class Packer:
     def _is_due(self, waiting: dict[int, int]) -> bool:
         if len(waiting) >= MAX_LOOSE or sum(waiting.values()) >= MAX_LOOSE_BYTES:
             return True
+        has_card = self._card.state == "ready"
         for id, size in waiting.items():
-            entry = self._store.find(id)
-            is_half_done = entry and entry.packed > entry.base
-            if is_half_done or (entry and size and tail_path(entry) != flash_tail(entry)):
-                return True
+            if entry := self._store.find(id):
+                is_half_done = entry.packed > entry.base
+                if is_half_done or (has_card and "moved_to" in entry.meta and (size or entry.base)):
+                    return True
         return False
 
     async def _gather(self, waiting: dict[int, int], ids: list[int]) -> bytes:
