@@ -3,12 +3,12 @@
 It stays on the flash, as compressed volumes with a line for each of 128 conversations.
 """
 
+import errno
 import json
-import os
 from typing import TYPE_CHECKING
 
 from memory.archive import gzip
-from system import files, journal, log
+from system import files, journal
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn
@@ -68,11 +68,12 @@ class Catalogue:
         path = _path(volume)
         try:
             return gzip.read(path) if volume in self.latest else b""
-        except OSError:
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                files.set_aside(path, f"{path} is damaged")
+            elif error.errno != errno.ENOENT:
+                raise
             del self.latest[volume]
-            if files.exists(path):
-                log.warning(f"{path} is damaged; it is kept as {path}.unreadable")
-                os.rename(path, path + ".unreadable")
             return b""
 
 

@@ -4,7 +4,7 @@ import asyncio
 import binascii
 from typing import TYPE_CHECKING
 
-from memory.archive.packs import LEDGER
+from memory.archive import packs
 from memory.search import sources
 from memory.search.index import MAX_ENTRIES, Index
 from system import files, log
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MAX_CHAT_ENTRIES = 1000  # Far more than is ever loose, but for what an older firmware left.
 ON_THE_CARD = "Some conversations are on an SD card that is not in the slot."
-NOT_INDEXED = "Some older conversations are not indexed yet. They need room on the flash."
+NOT_INDEXED = "Some older conversations are not indexed yet. That takes a moment, and free storage."
 _MIN_DISOWNED = 1000  # Fewer are not worth a rebuild.
 _BLOCK_BYTES = 4096
 
@@ -38,7 +38,7 @@ class Indexer:
 
     def notice(self, path: str, only_grew: bool = False) -> None:
         """A growing conversation waits for `resume`, so that a turn's steps pay nothing here."""
-        if path == LEDGER.path:
+        if path == packs.LEDGER.path or self._packed.is_unlisted(path):
             self.check_packs()
         elif kind := sources.kind_of(path):
             self._changed[path] = only_grew and self._changed.get(path, True)

@@ -37,13 +37,21 @@ class Packed:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._ledger = store.ledger
+        self._has_unlisted = False
 
     @property
     def page_count(self) -> int:
         return self._ledger.count * PAGES_PER_PACK
 
+    def is_unlisted(self, path: str) -> bool:
+        """Whether it names the pack that is written, but not yet in the ledger."""
+        start = packs.flash_path(f"{self._ledger.count:05}-")
+        return path.startswith(start) and path.endswith(packs.SUFFIX)
+
     async def catch_up(self, afresh: bool = False) -> None:
         """Indexes each pack that is new or changed, and within reach."""
+        newest = packs.on_flash(packs.SUFFIX)[-1:]
+        self._has_unlisted = any(self.is_unlisted(packs.flash_path(name)) for name in newest)
         for group in self._groups():
             await asyncio.sleep_ms(0)
             if afresh or self._indexed(group) != self._stamps(group):
@@ -51,6 +59,7 @@ class Packed:
 
     async def look_up(self, wanted: list[str], only_told: bool) -> PageLookup:
         lookup, keys = PageLookup(len(wanted)), [PageKey(term) for term in wanted]
+        lookup.is_whole = not self._has_unlisted
         pacer = Pacer()
         for group in self._groups():
             stamps, head = pages.NO_STAMPS, b""

@@ -5,6 +5,7 @@ import errno
 from typing import TYPE_CHECKING, Callable
 
 from memory import facts, identity, months
+from memory.archive import packs
 from memory.search import ranking, sources
 from memory.search.forgotten import FORGOTTEN
 from memory.search.index import REPLY, SPOKEN, checksum, traits_of
@@ -103,7 +104,8 @@ class Search:
             return []
         missed = await self._add_packed(hits, wanted, rarities, pages, limit, without, only_told)
         if not (missed or pages.is_whole):
-            missed = ON_THE_CARD if self._store.ledger.copied else NOT_INDEXED
+            is_away = self._store.ledger.copied and not packs.is_there(packs.CARD_FOLDER)
+            missed = ON_THE_CARD if is_away else NOT_INDEXED
         self.missed = self.indexer.problem or missed
         return hits
 

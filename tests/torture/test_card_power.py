@@ -66,7 +66,7 @@ async def interrupt(rig, said, deleted, how, chosen):
                 if device.chats.exists(id):
                     assert id not in gone and device.history(id, 100) == lines, id
                     found = await device.find(f"chat{id}x")
-                    assert found[0] and not (is_finished and found[1]), (id, found)
+                    assert (found[0] and not found[1]) if is_finished else any(found), (id, found)
                 else:
                     assert id in deleted and not (await device.find(f"chat{id}x"))[0], id
             await device.tend()
