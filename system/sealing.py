@@ -48,7 +48,7 @@ async def _overwrite_log() -> None:
 
 async def _overwrite_free_blocks() -> None:
     filler = bytes(_FILLER_BYTES)
-    for _ in range(files.free_bytes(SYSTEM) // _BLOCK_BYTES + 2):
+    for _ in range(files.free_bytes(SYSTEM, with_reserve=True) // _BLOCK_BYTES + 2):
         began = time.ticks_ms()
         with open(sealed.UNFINISHED, "wb") as file:
             file.write(filler)
