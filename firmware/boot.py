@@ -35,6 +35,7 @@ FEATURES = (
     "voice",
     "subagents",
     "mcp_client",
+    "secrets",
     "mcp_server",
     "mqtt",
     "maixcam",

@@ -106,11 +106,13 @@ class Parts(SafeParts):
         from drivers.imu.motion import Motion
         from firmware.delivery import Delivery
         from system.card import Card
+        from system.secrets import Secrets
         from system.shares import Shares
         from ui.activity import Activity
 
         super().__init__(board, attempt, features)
         events, conversations = self.events, self.conversations
+        self.secrets = Secrets(events)
         self.activity = Activity(self.shell, self.agent, self.approvals, conversations)
         self.card = Card(card_slot(board.devices), events)
         self.camera = Camera(board.devices, self.card, self.clock, events)

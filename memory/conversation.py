@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Iterator, cast
 from memory.archive import packs
 from memory.archive.catalogue import Entry
 from memory.store import end_of, tail_path
-from system import journal
+from system import files, journal
 
 if TYPE_CHECKING:
     from memory.archive.catalogue import Run
@@ -32,6 +32,7 @@ _ROW_FIELDS = {
     "work": ("steps", "elapsed_ms", "log"),
     "notice": ("outcome", "content"),
 }
+_RECENT_BYTES = 64 * 1024
 _USER_LINE = b'{"role":"user"'
 _TOOL_LINE = b'{"role":"tool"'
 
@@ -99,6 +100,19 @@ class Conversation:
         if entry := self._store.find(self.id):
             self._store.loose.add(self.id)
             journal.append(tail_path(entry), *[_line(record) for record in records])
+
+    def overwrite(self, word: str, mark: str) -> None:
+        """Puts `mark`, padded to the same length, for `word` in the recent records on the flash."""
+        path = tail_path(self._entry)
+        if path.startswith(packs.CARD_FOLDER) or not (size := files.size(path)):
+            return
+        start, old = max(0, size - _RECENT_BYTES), word.encode()
+        with open(path, "r+b") as file:  # LittleFS keeps all of the change, or none.
+            file.seek(start)
+            data = file.read(size - start)
+            file.seek(start)
+            file.write(data.replace(old, (mark.encode() + b" " * len(old))[: len(old)]))
+        files.announce(path)
 
     def messages(self) -> Iterator[Message]:
         """The model's messages from `skip` on."""

@@ -9,7 +9,7 @@ from memory.archive.catalogue import IDS_PER_VOLUME
 from memory.conversation import UNTITLED, Conversation
 from memory.search.forgotten import request
 from memory.store import FOLDER, Store, end_of
-from system import log, text
+from system import keylike, log, text
 from system.errors import explain
 from system.events import EventKind
 from system.stored import Stored
@@ -112,7 +112,7 @@ class Conversations:
         conversation = self.get(id)
         title = conversation.title
         if title == UNTITLED:
-            title = text.one_line(message, MAX_TITLE_BYTES)
+            title = text.one_line(keylike.masked(message), MAX_TITLE_BYTES)
         conversation.update(title=title, updated=self._clock.now())
         conversation.append(request(message))
         self._events.emit(SESSIONS_CHANGED, {})

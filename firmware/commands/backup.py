@@ -34,6 +34,7 @@ _OPS = ("describe", "missing", "list", "read", "digest", "packed")
 # What the core keeps to itself. A feature names its own with a Stored's `title`.
 _WITHHELD = (
     ("channels.json", "Channels, such as chat services and the Web UI"),
+    ("secrets.json", "Named secrets"),
     ("paired.json", "Pairings"),
     ("trusted_keys.json", "Trusted keys"),
     ("audit.jsonl", "The audit log"),

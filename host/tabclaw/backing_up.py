@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from tabclaw import transfer
+from tabclaw import chat_keys, transfer
 from tabclaw.backups import CARD, FORMAT_1_FACTS, Backup, Content
 from tabclaw.errors import UserError
 from tabclaw.link import REPLY_TIMEOUT_S, DeviceError, Link, Message
@@ -100,6 +100,7 @@ def gather(link: Link, folder: Path, with_media: bool, may_be_partial: bool) -> 
     missing = out_of_reach(link) + [f"{path}: {why}" for path, why in sorted(unread.items())]
     if not may_be_partial:
         _require_whole(missing)
+    left_out += _without_keys(files)
     facts = {
         "settings": describe(link)["settings"],
         "system_files": device["system_files"],
@@ -121,7 +122,15 @@ def _from_old_firmware(link: Link, made: Message) -> Backup:
     with transfer.progress("Backing up", sum(wanted.values())) as advance:
         read = {path: transfer.read(link, path, advance) for path in wanted}
     facts = made | FORMAT_1_FACTS | {"settings": link.request("settings")["values"], "card": False}
-    return Backup(facts, {path: Content.of(partial(io.BytesIO, read[path])) for path in read})
+    files = {path: Content.of(partial(io.BytesIO, read[path])) for path in read}
+    return Backup(facts | {"left_out": _without_keys(files)}, files)
+
+
+def _without_keys(files: dict[str, Content]) -> list[str]:
+    """Takes the keys out of `files`, and says where they were."""
+    changed = chat_keys.blank(files)
+    places = sorted({"chats" if path.startswith(chat_keys.CHATS) else path for path in changed})
+    return [f"What looks like a key, in {', '.join(places)}"] if places else []
 
 
 def _require_whole(missing: list[str]) -> None:

@@ -5,7 +5,7 @@ import heapq
 from typing import TYPE_CHECKING, Iterator
 
 from memory import entries, facts, identity, notes, store
-from system import files, journal, text
+from system import files, journal, keylike, text
 
 if TYPE_CHECKING:
     from memory.store import Store
@@ -65,7 +65,7 @@ def texts(kind: str | None, span: bytes) -> list[str]:
 
 
 def _passages(whole: str, max_bytes: int) -> list[str]:
-    data = whole.encode()
+    data = keylike.masked(whole).encode()
     passages: list[str] = []
     start = 0
     while len(data) - start > max_bytes:

@@ -214,3 +214,9 @@ def test_c_that_only_suits_this_computer_fails_the_cross_check(tmp_path, built):
     doubles.write(tmp_path, {"drivers/wide/core/wide.c": source})
     with pytest.raises(UserError, match=r"wide\.c does not compile for RV32"):
         cross.compile_core(tmp_path / "drivers/wide/core", tmp_path)
+
+
+def test_no_build_burns_an_efuse():
+    settings = "".join(file.read_text() for file in build.BOARD_FOLDER.glob("sdkconfig.*"))
+    burning = ("CONFIG_SECURE_", "CONFIG_NVS_ENCRYPTION", "ANTI_ROLLBACK")
+    assert settings and [name for name in burning if name in settings] == []

@@ -97,6 +97,7 @@ def test_autonomy_time_zone_and_brightness_are_stored(screen):
     screen.open("Settings")
     screen.tap("Autonomy")
     screen.tap("Read-only")
+    screen.scroll_to("Time zone")
     screen.tap("Time zone")
     screen.keys("sao PAULO")
     screen.tap("America/Sao Paulo")

@@ -9,7 +9,7 @@ def test_swipes_go_back_and_home_and_tap_nothing_on_the_way(screen):
     screen.tap("Autonomy")
     full = screen.find("Full")
     screen.drag((30, full["y"]), (330, full["y"]))
-    screen.wait_for_text("Time zone")
+    screen.wait_for_text("Tool servers")
     assert "Supervised" in screen.texts()
     screen.drag(HOME_BAR, (360, 900))
     assert screen.app == "launcher"

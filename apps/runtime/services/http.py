@@ -7,11 +7,13 @@ from apps.runtime.mailbox import MAX_MESSAGE_BYTES
 from apps.runtime.services.pace import Pace
 from system import files, jsontext
 from system.net import parse_url
+from system.net.secret_request import SecretRequest
 from system.text import decode
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from system.net import HttpClient
+    from system.secrets import Secrets
     from system.shapes import JsonOut
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
@@ -27,9 +29,10 @@ class ClawHttp:
 
     CALLS = ("get", "post", "request")
 
-    def __init__(self, run: Run, client: HttpClient) -> None:
+    def __init__(self, run: Run, client: HttpClient, secrets: Secrets) -> None:
         self._run = run
         self._client = client
+        self._secrets = secrets
         self._pace = Pace(burst=10, then_every_ms=500)
 
     async def get(self, url: object, headers: object = None) -> JsonOut:
@@ -56,11 +59,13 @@ class ClawHttp:
             body = jsontext.dumps(json)
             if "content-type" not in headers:
                 headers["content-type"] = "application/json"
-        data = None if body is None else checks.text(body, "body", MAX_MESSAGE_BYTES).encode()
+        data = None if body is None else checks.text(body, "body", MAX_MESSAGE_BYTES)
         await self._run.require("http:" + target.authority)
         for _ in range(MAX_REDIRECTS + 1):
             await self._pace.wait()
-            async with self._client.request(method, target, headers, data, TIMEOUT_MS) as response:
+            async with SecretRequest(
+                self._client, self._secrets, method, target, headers, data, TIMEOUT_MS
+            ) as response:
                 content = await response.read_all(MAX_BODY_BYTES)
             location = response.headers.get("location")
             if method != "GET" or response.status not in _REDIRECTS or not location:

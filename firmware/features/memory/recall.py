@@ -11,7 +11,7 @@ from memory.search.forgotten import FORGOTTEN
 from memory.search.search import query_terms
 from memory.search.terms import terms
 from memory.statements import statements
-from system import text
+from system import keylike, text
 from system.errors import Failure
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Recall(Hook):
 
 def _standing(note: identity.Note) -> str:
     try:
-        return note.read().strip()
+        return keylike.masked(note.read().strip())
     except Failure:  # `Warnings` has it on the screen.
         return ""
 

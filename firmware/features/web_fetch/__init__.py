@@ -9,4 +9,4 @@ if TYPE_CHECKING:
 def attach(parts: Parts) -> None:
     from firmware.features.web_fetch import tools
 
-    parts.registry.add_group(tools.group(parts.http))
+    parts.registry.add_group(tools.group(parts.http, parts.secrets))

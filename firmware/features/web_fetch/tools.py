@@ -10,7 +10,8 @@ from tools_registry.tool import SENSITIVE, Action, Group, Tool, ToolError
 if TYPE_CHECKING:
     from agent.turn import Turn
     from system.net import HttpClient, Url
-    from system.net.response import Response
+    from system.net.secret_request import Answer
+    from system.secrets import Secrets
     from system.shapes import JsonIn, JsonOut
 
 PAGE_BYTES = 4000
@@ -22,9 +23,10 @@ _TEXT_TYPES = ("text/", "json", "xml", "javascript", "yaml")
 _HEADERS = {"Accept": "text/html, text/*, application/json, */*;q=0.5"}
 
 
-def group(http: HttpClient) -> Group:
+def group(http: HttpClient, secrets: Secrets) -> Group:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
-        return await _fetch(http, _url(arguments), arguments.get("offset", 0))
+        url, offset = _url(arguments), arguments.get("offset", 0)
+        return await _fetch(http, secrets, url, offset, turn.caller.sees_private)
 
     tool = Tool(
         "web_fetch",
@@ -43,9 +45,11 @@ def group(http: HttpClient) -> Group:
 
 
 def _assess(arguments: JsonIn) -> Action:
+    from system.net.secret_request import readable
+
     url = _url(arguments)
-    sent = (url.authority + url.path).rstrip("/")
-    return Action(SENSITIVE, f"Fetch {url}", url.authority, sent, source=url.authority)
+    sent = readable(url).partition("://")[2].rstrip("/")
+    return Action(SENSITIVE, f"Fetch {readable(url)}", url.authority, sent, source=url.authority)
 
 
 def _url(arguments: JsonIn) -> Url:
@@ -58,24 +62,32 @@ def _url(arguments: JsonIn) -> Url:
     return url
 
 
-async def _fetch(http: HttpClient, url: Url, offset: int) -> JsonOut:
+async def _fetch(
+    http: HttpClient, secrets: Secrets, url: Url, offset: int, is_owners: bool
+) -> JsonOut:
+    from system.net.secret_request import SecretRequest, readable
+
     for _ in range(MAX_REDIRECTS + 1):
-        async with http.request("GET", url, _HEADERS, timeout_ms=TIMEOUT_MS) as response:
+        request = SecretRequest(http, secrets, "GET", url, _HEADERS, None, TIMEOUT_MS, is_owners)
+        async with request as response:
             if not response.is_redirect:
                 page = await _read_page(response, offset)
                 if response.status >= 400:
                     said = text.one_line(str(page["text"]), 300)
                     raise ToolError(f"http_{response.status}: the site refused. It said: {said}")
-                return page | {"url": str(url), "status": response.status}
+                return page | {"url": readable(url), "status": response.status}
             target = url.join(response.headers["location"])
         # The approval was for this site, so another one needs a call, and an approval, of its own.
         if target.authority != url.authority or (url.scheme, target.scheme) == ("https", "http"):
-            return {"redirect": str(target), "next": "Call web_fetch with that URL to follow it."}
+            return {
+                "redirect": readable(target),
+                "next": "Call web_fetch with that URL to follow it.",
+            }
         url = target
     raise ToolError(f"redirect_loop: it redirected more than {MAX_REDIRECTS} times.")
 
 
-async def _read_page(response: Response, offset: int) -> dict[str, object]:
+async def _read_page(response: Answer, offset: int) -> dict[str, object]:
     """Reads no further than the page asked for, and keeps nothing before it."""
     from system.html_text import HtmlText
 
@@ -83,14 +95,14 @@ async def _read_page(response: Response, offset: int) -> dict[str, object]:
     if not any(part in kind for part in _TEXT_TYPES):
         raise ToolError(f"not_text: it is {text.one_line(kind, 60)}, and only text can be read.")
     html = HtmlText() if "html" in kind else None
-    page = b""
+    page, scrubber = b"", response.scrubber()
     downloaded = extracted = 0
     while len(page) <= PAGE_BYTES:
         piece = await response.read()
         downloaded += len(piece)
         if downloaded > MAX_DOWNLOAD_BYTES:
             raise ToolError(f"too_large: only the first {MAX_DOWNLOAD_BYTES} bytes can be read.")
-        content = html.feed(piece) if html else piece
+        content = scrubber.feed(html.feed(piece), is_last=not piece) if html else piece
         page += content[max(0, offset - extracted) :]
         extracted += len(content)
         if not piece:
