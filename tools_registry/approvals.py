@@ -88,7 +88,9 @@ class Approval(Question):
         self.text = _shown(action) if is_guest or suspects else ""
         self.caution = ""
         if suspects and (self.text or grant.endswith(_AFTER_OUTSIDE)):
-            self.caution = f"The agent has read {', '.join(suspects)}, which may have steered it."
+            # The question may be put in a group, and the name of a site or a skill be private.
+            read = ", ".join(suspects) if turn.caller.sees_private else "other people's words"
+            self.caution = f"The agent has read {read}, which may have steered it."
         if action.steers and (is_guest or suspects):
             self.answers = (ONCE, DENY)
         elif grant.endswith(_AFTER_OUTSIDE):

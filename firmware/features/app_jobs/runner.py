@@ -34,6 +34,8 @@ class AppRunner:
         return "Another app is running." if self._apps.current and not job.repeats else ""
 
     async def perform(self, job: Job, cause: str) -> Outcome:
+        if not self._reporter.caller_of(job).sees_private:  # What an app prints is private.
+            return FAILED, "Others read the chat that it reports to. Make it again elsewhere."
         return await self._reporter.tell_if_new(job, *await self._run(subject(job.task)))
 
     async def _run(self, name: str) -> Outcome:
