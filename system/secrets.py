@@ -29,7 +29,6 @@ MAX_HOSTS = 8
 MAX_NAME_CHARS = 32
 MIN_VALUE_BYTES, MAX_VALUE_BYTES = 4, 2048  # A shorter one would be scrubbed out of every answer.
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
-_LOCAL_ENDINGS = ("local", "lan", "home", "internal", "arpa")
 
 
 class Secrets:
@@ -82,7 +81,7 @@ class Secrets:
         if not names_port and url.host not in hosts:
             sentence = f"The secret {name} goes only to {', '.join(hosts)}."
             raise Failure("wrong_host", sentence, "Nothing was sent.")
-        if url.scheme == "http" and not _is_local(url.host) and (not names_port or url.port == 443):
+        if url.scheme == "http" and not url.is_local and (not names_port or url.port == 443):
             sentence = f"The secret {name} would cross the internet unencrypted."
             raise Failure("wrong_host", sentence, "Nothing was sent. Use https://.")
         if "value" not in self._all[name]:
@@ -120,14 +119,3 @@ def _host(given: str) -> str:
     except NetError:
         raise SettingError("A host is a name or an address, as api.example.com or 10.0.0.5:8123.")
     return f"{url.host}:{url.port}" if ":" in place else url.host
-
-
-def _is_local(host: str) -> bool:
-    parts = host.split(".")
-    if len(parts) == 4 and all(part.isdigit() for part in parts):
-        first, second = parts[:2]
-        is_private = (first, second) == ("192", "168") or (
-            first == "172" and 16 <= int(second) < 32
-        )
-        return is_private or first in ("10", "127")
-    return len(parts) == 1 or parts[-1] in _LOCAL_ENDINGS

@@ -88,6 +88,7 @@ async def probe(parts, what, *given):
         for key in parts.settings._declared:
             if key.endswith(("_key", "_password", "_token")) and key != "wifi_password":
                 parts.settings.set(key, "zqsecret" + key)
+        parts.secrets.set("diary", "zqsecretnamed", ["127.0.0.1"])
         for kind in parts.channels.kinds:
             secrets = {f.name: "zqsecret" + kind.name for f in kind.fields if f.type == "secret"}
             if secrets and kind.name != "telegram":
