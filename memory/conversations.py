@@ -114,7 +114,10 @@ class Conversations:
         if title == UNTITLED:
             title = text.one_line(keylike.masked(message), MAX_TITLE_BYTES)
         conversation.update(title=title, updated=self._clock.now())
-        conversation.append(request(message))
+        record = request(message)
+        if sent := self._clock.in_words():
+            record["sent"] = sent
+        conversation.append(record)
         self._events.emit(SESSIONS_CHANGED, {})
 
     async def _summaries_of(self, is_wanted: Callable[[Entry], bool]) -> list[Summary]:

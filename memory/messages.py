@@ -22,6 +22,8 @@ class Message(TypedDict, total=False):
     is_cut: bool  # Only the start of it could be read.
     # user
     mark: str  # Of the facts that had been forgotten by then, which do not touch its turn.
+    # user
+    sent: str  # The local time, in the words that the model reads.
     # assistant
     tool_calls: list[ToolCall]
     cut_call: str  # The tool whose call reached the output limit.

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
         def datetime(self, __fields: tuple[int, ...]) -> object: ...
 
 
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
 _EARLIEST_REAL_TIME = dates.seconds(2025, 1, 1)
 
 
@@ -53,6 +55,14 @@ class Clock:
         """Year, month, day, hour, minute, second and weekday in the owner's zone."""
         moment = self.now() if moment is None else moment
         return dates.fields(moment + self.zone.offset_s(moment))
+
+    def in_words(self) -> str:
+        """Such as "Friday 2027-01-01 09:30, Europe/Paris". Empty until the clock is set."""
+        if not self.is_set:
+            return ""
+        now = self.now()
+        day, time = WEEKDAYS[self.local(now)[6]], self.iso(now)[:16].replace("T", " ")
+        return f"{day} {time}, {self.zone.name}"
 
     def iso(self, moment: int | None = None) -> str:
         """ISO 8601, with the local offset."""

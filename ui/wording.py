@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from system.clock import WEEKDAYS
+
 if TYPE_CHECKING:
     from system.clock import Clock
 
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _MONTHS = "January February March April May June July August September October November December"
 
 
@@ -17,7 +18,7 @@ def today(clock: "Clock") -> str:
     if not clock.is_set:
         return "The clock is set once Wi-Fi is connected"
     _, month, day, _, _, _, weekday = clock.local()
-    return f"{_DAYS.split()[weekday]}, {day} {_MONTHS.split()[month - 1]}"
+    return f"{WEEKDAYS[weekday]}, {day} {_MONTHS.split()[month - 1]}"
 
 
 def when(clock: "Clock", moment: int) -> str:

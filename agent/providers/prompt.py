@@ -78,7 +78,9 @@ class Prompt:
         self._answer_open_calls()
         dialect = self.service.dialect
         if role != "assistant":
-            self._add("user", dialect.user(message["content"], self._last_role))
+            # With the message and not in the system prompt, so the cached prefix stays as it is.
+            sent = f"[{message['sent']}]\n" if "sent" in message else ""
+            self._add("user", dialect.user(sent + message["content"], self._last_role))
             return
         if self._last_role in ("", "system"):  # Some services insist that the user speaks first.
             self._add("user", dialect.user("", self._last_role))

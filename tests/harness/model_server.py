@@ -12,6 +12,7 @@ the script empty, gets a 400 and fails the test when it ends.
 
 import collections
 import json
+import re
 import select
 import socket
 import traceback
@@ -38,6 +39,7 @@ __all__ = ["ModelServer", "call", "call_with", "calls", "drop", "fail", "raw", "
 
 BYTES_PER_TOKEN = 4
 _POLL_S = 0.02
+_SENT = re.compile(r"\A\[\w+day \d{4}-.*\]\n")
 _STREAM_HEAD = "HTTP/1.1 200 OK\r\nContent-Type: {}\r\nTransfer-Encoding: chunked\r\n\r\n"
 
 
@@ -46,6 +48,12 @@ class Request(dict):
 
     def __init__(self, path, headers, raw):
         self.path, self.headers, self.raw = path, headers, raw
+
+    @property
+    def asked(self):
+        """The user's messages, without the time that each text starts with."""
+        said = [each["content"] for each in self["messages"] if each["role"] == "user"]
+        return [_SENT.sub("", each) if isinstance(each, str) else each for each in said]
 
     @property
     def tool_names(self):

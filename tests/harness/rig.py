@@ -19,6 +19,7 @@ from memory.facts import Facts
 from memory.search.search import Search
 from system import dates, files
 from system.card import Card
+from system.clock import WEEKDAYS
 from system.events import CARD, Events
 
 SECTOR_BYTES = 512
@@ -104,6 +105,12 @@ class Clock:
 
     def now(self):
         return self.seconds
+
+    def in_words(self):
+        fields = dates.fields(self.seconds)
+        return "{} {:04}-{:02}-{:02} {:02}:{:02}, Europe/Berlin".format(
+            WEEKDAYS[fields[6]], *fields
+        )
 
     def iso(self):
         return "{:04}-{:02}-{:02}T".format(*dates.fields(self.seconds)[:3])

@@ -22,6 +22,9 @@ def fill(free_kb, chat_kb):
         def now(self):
             return 0
 
+        def in_words(self):
+            return ""
+
     chats = Conversations(Clock(), Events())
     for city in ("Lisbon", "Quito", "Osaka", "Perth"):
         chats.begin_turn(chats.current_id, "I was in " + city)
@@ -73,7 +76,7 @@ def test_old_conversations_move_to_the_card_and_still_open(crowded, model):
     device.hardware.card.set_in(True)
     model.script(say("In Lisbon."))
     device.ask("Where was I?")
-    assert model.requests[0]["messages"][1]["content"] == "I was in Lisbon"
+    assert model.requests[0].asked[0] == "I was in Lisbon"
     assert history(device, 1)[-1] == "In Lisbon."
     assert device.tool("memory", action="search", query="quito")["hits"]
 

@@ -4,6 +4,7 @@ import gc
 from typing import TYPE_CHECKING
 
 from system import files
+from system.clock import WEEKDAYS
 from system.version import VERSION
 from tools_registry import schema
 from tools_registry.tool import READ, Action, Tool
@@ -14,14 +15,12 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn, JsonOut
     from system.wifi import Wifi
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-
 
 def tool(board_name: str, clock: Clock, wifi: Wifi) -> Tool:
     async def tell_time(arguments: JsonIn, turn: Turn) -> dict[str, object]:
         return {
             "time": clock.iso() if clock.is_set else "unknown: the clock is not set",
-            "weekday": _WEEKDAYS[clock.local()[6]] if clock.is_set else None,
+            "weekday": WEEKDAYS[clock.local()[6]] if clock.is_set else None,
             "timezone": clock.zone.name,
         }
 

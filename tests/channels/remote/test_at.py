@@ -21,7 +21,7 @@ def test_a_new_device_is_set_up_and_asked(boot, model):
 
         at.send("ask,Hello, 世界")
         assert at.read() == ["Two lines:", "OK", '{"type":"hello"}', "OK"]
-        assert model.requests[0]["messages"][-1]["content"].startswith("Hello, 世界")
+        assert model.requests[0].asked[-1].startswith("Hello, 世界")
         assert at("ask,Apart,sid,bench") == ["Second", "OK"]
         assert "世界" not in str(model.requests[1])
         assert at("ask_buf,In two") == ["buffered=6", "OK"]

@@ -9,8 +9,7 @@ RESTARTED = "I was restarted"
 
 
 def echo(request):
-    asked = [each["content"] for each in request["messages"] if each["role"] == "user"]
-    return say("Heard: " + " / ".join(text.split("\n")[0] for text in asked))
+    return say("Heard: " + " / ".join(text.split("\n")[0] for text in request.asked))
 
 
 def notes(device):

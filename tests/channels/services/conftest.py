@@ -13,7 +13,7 @@ def device(boot, model):
     """Its model says back the last line that the user wrote, unless it has a script."""
 
     def echo(request):
-        asked = [each for each in request["messages"] if each["role"] == "user"][-1]["content"]
+        asked = request.asked[-1]
         return say("Heard: " + asked.partition("\n\n")[0] if isinstance(asked, str) else "A photo.")
 
     device = boot()
