@@ -10,6 +10,7 @@ description: "Brews \\u597d
 metadata:
   cap_groups:
     - web
+  openclaw: {requires: {bins: ["gh"]}}
 ---
 Boil {CUR_SKILL_DIR}."""
 JSON = b'---\n{"name": "tea", "description": "T", "metadata": {"cap_groups": ["web"]}}\n---\nBoil.'
@@ -21,9 +22,11 @@ def load(inputs):
     outcomes = []
     for data in inputs:
         try:
-            outcomes.append(Skill("tea", "/flash/skills/tea", bytes.fromhex(data)).groups)
+            skill = Skill("tea", "/flash/skills/tea", bytes.fromhex(data))
         except ValueError as error:
             outcomes.append(str(error))
+        else:
+            outcomes.append([skill.groups, skill.needs()])
     return outcomes
 
 
@@ -47,7 +50,7 @@ async def unpack(inputs):
 
 def test_frontmatter(fuzz):
     outcomes = [outcome for _, outcome in fuzz(load, YAML, JSON)]
-    assert outcomes[:2] == [["web"], ["web"]]
+    assert outcomes[:2] == [[["web"], "the program gh"], [["web"], ""]]
     assert all(each.startswith("it") for each in outcomes if isinstance(each, str))
 
 

@@ -36,7 +36,7 @@ class _Member:
             raise _damaged()
         at += struct.calcsize(_MEMBER_FIELDS)
         self.next = at + name_bytes + extra_bytes + comment_bytes
-        self.path = _safe_path(data[at : at + name_bytes])
+        self.path = safe_path(data[at : at + name_bytes])
         self.is_plain = self.method in (_STORED, _DEFLATED) and not flags & _ENCRYPTED
         self.is_link = mode & _TYPE_BITS == _SYMLINK
 
@@ -49,7 +49,11 @@ async def unpack(data: bytes, folder: str, name: str) -> str:
     members = _members(data)
     root = _root([member.path for member in members], name)
     members = [member for member in members if member.path.startswith(root)]
-    _check(members, root)
+    check_fits([(member.path[len(root) :], member.size) for member in members])
+    for member in members:
+        if member.is_link or not member.is_plain:
+            shown = text.one_line(member.path[len(root) :], 80)
+            raise Failure("bad_archive", f"“{shown}” is a link, encrypted, or not deflated.")
     for member in members:
         path = f"{folder}/{member.path[len(root) :]}"
         files.make_folders(path.rpartition("/")[0])
@@ -66,12 +70,16 @@ def _members(data: bytes) -> list[_Member]:
     for _ in range(count):
         member = _Member(data, at)
         at = member.next
-        if not any(part[:1] in "." or part == "__MACOSX" for part in member.path.split("/")):
+        if not is_hidden(member.path):
             members.append(member)
     return members
 
 
-def _safe_path(raw: bytes) -> str:
+def is_hidden(path: str) -> bool:
+    return any(part[:1] in "." or part == "__MACOSX" for part in path.split("/"))
+
+
+def safe_path(raw: bytes) -> str:
     try:
         path = raw.replace(b"\\", b"/").decode()
     except UnicodeError:
@@ -96,23 +104,21 @@ def _root(paths: list[str], name: str) -> str:
     return roots[0]
 
 
-def _check(members: list[_Member], root: str) -> None:
-    if len(members) > MAX_FILES or sum([member.size for member in members]) > MAX_UNPACKED_BYTES:
+def check_fits(sizes: list[tuple[str, int]]) -> None:
+    """Raises unless a skill may have files of these paths and sizes, and the flash has room."""
+    total = sum([size for _, size in sizes])
+    if len(sizes) > MAX_FILES or total > MAX_UNPACKED_BYTES:
         raise Failure(
             "too_large", f"a skill has at most {MAX_FILES} files and {MAX_UNPACKED_BYTES} bytes."
         )
-    for member in members:
-        path = member.path[len(root) :]
+    for path, _ in sizes:
         shown = text.one_line(path, 80)
         if len(path.encode()) > MAX_PATH_BYTES or path.count("/") >= MAX_PATH_DEPTH:
             limits = f"{MAX_PATH_BYTES} bytes or {MAX_PATH_DEPTH} levels"
             raise Failure("bad_archive", f"the path “{shown}” has over {limits}.")
-        if any(other.path.startswith(member.path + "/") for other in members):
+        if any(other.startswith(path + "/") for other, _ in sizes):
             raise Failure("bad_archive", f"“{shown}” is both a file and a folder.")
-        if member.is_link or not member.is_plain:
-            raise Failure("bad_archive", f"“{shown}” is a link, encrypted, or not deflated.")
-    needed = sum([member.size + _BLOCK_BYTES for member in members])
-    if needed + _SPARE_BYTES > files.free_bytes("/flash"):
+    if total + len(sizes) * _BLOCK_BYTES + _SPARE_BYTES > files.free_bytes("/flash"):
         raise storage_full()
 
 

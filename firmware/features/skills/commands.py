@@ -42,4 +42,5 @@ def skill_commands(skills: Skills) -> list[Command]:
 def _describe(name: str, skill: Skill | str, is_built_in: bool) -> JsonOut:
     about = f"It does not load, as {skill}." if isinstance(skill, str) else skill.description
     facts = {"name": name, "built_in": is_built_in, "broken": isinstance(skill, str)}
-    return facts | {"description": text.clip(about, 240)}
+    needs = "" if isinstance(skill, str) else skill.needs()
+    return facts | {"description": text.clip(about, 240), "device_lacks": needs}

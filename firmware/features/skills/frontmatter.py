@@ -16,7 +16,7 @@ _HEX_DIGITS = {"x": 2, "u": 4, "U": 8}
 
 
 def split(document: str) -> tuple[JsonIn | None, str]:
-    """The fields if there is a head, and the body. Raises ValueError."""
+    """The fields if there is a head, with its text as "head", and the body. Raises ValueError."""
     lines = document.strip().split("\n")
     if lines[0].rstrip() != _FENCE:
         return None, document.strip()
@@ -25,7 +25,7 @@ def split(document: str) -> tuple[JsonIn | None, str]:
         raise ValueError("its frontmatter has no closing ---")
     head = "\n".join(lines[1:end]).strip()
     fields = _from_json(head) if head.startswith("{") else _from_yaml(lines[1:end])
-    return fields, "\n".join(lines[end + 1 :]).strip()
+    return fields | {"head": head}, "\n".join(lines[end + 1 :]).strip()
 
 
 def _from_json(head: str) -> JsonIn:

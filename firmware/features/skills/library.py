@@ -84,7 +84,7 @@ class Skills:
     def adopt_draft(self, name: str) -> None:
         """Makes DRAFT the skill. After a power cut, there is the old one or the new one."""
         self.check_room_for(name)
-        draft_name()  # Raises if it is broken.
+        draft()  # Raises if it is broken.
         if old := _find(name):
             files.make_folders(_REPLACED)
             os.rename(f"{FOLDER}/{old}", f"{_REPLACED}/{old}")
@@ -121,14 +121,15 @@ def contents(folder: str) -> list[str]:
     return found
 
 
-def draft_name() -> str:
-    """What its frontmatter calls it, if a folder can be called that."""
+def draft() -> Skill:
+    """Named as its frontmatter calls it, if a folder can be called that."""
     try:
-        fields = parse(_read(DRAFT))[0]
+        skill = Skill("", DRAFT, _read(DRAFT))
     except ValueError as error:
         raise _broken(error)
-    name = "-".join(fields["name"].split()) if fields else ""
-    return name if is_name(name) else ""
+    name = "-".join(skill.title.split())
+    skill.name = name if is_name(name) else ""
+    return skill
 
 
 def _finish_swap() -> None:

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 from firmware.features.skills.declared import SKILLS_REGISTRY
+from firmware.features.skills.skill import lacking
 from system import text
 from system.net import NetError, parse_url
 from tools_registry import schema
-from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError
+from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError, filled
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -47,35 +48,47 @@ def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
 
     def assess_install(arguments: JsonIn) -> Action:
         _check_lengths(arguments)
-        if ("slug" in arguments) == ("url" in arguments):
+        if len(filled(arguments, "slug", "url")) != 1:
             raise ToolError("bad_arguments: give either slug or url.")
-        if "url" in arguments:
+        if arguments.get("url"):
             what = str(_url(arguments["url"]))
         else:
             what = text.one_line(arguments["slug"] + " " + arguments.get("version", ""), 200)
             what += " from " + _url(registry()).authority
-        summary = f"Install the skill {what}. The agent will follow its instructions."
+        summary = f"Install the skill {what}"
+        if name := text.one_line(arguments.get("name", ""), 80):
+            summary += " as " + name
+        if not arguments.get("url"):
+            summary += " (or from GitHub, if it is kept there)"
+        summary += ". The agent will follow its instructions."
+        if despite := arguments.get("despite"):
+            summary += f" It may not work, as this device lacks {despite}."
+            what += " despite its needs"  # So that leave for the first try does not cover this.
         if arguments.get("force"):
             summary += " It replaces any of that name, even if it is flagged as suspicious."
         return Action(DESTRUCTIVE, summary, what, source="a new skill", steers=True)
 
     async def install(arguments: JsonIn, turn: Turn) -> JsonOut:
-        force = arguments.get("force", False)
-        if "url" in arguments:
-            work = market().install(arguments["url"], arguments.get("name", ""), force)
+        from firmware.features.skills.market import Terms
+
+        name, despite = arguments.get("name", ""), arguments.get("despite", "")
+        terms = Terms(name, arguments.get("force", False), despite)
+        if arguments.get("url"):
+            work = market().install(arguments["url"], terms)
         else:
             version = arguments.get("version", "")
-            work = market().install_listed(registry(), arguments["slug"], version, force)
+            work = market().install_listed(registry(), arguments["slug"], version, terms)
         skill = skills.get(await work)
-        return {"installed": skill.name, "description": skill.description}
+        return {"installed": skill.name, "description": skill.description} | lacking(skill)
 
     wanted = schema.record("query", query=schema.string(), limit=schema.integer(1, MAX_RESULTS))
     source = schema.record(
-        slug=schema.string("From find_skills"),
+        slug=schema.string("@owner/name, from find_skills"),
         version=schema.string(),
         url=schema.string("In place of slug: a ZIP or a SKILL.md"),
-        name=schema.string("With url, to name or pick the skill"),
+        name=schema.string("To rename it, or pick one from a ZIP"),
         force={"type": "boolean", "description": "Replace one of the same name"},
+        despite=schema.string("Only as an unmet_needs error gives it"),
     )
     return [
         Tool("find_skills", "Search the online registry of skills.", wanted, assess_find, find),

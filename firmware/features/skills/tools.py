@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Callable
 
 from firmware.features.skills import builtin, library
 from firmware.features.skills.activation import shown_body, source_of
-from firmware.features.skills.skill import Skill, checked_name, decode
+from firmware.features.skills.skill import Skill, checked_name, decode, lacking
 from system import text
 from system.errors import Failure
 from tools_registry import schema
@@ -78,7 +78,8 @@ class SkillTools:
     async def _activate(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         skill = self._skills.get(arguments["name"])
         self._activation.activate(skill, self._chat(turn))
-        return {"activated": skill.name, "instructions": shown_body(skill)} | _files(skill)
+        activated = {"activated": skill.name, "instructions": shown_body(skill)}
+        return activated | lacking(skill) | _files(skill)
 
     async def _deactivate(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         if not self._activation.deactivate(arguments["name"], self._chat(turn)):
@@ -132,7 +133,7 @@ def _reading(summary: str) -> Callable[[JsonIn], Action]:
 
 def _entry(skill: Skill) -> dict[str, object]:
     description = text.clip(skill.description, _LISTED_DESCRIPTION_BYTES)
-    return {"name": skill.name, "description": description}
+    return {"name": skill.name, "description": description} | lacking(skill)
 
 
 def _files(skill: Skill) -> dict[str, object]:

@@ -9,7 +9,7 @@ from tests.harness.model_server import call, say
 
 MARKUP = "<script>document.title='hit'</script><img src=x onerror=alert(1)> **bold** [a](//b)"
 APP = b"# title: Dice\nimport claw\nclaw.ui.label('Rolled a six')\nclaw.run()\n"
-SKILL = b"---\nname: brew\ndescription: <b>Tea</b>\n---\nBoil the water."
+SKILL = b"---\nname: brew\ndescription: <b>Tea</b>\nos: [linux]\n---\nBoil the water."
 
 
 @pytest.fixture
@@ -166,6 +166,7 @@ def test_files_apps_skills_schedules_and_tool_groups(page, lan, device, screen, 
     expect(page.get_by_text("No apps yet")).to_be_visible()
 
     page.get_by_role("link", name="Skills").click()
+    expect(page.get_by_text("this device lacks the system linux")).to_be_visible()
     page.get_by_text("<b>Tea</b>").click()
     expect(page.get_by_text("Boil the water.")).to_be_visible()
     press(page, "Back")

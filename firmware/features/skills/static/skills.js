@@ -4,11 +4,14 @@ import { api, at, deleteButton, h, item } from "./kit.js";
 
 async function skills(page) {
   const rows = (await api("GET", "/api/skills")).skills.map(
-    ({ name, description, built_in, broken }) =>
+    ({ name, description, built_in, broken, device_lacks }) =>
       item(
         {
           title: name,
-          detail: description,
+          detail: [
+            description,
+            device_lacks && h("small.bad", {}, `May not work: this device lacks ${device_lacks}.`),
+          ],
           isBad: broken,
           open: !broken && (() => page.go("skill", name)),
         },
