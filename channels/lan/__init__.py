@@ -1,1 +1,1 @@
-"""The HTTP server on the local network, which the Web UI, MCP and set-up share."""
+"""The HTTPS server on the local network, which the Web UI, MCP and set-up share."""

@@ -1,13 +1,16 @@
 """One client's socket as Microdot's stream, with the limits of size and time that it lacks."""
 
 import asyncio
-import errno
 import select
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from channels.lan.problem import Problem
 from system.net.deadline import Deadline
+from system.net.listener import readable
+
+if TYPE_CHECKING:
+    from channels.lan.certificate import Certificate
 
 MAX_HEAD_BYTES = 8192
 MAX_HEAD_LINES = 50
@@ -15,31 +18,36 @@ HEAD_TIMEOUT_MS = 5000
 STALL_TIMEOUT_MS = 10_000  # The start that a body gets, in either direction.
 MIN_BYTES_PER_MS = 4  # The pace that it must then keep.
 PATIENCE_MS = 500  # How long a slow client keeps its place while others wait.
+KEPT_MS = 30_000  # How long a connection is kept for another request, which saves a handshake.
+_HANDSHAKE_TIMEOUT_MS = 10_000
+_HANDSHAKE_PATIENCE_MS = 2000  # It takes two round trips, over a radio that dozes.
 _READ_BYTES = 4096
 _LINGER_MS = 500
 
 
 class LanClient:
-    """One connection, which carries one request."""
+    """One connection, which carries one request at a time."""
 
     def __init__(self, socket: Any, ip: str) -> None:
         self.ip = ip
         self.is_asked_to_leave = False  # An open-ended response ends at this.
         self.is_open_ended = False
         self.is_trusted = False
-        self._socket = socket
+        self.is_kept = False  # Whether another request may follow this one.
+        self.takes_chunks = False
+        self.body_left = 0
+        self._raw = self._socket = socket
         self._stream: Any = asyncio.StreamReader(socket)
-        self._arrived = time.ticks_ms()
-        self._deadline = Deadline(HEAD_TIMEOUT_MS)
+        self._patient_until = time.ticks_add(time.ticks_ms(), _HANDSHAKE_PATIENCE_MS)
+        self._deadline = Deadline(_HANDSHAKE_TIMEOUT_MS)
         self._is_receiving = False
         self._unread = b""
-        self._head_bytes = self._head_lines = self._body_left = 0
-        self._unsent: list[bytes] | None = []  # The response's head, which goes in one packet.
+        self._head_bytes = self._head_lines = 0
 
     @property
     def can_give_way(self) -> bool:
-        """Whether it only listens, or is a stranger who keeps the device waiting."""
-        if time.ticks_diff(time.ticks_ms(), self._arrived) < PATIENCE_MS:
+        """Whether it only listens, is between requests, or is a stranger who dawdles."""
+        if time.ticks_diff(self._patient_until, time.ticks_ms()) > 0:
             return False
         if self.is_trusted or not self._is_receiving:
             return self.is_open_ended
@@ -50,9 +58,39 @@ class LanClient:
     def has_left(self) -> bool:
         """Whether it has hung up. Ask only once the body is read."""
         try:
-            return bool(self._socket.read(1) == b"")
+            data = self._socket.read(1)
         except OSError:
             return True
+        if data:  # That was the start of a request sent early, which it must now send again.
+            self.is_kept = False
+        return bool(data == b"")
+
+    async def shake_hands(self, certificate: Certificate, turn: asyncio.Lock) -> None:
+        """Returns once the first request begins. Clients take turns at the costly steps."""
+        self._socket = await certificate.wrap(self._raw)
+        self._stream = asyncio.StreamReader(self._socket)
+        while not self._unread:
+            self._is_receiving = True
+            await self._deadline.run(readable(self._socket))
+            self._is_receiving = False
+            arrived = time.ticks_ms()
+            async with turn:
+                await self._take_handshake_step()
+            spent = time.ticks_diff(time.ticks_ms(), arrived)  # Not the client's fault.
+            self._patient_until = time.ticks_add(self._patient_until, spent)
+
+    async def wait_for_request(self) -> bool:
+        """False if none comes."""
+        self.is_trusted = self.is_open_ended = self.is_kept = False
+        self._head_bytes = self._head_lines = 0
+        if not self._unread:
+            self._allow(KEPT_MS)
+            try:
+                self._unread = await self._receive(_READ_BYTES)
+            except Problem:
+                return False
+        self._allow(HEAD_TIMEOUT_MS)
+        return True
 
     async def readline(self) -> bytes:
         """A line of the request's head."""
@@ -69,26 +107,18 @@ class LanClient:
             self._unread += await self._receive(_READ_BYTES)
 
     def expect_body(self, size: int) -> None:
-        self._body_left = size
+        self.body_left = size
         self._deadline.restart(STALL_TIMEOUT_MS + size // MIN_BYTES_PER_MS)
 
     async def read(self, count: int = _READ_BYTES) -> bytes:
         """The next piece of the body, or nothing at its end."""
-        count = min(count if count > 0 else _READ_BYTES, self._body_left)
+        count = min(count if count > 0 else _READ_BYTES, self.body_left)
         if not count:
             return b""
         data, self._unread = self._unread[:count], self._unread[count:]
         data = data or await self._receive(min(count, _READ_BYTES))
-        self._body_left -= len(data)
+        self.body_left -= len(data)
         return data
-
-    async def awrite(self, data: bytes) -> None:
-        if self._unsent is not None:
-            self._unsent.append(data)
-            if data != b"\r\n":
-                return
-            data, self._unsent = b"".join(self._unsent), None
-        await self.send(data)
 
     async def send(self, data: bytes) -> None:
         rest = memoryview(data)
@@ -96,10 +126,7 @@ class LanClient:
             piece, rest = rest[:_READ_BYTES], rest[_READ_BYTES:]
             written = self._socket.write(piece) or 0
             if written < len(piece):
-                try:
-                    await Deadline(STALL_TIMEOUT_MS).run(self._stream.awrite(piece[written:]))
-                except asyncio.TimeoutError:
-                    raise OSError(errno.ECONNRESET)  # Microdot closes a response's file at this.
+                await Deadline(STALL_TIMEOUT_MS).run(self._stream.awrite(piece[written:]))
             await asyncio.sleep_ms(0)
 
     async def linger(self) -> None:
@@ -114,6 +141,22 @@ class LanClient:
 
     def close(self) -> None:
         self._socket.close()
+        self._raw.close()  # After a failed handshake, TLS no longer knows this socket.
+
+    def _allow(self, duration_ms: int) -> None:
+        self._deadline.restart(duration_ms)
+        self._patient_until = time.ticks_add(time.ticks_ms(), PATIENCE_MS)
+
+    async def _take_handshake_step(self) -> None:
+        """mbedtls holds the loop while it computes, so the other tasks then get as long again."""
+        began = time.ticks_ms()
+        try:
+            data = self._socket.read(_READ_BYTES)
+        finally:
+            await asyncio.sleep_ms(time.ticks_diff(time.ticks_ms(), began))
+        if data == b"" or not self._deadline.left_ms():
+            raise asyncio.TimeoutError
+        self._unread = data or b""
 
     async def _receive(self, count: int) -> bytes:
         try:

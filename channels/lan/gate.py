@@ -47,5 +47,5 @@ def _check_origin(headers: Mapping[str, str]) -> None:
     labels = host.partition(":")[0].rstrip(".").split(".")
     if len(labels) > 1 and not labels[-1].isdigit() and labels[-1] not in LOCAL_SUFFIXES:
         raise Problem(403, "foreign_host", "Reach the device by its address or its local name.")
-    if headers.get("Origin", "http://" + host).lower() != "http://" + host:
+    if headers.get("Origin", "https://" + host).lower() != "https://" + host:
         raise Problem(403, "foreign_origin", "A page from another site may not use the device.")

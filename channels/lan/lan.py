@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING, Callable
 
 if TYPE_CHECKING:
+    from channels.lan.certificate import Certificate
+    from channels.lan.routes import HttpRequest, Routes
     from channels.lan.server import Server
     from channels.lan.site import Site
     from channels.people import People
@@ -10,7 +12,9 @@ if TYPE_CHECKING:
     from system.wifi import Wifi
     from tools_registry.commands import Commands
 
-PORT = 80
+PORT = 443
+PLAIN_PORT = 80
+AUTHORITY_PATH = "/tabclaw.pem"
 
 
 class Lan:
@@ -33,6 +37,8 @@ class Lan:
         self._wifi = wifi
         self._commands = commands
         self._server: Server | None = None
+        self._certificate: Certificate | None = None
+        self._port = PORT
         self._holders = 0
 
     @property
@@ -40,8 +46,14 @@ class Lan:
         """None while nothing listens, or Wi-Fi is down."""
         if not (self._server and self._server.is_listening and self._wifi.ip):
             return None
-        port = self._server.address[1]
-        return "http://" + self._wifi.ip + ("" if port == PORT else f":{port}")
+        return "https://" + self._wifi.ip + ("" if self._port == PORT else f":{self._port}")
+
+    @property
+    def certificate(self) -> Certificate:
+        from channels.lan.certificate import Certificate
+
+        self._certificate = self._certificate or Certificate(lambda: self._wifi.ip)
+        return self._certificate
 
     def add(self, site: Site) -> None:
         """Serves it whenever the server is up."""
@@ -58,14 +70,23 @@ class Lan:
     async def serve(self, *sites: Site, on_ready: Callable[[], object] = lambda: None) -> None:
         """Keeps the server up, with these sites on it, until cancelled."""
         from channels.lan.server import Server
+        from channels.lan.site import Site
 
+        sites += (Site(AUTHORITY_PATH, self._offer_authority, access=None),)
+        address = self._listen_at(PORT)
+        self._port = address[1]
         server = self._server = self._server or Server(
-            self._listen_at(PORT), self._sites, self._sockets, self._people, self._commands
+            self.certificate,
+            lambda: self.url,
+            self._sites,
+            self._sockets,
+            self._people,
+            self._commands,
         )
         self._holders += 1
         self._sites.extend(sites)
         try:
-            await server.listen()
+            await server.listen(address, self._listen_at(PLAIN_PORT))
             on_ready()
             await server.closed.wait()
         finally:
@@ -75,3 +96,8 @@ class Lan:
             if not self._holders:
                 self._server = None
                 server.close()
+
+    def _offer_authority(self, routes: Routes) -> None:
+        @routes.route("GET " + AUTHORITY_PATH)
+        async def authority(request: HttpRequest) -> object:
+            return await self.certificate.authority(), {"Content-Type": "application/octet-stream"}

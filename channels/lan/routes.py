@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     class HttpRequest(Protocol):
         """Microdot's request, once the gate has let it in."""
 
+        method: str
         path: str
         content_length: int
         headers: Mapping[str, str]

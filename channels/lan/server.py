@@ -1,19 +1,21 @@
-"""The HTTP server: it keeps to the socket budget, and takes each request through Microdot."""
+"""The HTTPS server: it keeps to the socket budget, and takes each request through Microdot."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from microdot import Request, Response
 
-from channels.lan import gate
-from channels.lan.client import MAX_HEAD_BYTES, LanClient
+from channels.lan import gate, redirect, reply
+from channels.lan.client import MAX_HEAD_BYTES, PATIENCE_MS, LanClient
 from channels.lan.problem import Problem
 from channels.lan.routes import Routes, refusal
+from system import log
 from system.net import NetError
 from system.net.deadline import Deadline
 from system.net.listener import Listener
 
 if TYPE_CHECKING:
+    from channels.lan.certificate import Certificate
     from channels.lan.site import Site
     from channels.people import People
     from system.net.sockets import Sockets
@@ -23,14 +25,6 @@ MAX_CLIENTS = 4
 _PLACE_TIMEOUT_MS = 60_000
 _PLACE_POLL_MS = 10
 _WATCH_MS = 100
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Connection": "close",
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
 
 # Else Microdot would read a body, of a negative length too, before anyone asked who sent it.
 Request.max_body_length = float("-inf")
@@ -39,88 +33,122 @@ Response.send_file_buffer_size = 4096
 
 
 class Server:
-    """The listener and its clients. `sites` may change while it runs."""
+    """The listeners and their clients. `sites` may change while it runs."""
 
     def __init__(
         self,
-        address: tuple[str, int],
+        certificate: Certificate,
+        url: Callable[[], str | None],
         sites: list[Site],
         sockets: Sockets,
         people: People,
         commands: Commands,
     ) -> None:
-        self.address = address
         self.closed = asyncio.Event()
+        self._certificate = certificate
+        self._url = url
         self._sites = sites
         self._sockets = sockets
         self._people = people
         self._commands = commands
-        self._listener: Listener | None = None
+        self._listeners: dict[bool, tuple[Listener, asyncio.Task[None]]] = {}  # By `is_secure`.
         self._starting = asyncio.Lock()
-        self._tasks: list[asyncio.Task[None]] = []
+        self._admitting = asyncio.Lock()
+        self._handshaking = asyncio.Lock()
+        self._door: Deadline | None = None  # The patience of a client that waits for a place.
         self._clients: list[tuple[LanClient, asyncio.Task[None]]] = []  # Oldest first.
 
     @property
     def is_listening(self) -> bool:
-        return self._listener is not None
+        return True in self._listeners
 
-    async def listen(self) -> None:
+    async def listen(self, address: tuple[str, int], plain_address: tuple[str, int]) -> None:
+        """Plain HTTP only redirects, so it does without a socket that a channel needs."""
         async with self._starting:
-            if self._listener:
+            if self.is_listening:
                 return
-            await self._sockets.reserve(1)
-            try:
-                self._listener = Listener(self.address)
-            except BaseException:
-                self._sockets.release(1)
-                raise
-            self._tasks = [asyncio.create_task(self._accept(self._listener))]
+            await self._certificate.authority()
+            await self._open(address, is_secure=True)
+            if self._sockets.can_reserve:
+                try:
+                    await self._open(plain_address, is_secure=False)
+                    self._sockets.close_optional = lambda: self._shut(is_secure=False)
+                except NetError as error:
+                    log.warning("Plain HTTP is not redirected. " + error.message)
 
     def close(self) -> None:
-        for task in self._tasks + [task for _, task in self._clients]:
+        for _, task in self._clients:
             task.cancel()
-        if self._listener:
-            self._listener.close()
-            self._listener = None
-            self._sockets.release(1)
+        self._shut(is_secure=True)
+        self._shut(is_secure=False)
+        self._sockets.close_optional = lambda: None
         self.closed.set()
 
-    async def _accept(self, listener: Listener) -> None:
-        sockets = self._sockets
+    async def _open(self, address: tuple[str, int], is_secure: bool) -> None:
+        await self._sockets.reserve(1)
+        try:
+            listener = Listener(address)
+        except BaseException:
+            self._sockets.release(1)
+            raise
+        accepting = asyncio.create_task(self._accept(listener, is_secure))
+        self._listeners[is_secure] = listener, accepting
+
+    def _shut(self, is_secure: bool) -> None:
+        if is_secure in self._listeners:
+            listener, accepting = self._listeners.pop(is_secure)
+            accepting.cancel()
+            listener.close()
+            self._sockets.release(1)
+
+    async def _accept(self, listener: Listener, is_secure: bool) -> None:
         while True:
             await listener.wait()
+            async with self._admitting:
+                try:
+                    await self._take_a_place()
+                except NetError:
+                    continue
+                if accepted := listener.accept():
+                    client = LanClient(*accepted)
+                    entry = client, asyncio.create_task(self._serve(client, is_secure))
+                    self._clients.append(entry)
+                    asyncio.create_task(self._see_off(entry))
+                else:
+                    self._sockets.give_back()
+                    await asyncio.sleep_ms(_PLACE_POLL_MS)
+
+    async def _take_a_place(self) -> None:
+        self._door = Deadline(2 * PATIENCE_MS)
+        try:
             while len(self._clients) >= MAX_CLIENTS:
                 self._free_a_place()
                 await asyncio.sleep_ms(_PLACE_POLL_MS)
-            try:
-                await sockets.take(Deadline(_PLACE_TIMEOUT_MS))
-            except NetError:
-                continue
-            if accepted := listener.accept():
-                client = LanClient(*accepted)
-                entry = client, asyncio.create_task(self._serve(client))
-                self._clients.append(entry)
-                asyncio.create_task(self._see_off(entry))
-            else:
-                sockets.give_back()
-                await asyncio.sleep_ms(_PLACE_POLL_MS)
+        finally:
+            self._door = None
+        await self._sockets.take(Deadline(_PLACE_TIMEOUT_MS))
 
     def _free_a_place(self) -> None:
-        """Sends away the oldest client that only dawdles or listens."""
-        for client, task in self._clients:
-            if client.can_give_way:
-                if not (client.is_open_ended or client.is_asked_to_leave):
-                    task.cancel()
-                client.is_asked_to_leave = True
-                return
+        """Sends away the oldest client that is idle or dawdles, or else one that only listens."""
+        willing = [entry for entry in self._clients if entry[0].can_give_way]
+        if willing:
+            client, task = min(willing, key=lambda entry: entry[0].is_open_ended)
+            if not (client.is_open_ended or client.is_asked_to_leave):
+                task.cancel()
+            client.is_asked_to_leave = True
+
+    @property
+    def _is_crowded(self) -> bool:
+        """Busy clients are never idle, so their connections must then not be kept."""
+        return self._sockets.is_wanted or bool(self._door and not self._door.left_ms())
 
     async def _see_off(self, entry: tuple[LanClient, asyncio.Task[None]]) -> None:
         client, task = entry
         watch = asyncio.create_task(self._watch())
         try:
             await task
-        except (asyncio.CancelledError, OSError):
-            pass  # It was sent away, or it left.
+        except (asyncio.CancelledError, asyncio.TimeoutError, OSError):
+            pass  # It was sent away, stalled, left, or would not have the certificate.
         finally:
             watch.cancel()
             client.close()
@@ -133,32 +161,31 @@ class Server:
             if self._sockets.is_wanted:
                 self._free_a_place()
 
-    async def _serve(self, client: LanClient) -> None:
-        try:
-            response = await self._respond(client)
-        except Problem as problem:
-            response = refusal(problem)
-        for name, value in _HEADERS.items():
-            response.headers[name] = response.headers.get(name, value)
-        try:
-            await response.write(client)
-        except OSError:
-            return
-        finally:
-            if hasattr(response.body, "close"):  # Microdot skips this unless all went well.
-                response.body.close()
-        if response.status_code >= 400:
-            await client.linger()
+    async def _serve(self, client: LanClient, is_secure: bool) -> None:
+        if is_secure:
+            await client.shake_hands(self._certificate, self._handshaking)
+        while await client.wait_for_request():
+            try:
+                request = await _read_head(client)
+                if is_secure:
+                    response = await self._respond(request, client)
+                else:
+                    response = redirect.to_https(request, self._url() or "")
+            except Problem as problem:
+                response = refusal(problem)
+            if client.body_left or self._is_crowded:
+                client.is_kept = False
+            await reply.send(response, client)
+            if client.is_asked_to_leave or not client.is_kept:
+                if client.body_left or response.status_code >= 400:
+                    await client.linger()
+                return
 
-    async def _respond(self, client: LanClient) -> Response:
-        try:
-            request = await Request.create(None, client, client, (client.ip, 0))
-        except (ValueError, IndexError):
-            request = None
-        if not request:
-            raise Problem(400, "bad_request", "That is not an HTTP request.")
+    async def _respond(self, request: Request, client: LanClient) -> Response:
         site = gate.admit(request, self._sites, self._people)
         client.is_trusted = site.access is not None
+        wants_close = "close" in request.headers.get("Connection", "").lower()
+        client.is_kept = client.takes_chunks and not wants_close
         client.expect_body(request.content_length)
         if request.headers.get("Expect", "").lower() == "100-continue":
             await client.send(b"HTTP/1.1 100 Continue\r\n\r\n")
@@ -167,3 +194,14 @@ class Server:
             site.add_routes(site.routes)
         request.max_content_length = site.max_body_bytes
         return await site.routes.app.dispatch_request(request)
+
+
+async def _read_head(client: LanClient) -> Request:
+    try:
+        request = await Request.create(None, client, client, (client.ip, 0))
+    except (ValueError, IndexError):
+        request = None
+    if not request:
+        raise Problem(400, "bad_request", "That is not an HTTP request.")
+    client.takes_chunks = request.http_version == "1.1"
+    return request

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Callable
 
 from channels.events import CHANNEL, PAIRED, REVOKED
+from channels.pages.fingerprint import fingerprint_card
 from system.events import WIFI
 from system.setting import SettingError
 from ui import frames, icons, theme, widgets
@@ -96,11 +97,13 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         link = manager.links.get(kind.name)
         word, color = _STATES[link.status if link else "off"]
         status.clean()
+        trust.clean()
         footer.clean()
         widgets.paragraph(status, word, "heading", color)
         widgets.paragraph(status, (link and link.detail) or kind.summary, "body", theme.MUTED)
         if link and kind.lan_path is not None and parts.lan.url:
             widgets.paragraph(status, parts.lan.url + kind.lan_path, "bold", theme.ACCENT)
+            fingerprint_card(page, trust, parts.lan)
         if link and link.qr:
             qr_code(widgets.centered(status), link.qr)
         if link and link.status == "online" and kind.pairs:
@@ -115,6 +118,7 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         manager.configure(kind, {}, enabled=False)
 
     fields = [_field(page, body, each, save) for each in described]
+    trust = widgets.column(body)
     widgets.icon_button(page.header, icons.TRASH, confirm_forget, theme.MUTED)
     footer = page.footer()
     refresh()

@@ -4,6 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING, Callable
 
 from channels.events import PAIRED, REVOKED
+from channels.pages.fingerprint import fingerprint_card
 from channels.people import MAX_NAME_BYTES
 from system.errors import Failure, explain
 from system.setting import SettingError
@@ -34,8 +35,8 @@ def code_card(parent: lv.obj, code: Code, url: str | None) -> Callable[[], None]
         parent,
         bg_color=theme.SURFACE,
         radius=theme.RADIUS_CARD,
-        pad_ver=theme.SPACE_10,
-        pad_gap=theme.SPACE_LARGE,
+        pad_ver=theme.SPACE_LARGE,
+        pad_gap=theme.SPACE_SMALL,
     )
     if url:
         qr_code(card, f"{url}#{code.digits}")
@@ -79,8 +80,11 @@ def _show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -
     url = parts.lan.url if as_owner and "web" in parts.channels.links else None
     tick: Callable[[], None] | None = code_card(body, code, url and url + "/")
     if url:
-        widgets.caption(body, "In a browser: scan this, or open the address and type the code.")
-    widgets.caption(body, "In a chat service: send the code to your bot, as a message.")
+        how = "Scan this, or type the code at that address. In a chat service, send it to your bot."
+        widgets.caption(body, how)
+        fingerprint_card(page, body, parts.lan)
+    else:
+        widgets.caption(body, "In a chat service: send the code to your bot, as a message.")
 
     def end(icon: str, title: str, text: str) -> None:
         nonlocal tick

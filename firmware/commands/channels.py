@@ -66,6 +66,9 @@ def channel_commands(
             shares.set(path, is_shared)
         return {"type": "share", "ok": True, "shared": shares.paths}
 
+    async def certificate(request: Request) -> JsonOut:
+        return {"pem": await lan.certificate.authority()}
+
     async def unpair(request: Request) -> JsonOut:
         """The caller, and nobody else."""
         return {"ok": people.revoke(request.caller.person_id)}
@@ -74,6 +77,7 @@ def channel_commands(
         Command("unpair", OWNER, unpair),
         Command("channel", CABLE, channel, is_passive=True),
         Command("channels", CABLE, channels, is_passive=True),
+        Command("certificate", CABLE, certificate, is_passive=True),
         Command("channel_config", CABLE, configure),
         Command("share", CABLE, share),
         Command("pairing", CABLE, pairing),

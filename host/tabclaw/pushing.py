@@ -1,21 +1,49 @@
 """Pairs this computer with a device, and sends it signed apps over the LAN."""
 
+import hashlib
 import http.client
 import json
 import socket
+import ssl
 import time
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
 from tabclaw import signing
 from tabclaw.errors import UserError
 from tabclaw.link import Link, LinkError
 
-FORMAT = 1
+FORMAT = 2  # In version 1 a device had no `pin`.
 TIMEOUT_S = 60
 _LISTEN_WITHIN_S = 10
 _MAX_REPLY_BYTES = 16 * 1024
+
+
+class _PinnedConnection(http.client.HTTPSConnection):
+    """Sends nothing unless the server proves that it has the key that was learned over USB.
+
+    The key takes the place of an authority and a name, so the device's address may change.
+    """
+
+    def __init__(self, host: str, pin: str) -> None:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        super().__init__(host, timeout=TIMEOUT_S, context=context)
+        self._pin = pin
+
+    def connect(self) -> None:
+        super().connect()
+        shown = self.sock.getpeercert(binary_form=True)
+        if not shown or _pin(x509.load_der_x509_certificate(shown)) != self._pin:
+            raise UserError(
+                f"What answers at {self.host} does not have the paired device's key, so nothing "
+                "was sent. If the device was reset, connect it by USB and run tabclaw app pair. "
+                "If not, something else has its address."
+            )
 
 
 def key_path() -> Path:
@@ -43,22 +71,26 @@ def pair(link: Link) -> dict[str, str]:
             raise UserError("The device's server did not start. Settings > Channels says why.")
         time.sleep(0.05)
     token = link.request("pairing", op="token", channel="web", name=name)["token"]
-    record = {"version": FORMAT, "devices": devices | {mac: {"url": url, "token": token}}}
+    authority = x509.load_pem_x509_certificate(link.request("certificate")["pem"].encode())
+    device = {"url": url, "token": token, "pin": _pin(authority)}
+    record = {"version": FORMAT, "devices": devices | {mac: device}}
     signing.write_private(_devices_path(), json.dumps(record, indent=1).encode(), replace=True)
     return {"mac": mac, "url": url}
 
 
 def push(name: str, source: str, where: str) -> dict[str, Any]:
     """`where` is an address, a MAC address, or empty for the only paired device."""
-    mac, url, token = _choose(where)
+    mac, url, device = _choose(where)
+    if "pin" not in device:
+        raise UserError("The device now uses HTTPS. Connect it by USB, and run tabclaw app pair.")
     try:
         address = urlsplit(url)
-        connection = http.client.HTTPConnection(address.netloc, timeout=TIMEOUT_S)
+        connection = _PinnedConnection(address.netloc, device["pin"])
     except (ValueError, http.client.InvalidURL):
-        raise UserError(f"{where} is not an address, such as http://192.168.1.40.") from None
+        raise UserError(f"{where} is not an address, such as https://192.168.1.40.") from None
     data = package(key_path(), name, source, mac)
     try:
-        headers = {"Authorization": "Bearer " + token, "Content-Type": "application/json"}
+        headers = {"Authorization": "Bearer " + device["token"], "Content-Type": "application/json"}
         connection.request("POST", "/api/push", data, headers)
         response = connection.getresponse()
         reply = dict(json.loads(response.read(_MAX_REPLY_BYTES)))
@@ -77,19 +109,24 @@ def push(name: str, source: str, where: str) -> dict[str, Any]:
     return reply
 
 
-def _choose(where: str) -> tuple[str, str, str]:
+def _pin(certificate: x509.Certificate) -> str:
+    key = certificate.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
+    return hashlib.sha256(key).hexdigest()
+
+
+def _choose(where: str) -> tuple[str, str, dict[str, str]]:
     devices = _paired()
     if not devices:
         raise UserError("No device is paired. Connect it by USB, and run tabclaw app pair.")
-    url = (where if "://" in where else "http://" + where).rstrip("/")
+    url = "https://" + where.rpartition("://")[2].rstrip("/")
     for mac, device in devices.items():
         if where.lower() == mac or url == device["url"]:
-            return mac, device["url"], device["token"]
+            return mac, device["url"], device
     if len(devices) > 1:
         known = ", ".join(f"{mac} ({device['url']})" for mac, device in devices.items())
         raise UserError(f"Name a paired device after --lan, or pair a moved one again: {known}")
     ((mac, device),) = devices.items()
-    return mac, url if where else device["url"], device["token"]
+    return mac, url if where else device["url"], device
 
 
 def _devices_path() -> Path:

@@ -25,7 +25,7 @@ class Listener:
 
     async def wait(self) -> None:
         """Returns once a client is at the door."""
-        await _readable(self._socket)
+        await readable(self._socket)
 
     def accept(self) -> tuple[socket.socket, str] | None:
         """A non-blocking socket and the client's address, or None if the client has left."""
@@ -47,5 +47,6 @@ class Listener:
         self._socket.close()
 
 
-def _readable(stream: object) -> Any:
+def readable(stream: object) -> Any:
+    """Await this to wait for bytes, or a client, without taking any."""
     yield asyncio.core._io_queue.queue_read(stream)  # As asyncio's own server waits.

@@ -17,6 +17,7 @@ class Sockets:
         self.favoured: object = None  # The one task that may take more than `shared`.
         self.in_use = 0
         self.close_idle: Callable[[], None] = lambda: None  # Gives back one that is merely kept.
+        self.close_optional: Callable[[], None] = lambda: None  # Releases one that can be spared.
         self._shared = shared
         self._standing = 0
         self._waiting: list[Deadline] = []
@@ -25,6 +26,10 @@ class Sockets:
     def is_wanted(self) -> bool:
         """Whether someone waits, so that a holder with nothing to do should let go."""
         return bool(self._waiting)
+
+    @property
+    def can_reserve(self) -> bool:
+        return self._standing < MAX_STANDING
 
     @property
     def is_favouring(self) -> bool:
@@ -75,6 +80,8 @@ class Sockets:
         self.in_use -= count
 
     def _add_standing(self, count: int) -> None:
+        if self._standing + count > MAX_STANDING:
+            self.close_optional()
         if self._standing + count > MAX_STANDING:
             raise NetError("connect", "The device has no socket left. Turn another channel off.")
         self._standing += count

@@ -1,5 +1,7 @@
 """What the channels cost while they are on."""
 
+import http.client
+
 from tests.bench.cpu import cpu_ms
 from tests.harness.lan import Lan
 
@@ -28,5 +30,12 @@ def test_lan_server(device, figure):
     started = cpu_ms(pid)
     for _ in range(REQUESTS):
         lan.ok("GET", "/api/config")
-    figure("A LAN request", (cpu_ms(pid) - started) / REQUESTS, "ms of CPU")
+    figure("A LAN request, with its handshake", (cpu_ms(pid) - started) / REQUESTS, "ms of CPU")
+    kept = http.client.HTTPSConnection(*lan.address, context=lan.tls)
+    started = cpu_ms(pid)
+    for _ in range(REQUESTS):
+        kept.request("GET", "/api/config", headers={"Authorization": "Bearer " + lan.token})
+        assert kept.getresponse().read()
+    figure("A LAN request on a kept connection", (cpu_ms(pid) - started) / REQUESTS, "ms of CPU")
+    kept.close()
     figure(f"Heap growth over {REQUESTS} LAN requests", heap_kb() - serving, "KB", at_most=8)

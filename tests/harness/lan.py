@@ -3,6 +3,8 @@
 import gzip
 import http.client
 import json
+import socket
+import ssl
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -20,6 +22,11 @@ class Reply:
         return json.loads(self.body)
 
 
+def stop_sending(client):
+    """Closes one way only. An SSLSocket's own `shutdown` would stop decrypting."""
+    socket.socket.shutdown(client, socket.SHUT_WR)
+
+
 def channel(device, name):
     return next(each for each in device.request("channels")["channels"] if each["name"] == name)
 
@@ -30,6 +37,13 @@ def turn_on(device, name, **values):
     device.wait_for(lambda: channel(device, name)["state"] == "online")
 
 
+def trusting(device):
+    """Verifies the device strictly, by the authority that it gives over USB."""
+    context = ssl.create_default_context(cadata=device.request("certificate")["pem"])
+    context.verify_flags |= ssl.VERIFY_X509_STRICT
+    return context
+
+
 class Lan:
     """Turns the channel on, and pairs with it."""
 
@@ -38,14 +52,22 @@ class Lan:
         self.device = device
         self.url = device.request("channels")["lan"]
         self.address = urlsplit(self.url).hostname, urlsplit(self.url).port
+        self.tls = trusting(device)
         self.token = device.request("pairing", op="token", channel=name, name="Test")["token"]
+
+    def connect(self, data=b""):
+        """A socket, past its handshake, that has sent `data`."""
+        plain = socket.create_connection(self.address, TIMEOUT_S)
+        client = self.tls.wrap_socket(plain, server_hostname=self.address[0])
+        client.sendall(data)
+        return client
 
     def request(self, method, path, body=None, *, paired=True, headers=None):
         """`body` is bytes, or a value to send as JSON."""
         sent = {"Authorization": "Bearer " + self.token} if paired else {}
         if body is not None and not isinstance(body, bytes):
             body, sent["Content-Type"] = json.dumps(body).encode(), "application/json"
-        connection = http.client.HTTPConnection(*self.address, timeout=TIMEOUT_S)
+        connection = http.client.HTTPSConnection(*self.address, timeout=TIMEOUT_S, context=self.tls)
         try:
             connection.request(method, path, body, sent | (headers or {}))
             response = connection.getresponse()

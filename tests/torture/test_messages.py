@@ -1,12 +1,10 @@
 """Damaged messages to the running firmware get an answer, and never a fault in its log."""
 
 import json
-import socket
 
 from tests.harness.app_making import app, push
 from tests.harness.at import terminal
-from tests.harness.device import TIMEOUT_S
-from tests.harness.lan import Lan
+from tests.harness.lan import Lan, stop_sending
 
 APP_BATCH_BYTES = 40_000
 FUZZER = """
@@ -105,7 +103,7 @@ def test_at_commands(device, mutations):
 
 def test_requests_on_the_lan(device, mutations):
     lan = Lan(device)
-    head = f"HTTP/1.1\r\nHost: {lan.url[7:]}\r\nAuthorization: Bearer {lan.token}\r\n".encode()
+    head = f"HTTP/1.1\r\nHost: {lan.url[8:]}\r\nAuthorization: Bearer {lan.token}\r\n".encode()
     corpus = (
         b"GET /api/files?path=%2Fflash%2Fnotes " + head + b"Cookie: a=b; c\r\n\r\n",
         b"PUT /api/files/content?path=/flash/a.txt " + head + b"Content-Length: 2\r\n\r\nhi",
@@ -113,9 +111,8 @@ def test_requests_on_the_lan(device, mutations):
     )
     statuses = []
     for data in mutations(*corpus, cost=5):
-        with socket.create_connection(lan.address, TIMEOUT_S) as client:
-            client.sendall(data)
-            client.shutdown(socket.SHUT_WR)
+        with lan.connect(data) as client:
+            stop_sending(client)
             statuses.append(client.makefile("rb").readline()[9:12])
         assert statuses[-1] != b"500", data
     assert statuses[: len(corpus)] == [b"200"] * len(corpus)

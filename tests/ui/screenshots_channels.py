@@ -24,6 +24,7 @@ def test_channels(screen, phone, model, shots):
     turn_on(device, "mcp")
     turn_on(device, "web")
     url = device.request("channels")["lan"]
+    phone.goto(url)  # The device has then made the certificate that its pages show.
     screen.open("Settings")
     screen.scroll_to("Channels")
     screen.tap("Channels")
@@ -36,7 +37,6 @@ def test_channels(screen, phone, model, shots):
     screen.tap("Done")
     screen.tap("Me")
     shots.take(screen, "pair")
-    phone.goto(url)
     take_page("web-pair")
     phone.get_by_label("Code").fill(code())
     phone.keyboard.press("Enter")

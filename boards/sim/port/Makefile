@@ -19,6 +19,9 @@ USER_C_MODULES = $(wildcard tree/drivers)
 FROZEN_MANIFEST = tree/boards/sim/manifest.py
 MICROPY_MANIFEST_GENERATED_DIR = $(CURDIR)/generated
 
+# MicroPython's list of mbedtls's files lacks this one, which drivers/certificate needs.
+SRC_THIRDPARTY_C += lib/mbedtls/library/x509write.c
+
 include $(TOP)/py/py.mk
 include $(TOP)/extmod/extmod.mk
 

@@ -38,7 +38,7 @@ def open_setup(screen):
     screen.scroll_to("Configure from computer")
     screen.tap("Configure from computer")
     code = code_on(screen)
-    return next(text for text in screen.texts() if text.startswith("http://")), code
+    return next(text for text in screen.texts() if text.startswith("https://")), code
 
 
 def test_pairing_streamed_chat_approvals_and_conversations(phone, lan, device, screen, model):

@@ -1,14 +1,12 @@
 """The LAN server's limits, and who gets past them."""
 
 import re
-import socket
 
 import pytest
 
 from tabclaw.paths import TREE
 from tests.channels.remote.post_office import TOKEN
-from tests.harness.device import TIMEOUT_S
-from tests.harness.lan import turn_on
+from tests.harness.lan import stop_sending, turn_on
 from tests.harness.model_server import say
 
 ROUTES = [
@@ -18,14 +16,8 @@ ROUTES = [
 ]
 
 
-def connect(lan, data=b""):
-    client = socket.create_connection(lan.address, TIMEOUT_S)
-    client.sendall(data)
-    return client
-
-
 def status_of(lan, data):
-    with connect(lan, data) as client:
+    with lan.connect(data) as client:
         return int(client.makefile("rb").readline().split()[1])
 
 
@@ -33,7 +25,7 @@ def test_nothing_listens_while_the_channels_are_off(device, lan):
     device.request("channel_config", name="web", enabled=False)
     device.wait_for(lambda: device.request("channels")["lan"] is None)
     with pytest.raises(ConnectionRefusedError):
-        connect(lan)
+        lan.connect()
     turn_on(device, "web")
     device.power_cycle()
     device.wait_for(lambda: device.request("channels")["lan"])
@@ -89,7 +81,8 @@ def test_a_page_of_another_site_is_refused(lan):
 
     assert status(Origin=lan.url) == status(Host="tabclaw.local") == 200
     assert status(Origin="http://other.example") == status(Origin="null") == 403
-    assert status(Host="other.example", Origin="http://other.example") == 403
+    assert status(Origin=lan.url.replace("https", "http")) == 403
+    assert status(Host="other.example", Origin="https://other.example") == 403
 
 
 def test_bad_requests_are_refused_by_name(lan):
@@ -117,7 +110,7 @@ def test_bad_requests_are_refused_by_name(lan):
 
 def test_slow_clients_give_way_and_are_cut_off(lan):
     head = b"POST /pair HTTP/1.1\r\nContent-Length: 100\r\n\r\n{"
-    slow = [connect(lan, data) for data in (head, b"", b"GET / HT", head, b"GET / HTTP/1.1\r\n")]
+    slow = [lan.connect(data) for data in (head, b"", b"GET / HT", head, b"GET / HTTP/1.1\r\n")]
     assert lan.ok("GET", "/api/config")["board"] == "sim"
     assert slow[0].recv(1) == b""
     assert slow[-1].makefile("rb").readline().split()[1] == b"408"
@@ -132,8 +125,8 @@ def test_files_go_up_and_down_and_a_broken_upload_loses_nothing(device, lan):
     head = (
         f"PUT {path} HTTP/1.1\r\nAuthorization: Bearer {lan.token}\r\nContent-Length: 9000\r\n\r\n"
     )
-    with connect(lan, head.encode() + b"part") as client:
-        client.shutdown(socket.SHUT_WR)
+    with lan.connect(head.encode() + b"part") as client:
+        stop_sending(client)
         assert b"cut_short" in client.makefile("rb").read()
     assert lan.request("GET", path).body == data
     entries = lan.ok("GET", "/api/files?path=/flash/apps/new+folder")["entries"]

@@ -4,7 +4,6 @@ import asyncio
 import base64
 import io
 import json
-import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -31,7 +30,9 @@ def mcp(device):
 def with_client(mcp, use, **options):
     async def run():
         headers = {"Authorization": "Bearer " + mcp.token}
-        async with httpx2.AsyncClient(headers=headers, timeout=TIMEOUT_S, trust_env=False) as http:
+        async with httpx2.AsyncClient(
+            headers=headers, timeout=TIMEOUT_S, trust_env=False, verify=mcp.tls
+        ) as http:
             transport = streamable_http_client(mcp.url + "/mcp", http_client=http)
             async with Client(transport, **options) as client:
                 return await use(client)
@@ -87,7 +88,7 @@ def test_hanging_up_withdraws_the_approval(device, mcp):
     params = {"name": "notes", "arguments": DELETE}
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
     head = f"POST /mcp HTTP/1.1\r\nAuthorization: Bearer {mcp.token}\r\nContent-Length: {len(body)}"
-    with socket.create_connection(mcp.address) as client:
+    with mcp.connect() as client:
         client.sendall(f"{head}\r\n\r\n{body}".encode())
         device.wait_for(lambda: "approval" in device.request("chat_state"))
     device.wait_for(lambda: "approval" not in device.request("chat_state"))

@@ -1,9 +1,6 @@
 """Everything fits in ten sockets, and the screen's own chat never waits for one."""
 
-import socket
-
 from tests.channels.remote.post_office import TOKEN
-from tests.harness.device import TIMEOUT_S
 from tests.harness.lan import Lan, channel, turn_on
 from tests.harness.model_server import say
 
@@ -12,10 +9,9 @@ PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
 
 def watch(lan):
     """A browser's live stream."""
-    client = socket.create_connection(lan.address, TIMEOUT_S)
     head = f"GET /api/sessions/1/live HTTP/1.1\r\nAuthorization: Bearer {lan.token}\r\n\r\n"
-    client.sendall(head.encode())
-    assert client.recv(15) == b"HTTP/1.0 200 OK"
+    client = lan.connect(head.encode())
+    assert client.recv(15) == b"HTTP/1.1 200 OK"
     return client
 
 

@@ -21,6 +21,10 @@ MBEDTLS_SOURCES = (
     "asn1parse asn1write bignum bignum_core constant_time ecdsa ecp ecp_curves md oid "
     "pk pk_ecc pk_wrap pkparse platform_util sha256"
 )
+MBEDTLS_WRITERS = (
+    " aes ctr_drbg entropy entropy_poll pkwrite sha1 x509 x509_create x509_crt x509write "
+    "x509write_crt"
+)
 
 
 def run(*command, folder):
@@ -46,11 +50,13 @@ def write_vectors(folder):
     )
 
 
-def with_mbedtls(folder, target):
+def with_mbedtls(folder, target, writes=False):
     """Compiles it, and gives the arguments that use it."""
     mbedtls = sources.micropython() / "lib/mbedtls"
     headers = [f"-I{mbedtls}/include", f"-I{HERE}", '-DMBEDTLS_CONFIG_FILE="mbedtls_for_tests.h"']
-    files = [mbedtls / f"library/{name}.c" for name in MBEDTLS_SOURCES.split()]
+    headers += ["-DWRITES_CERTIFICATES"] * writes
+    names = (MBEDTLS_SOURCES + MBEDTLS_WRITERS * writes).split()
+    files = [mbedtls / f"library/{name}.c" for name in names]
     run("gcc", *target, *headers, "-w", "-c", *files, folder=folder)
     return [*headers, *folder.glob("*.o")]
 
@@ -65,6 +71,8 @@ def test_a_core_passes_its_own_tests_under_the_sanitizers(name, tmp_path):
     if name == "signature":
         write_vectors(tmp_path)
         inputs += with_mbedtls(tmp_path, target)
+    elif name == "certificate":
+        inputs += with_mbedtls(tmp_path, target, writes=True)
     flags = [*target, *FLAGS.split(), *SANITIZE.split(), f"-I{TREE}/drivers", "-I."]
     run("gcc", *flags, *inputs, "-o", "test", folder=tmp_path)
     run("./test", folder=tmp_path)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from channels.pages.fingerprint import fingerprint_card
 from channels.pages.people import code_card
 from firmware.features.computer_setup.form import Editor
 from firmware.features.computer_setup.session import SetupSession
@@ -56,7 +57,7 @@ def build(page: Page, parts: Parts) -> None:
             if state == "open":
                 tick = code_card(body, session.code, f"{parts.lan.url}/setup")
                 widgets.caption(body, "Scan this, or open the address and type the code.")
-                widgets.caption(body, "The page is not encrypted: use a network that you trust.")
+                fingerprint_card(page, body, parts.lan)
             elif state == "pending":
                 tick = _review(body, footer, session)
             else:

@@ -54,6 +54,29 @@ def test_a_pushed_app_cannot_run_until_its_permissions_were_shown(screen, kit, t
     assert "waits" in kit("app", "push", file, "--lan", url).err
 
 
+def test_a_device_with_another_key_is_sent_nothing_until_it_is_paired_again(screen, kit, tmp_path):
+    file, paired = tmp_path / "tides.py", signing.config_home() / "devices.json"
+    file.write_text(BODY.format("High at noon"))
+    kit("app", "pair")
+    record = json.loads(paired.read_text())
+    ((mac, known),) = record["devices"].items()
+    sample = json.loads((TREE / "tests/formats/devices-2.json").read_text())
+    assert sample["version"] == record["version"]
+
+    (other,) = sample["devices"].values()
+    record["devices"][mac] = other | {"url": known["url"], "token": known["token"]}
+    paired.write_text(json.dumps(record))
+    assert "does not have the paired device's key" in kit.failure("app", "push", file, "--lan")
+    before_https = {mac: {"url": "http://127.0.0.1", "token": known["token"]}}
+    paired.write_text(json.dumps({"version": 1, "devices": before_https}))
+    assert "tabclaw app pair" in kit.failure("app", "push", file, "--lan")
+    assert not screen.shows("An app was pushed")
+
+    kit("app", "pair")
+    moved = known["url"].replace("https://127.0.0.1", "localhost")
+    assert "waits" in kit("app", "push", file, "--lan", moved).err
+
+
 @pytest.fixture
 def push(device):
     lan, key = Lan(device), new_key()

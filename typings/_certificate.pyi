@@ -1,0 +1,6 @@
+"""The device's TLS key and certificates, all DER (drivers/certificate). Call these on a thread."""
+
+def make_key() -> bytes: ...
+def make_authority(key: bytes, /) -> bytes: ...
+def make_server(key: bytes, address: bytes, /) -> bytes:
+    """`address` is the four bytes of an IPv4 address."""
