@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 import machine
 
-from system import text
+from boards import flash
+from system import nvs, text
+from system.errors import Failure
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn
@@ -43,6 +45,12 @@ class Attempt:
     def restart(self, safe_mode: bool = False, to_restore: bool = False) -> None:
         _remember(safe_mode=safe_mode, to_restore=to_restore)
         machine.reset()
+
+    def order_factory_reset(self, with_card: bool) -> None:
+        """Leaves the mark by which the next boot erases the device. Restart after it."""
+        if self.is_on_trial:  # A restart would go back to firmware that may not know the mark.
+            raise Failure("busy", "An update is being tried.", "Try again in a minute.")
+        nvs.write(flash.RESET_ORDER, flash.WITH_CARD if with_card else flash.FLASH_ONLY)
 
     def fail(self, reason: str) -> None:
         _remember(unproven=self.failures + 1, reason=text.one_line(reason, _MAX_REASON_BYTES))

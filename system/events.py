@@ -51,6 +51,7 @@ ERROR: EventKind[Trouble] = EventKind("error")  # For the owner to read.
 STATUS: EventKind[Text] = EventKind("status")  # A host's line for the status bar.
 SETTINGS_CHANGED: EventKind[SettingsChanged] = EventKind("settings_changed")
 CLOCK_SET: EventKind[ClockSet] = EventKind("clock_set")
+SCREEN_LOCK: EventKind[State] = EventKind("screen_lock")  # locked or unlocked
 WIFI: EventKind[State] = EventKind("wifi")
 CARD: EventKind[State] = EventKind("card")
 TRIGGER: EventKind[Trigger] = EventKind("trigger")  # Something that a job may wait for.

@@ -3,6 +3,8 @@
 import io
 import sys
 
+is_withheld = False  # While the USB link is locked, a line gives only its level.
+
 
 def info(message: str) -> None:
     _write("info", message)
@@ -19,4 +21,6 @@ def exception(message: str, error: BaseException) -> None:
 
 
 def _write(level: str, message: str) -> None:
+    if is_withheld:
+        message = "Withheld while the USB link is locked."
     sys.stdout.write("".join(f"[{level}] {line}\n" for line in message.split("\n")))

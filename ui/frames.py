@@ -20,6 +20,7 @@ DISPLAY = "display"  # The body.
 SOUND = "sound"  # The body, and the page's list of tests, to append to.
 SAFE_MODE = "safe_mode"  # The body.
 PERMISSIONS = "permissions"  # `add_row(group, title, detail, revoke)`.
+SETUP = "setup"  # Nothing. The page is Chat, over which a last step of set-up may push its own.
 UPDATES = "updates"  # `add_rows(draw, kinds)`: `draw(body)` runs at first, and after those events.
 
 

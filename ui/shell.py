@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Callable, Protocol
 import lvgl as lv
 
 from system.errors import Failure, explain
+from system.events import SCREEN_LOCK
 from ui import faults, frames, theme, widgets
 from ui.banners import Banners
 from ui.bars import BARS_HEIGHT, HomeBar, StatusBar
@@ -58,6 +59,7 @@ class Shell:
         self.pages: list[Stacked] = []
         self.on_navigate: Callable[[], object] = lambda: None
         self.wake: Callable[[], object] = lambda: None  # Lights the screen, if it sleeps.
+        self._cover: Stacked | None = None  # The page in place of all else, while it is locked.
         self._sections: list[tuple[str, str]] = []
         self._new_page = new_page
         self._parts = parts
@@ -65,9 +67,7 @@ class Shell:
         theme.install(display)
         self.touch = Touch(touch, lambda: self.wake())
 
-        look = {"bg_color": theme.BACKGROUND, "flex_flow": lv.FLEX_FLOW.COLUMN}
-        screen = widgets.styled(lv.screen_active(), pad_gap=0, **look)
-        screen.remove_flag(lv.obj.FLAG.SCROLLABLE)
+        screen = self._screen = _dressed(lv.screen_active())
         self.status_bar = StatusBar(screen, display.width)
         self.banners = Banners(screen, lambda: self.wake())
         self._stage = widgets.box(screen, flex_grow=1, height=0)
@@ -79,6 +79,31 @@ class Shell:
     @property
     def topic(self) -> object:
         return self.pages[-1].topic if self.pages else None
+
+    @property
+    def is_locked(self) -> bool:
+        return self._cover is not None
+
+    def lock(self, module: str) -> None:
+        """Shows the page of `module` on an LVGL screen of its own. The rest goes on unseen."""
+        self.dialog.close()
+        if self._cover:
+            self._cover.release()
+        else:
+            lv.screen_load(_dressed(lv.obj()))
+            self.touch.ignore_press()
+        was_locked, self._cover = self.is_locked, self._new_page(self, lv.screen_active())
+        if not was_locked:
+            self.events.emit(SCREEN_LOCK, {"state": "locked"})
+        self.build(self._cover, module)
+
+    def unlock(self) -> None:
+        if self._cover:
+            self._cover.release()
+            self._cover, screen = None, lv.screen_active()
+            lv.screen_load(self._screen)
+            screen.delete()
+            self.events.emit(SCREEN_LOCK, {"state": "unlocked"})
 
     def add_app(self, app: frames.App) -> None:
         self.apps.append(app)
@@ -114,6 +139,8 @@ class Shell:
     def back(self) -> None:
         if self.dialog.is_open:
             self.dialog.close()
+        elif self._cover:
+            return
         elif self.keyboard.is_shown:
             self.keyboard.hide()
         else:
@@ -179,7 +206,9 @@ class Shell:
             if key is None or len(key) > 1:
                 break
             typed += key
-        page = self.pages[-1]
+        if typed or key:
+            lv.display_get_default().trigger_activity()
+        page = self._cover or self.pages[-1]
         field = None if self.dialog.is_open else page.field
         if field and typed:
             page.focus(field, with_keyboard=False)
@@ -188,3 +217,9 @@ class Shell:
             self.back()
         elif field and key and len(key) > 1:
             field.press(key)
+
+
+def _dressed(screen: lv.obj) -> lv.obj:
+    screen.remove_flag(lv.obj.FLAG.SCROLLABLE)
+    look = {"bg_color": theme.BACKGROUND, "flex_flow": lv.FLEX_FLOW.COLUMN}
+    return widgets.styled(screen, pad_gap=0, **look)

@@ -40,6 +40,11 @@ class Touch:
         self._injected, self._injected_at = point, time.ticks_ms()
         self._device.read()
 
+    def ignore_press(self) -> None:
+        """A finger that is down touches nothing more until it is lifted."""
+        if self._start:
+            self._device.wait_release()
+
     def take_back_swipe(self) -> bool:
         swiped, self._swiped_back = self._swiped_back, False
         return swiped

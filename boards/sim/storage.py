@@ -11,7 +11,10 @@ _IMPORT_ROOTS = ["/source", "/source/system/shims", "/source/boards/sim/shims"]
 
 
 def mount() -> None:
-    flash.mount(_sim.Disk(str(_sim.option("flash")), flash.BLOCK_BYTES, flash.BLOCKS))
+    disk = _sim.Disk(str(_sim.option("flash")), flash.BLOCK_BYTES, flash.BLOCKS)
+    if not _sim.option("run"):
+        flash.finish_reset(disk)
+    flash.mount(disk)
     # Frozen modules first, so that a stray file on the flash cannot replace one.
     sys.path[:] = [".frozen", "", "/flash/lib"]
     if tree := _sim.option("source"):

@@ -13,6 +13,7 @@ from tools_registry.tool import ToolError
 
 if TYPE_CHECKING:
     from channels.at.arguments import CallCommand
+    from channels.serial.line import SerialLine
     from system.events import Events
     from system.shapes import JsonIn
     from tools_registry.commands import Commands
@@ -33,9 +34,9 @@ _TOOLS_IN_PLACE_OF = {  # By the first word of a command of Ameba-Claw's.
 class Terminal:
     """Runs AT commands. Each takes the way to call a command and its text, and gives lines."""
 
-    def __init__(self, commands: Commands, events: Events, on_drive: Callable[[], None]) -> None:
+    def __init__(self, commands: Commands, events: Events, line: SerialLine) -> None:
         self._commands = commands
-        self._on_drive = on_drive
+        self._line = line
         self._waiting = 0
         chat = AtChat(events, say)
         self._handlers: dict[str, Callable[[CallCommand, str], Awaitable[list[str]]]] = {
@@ -52,6 +53,7 @@ class Terminal:
             "tools": inventory.offered_tools,
             "memory": inventory.memory,
             "fs": inventory.file_system,
+            "unlock": _unlock,
         }
 
     async def take(self, line: bytes) -> None:
@@ -90,7 +92,8 @@ class Terminal:
 
     async def _run(self, name: str, rest: str) -> None:
         try:
-            self._on_drive()
+            self._line.lock.admit(name)
+            self._line.on_drive()
             for text in await self._handlers[name](self._call, rest):
                 say(text)
         except Exception as error:
@@ -104,6 +107,11 @@ class Terminal:
         # The audit log names the cable by whose consent a tool ran; a turn names its channel.
         caller = ON_CABLE if command == "tool_call" else Caller(CABLE, ORIGIN)
         return dict(await self._commands.call(caller, command, fields))
+
+
+async def _unlock(call: CallCommand, rest: str) -> list[str]:
+    await call("unlock", pin=rest.strip())
+    return []
 
 
 def say(text: str) -> None:

@@ -5,6 +5,7 @@ import sys
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from agent.caller import ON_CABLE
+from channels.serial.lock import LinkLock
 from channels.serial.reader import MAX_LINE_BYTES, LineReader
 from system import files, jsontext
 from system.errors import Failure, explain
@@ -22,12 +23,14 @@ class SerialLine:
     def __init__(self, commands: Commands) -> None:
         self.on_drive: Callable[[], None] = lambda: None  # A host did more than look.
         self.take_at_command: Callable[[bytes], Awaitable[None]] | None = None
+        self.lock = LinkLock()
         self._commands = commands
         self._slow_running = 0
 
     def send(self, message: JsonOut) -> None:
-        # One write, so that a log line from another thread cannot land inside it.
-        sys.stdout.buffer.write((jsontext.dumps(message) + "\n").encode())
+        """A message that is no reply. A locked link carries none."""
+        if not self.lock.is_locked:
+            _write(message)
 
     async def run(self) -> None:
         reader = LineReader()
@@ -46,6 +49,7 @@ class SerialLine:
         fields: JsonIn = {}
         try:
             fields = _parse(line)
+            self.lock.admit(fields["type"])
             command = self._commands.find(fields["type"])
             if command.is_slow and self._slow_running == MAX_SLOW_REQUESTS:
                 raise Failure("busy", "Wait for the reply to an earlier request.")
@@ -77,7 +81,12 @@ class SerialLine:
 
     def _reply(self, fields: JsonIn, reply: JsonOut) -> None:
         seq = fields.get("seq")
-        self.send(dict(reply, seq=seq) if isinstance(seq, (int, str)) else reply)
+        _write(dict(reply, seq=seq) if isinstance(seq, (int, str)) else reply)
+
+
+def _write(message: JsonOut) -> None:
+    # One write, so that a log line from another thread cannot land inside it.
+    sys.stdout.buffer.write((jsontext.dumps(message) + "\n").encode())
 
 
 def _parse(line: bytes) -> JsonIn:

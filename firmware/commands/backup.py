@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Iterator
 
 from agent.caller import CABLE
 from firmware.commands import backup_settings
-from memory.archive.packs import CARD_FOLDER
 from system import files, text
-from system.card import AGENT, MEDIA, ROOT
+from system.card import CARD_FOLDERS, ROOT
 from system.errors import Failure
 from system.stored import SYSTEM
 from tools_registry.commands import Command
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
     from system.stored import Stored
     from tools_registry.request import Request
 
-CARD_FOLDERS = (CARD_FOLDER, AGENT, MEDIA)  # The rest of a card is not the device's.
 PAGE_BYTES = 12_000
 ENTRIES_PER_PAGE = 100
 MAX_PATH_BYTES = 512

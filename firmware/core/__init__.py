@@ -27,9 +27,10 @@ def attach(parts: Parts) -> None:
 
 
 def _attach_essentials(parts: SafeParts, card: Card | None) -> None:
-    from firmware.core import backup, network, serial, watchdog
+    from firmware.core import backup, lock, network, serial, watchdog
 
     watchdog.attach(parts)
     serial.attach(parts, card)
     backup.attach(parts, card)
+    lock.attach(parts)
     network.attach(parts)

@@ -21,7 +21,7 @@ def attach(parts: Parts) -> None:
         from channels.at.terminal import Terminal
 
         nonlocal terminal
-        terminal = terminal or Terminal(parts.commands, parts.events, parts.serial.on_drive)
+        terminal = terminal or Terminal(parts.commands, parts.events, parts.serial)
         await terminal.take(line)
 
     def commands() -> list[Command]:

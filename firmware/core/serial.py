@@ -18,7 +18,11 @@ def attach(parts: SafeParts, card: Card | None) -> None:
     boot_id = os.urandom(4).hex()  # By which a host knows that the device has restarted.
 
     def identify() -> JsonOut:
-        device = {"mac": board.mac, "board": board.name, "tools": parts.registry.names()}
+        device: dict[str, object] = {"mac": board.mac, "board": board.name}
+        if parts.serial.lock.is_locked:
+            device.update(tools=[], locked=True)  # Some are named for the owner's servers.
+        else:
+            device.update(tools=parts.registry.names())
         return dict(device, boot_id=boot_id, safe_mode=is_safe)
 
     def chat() -> list[Command]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from serial.tools import list_ports
 
+from tabclaw import unlocking
 from tabclaw.link import DeviceError, Link, LinkError
 from tabclaw.paths import state_home
 
@@ -16,6 +17,13 @@ USB_SERIAL_JTAG = (0x303A, 0x1001)  # Every recent ESP32 has this id, so `hello`
 
 
 def connect(port: str | None = None) -> Link:
+    """As `find`, with the PIN given if the device asks for one."""
+    link = find(port)
+    unlocking.unlock_or_close(link)
+    return link
+
+
+def find(port: str | None = None) -> Link:
     """The link to `port`, or else to the only device that answers `hello`."""
     if port := port or os.environ.get("TABCLAW_PORT"):
         return _greet(port)
@@ -88,6 +96,7 @@ def _greet(port: str) -> Link:
         hello = link.request("hello", HELLO_TIMEOUT_S)
         if hello.get("type") != "hello" or "fw" not in hello:
             raise DeviceError(hello)
+        link.is_locked = bool(hello.get("locked"))
     except DeviceError:
         link.close()
         raise LinkError(f"The device on {port} does not run tabclaw.") from None

@@ -9,6 +9,7 @@ import secrets
 import time
 from collections import Counter, deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Self
 
 import serial
@@ -47,6 +48,8 @@ class Link:
         self.port = port
         self.unclaimed: deque[Message] = deque(maxlen=MAX_UNCLAIMED_MESSAGES)  # Events, mostly.
         self.log_lines: Counter[str] = Counter()  # How many have passed, of each level.
+        self.is_locked = False  # As `hello` last said.
+        self.pin: str | None = None  # Set by `unlock`. While it is, closing locks the link again.
         self._unread = bytearray()
         # A random start, so that a late reply to the port's last user matches none of ours.
         self._numbers = itertools.count(secrets.randbelow(2**29))
@@ -65,7 +68,14 @@ class Link:
         self.close()
 
     def close(self) -> None:
+        if self.pin and self._serial.is_open:
+            with suppress(LinkError):  # A device that is restarting locks itself.
+                self.send({"type": "lock"})
         self._serial.close()
+
+    def unlock(self, pin: str) -> None:
+        self.request("unlock", pin=pin)
+        self.pin, self.is_locked = pin, False
 
     def request(self, kind: str, /, timeout_s: float = REPLY_TIMEOUT_S, **fields: Any) -> Message:
         """The reply. Raises DeviceError if that is an `error`."""
@@ -77,7 +87,12 @@ class Link:
     def exchange(self, message: Message, timeout_s: float = REPLY_TIMEOUT_S) -> Message:
         """The reply, whatever it is."""
         number = self.send(message)
-        return self.expect(lambda reply: reply.get("seq") == number, timeout_s)
+        reply = self.expect(lambda reply: reply.get("seq") == number, timeout_s)
+        if reply.get("err") == "locked" and self.pin:  # After a silence, as at a prompt.
+            pin, self.pin = self.pin, None
+            self.unlock(pin)
+            return self.exchange(message, timeout_s)
+        return reply
 
     def send(self, message: Message) -> int:
         """Returns the `seq` that the reply will carry."""

@@ -70,9 +70,9 @@ def test_a_record_without_secrets_needs_no_key_and_none_of_our_c(stock_micropyth
 
 def test_a_secret_that_is_changed_moved_or_without_its_key_is_lost_alone(micropython):
     def destroy():
-        from system import device_key
+        from system import nvs
 
-        device_key.destroy()
+        nvs.erase_all()
 
     stored = json.loads(micropython(save, RECORD))
     box = stored["sealed"]["box"]

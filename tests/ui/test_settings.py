@@ -37,6 +37,7 @@ def test_a_new_device_is_set_up_on_its_screen(new_screen, model):
     assert "sk-secret" not in json.dumps(screen.tree(all=True))
     screen.tap("Save")
 
+    screen.tap("Not now")
     model.script(say("Plenty."))
     screen.tap("What can you do?")
     screen.wait_for_text("Plenty.")

@@ -1,5 +1,13 @@
 """Runs first, after every reset."""
 
+import _sim
+
 from boards.sim import storage
 
-storage.mount()
+try:
+    storage.mount()
+finally:  # A flash that does not mount must not open the REPL.
+    if not _sim.option("run"):
+        from firmware import recovery
+
+        recovery.start_if_locked("boards.sim.board")

@@ -9,4 +9,8 @@ if TYPE_CHECKING:
 
 
 def create(board: Mainboard) -> machine.SDCard:
+    return open_slot()
+
+
+def open_slot() -> machine.SDCard:
     return machine.SDCard(slot=0, width=4, ldo=4)  # Slot 0 has fixed pins, 39 to 44.

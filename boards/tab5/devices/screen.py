@@ -1,7 +1,7 @@
 """The panel, its touch chip and its backlight."""
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 import _display
 from machine import PWM, Pin
@@ -36,6 +36,7 @@ class Screen:
         self.problem = "The panel was not started."
         self.touch_problem = "No answer from the touch chip."
         self.is_asleep = False
+        self.on_sleep: Callable[[], object] = lambda: None
         self.used_at = time.ticks_ms()
         self.last_point: tuple[int, int] | None = None
         self._board = board
@@ -74,6 +75,7 @@ class Screen:
     def sleep(self) -> None:
         self.is_asleep = True
         self.set_backlight(self._percent)
+        self.on_sleep()
 
     def wake(self) -> None:
         self.used_at = time.ticks_ms()

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from firmware.core.pages import factory_reset
 from ui import frames, icons, theme, widgets
 from ui.settings import wifi
 
@@ -31,6 +32,8 @@ def build(page: Page, parts: SafeParts) -> None:
     detail = "Join a network"
     widgets.list_row(body, "Wi-Fi", page.opener(wifi.build, parts), detail, icons.WIFI)
     page.shell.build_sections(page, frames.SAFE_MODE, body)
+    reset = page.opener(factory_reset.build, parts)
+    widgets.list_row(body, "Factory reset", reset, "Erase everything", icons.TRASH)
     widgets.caption(body, "USB still works: “tabclaw backup” saves your data to a computer.")
 
     async def restart() -> None:  # In a task, so that the touch that asked for it ends first.

@@ -18,7 +18,7 @@ def attach(parts: Parts) -> Scheduler:
     from firmware.features.schedule.reporter import Reporter
     from firmware.features.schedule.ringer import Ringer
     from firmware.features.schedule.scheduler import Scheduler
-    from system.events import BOOTED
+    from system.events import BOOTED, SCREEN_LOCK
     from ui import frames, icons, theme
 
     def load_commands() -> list[Command]:
@@ -32,9 +32,9 @@ def attach(parts: Parts) -> Scheduler:
     scheduler = Scheduler(actions.kinds(), clock, events)
     intake = Intake(scheduler, parts.conversations, parts.dispatcher, parts.channels, events)
     device_events.follow(events, scheduler.fire)
-    jobs, ringer = scheduler.jobs, Ringer(scheduler.jobs, parts.audio)
+    jobs, ringer = scheduler.jobs, Ringer(scheduler.jobs, parts.audio, shell)
     events.after((declared.REMINDER,), ringer.ring)
-    events.after((declared.JOBS_CHANGED, BOOTED), ringer.follow)
+    events.after((declared.JOBS_CHANGED, BOOTED, SCREEN_LOCK), ringer.follow)
     events.on(declared.JOB_FINISHED, lambda run: reporter.tell_if_missed(jobs.get(run["job_id"])))
     events.after((declared.REMINDER,), lambda: shell.wake())
     parts.hooks.add(ReminderClaims(scheduler.kinds))

@@ -8,16 +8,19 @@ import lvgl as lv
 from system import log, text
 from system.errors import HardwareError
 from ui import icons, overlays, theme, widgets, wording
+from ui.banners import Banner
 
 if TYPE_CHECKING:
     from drivers.audio.path import Audio
     from firmware.features.schedule.job import Job, Ringing
     from firmware.features.schedule.jobs import Jobs
+    from ui.shell import Shell
 
 SNOOZE_S = 5 * 60
 CHIMES = 30  # About a minute. The card stays until it is answered.
 MAX_SHOWN_BYTES = 280
 _NOTES = [(880, 160), (1109, 160), (1319, 160)]
+_UNREAD = ("Read it after unlocking", "")
 _REST_MS = 1500
 _POLITE_CHIMES = 3  # Another sound has so long to end by itself.
 _RECORDING_CHIMES = 4  # Only one in so many sounds, as each is a gap in the recording.
@@ -26,7 +29,8 @@ _RECORDING_CHIMES = 4  # Only one in so many sounds, as each is a gap in the rec
 class Ringer:
     """The card of the first job that rings. Those with the same words share one."""
 
-    def __init__(self, jobs: Jobs, audio: Audio) -> None:
+    def __init__(self, jobs: Jobs, audio: Audio, shell: Shell) -> None:
+        self._shell = shell
         self._jobs = jobs
         self._audio = audio
         self._shown: object = None
@@ -43,7 +47,7 @@ class Ringer:
         cards = [(job, job.ringing) for job in self._jobs.all() if job.ringing]
         cards.sort(key=lambda card: (card[1]["is_missed"], card[1]["at"], card[0].id))
         count = len({job.task["prompt"] for job, _ in cards})
-        shown = (cards[0], count) if cards else None
+        shown = (cards[0], count, self._shell.is_locked) if cards else None
         if not cards or cards[0][1]["is_missed"]:
             self._silence()
         if shown != self._shown:
@@ -77,6 +81,9 @@ class Ringer:
 
     def _dismiss(self, shown: Job) -> None:
         self._silence()
+        if self._shell.is_locked:  # Its words have not been read yet.
+            words = f"{shown.ring_title}: {shown.task['prompt']}"
+            self._shell.banners.show(words, Banner(icons.BELL, theme.ACCENT, words))
         for job in self._jobs.all():
             if job.ringing and job.task["prompt"] == shown.task["prompt"]:
                 self._jobs.answer(job)
@@ -95,8 +102,9 @@ class Ringer:
         card = widgets.outlined(widgets.centered(self._scrim, pad_gap=theme.SPACE_5, **look))
         widgets.badge(card, icons.BELL)
         widgets.paragraph(card, f"{title} · {time}", "body", theme.MUTED)
-        widgets.paragraph(card, text.one_line(job.task["prompt"], MAX_SHOWN_BYTES), "heading")
-        notes = [ringing["cause"], f"{more} more waiting" if more else ""]
+        words, cause = _UNREAD if self._shell.is_locked else (job.task["prompt"], ringing["cause"])
+        widgets.paragraph(card, text.one_line(words, MAX_SHOWN_BYTES), "heading")
+        notes = [cause, f"{more} more waiting" if more else ""]
         if any(notes):
             note = text.one_line(" · ".join(filter(None, notes)), MAX_SHOWN_BYTES)
             widgets.paragraph(card, note, "small", theme.WARNING)

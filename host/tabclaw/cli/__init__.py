@@ -20,6 +20,7 @@ from tabclaw.cli import (
     chat_test,
     cycle,
     doctor,
+    factory_reset,
     flash,
     get,
     info,
@@ -35,6 +36,7 @@ from tabclaw.cli import (
     status,
     swipe,
     tap,
+    unlock,
 )
 from tabclaw.cli.terminal import say
 from tabclaw.errors import UserError
@@ -60,6 +62,8 @@ COMMANDS = (
     notes,
     backup,
     restore,
+    unlock,
+    factory_reset,
     chat_test,
     plan_show,
     plan_approve,

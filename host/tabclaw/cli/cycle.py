@@ -71,7 +71,7 @@ class _Cycle:
         if not options.skip_flash:
             with self._step("flash"):
                 if board == "sim":
-                    with Link(port) as link:
+                    with discovery.connect(port) as link:
                         restart(link).close()
                 else:
                     _run_module("Flashing", "tabclaw", "flash", f"build/{board}", f"--port={port}")
