@@ -107,6 +107,7 @@ class Prompt:
         reply = await completion.complete(
             self._http, self.service, self, listener, may_retry, offline_wait_s
         )
+        reply.request_bytes = self.size
         self._on_reply(reply)
         return reply
 

@@ -42,6 +42,7 @@ class Reply:
         self.finish = finish
         self.prompt_tokens = prompt_tokens
         self.completion_tokens = completion_tokens
+        self.request_bytes = 0  # Of the body that it answers.
 
 
 class StreamError(Exception):

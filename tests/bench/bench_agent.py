@@ -27,7 +27,7 @@ def test_requests(device, model_server, figure):
     device.ask("And now?")
     bodies = [request.raw for request in model.requests]
     changed = sum(not later.startswith(body[:-2]) for body, later in pairwise(bodies))
-    figure("A new conversation's first request", len(bodies[0]), "bytes", at_most=5000)
+    figure("A new conversation's first request", len(bodies[0]), "bytes", at_most=3500)
     figure("Requests that change the one before", changed, at_most=0)
 
 

@@ -22,7 +22,8 @@ def probe_commands(probes: Probes, usage: Usage) -> list[Command]:
         return reply | {"results": results} if name == "all" else reply
 
     async def llm_usage(request: Request) -> JsonOut:
-        return {"type": "llm_usage", "tokens": usage.counts, "last_task": usage.last_task}
+        facts = {"tokens": usage.counts, "last_task": usage.last_task}
+        return {"type": "llm_usage", "sent_bytes": usage.sent_bytes} | facts
 
     return [
         Command("llm_test", CABLE, llm_test, is_slow=True, is_passive=True),

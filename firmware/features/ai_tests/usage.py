@@ -34,6 +34,7 @@ class Usage(Hook):
         stored = USAGE_FILE.load()
         self.counts = {name: _count(stored.get(name)) for name in _COUNTS}
         self.last_task: TaskFacts | None = None
+        self.sent_bytes = 0  # In the requests that were answered since boot.
         self._agent = agent
         self._events = events
         self._running: dict[int, Turn | None] = {}  # By conversation.
@@ -48,6 +49,7 @@ class Usage(Hook):
         counts["prompt"] += reply.prompt_tokens
         counts["completion"] += reply.completion_tokens
         counts["requests"] += 1
+        self.sent_bytes += reply.request_bytes
         self._is_saved = False
         if not self._running:  # A task is written down once, at its end, to spare the flash.
             self._save()
