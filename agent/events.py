@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypedDict
 from system.events import EventKind
 
 if TYPE_CHECKING:
+    from memory.messages import ReceiptFacts
 
     class TurnEvent(TypedDict, total=False):
         """`Turn.emit` fills these in."""
@@ -18,9 +19,15 @@ if TYPE_CHECKING:
     class TurnStarted(TurnText):
         origin: str
 
+    class WholeMessage(TurnText, total=False):
+        receipts: list[ReceiptFacts]  # Of a background task, with its report.
+        caveat: str
+
     class TurnFinished(TurnText):
         outcome: str
         overruled: bool
+        receipts: list[ReceiptFacts]
+        caveat: str
 
     class Progress(TurnEvent, total=False):
         phase: str
@@ -32,5 +39,5 @@ TURN_STARTED: EventKind[TurnStarted] = EventKind("turn_started")
 PROGRESS: EventKind[Progress] = EventKind("progress")
 TEXT: EventKind[TurnText] = EventKind("text")  # A piece of the reply.
 TEXT_RESET: EventKind[TurnEvent] = EventKind("text_reset")  # The pieces so far are taken back.
-MESSAGE: EventKind[TurnText] = EventKind("message")  # A whole message that does not end a turn.
+MESSAGE: EventKind[WholeMessage] = EventKind("message")  # One that does not end a turn.
 TURN_FINISHED: EventKind[TurnFinished] = EventKind("turn_finished")

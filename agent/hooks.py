@@ -23,7 +23,7 @@ class Call:
 
 
 class Objection:
-    """A hook's refusal of a final reply. With `retry` the model reads `text`, else the user."""
+    """A hook's doubt of a final reply. With `retry` the model reads `text`, else it follows."""
 
     def __init__(self, text: str, retry: bool) -> None:
         self.text = text

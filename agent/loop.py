@@ -73,9 +73,9 @@ class Loop:
                 return message
             if not objection.retry:
                 turn.is_overruled = True
-                turn.retract_text()
-                turn.add_text(objection.text)
-                return {"role": "assistant", "content": objection.text}
+                doubt = "\n\n" + objection.text
+                turn.add_text(doubt)
+                return {"role": "assistant", "content": message["content"] + doubt}
             _send_back(turn, context, message, objection.text)
         raise TurnFailed(f"Stopped at the limit of {max_steps} steps. Say “continue” to go on.")
 

@@ -99,12 +99,20 @@ class TurnRun:
         turn.finish(outcome, reply)
         self._on_end(self)
         turn.emit(
-            TURN_FINISHED, {"outcome": outcome, "text": reply, "overruled": turn.is_overruled}
+            TURN_FINISHED,
+            {
+                "outcome": outcome,
+                "text": reply,
+                "overruled": turn.is_overruled,
+                "receipts": turn.receipts.listed(),
+                "caveat": turn.receipts.caveat,
+            },
         )
 
     def _save(self, records: list[Message]) -> str:
         """Returns why it failed, or nothing."""
         turn = self.turn
+        records[-1] = records[-1] | turn.receipts.describe()
         if turn.steps:
             work: Message = {
                 "steps": turn.steps,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from agent.events import PROGRESS, TEXT, TEXT_RESET
 from agent.outside import OutsideText
+from agent.receipts import Receipts
 from memory.scratch import Scratch
 from system import text
 from system.errors import Failure
@@ -50,6 +51,8 @@ class Turn:
         self.caller = caller
         self.is_detached = False  # It stands for one call, whose result no model reads.
         self.state: dict[str, Any] = {}  # For hooks and tools, each under its own key.
+        self.joint_state: dict[str, Any] = {}  # Likewise, but a subagent it waits for shares it.
+        self.receipts = Receipts()
         self.photos: list[Pieces] = []  # JPEGs in base64, which the model sees until the turn ends.
         self.conversation = conversation
         self.outside = OutsideText(conversation, request)
@@ -59,9 +62,9 @@ class Turn:
         self.worklog: list[tuple[int, str]] = []
         self.is_waiting_for_user = False
         self.rounds_left = 0  # Model calls that may follow the one in hand.
-        self.is_overruled = False  # A hook's words took the place of the model's reply.
+        self.is_overruled = False  # A hook's objection follows the model's reply.
         self.offline_wait_s = 0  # For Wi-Fi, at each model call. Someone who watches is told.
-        self.is_muted = False  # A hook may have to refuse what the model says, so none is shown.
+        self.is_muted = False  # A hook may have to send the model's words back, so none is shown.
         self.handover = ""  # A tool sets it to end the turn: the reply that asks the user to act.
         self.outcome: str | None = None  # done, error or cancelled
         self.ended = asyncio.Event()

@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING, Awaitable, Callable, Protocol
 
+from channels.receipt_lines import unmarked
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from agent.turn import Turn
     from channels.link import Content, Fetch, Link
+    from system.shapes import JsonOut
     from tools_registry.approvals import Approval
 
     class Transcriber(Protocol):
@@ -47,6 +49,7 @@ class Channel:
     """One way to reach the agent from afar."""
 
     max_text_bytes = 4096  # Of UTF-8, so never more characters, however a service counts them.
+    has_fields = False  # A program reads its messages, so receipts go beside the text, not in it.
 
     def __init__(self, link: Link) -> None:
         self.link = link
@@ -59,9 +62,14 @@ class Channel:
         """Sends one message of at most `max_text_bytes`."""
         raise ChannelError("This channel sends no messages of its own.")
 
+    async def send_with(self, chat: str, text: str, fields: JsonOut) -> None:
+        """A channel that `has_fields` overrides this in place of `send`."""
+        await self.send(chat, text)
+
     async def ask(self, chat: str, approval: Approval) -> None:
         """Puts an approval to the owner. Override it where the service has buttons."""
-        await self.link.send(chat, f"Allow this?\n{approval.summary}\n\nSend /allow or /deny.")
+        summary = unmarked(approval.summary)
+        await self.link.send(chat, f"Allow this?\n{summary}\n\nSend /allow or /deny.")
 
     async def finished(self, chat: str, turn: Turn) -> None:
         """Follows a turn's reply, for what is not text."""

@@ -10,6 +10,7 @@ from tools_registry.approvals import APPROVAL_REQUESTED
 if TYPE_CHECKING:
     from agent.agent import Agent
     from agent.caller import Caller
+    from agent.receipts import Receipts
     from channels.events import ChannelState, Revoked
     from channels.link import Fetch, Link
     from channels.outbox import Outbox
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from channels.running import RunningLink
     from memory.conversations import Conversations
     from system.events import Events
+    from system.settings import Settings
     from tools_registry.approvals import ApprovalRequested, Approvals
 
 MAX_ADDRESS_BYTES = 200
@@ -32,11 +34,13 @@ class Dispatcher:
         conversations: Conversations,
         approvals: Approvals,
         people: People,
+        settings: Settings,
         events: Events,
     ) -> None:
         self._agent = agent
         self._conversations = conversations
         self._approvals = approvals
+        self._settings = settings
         self.people = people
         self.links: dict[str, RunningLink] = {}  # Of the channels that are on.
         self.events = events
@@ -59,9 +63,12 @@ class Dispatcher:
         person = self.people.find(address.partition(":")[0], sender)
         return person is not None and self.chats.caller_at(address, person).sees_private
 
-    async def send(self, address: str, text: str, asker: str = "") -> str:
+    async def send(
+        self, address: str, text: str, asker: str = "", receipts: Receipts | None = None
+    ) -> str:
         """Sends a later result, if its asker is paired. Returns why it was not sent, or nothing."""
-        return await self._outbox().send(address, asker or self.chats.sender(address) or "", text)
+        sender = asker or self.chats.sender(address) or ""
+        return await self._outbox().send(address, sender, text, receipts)
 
     def receive(
         self,
@@ -90,7 +97,7 @@ class Dispatcher:
     def _outbox(self) -> Outbox:
         from channels.outbox import Outbox
 
-        return Outbox(self.links, self.chats, self._conversations, self.events)
+        return Outbox(self.links, self.chats, self._conversations, self._settings, self.events)
 
     def _chat_at(self, address: str) -> RemoteChat:
         from channels.remote_chat import RemoteChat

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from system.events import Events
     from system.net import HttpClient
     from system.net.request import Pieces
-    from system.shapes import JsonIn
+    from system.shapes import JsonIn, JsonOut
 
     Content = tuple[str, list[Pieces]]  # The request's text, and its photos.
     Fetch = Callable[[], Awaitable[Content]]  # The sender is told of its Failure.
@@ -98,7 +98,7 @@ class Link:
         """
         self._receive(self, chat, sender, name, text, fetch, is_direct)
 
-    async def send(self, chat: str, text: str) -> None:
+    async def send(self, chat: str, text: str, fields: JsonOut | None = None) -> None:
         """Sends text of any length. Two long texts never mingle."""
         raise NotImplementedError
 

@@ -2,16 +2,19 @@
 
 from typing import TYPE_CHECKING, Awaitable, Callable
 
+from channels import receipt_lines
 from channels.channel import ChannelError
-from system import log
+from system import keys, log
 from system.errors import Failure, explain
 from system.events import ERROR
 
 if TYPE_CHECKING:
+    from agent.receipts import Receipts
     from channels.chats import Chats
     from channels.running import RunningLink
     from memory.conversations import Conversations
     from system.events import Events
+    from system.settings import Settings
 
 
 class Outbox:
@@ -22,15 +25,30 @@ class Outbox:
         links: dict[str, RunningLink],
         chats: Chats,
         conversations: Conversations,
+        settings: Settings,
         events: Events,
     ) -> None:
         self._links = links
         self._chats = chats
         self._conversations = conversations
+        self._settings = settings
         self._events = events
 
-    async def send(self, address: str, sender: str, text: str) -> str:
-        return await self.attempt(address, sender, lambda link, chat: link.send(chat, text))
+    async def send(
+        self, address: str, sender: str, text: str, receipts: Receipts | None = None
+    ) -> str:
+        """`receipts` are those of the turn that wrote the text."""
+
+        async def act(link: RunningLink, chat: str) -> None:
+            if link.channel.has_fields:
+                await link.send(chat, text, receipts.describe() if receipts else None)
+            elif receipts:
+                is_always = self._settings[keys.CAVEAT_ALWAYS]
+                await link.send(chat, receipt_lines.below(text, receipts, is_always))
+            else:
+                await link.send(chat, receipt_lines.unmarked(text))
+
+        return await self.attempt(address, sender, act)
 
     async def attempt(
         self, address: str, sender: str, act: Callable[[RunningLink, str], Awaitable[None]]

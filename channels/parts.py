@@ -5,6 +5,7 @@ from typing import Protocol
 from channels.lan.lan import Lan
 from channels.manager import ChannelManager
 from channels.people import People
+from system.settings import Settings
 from system.shares import Shares
 
 
@@ -12,4 +13,5 @@ class ChannelParts(Protocol):
     channels: ChannelManager
     lan: Lan
     people: People
+    settings: Settings
     shares: Shares

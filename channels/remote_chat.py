@@ -19,7 +19,9 @@ MAX_NOTICES = 4  # Short answers on their way. A flood gets no more than these.
 HELP = (
     "Write to me as you would to a person.\n"
     "/new starts a new conversation\n/stop stops what I am doing\n"
-    "/allow and /deny answer a request for approval"
+    "/allow and /deny answer a request for approval\n"
+    "Whatever I really change or schedule is listed under my reply, by the device. "
+    "If nothing is listed, nothing was done."
 )
 RESTARTED = "I was restarted while I worked for you. Send again whatever has had no answer."
 _ANSWERS = {"/allow": "once", "/deny": "deny"}
@@ -132,7 +134,8 @@ class RemoteChat:
             await outbox.send(address, sender, explain(error).message)
             return
         unsaved = turn.text if turn.outcome == "error" else ""  # It is still worth reading.
-        if not await outbox.send(address, sender, (unsaved and unsaved + "\n\n") + turn.reply):
+        reply = (unsaved and unsaved + "\n\n") + turn.reply
+        if not await outbox.send(address, sender, reply, turn.receipts):
             await outbox.attempt(address, sender, lambda to, chat: to.channel.finished(chat, turn))
 
     def _notify(self, text: str, sender: str) -> None:

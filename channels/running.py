@@ -15,6 +15,8 @@ from system.net import NetError
 from system.net.deadline import Deadline
 
 if TYPE_CHECKING:
+    from system.shapes import JsonOut
+
     Create = Callable[[Link], Channel]
 
 FIRST_RETRY_MS = 1000
@@ -39,7 +41,7 @@ class RunningLink(Link):
         self._stopped = True
         self._task.cancel()
 
-    async def send(self, chat: str, text: str) -> None:
+    async def send(self, chat: str, text: str, fields: JsonOut | None = None) -> None:
         """It waits out a gap in Wi-Fi, and goes on from the piece that failed."""
         connecting, offline = Deadline(CONNECT_WAIT_MS), Deadline(OFFLINE_WAIT_MS)
         async with self._sending:
@@ -47,17 +49,26 @@ class RunningLink(Link):
                 await self._wait_out_gap(offline)
             elif self.status == "connecting":  # A job may be due at boot.
                 await self._wait(connecting, CHANNEL, lambda: self.status != "connecting")
-            for piece in sending.pieces(text, self.channel.max_text_bytes):
-                # Services refuse a blank message.
-                while piece.strip() and not await self._try_to_send(chat, piece, offline):
+            # Services refuse a blank message.
+            pieces = [
+                each for each in sending.pieces(text, self.channel.max_text_bytes) if each.strip()
+            ]
+            while pieces:
+                if await self._try_to_send(
+                    chat, pieces[0], None if pieces[1:] else fields, offline
+                ):
+                    pieces.pop(0)
+                else:
                     await self._wait_out_gap(offline)
 
-    async def _try_to_send(self, chat: str, piece: str, offline: Deadline) -> bool:
+    async def _try_to_send(
+        self, chat: str, piece: str, fields: JsonOut | None, offline: Deadline
+    ) -> bool:
         """False if it failed, and a gap in Wi-Fi may be why."""
         changes = []
         unsubscribe = self.events.on(WIFI, lambda wifi: changes.append(wifi["state"]))
         try:
-            await sending.with_retries(self.channel.send, chat, piece)
+            await sending.with_retries(self.channel.send_with, chat, piece, fields or {})
             return True
         except (NetError, ChannelError):
             if offline.left_ms() and (changes or not self.http.is_online()):

@@ -124,7 +124,9 @@ class Parts(SafeParts):
         self.grants.paired = self.people.with_id
         self.shares = Shares()
         self.lan = Lan(board.listen_at, self.http.sockets, self.people, self.wifi, self.commands)
-        self.dispatcher = Dispatcher(self.agent, conversations, self.approvals, self.people, events)
+        self.dispatcher = Dispatcher(
+            self.agent, conversations, self.approvals, self.people, self.settings, events
+        )
         self.channels = ChannelManager(self.dispatcher, self.http)
 
 

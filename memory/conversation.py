@@ -32,6 +32,7 @@ _ROW_FIELDS = {
     "work": ("steps", "elapsed_ms", "log"),
     "notice": ("outcome", "content"),
 }
+_OPTIONAL_FIELDS = ("receipts", "caveat")
 _RECENT_BYTES = 64 * 1024
 _USER_LINE = b'{"role":"user"'
 _TOOL_LINE = b'{"role":"tool"'
@@ -235,4 +236,5 @@ def _row(record: JsonIn | None) -> Message | None:
     fields = _ROW_FIELDS.get(str(record.get("role")))
     if not fields or not all(field in record for field in fields):
         return None
+    fields += tuple(field for field in _OPTIONAL_FIELDS if field in record)
     return cast("Message", {field: record[field] for field in ("role",) + fields})

@@ -14,6 +14,15 @@ class ToolCall(TypedDict, total=False):
     opaque: JsonIn
 
 
+class ReceiptFacts(TypedDict, total=False):
+    """One thing that a turn did. agent/receipts.py has the kinds."""
+
+    tool: str
+    text: str
+    kind: str
+    app: str
+
+
 class Message(TypedDict, total=False):
     """One record of a conversation. Its role says which other members it has."""
 
@@ -36,6 +45,9 @@ class Message(TypedDict, total=False):
     is_error: bool
     # notice
     outcome: str
+    # The assistant or notice record that ends a turn
+    receipts: list[ReceiptFacts]
+    caveat: str
     # work
     steps: int
     elapsed_ms: int

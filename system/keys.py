@@ -20,6 +20,7 @@ APPROVAL_TIMEOUT_S = Setting("approval_timeout_s", 120, whole(1, 3600))
 STALL_TIMEOUT_S = Setting("stall_timeout_s", 660, whole(1, 3600))  # A LAN model may take 600 s.
 MAX_STEPS = Setting("max_steps", 40, whole(1, 200))
 TOOL_GROUPS_OFF = Setting("tool_groups_off", "", text(2048))  # Names, with spaces between.
+CAVEAT_ALWAYS = Setting("caveat_always", False, flag)  # In chat services, under small talk too.
 SETUP_DONE = Setting("setup_done", False, flag)
 STANDALONE = Setting("standalone", True, flag)  # If not, a host on USB answers for the model.
 WIFI_SSID = Setting("wifi_ssid", "", text(32, trim=False), is_private=True)

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Callable
 
 from agent.caller import AT_DEVICE, CABLE
 from agent.hooks import Call
+from agent.receipts import Receipt
 from agent.turn import Turn
-from system import jsontext, keys, text
-from system.errors import explain
+from system import jsontext, keys, log, text
+from system.errors import Failure, explain
 from tools_registry import schema
 from tools_registry.arguments import checked, free_text, from_model
-from tools_registry.tool import READ, Action, Group, Tool, ToolError
+from tools_registry.tool import DESTRUCTIVE, READ, Action, Group, Tool, ToolError
 
 if TYPE_CHECKING:
     from agent.caller import Caller
@@ -157,8 +158,9 @@ class Registry:
             if action.source:  # Beforehand, as an error may quote it too.
                 turn.outside.note(action.source)
             has_run = True
-            call.result = dict(await tool.run(call.arguments, turn))
+            await _run_with_receipt(tool, call, action, turn)
         except Exception as error:
+            turn.receipts.has_failure = True
             call.error = explain(error, name).coded
         if is_guarded and has_run:
             await self._hooks.observe("after_tool", turn, call)
@@ -207,6 +209,26 @@ class Registry:
 def _open_to(caller: Caller, tools: list[Tool]) -> list[Tool]:
     """The one place that decides what a guest, or anyone who is overheard, can call."""
     return tools if caller.sees_private else [tool.for_guests for tool in tools if tool.for_guests]
+
+
+async def _run_with_receipt(tool: Tool, call: Call, action: Action, turn: Turn) -> None:
+    is_lasting = action.risk == DESTRUCTIVE  # Such a call may fail, or be stopped, half done.
+    turn.receipts.unsure_calls += is_lasting
+    try:
+        call.result = dict(await tool.run(call.arguments, turn))
+    except Failure as failure:
+        turn.receipts.unsure_calls -= is_lasting and failure.code == "not_found"
+        raise
+    turn.receipts.unsure_calls -= is_lasting
+    if turn.is_detached:
+        return
+    try:
+        receipt = action.receipt(call.result) if callable(action.receipt) else action.receipt
+    except Exception as error:  # The call was made all the same, and must not be made again.
+        log.exception("a receipt failed for " + call.name, error)
+        receipt = "Done: " + action.summary
+    if receipt:
+        turn.receipts.add(call.name, Receipt(receipt) if isinstance(receipt, str) else receipt)
 
 
 def _assessed(tool: Tool, arguments: JsonIn) -> Action:

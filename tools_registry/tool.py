@@ -6,8 +6,11 @@ from system.errors import Failure
 
 if TYPE_CHECKING:
     from agent.messages import ToolSpec
+    from agent.receipts import Receipt
     from agent.turn import Turn
     from system.shapes import JsonIn, JsonOut
+
+    Wording = str | Receipt | Callable[[JsonIn], str | Receipt]
 
 # Risk classes. tools_registry/approvals.py says what each needs at each level of autonomy.
 READ = "read"  # Looks at the device's own state.
@@ -30,6 +33,10 @@ class Action:
     `text` is what it would store or send: by default, each string in its arguments. `source` names
     where its result comes from, if that is outside text. What it stores `steers` if later
     conversations are given it unasked.
+
+    `receipt` is what the user is shown once the call has succeeded, or a function that makes it of
+    the result. Every action that changes something has one. It must tell no more than the call's
+    arguments and result do, as guests read it too.
     """
 
     def __init__(
@@ -40,6 +47,7 @@ class Action:
         text: str | None = None,
         source: str = "",
         steers: bool = False,
+        receipt: Wording = "",
     ) -> None:
         self.risk = risk
         self.summary = summary
@@ -47,6 +55,7 @@ class Action:
         self.text = text
         self.source = source
         self.steers = steers
+        self.receipt = receipt
 
 
 class Tool:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Callable
 from agent.agent import MAX_TEXT_BYTES
 from agent.events import TURN_FINISHED, TURN_STARTED
 from channels.at import arguments
+from channels.receipt_lines import unmarked
 from system.errors import Failure
 from tools_registry.approvals import APPROVAL_REQUESTED
 
@@ -35,8 +36,8 @@ class AtChat:
             raise arguments.usage("ask,<text>[,sid,<id>]")
         ended = await call("chat_ask", id=(await call("chat_open", chat=chat))["id"], text=text)
         if ended["outcome"] != "done":
-            raise Failure(ended["outcome"], ended["reply"])
-        return [ended["reply"]]
+            raise Failure(ended["outcome"], ended["text"])
+        return [ended["text"]]
 
     async def ask_buffered(self, call: CallCommand, rest: str) -> list[str]:
         if not rest:
@@ -68,7 +69,7 @@ class AtChat:
     def _show_approval(self, event: ApprovalRequested) -> None:
         if self._session_id and event["session_id"] == self._session_id:
             self._shown_approval = event["approval"]["id"]
-            self._say("approval=" + event["approval"]["summary"])
+            self._say("approval=" + unmarked(event["approval"]["summary"]))
             self._say("Send AT+CLAW=allow or AT+CLAW=deny")
 
 

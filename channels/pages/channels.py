@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Callable
 
 from channels.events import CHANNEL, PAIRED, REVOKED
 from channels.pages.fingerprint import fingerprint_card
+from system import keys
 from system.events import WIFI
 from system.setting import SettingError
-from ui import frames, icons, theme, widgets
+from ui import frames, icons, pickers, theme, widgets
 from ui.field import TextField
 
 if TYPE_CHECKING:
@@ -54,6 +55,16 @@ def build(page: Page, parts: ChannelParts) -> None:
         widgets.caption(body, "Ways in")
         for kind in parts.channels.kinds:
             add_row(kind)
+        widgets.caption(body, "Receipts")
+        row = widgets.row(
+            widgets.card(body, radius=theme.RADIUS_CONTROL, pad_ver=theme.SPACE_SMALL)
+        )
+        widgets.paragraph(row, "Say under every reply when nothing was done", flex_grow=1)
+        pickers.switch(row, parts.settings[keys.CAVEAT_ALWAYS], switch_caveats)
+
+    def switch_caveats() -> None:
+        parts.settings.set(keys.CAVEAT_ALWAYS.key, not parts.settings[keys.CAVEAT_ALWAYS])
+        fill()
 
     fill()
     page.on_return = fill

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from channels import sending
 from channels.channel import ChannelError
+from channels.receipt_lines import unmarked
 from channels.services.service import IDLE_POLL_PAUSE_MS
 from channels.services.telegram_bot import POLL_S, Bot
 from channels.services.telegram_media import Media
@@ -48,7 +49,8 @@ class Telegram(Bot):
         await self.method("sendMessage", message | {"link_preview_options": {"is_disabled": True}})
 
     async def ask(self, chat: str, approval: Approval) -> None:
-        pieces = list(sending.pieces("Allow this?\n" + approval.summary, self.max_text_bytes))
+        question = "Allow this?\n" + unmarked(approval.summary)
+        pieces = list(sending.pieces(question, self.max_text_bytes))
         await self.link.send(chat, "".join(pieces[:-1]))
         offered = [each for each in _BUTTONS if each[0] in approval.answers]
         row = [{"text": label, "callback_data": f"{approval.id}:{key}"} for key, label in offered]

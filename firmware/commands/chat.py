@@ -37,6 +37,8 @@ def chat_commands(
             "done_kind": last.outcome if last else None,
             "last_done_request_id": last.request_id if last else 0,
             "last_reply": last.reply if last else "",
+            "receipts": last.receipts.listed() if last else [],
+            "caveat": last.receipts.caveat if last else "",
         }
         if last and last.outcome == "done" and last.handover:
             reply["done_kind"] = "waiting_user"

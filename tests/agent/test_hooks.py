@@ -139,6 +139,6 @@ def test_an_interceptor_ends_the_turn(turn, behaviour, said):
     assert outcome == "error" and said in reply
 
 
-def test_an_objection_sends_a_reply_back_or_takes_its_place(turn, model):
-    assert turn("objects")[2] == "Objected to Second"
+def test_an_objection_sends_a_reply_back_or_follows_it(turn, model):
+    assert turn("objects")[2] == "Second\n\nObjected to Second"
     assert "Objected to First" in model.requests[-1]["messages"][-1]["content"]

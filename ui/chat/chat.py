@@ -18,8 +18,9 @@ from ui.chat.transcript import Transcript
 from ui.field import TextField
 
 if TYPE_CHECKING:
-    from agent.events import TurnEvent, TurnStarted
+    from agent.events import TurnEvent, TurnStarted, WholeMessage
     from agent.turn import Turn
+    from memory.messages import Message
     from system.events import EventKind
     from tools_registry.approvals import Approval
     from ui.chat.slot import SlotCard
@@ -108,7 +109,7 @@ class Chat:
         self.on_turn(TURN_STARTED, self._start_turn)
         self.on_turn(TEXT, lambda event: transcript.stream(event["text"]))
         self.on_turn(TEXT_RESET, lambda event: transcript.drop_stream())
-        self.on_turn(MESSAGE, lambda event: transcript.end_stream(event["text"]))
+        self.on_turn(MESSAGE, self._show_message)
         self.on_turn(TURN_FINISHED, lambda event: self._end_turn())
         # Progress can come many times a frame, so it waits for the timer.
         page.after((APPROVAL_REQUESTED, APPROVAL_RESOLVED), self._show_work)
@@ -176,6 +177,10 @@ class Chat:
             self.transcript.follow()
             self._show_greeting_if_empty()
             self._show_work()
+
+    def _show_message(self, event: WholeMessage) -> None:
+        done: Message = {"receipts": event.get("receipts", []), "caveat": event.get("caveat", "")}
+        self.transcript.end_stream(event["text"], done)
 
     def _end_turn(self) -> None:
         turn, self._shown_turn = self._shown_turn, None

@@ -26,6 +26,11 @@ def build(parent: lv.obj, row: Message, screen_width: int) -> tuple[lv.obj, Mark
     return (_work if row["role"] == "work" else _notice)(parent, row), None
 
 
+def slot(parent: lv.obj) -> lv.obj:
+    """Holds one row, and below it any receipts."""
+    return widgets.column(parent, pad_gap=theme.SPACE_2)
+
+
 def reply(parent: lv.obj) -> tuple[lv.obj, MarkdownView]:
     bubble = widgets.box(parent, bg_color=theme.SURFACE, **_BUBBLE)
     return bubble, MarkdownView(bubble)

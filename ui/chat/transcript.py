@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Callable
 import lvgl as lv
 
 from ui import faults, icons, theme, widgets
-from ui.chat import rows
+from ui.chat import receipts, rows
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -30,6 +30,7 @@ class Transcript:
         self._body = body
         self._screen_width = page.shell.display.width
         self._reload = reload
+        self._open_app: Callable[[str], None] = lambda name: page.shell.open("app", name)
         self._earlier = widgets.button(body, "Earlier messages", self._load_earlier, "secondary")
         self._rows = widgets.stack(body)
         self.foot = widgets.stack(body)
@@ -79,7 +80,8 @@ class Transcript:
         if self._is_in_the_past or not (self._live or piece.strip()):
             return
         if not self._live:
-            self._live = rows.reply(self._rows)
+            slot = rows.slot(self._rows)
+            self._live = slot, rows.reply(slot)[1]
             self._count += 1
         view = self._live[1]
         view.feed(piece)
@@ -87,12 +89,13 @@ class Transcript:
             self._unfinished.append(view)
         self.wake()
 
-    def end_stream(self, text: str) -> None:
-        """`text` is the whole message, in case none of it was streamed."""
+    def end_stream(self, text: str, done: Message | None = None) -> None:
+        """`text` is the whole message, in case none of it was streamed. `done` has its receipts."""
         if not self._live:
             self.stream(text)
         if self._live:
             self.stream("\n")
+            receipts.show(self._live[0], done or {}, self._open_app)
             self._live = None
 
     def drop_stream(self) -> None:
@@ -112,9 +115,12 @@ class Transcript:
             summary = self.append({"role": "work", "steps": steps, "elapsed_ms": took, "log": log})
             if self._live:
                 summary.move_to_index(self._count - 2)
-        self.end_stream(turn.reply if turn.outcome == "done" else "")
-        if turn.outcome != "done":
-            self.append({"role": "notice", "outcome": str(turn.outcome), "content": turn.reply})
+        done, outcome = turn.receipts.describe(), str(turn.outcome)
+        if outcome == "done":
+            self.end_stream(turn.reply, done)
+        else:
+            self.end_stream("")
+            self.append(done | {"role": "notice", "outcome": outcome, "content": turn.reply})
 
     def follow(self) -> None:
         """Keeps the newest row in view, until the user scrolls away."""
@@ -153,7 +159,12 @@ class Transcript:
 
     def _add(self, row: Message) -> tuple[lv.obj, "MarkdownView | None"]:
         self._count += 1
-        return rows.build(self._rows, row, self._screen_width)
+        if "receipts" not in row:
+            return rows.build(self._rows, row, self._screen_width)
+        slot = rows.slot(self._rows)
+        view = rows.build(slot, row, self._screen_width)[1]
+        receipts.show(slot, row, self._open_app)
+        return slot, view
 
     async def _draw_forever(self) -> None:
         while True:

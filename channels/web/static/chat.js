@@ -2,11 +2,13 @@
 
 import {
   api,
+  at,
   button,
   deleteButton,
   empty,
   guarded,
   h,
+  icon,
   iconButton,
   item,
   pause,
@@ -18,6 +20,11 @@ const RECONNECT_MS = 700;
 const ARM_AFTER_MS = 500; // A finger that was already on its way to that spot must not answer.
 const NEAR_END_PX = 80;
 const NEWEST = 24; // As many as /api/sessions/newest gives.
+const SIGNS = {
+  done: "M5 12l5 5 9-10",
+  later: "M5 17h14l-2-3v-4a5 5 0 0 0-10 0v4zM10 20h4",
+  warning: "M12 4l9 16H3zM12 10v4M12 17v.5",
+};
 const drafts = new Map();
 
 export async function conversations(page, all) {
@@ -36,13 +43,26 @@ export async function conversations(page, all) {
   page.layout({ title: "Conversations", back: () => page.go("chat"), actions }, rows);
 }
 
+function receipt({ text, kind, app }) {
+  const open = () => api("POST", at("apps", app, "/run"));
+  return h(
+    `div.receipt.${kind}`,
+    {},
+    icon(SIGNS[kind]),
+    h("span", {}, text),
+    app && Object.assign(button("Open", open), { title: "Open it on the device" }),
+  );
+}
+
+/** Receipts stand in boxes of their own, which a model's text cannot make. */
 function row(message) {
   if (message.role !== "work") {
-    return h(
-      `p.${message.role}${message.outcome === "error" ? ".error" : ""}`,
-      {},
-      message.content,
-    );
+    const { role, outcome, content, receipts = [], caveat } = message;
+    return [
+      h(`p.${role}${outcome === "error" ? ".error" : ""}`, {}, content),
+      ...receipts.map(receipt),
+      ...(caveat ? [h("small.caveat", {}, caveat)] : []),
+    ];
   }
   const steps = `${message.steps} step${message.steps === 1 ? "" : "s"}`;
   return h(
@@ -207,7 +227,7 @@ class Chat {
   take({ messages, before }) {
     this.before = before;
     this.earlier.hidden = before === null;
-    return messages.map(row);
+    return messages.flatMap(row);
   }
 
   async loadEarlier() {

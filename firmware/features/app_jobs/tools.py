@@ -39,7 +39,7 @@ def tool(intake: Intake, check_app: Callable[[str], str]) -> Tool:
             if not job:
                 raise ToolError("not_found: that app has no schedule. Use action list.")
             jobs.remove(job)
-            return {"cleared": app}
+            return {"cleared": app, "id": job.id}
         task = cast("JobTask", {"do": APP, APP: check_app(app)})
         when, source = {"interval_sec": arguments["interval_sec"]}, intake.source(turn)
         if job:
@@ -58,14 +58,19 @@ def tool(intake: Intake, check_app: Callable[[str], str]) -> Tool:
             app=schema.string(),
             interval_sec=schema.integer(MIN_INTERVAL_S, YEAR_S),
         ),
-        _assess,
+        lambda arguments: _assess(intake, arguments),
         run,
     )
 
 
-def _assess(arguments: JsonIn) -> Action:
+def _assess(intake: Intake, arguments: JsonIn) -> Action:
     action = arguments["action"]
     require(arguments, *_NEEDS[action])
     if action == "list":
         return Action(READ, "List the apps' schedules")
-    return Action(WRITE, f"App schedule: {action} {text.one_line(arguments['app'], 40)}", action)
+    return Action(
+        WRITE,
+        f"App schedule: {action} {text.one_line(arguments['app'], 40)}",
+        action,
+        receipt=lambda result: intake.receipt(result["id"], arguments["app"]),
+    )

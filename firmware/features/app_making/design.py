@@ -74,7 +74,7 @@ _CHECKS = {
     "overlap": "ui_inspect check: no widget covers a quarter of another",
     "small_target": "ui_inspect check: a control is at least touch.min each way",
     "low_contrast": "ui_inspect check: text has contrast 4.5, or 3 if it is large",
-    "centering": "ui_inspect assert_center: fails before the edit, and the same one passes after",
+    "centering": "ui_inspect assert_center: measures whether a widget is centred",
     "ready": "app_start: the latest revision reaches READY, not in the foreground",
     "no_crash": "app_last_crash: empty for that run, after the last tap or swipe",
 }

@@ -1,8 +1,9 @@
-"""The hook that holds back the model's answer until the app that it changed is shown to work."""
+"""The hook that has the model check each app that it changes, and tells the user if it has not."""
 
 from typing import TYPE_CHECKING
 
 from agent.hooks import Hook, Objection
+from firmware.features.app_making import receipts
 
 if TYPE_CHECKING:
     from agent.events import TurnFinished
@@ -14,23 +15,20 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn
 
 _CHANGES = ("app_write", "app_edit")
-_WATCHED = _CHANGES + ("app_read", "app_start", "app_last_crash", "app_delete", "ui_inspect")
+_WATCHED = _CHANGES + ("app_start", "app_stop", "app_last_crash", "app_delete", "ui_inspect")
 _EVIDENCE, _ASKED = "app_evidence", "app_check_asked"
 _ROUNDS_FOR_A_CHECK = 2  # One to make it, and one to answer.
-_BASELINE_HINT = (
-    "To centre something: app_start, and see a named ui_inspect assert_center fail BEFORE any edit."
-)
 
 
 class VerificationGate(Hook):
-    """The reviewer of each turn that changes an app."""
+    """The reviewer of each turn that changes an app, itself or through a subagent."""
 
     def __init__(self, apps: Supervisor) -> None:
         self._apps = apps
         self._on_trial = (0, 0)  # A request, and the generation that it runs as proof.
 
     async def before_model(self, turn: Turn) -> None:
-        if _EVIDENCE in turn.state:
+        if _EVIDENCE in turn.joint_state:
             turn.is_muted = self._gap(turn) is not None
 
     async def after_model(self, turn: Turn, message: Message) -> None:
@@ -44,21 +42,19 @@ class VerificationGate(Hook):
             return
         evidence = _evidence(turn)
         evidence.take(call.name, call.arguments, call.result, call.error)
-        if call.error is not None:
+        if call.error is not None or not evidence.trials:
             return
-        if not evidence.trials:
-            if evidence.needs_centring and call.name == "app_read":
-                call.result["next"] = _BASELINE_HINT
-            return
+        for name in evidence.trials:
+            turn.receipts.drop(receipts.use(call.name, name))
         if call.name == "app_start":
             self._on_trial = (turn.request_id, call.result["generation"])
         gap = self._gap(turn)
         if not gap or gap.next_check != turn.state.get(_ASKED):
             turn.state.pop(_ASKED, None)
-        call.result["next"] = gap.next_check if gap else "Verified. Leave it running, and answer."
+        call.result["next"] = gap.next_check if gap else "Verified. Answer now."
 
     async def review(self, turn: Turn, reply: str) -> Objection | None:
-        gap = self._gap(turn) if _EVIDENCE in turn.state else None
+        gap = self._gap(turn) if _EVIDENCE in turn.joint_state else None
         if gap is None:
             return None
         is_new = gap.next_check != turn.state.get(_ASKED)
@@ -66,7 +62,7 @@ class VerificationGate(Hook):
             turn.state[_ASKED] = gap.next_check
             advice = f"The user has not seen that answer: {gap.problem}. Call {gap.next_check}."
             return Objection(advice, retry=True)
-        return Objection(f"Not verified: {gap.problem}.\n\nNext check: {gap.next_check}.", False)
+        return Objection(f"Not verified: {gap.problem}.", retry=False)
 
     def end_trial_run(self, finished: TurnFinished) -> None:
         """A trial run that nobody can see ends with its request."""
@@ -75,26 +71,30 @@ class VerificationGate(Hook):
             run.stop()
 
     def _gap(self, turn: Turn) -> Gap | None:
-        evidence = _evidence(turn)
+        """It brings the apps' receipts up to date too."""
+        evidence, library = _evidence(turn), self._apps.library
         for name, trial in evidence.trials.items():
             last = self._apps.last
             if last and last.name == name and last.state == "crashed":
                 trial.note_crash(self._apps.last_crash(name))  # A timer can crash it at any time.
+            if library.exists(name):
+                receipt = receipts.of_change(name, library.info(name).title, trial)
+                turn.receipts.revise(receipt)
         return evidence.gap(self._apps.current)
 
 
 def scratch_state(turn: Turn, name: str) -> JsonIn | None:
     """For the trial runs of an app that this request changed: a test tap may be on “Clear all”."""
-    if _EVIDENCE in turn.state and name in _evidence(turn).trials:
-        state: JsonIn = turn.state.setdefault("app_state " + name, {})
+    if _EVIDENCE in turn.joint_state and name in _evidence(turn).trials:
+        state: JsonIn = turn.joint_state.setdefault("app_state " + name, {})
         return state
     return None
 
 
 def _evidence(turn: Turn) -> Evidence:
-    if _EVIDENCE not in turn.state:
+    if _EVIDENCE not in turn.joint_state:
         from firmware.features.app_making.evidence import Evidence
 
-        turn.state[_EVIDENCE] = Evidence(turn.request)
-    evidence: Evidence = turn.state[_EVIDENCE]
+        turn.joint_state[_EVIDENCE] = Evidence()
+    evidence: Evidence = turn.joint_state[_EVIDENCE]
     return evidence

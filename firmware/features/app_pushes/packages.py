@@ -131,7 +131,7 @@ class Packages:
     async def _store(self, package: Package, by: str) -> None:
         name = package.name
         await self._sources.install(name, package.source)
-        action = Action(WRITE, f"Install the app {name}, signed by {package.signer}")
+        action = Action(WRITE, f"Install the app {name}, signed by {package.signer}", receipt="")
         self._audit.record("app_push", action, "once", by, session_id=0)
         self._apps.permissions(name).grant(package.permissions, by)
         files.remove(f"{INCOMING}/{name}")

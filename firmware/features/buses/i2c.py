@@ -66,7 +66,8 @@ def _assess(arguments: JsonIn) -> Action:
         return Action(SENSITIVE, f"Read {target}", scope)
     require(arguments, "data")
     data = common.limited(bytes(arguments["data"]), MAX_BYTES)
-    return Action(DESTRUCTIVE, f"Write to {target}: {common.shown(data)}", scope)
+    what = f"to {target}: {common.shown(data)}"
+    return Action(DESTRUCTIVE, "Write " + what, scope, receipt="Wrote " + what)
 
 
 def _named(number: int) -> str:

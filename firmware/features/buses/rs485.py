@@ -24,7 +24,8 @@ def raw_tool(devices: Devices) -> Tool:
     def assess(arguments: JsonIn) -> Action:
         if not arguments["enable"]:
             raise ToolError("bad_arguments: enable must be true to transmit.")
-        return Action(DESTRUCTIVE, "Send on RS485: " + common.shown(_frame(arguments["hex"])))
+        what = "on RS485: " + common.shown(_frame(arguments["hex"]))
+        return Action(DESTRUCTIVE, "Send " + what, receipt="Sent " + what)
 
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         format = common.line_format(arguments, RAW_BAUD)
@@ -86,7 +87,8 @@ def _assess_modbus(arguments: JsonIn) -> Action:
     if verb == "read":
         return Action(SENSITIVE, f"Read {arguments.get('count', 1)} {target}", f"read {unit}")
     values = text.clip(", ".join(str(value) for value in arguments["values"]), 160)
-    return Action(DESTRUCTIVE, f"Set the {target} to {values}", f"write {unit}")
+    summary = f"Set the {target} to {values}"
+    return Action(DESTRUCTIVE, summary, f"write {unit}", receipt=summary)
 
 
 def _request(arguments: JsonIn) -> bytes:

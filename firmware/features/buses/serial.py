@@ -69,7 +69,8 @@ def _assess(arguments: JsonIn) -> Action:
     # repr shows line ends and control characters, which change what a device does.
     is_short_text = "text" in arguments and len(data) <= 160
     sent = repr(data)[1:] if is_short_text else common.shown(data)
-    return Action(DESTRUCTIVE, "Send on the M5-Bus's UART: " + sent, scope=action)
+    what = "on the M5-Bus's UART: " + sent
+    return Action(DESTRUCTIVE, "Send " + what, scope=action, receipt="Sent " + what)
 
 
 def _outgoing(arguments: JsonIn) -> bytes:

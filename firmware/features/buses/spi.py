@@ -53,7 +53,8 @@ def _assess(arguments: JsonIn) -> Action:
     data = _outgoing(arguments)
     if action == "read":
         return Action(SENSITIVE, f"Read {len(data)} bytes over SPI on the M5-Bus", scope=action)
-    return Action(DESTRUCTIVE, "Send over SPI on the M5-Bus: " + common.shown(data), scope=action)
+    what = "over SPI on the M5-Bus: " + common.shown(data)
+    return Action(DESTRUCTIVE, "Send " + what, scope=action, receipt="Sent " + what)
 
 
 def _outgoing(arguments: JsonIn) -> bytes:

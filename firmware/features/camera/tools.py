@@ -43,7 +43,10 @@ def group(camera: Camera) -> Group:
                 "Take one photo with the front camera, save it on the SD card, and look at it.",
                 schema.record(),
                 lambda arguments: Action(
-                    SENSITIVE, "Take a photo, and send it to the model", source=_SOURCE
+                    SENSITIVE,
+                    "Take a photo, and send it to the model",
+                    source=_SOURCE,
+                    receipt=lambda result: "Took the photo " + result["path"],
                 ),
                 capture,
             ),

@@ -106,7 +106,10 @@ def group(card: Card, shares: Shares) -> Group:
             f"Create a text file of up to 4 KB in {AGENT}. It never replaces or deletes one.",
             schema.record("path text", path=path, text=schema.string()),
             lambda arguments: Action(
-                WRITE, "Create " + _text_file(arguments), text=arguments["text"]
+                WRITE,
+                "Create " + _text_file(arguments),
+                text=arguments["text"],
+                receipt=lambda result: "Created " + result["path"],
             ),
             write,
         ),

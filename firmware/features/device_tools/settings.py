@@ -43,4 +43,9 @@ def _assess(arguments: JsonIn) -> Action:
     if arguments["action"] == "get":
         return Action(READ, "Read a setting")
     require(arguments, "key", "value")
-    return Action(WRITE, "Change the setting " + arguments["key"], text="")
+    return Action(
+        WRITE,
+        "Change the setting " + arguments["key"],
+        text="",
+        receipt=lambda result: f"Set the {result['key']} to {result['value']}",
+    )

@@ -116,7 +116,8 @@ def _assess_pin(arguments: JsonIn, free: tuple[int, ...]) -> Action:
         return Action(SENSITIVE, f"Read GPIO{pin}", f"read gpio{pin}")
     level = arguments["set"]
     summary = f"Release GPIO{pin}" if level == "release" else f"Drive GPIO{pin} {level}"
-    return Action(DESTRUCTIVE, summary, f"set gpio{pin}")
+    done = f"Released GPIO{pin}" if level == "release" else f"Drove GPIO{pin} {level}"
+    return Action(DESTRUCTIVE, summary, f"set gpio{pin}", receipt=done)
 
 
 def _listed(numbers: tuple[int, ...]) -> str:

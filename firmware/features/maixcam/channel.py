@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from socket import SocketType
 
     from channels.link import Link
-    from system.shapes import JsonIn
+    from system.shapes import JsonIn, JsonOut
     from tools_registry.registry import Registry
 
 MAX_CAMERAS = 4
@@ -27,6 +27,8 @@ _READ_BYTES = 512  # Each byte is looked at in Python, so this is a short turn o
 
 class MaixCam(Channel):
     """The channel to the cameras."""
+
+    has_fields = True
 
     def __init__(
         self, link: Link, registry: Registry, listen_at: Callable[[int], tuple[str, int]]
@@ -53,11 +55,12 @@ class MaixCam(Channel):
             for address in list(self._cameras):
                 self._drop(address)
 
-    async def send(self, chat: str, text: str) -> None:
+    async def send_with(self, chat: str, text: str, fields: JsonOut) -> None:
         if chat not in self._cameras:
             raise NetError("offline", f"The camera at {chat} is not connected.")
         stream = self._cameras[chat][0]
         command = {"type": "command", "timestamp": 0, "message": text, "chat_id": "default"}
+        command.update(fields)
         try:
             await Deadline(WRITE_TIMEOUT_MS).run(stream.awrite(jsontext.dumps(command).encode()))
         except (OSError, asyncio.TimeoutError):

@@ -58,10 +58,15 @@ def _tool(client: McpClient, server: str, name: str, spec: JsonIn) -> Tool:
         shown = jsontext.dumps(arguments)
         if (size := len(shown.encode())) > MAX_SHOWN_BYTES:
             shown = text.clip(shown, MAX_SHOWN_BYTES) + f" ({size} bytes in all)"
-        summary = f"Call {text.one_line(own_name, 80)} on the MCP server {server} with {shown}"
+        called = f"{text.one_line(own_name, 80)} on the MCP server {server}"
+        summary = f"Call {called} with {shown}"
         risk, sent = SENSITIVE if is_read_only else DESTRUCTIVE, jsontext.dumps(arguments)
         return Action(
-            risk, summary, text=sent if arguments else "", source="the MCP server " + server
+            risk,
+            summary,
+            text=sent if arguments else "",
+            source="the MCP server " + server,
+            receipt="" if is_read_only else "Called " + called,
         )
 
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:

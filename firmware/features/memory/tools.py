@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from agent.caller import APP, CABLE, CLIENT, DEVICE, GUEST, JOB
+from agent.receipts import quoted
 from memory import origins
 from memory.search import sources
 from memory.search.forgotten import FORGOTTEN
@@ -70,8 +71,21 @@ def _assess(arguments: JsonIn) -> Action:
     entry = text.one_line(arguments.get("text", ""), 160)
     stored = arguments.get("text") or None
     return Action(
-        risk, description.format(entry), arguments["action"], stored, steers=risk == WRITE
+        risk,
+        description.format(entry),
+        arguments["action"],
+        stored,
+        steers=risk == WRITE,
+        receipt=lambda result: _receipt(arguments, result),
     )
+
+
+def _receipt(arguments: JsonIn, result: JsonIn) -> str:
+    if "added_to" in result:
+        return "Remembered " + quoted(arguments["text"])
+    if "edited" in result:
+        return "Corrected the memory to " + quoted(result["edited"])
+    return "Forgot an entry of the memory" if "forgot" in result else ""  # So it is not quoted.
 
 
 async def _search(search: Search, query: str, limit: int, turn: Turn) -> JsonOut:

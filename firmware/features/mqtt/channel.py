@@ -14,6 +14,7 @@ from system.net import NetError
 if TYPE_CHECKING:
     from channels.link import Link
     from firmware.features.app_pushes.packages import Packages
+    from system.shapes import JsonOut
 
 MAX_CHAT_BYTES = 64
 KEPT_IDS = 16
@@ -25,6 +26,7 @@ class Mqtt(Channel):
     """The channel to one broker."""
 
     max_text_bytes = 64 * 1024
+    has_fields = True
 
     def __init__(self, link: Link, mac: str, state: DeviceState, packages: Packages) -> None:
         super().__init__(link)
@@ -57,11 +59,11 @@ class Mqtt(Channel):
             finally:
                 reporter.cancel()
 
-    async def send(self, chat: str, text: str) -> None:
+    async def send_with(self, chat: str, text: str, fields: JsonOut) -> None:
         if not (self._client and self._client.is_open):
             raise NetError("offline", "The broker is not connected.")
         topic = self._home + ("/reply" if chat == _MAIN_CHAT else "/reply/" + chat)
-        await self._client.deliver(topic, jsontext.dumps({"text": text}))
+        await self._client.deliver(topic, jsontext.dumps(dict(fields, text=text)))
 
     async def _listen(self, broker: client.MqttClient) -> None:
         while True:

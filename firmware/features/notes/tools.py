@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from agent.receipts import quoted
 from memory.notes import FOLDER, MAX_NOTE_BYTES
 from system import text
 from system.shares import Shareable
@@ -82,4 +83,22 @@ def _assess(arguments: JsonIn) -> Action:
     name = text.one_line(arguments.get("name", ""), 80)
     # Where something is lost, it matters too who chose the note.
     stored = arguments["text"] if arguments["action"] == "append" else None
-    return Action(risk, description.format(name), scope=arguments["action"], text=stored)
+    return Action(
+        risk,
+        description.format(name),
+        scope=arguments["action"],
+        text=stored,
+        receipt=lambda result: _receipt(arguments, result),
+    )
+
+
+def _receipt(arguments: JsonIn, result: JsonIn) -> str:
+    def note(key: str) -> str:
+        name = str(result[key])
+        return "the note " + quoted(name[:-3] if name.endswith(".md") else name)
+
+    if "appended_to" in result:
+        return f"Added to {note('appended_to')}: {quoted(arguments['text'])}"
+    if "edited" in result:
+        return "Edited " + note("edited")
+    return "Deleted " + note("deleted") if "deleted" in result else ""

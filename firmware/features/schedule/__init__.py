@@ -14,7 +14,6 @@ def attach(parts: Parts) -> Scheduler:
     from firmware.features.schedule import device_events, tools
     from firmware.features.schedule.actions import Actions
     from firmware.features.schedule.intake import Intake
-    from firmware.features.schedule.reminder_claims import ReminderClaims
     from firmware.features.schedule.reporter import Reporter
     from firmware.features.schedule.ringer import Ringer
     from firmware.features.schedule.scheduler import Scheduler
@@ -37,7 +36,6 @@ def attach(parts: Parts) -> Scheduler:
     events.after((declared.JOBS_CHANGED, BOOTED, SCREEN_LOCK), ringer.follow)
     events.on(declared.JOB_FINISHED, lambda run: reporter.tell_if_missed(jobs.get(run["job_id"])))
     events.after((declared.REMINDER,), lambda: shell.wake())
-    parts.hooks.add(ReminderClaims(scheduler.kinds))
     # By then, the other features have added their kinds of job.
     events.after((BOOTED,), lambda: registry.add_group(tools.group(intake, registry)))
     parts.commands.add_later(load_commands)

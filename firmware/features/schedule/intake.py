@@ -9,6 +9,7 @@ from system.errors import Failure
 from system.events import BOOTED
 
 if TYPE_CHECKING:
+    from agent.receipts import Receipt
     from agent.turn import Turn
     from channels.dispatcher import Dispatcher
     from channels.manager import ChannelManager
@@ -73,6 +74,11 @@ class Intake:
             known |= {"last_run": job.last_run and clock.iso(job.last_run)}
             known |= {"last_result": job.result, "runs": job.runs, "misses": job.misses}
         return known
+
+    def receipt(self, id: int, title: str = "") -> Receipt:
+        from firmware.features.schedule import receipts
+
+        return receipts.of_job(self.scheduler, id, title)
 
     def _address(self, turn: Turn) -> str:
         if turn.is_detached:

@@ -10,6 +10,7 @@ from system.events import WIFI
 
 if TYPE_CHECKING:
     from agent.caller import Caller
+    from agent.receipts import Receipts
     from channels.dispatcher import Dispatcher
     from firmware.delivery import Delivery
     from firmware.features.schedule.job import Job
@@ -34,7 +35,7 @@ class Reporter:
         self._clock = clock
         self._was_online = False
         self._lost_s = 0  # The uptime at which Wi-Fi last went.
-        self._unsent: dict[int, tuple[str, str, str]] = {}  # Each job's latest message.
+        self._unsent: dict[int, tuple[str, str, str, Receipts | None]] = {}  # Each job's latest.
         events.after((WIFI,), self._follow_wifi)
 
     @property
@@ -46,7 +47,14 @@ class Reporter:
         is_private = not job.address or self._dispatcher.is_private(job.address, job.sender)
         return job.caller if is_private else job.caller.overheard()
 
-    async def tell(self, job: Job, outcome: Outcome, message: str, is_stored: bool) -> Outcome:
+    async def tell(
+        self,
+        job: Job,
+        outcome: Outcome,
+        message: str,
+        is_stored: bool,
+        receipts: Receipts | None = None,
+    ) -> Outcome:
         """On the job's chat service, if any, and in its conversation, unless it `is_stored`."""
         problem = ""
         if not is_stored:
@@ -55,9 +63,11 @@ class Reporter:
             )
         if job.address and self.is_between_networks:  # Other jobs must not wait for this.
             if job.id in self._unsent or len(self._unsent) < MAX_JOBS:
-                self._unsent[job.id] = job.address, message, job.sender
+                self._unsent[job.id] = job.address, message, job.sender, receipts
         elif job.address:
-            problem = await self._dispatcher.send(job.address, message, job.sender) or problem
+            problem = (
+                await self._dispatcher.send(job.address, message, job.sender, receipts) or problem
+            )
         return (outcome[0], f"Not delivered: {problem} {outcome[1]}") if problem else outcome
 
     async def tell_if_new(self, job: Job, result: str, detail: str) -> Outcome:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from firmware.features.schedule.scheduler import Scheduler
     from system.shapes import JsonIn
     from tools_registry.registry import Registry
+    from tools_registry.tool import Wording
 
 MAX_ALLOWED_CALLS = 8
 UNASKED_PERIOD_S = 60  # Calling the model more often than this costs enough to ask first.
@@ -28,7 +29,7 @@ def later_calls(
     """What the job would do besides reading, by the grant that allows each."""
     if task["do"] == "emit":
         return {
-            grant: Action(DESTRUCTIVE, f"{grant}, through job {job.id}")
+            grant: Action(DESTRUCTIVE, f"{grant}, through job {job.id}", receipt="")
             for job in scheduler.jobs.set_off_by(task["event_type"])
             for grant in job.grants
         }
@@ -51,7 +52,12 @@ def later_calls(
 
 
 def assess(
-    verb: str, trigger: JobTrigger, task: JobTask, calls: dict[str, Action], kinds: list[JobKind]
+    verb: str,
+    trigger: JobTrigger,
+    task: JobTask,
+    calls: dict[str, Action],
+    kinds: list[JobKind],
+    receipt: Wording,
 ) -> Action:
     summary = f"{verb}: {wording.when(trigger)}. {text.one_line(wording.what(task, kinds), 400)}"
     if calls:
@@ -64,4 +70,4 @@ def assess(
     elif asks_model and trigger.get("interval_sec", YEAR_S) < UNASKED_PERIOD_S:
         risk, summary, scope = SENSITIVE, summary + "\nEach run calls the model.", scope + " often"
     stored = "\n".join([subject(task)] + [call.text for call in calls.values() if call.text])
-    return Action(risk, summary, scope, stored, steers=task["do"] != "remind")
+    return Action(risk, summary, scope, stored, steers=task["do"] != "remind", receipt=receipt)

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, cast
 
 from agent.caller import AT_DEVICE, GUEST, Caller
+from agent.receipts import Receipt, quoted
 from firmware.features.schedule.job import MAX_NAME_BYTES, ORIGIN
-from firmware.features.schedule.reminder_claims import asks_for_reminder
 from firmware.features.schedule.trigger import YEAR_S
 from system import jsontext, text
 from tools_registry import schema
@@ -79,20 +79,28 @@ class _ScheduleCalls:
         from firmware.features.schedule import risk
 
         action, jobs, kinds = arguments["action"], self._scheduler.jobs, self._scheduler.kinds
+        job = jobs.get(arguments.get("id", 0))
+        title = job.title if job else ""
+
+        def receipt(result: JsonIn) -> Receipt:
+            if "started" in result:
+                return Receipt("Started the job " + quoted(title))
+            return self._intake.receipt(result.get("id") or result["removed"], title)
+
         if action == "add":
             trigger, task = jobs.checked(arguments), _task(arguments, kinds)
-            return risk.assess("Schedule", trigger, task, self._calls(task, arguments), kinds)
+            calls = self._calls(task, arguments)
+            return risk.assess("Schedule", trigger, task, calls, kinds, receipt)
         if action != "list":
             require(arguments, "id")
         if action in ("list", "get"):
             return Action(READ, "Read the schedules")
-        job = jobs.get(arguments["id"])
         if job and action in ("run", "resume"):  # Its grants were for its own times, and no others.
             verb = "Run now" if action == "run" else "Resume"
             onward = self._calls(job.task, {}) if job.task["do"] == "emit" else {}
-            granted = {grant: Action(DESTRUCTIVE, grant) for grant in job.grants}
-            return risk.assess(verb, job.trigger, job.task, granted | onward, kinds)
-        return Action(WRITE, f"Job {arguments['id']}: {action}", action)
+            granted = {grant: Action(DESTRUCTIVE, grant, receipt="") for grant in job.grants}
+            return risk.assess(verb, job.trigger, job.task, granted | onward, kinds, receipt)
+        return Action(WRITE, f"Job {arguments['id']}: {action}", action, receipt=receipt)
 
     async def run(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         intake, jobs = self._intake, self._scheduler.jobs
@@ -121,8 +129,10 @@ class _ScheduleCalls:
 
     def _add(self, arguments: JsonIn, turn: Turn) -> Job:
         task = _task(arguments, self._scheduler.kinds)
-        if task["do"] == "agent" and asks_for_reminder(turn.request):
-            task["ring"] = True  # Whichever action the model chose, a reminder rings.
+        is_plain = not (turn.is_detached or arguments.get("do") or arguments.get("allow"))
+        is_once = self._scheduler.jobs.checked(arguments)["kind"] == "once"
+        if task["do"] == "agent" and is_plain and is_once:
+            task["ring"] = True  # The model has not said what it is, so it may be a reminder.
         calls = self._calls(task, arguments)
         grants = sorted(calls)
         reads = [call.text or "" for call in calls.values() if call.source]

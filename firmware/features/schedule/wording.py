@@ -10,6 +10,7 @@ from system import jsontext
 if TYPE_CHECKING:
     from firmware.features.schedule.job import JobTask, JobTrigger
     from firmware.features.schedule.kind import JobKind
+    from system.clock import Clock
 
 _DAYS = "Sun Mon Tue Wed Thu Fri Sat"
 _DAY_SETS = {"0123456": "Every day", "12345": "Weekdays", "06": "Weekends"}
@@ -24,6 +25,12 @@ def span(seconds: int) -> str:
 def days(weekdays: list[int]) -> str:
     names = ", ".join(_DAYS.split()[day] for day in sorted(weekdays, key=lambda day: day or 7))
     return _DAY_SETS.get("".join(str(day) for day in weekdays), names)
+
+
+def moment(clock: Clock, when: int) -> str:
+    """Such as "Wed 2030-05-01 09:00"."""
+    weekday = _DAYS.split()[(clock.local(when)[6] + 1) % 7]
+    return weekday + " " + clock.iso(when)[:16].replace("T", " ")
 
 
 def when(trigger: JobTrigger) -> str:

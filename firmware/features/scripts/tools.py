@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from agent.receipts import DONE, LATER, Receipt
 from firmware.features.scripts.scripts import DEFAULT_TIMEOUT_MS
 from system import text
 from tools_registry import schema
@@ -64,7 +65,10 @@ def _job(scripts: Scripts) -> Tool:
         if action == "start":
             return _assess_script(arguments, WRITE)
         require(arguments, *(() if action == "list" else ("job_id",)))
-        return Action(WRITE, "Stop a job") if action == "stop" else Action(READ, "Look at the jobs")
+        if action != "stop":
+            return Action(READ, "Look at the jobs")
+        about = f"script {arguments['job_id']}"
+        return Action(WRITE, "Stop a job", receipt=Receipt("Stopped the " + about, about=about))
 
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action = arguments["action"]
@@ -122,11 +126,29 @@ def _assess_script(arguments: JsonIn, risk: str) -> Action:
             f"one line of at most {MAX_LABEL_BYTES} bytes."
         )
     summary = "Run " + text.one_line(arguments.get("path") or "a script", 80)
+
+    def receipt(result: JsonIn) -> str | Receipt:
+        return _receipt(arguments, result) if permissions or risk != READ else ""
+
     if not permissions:
-        return Action(risk, summary)
+        return Action(risk, summary, receipt=receipt)
     # The script is never asked again, so this one answer covers all that they allow.
     listed = ", ".join(sorted(permissions))
-    return Action(DESTRUCTIVE, f"{summary} that may use: {listed}", listed, source=_SOURCE)
+    return Action(
+        DESTRUCTIVE, f"{summary} that may use: {listed}", listed, source=_SOURCE, receipt=receipt
+    )
+
+
+def _receipt(arguments: JsonIn, result: JsonIn) -> Receipt:
+    permissions = sorted(arguments.get("permissions", ()))
+    more = " that may use " + ", ".join(permissions) if permissions else ""
+    more += ", and saved it as " + arguments["save_as"] if arguments.get("save_as") else ""
+    if "job_id" in result:
+        about = f"script {result['job_id']}"
+        return Receipt(f"Started the background {about}{more}", LATER, about)
+    # Its own calls leave no receipts, so nobody can say that it made no job.
+    may_schedule = any(each.startswith("tool:") and "schedule" in each for each in permissions)
+    return Receipt("Ran a script" + more, LATER if may_schedule else DONE)
 
 
 def _source(scripts: Scripts, arguments: JsonIn) -> str:

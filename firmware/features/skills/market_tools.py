@@ -66,7 +66,14 @@ def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
             what += " despite its needs"  # So that leave for the first try does not cover this.
         if arguments.get("force"):
             summary += " It replaces any of that name, even if it is flagged as suspicious."
-        return Action(DESTRUCTIVE, summary, what, source="a new skill", steers=True)
+        return Action(
+            DESTRUCTIVE,
+            summary,
+            what,
+            source="a new skill",
+            steers=True,
+            receipt=lambda result: "Installed the skill " + result["installed"],
+        )
 
     async def install(arguments: JsonIn, turn: Turn) -> JsonOut:
         from firmware.features.skills.market import Terms

@@ -49,17 +49,16 @@ class SkillTools:
         taking = "Take up a skill in this conversation, then follow its instructions."
         reading = "Read a skill's instructions or one of its files."
         saving = "Save a way of doing something, for later conversations."
-        listing, read = _saying(READ, "List the skills"), _reading("Read the skill {}")
+        listing, read = _saying("List the skills"), _reading("Read the skill {}")
         activate = _reading("Activate the skill {}")
-        deactivate = _saying(READ, "Deactivate the skill {}")
-        delete = _saying(DESTRUCTIVE, "Delete the skill {}. This cannot be undone.")
+        deactivate = _saying("Deactivate the skill {}")
         return [
             Tool("skill_list", "List the skills.", schema.record(), listing, self._list),
             Tool("skill_activate", taking, named, activate, self._activate),
             Tool("skill_deactivate", "Put a skill down.", named, deactivate, self._deactivate),
             Tool("skill_read", reading, page, read, self._read),
             Tool("skill_save", saving, saved, self._assess_save, self._save),
-            Tool("skill_delete", "Delete a saved skill.", named, delete, self._delete),
+            Tool("skill_delete", "Delete a saved skill.", named, _assess_delete, self._delete),
         ]
 
     def _chat(self, turn: Turn) -> Conversation:
@@ -97,8 +96,11 @@ class SkillTools:
     def _assess_save(self, arguments: JsonIn) -> Action:
         name = text.one_line(arguments["name"], 80)
         if self._skills.has_own(arguments["name"]):
-            return Action(DESTRUCTIVE, f"Replace the skill {name}", scope=name, steers=True)
-        return Action(WRITE, f"Save the skill {name}", steers=True)
+            done = f"Replaced the skill {name}"
+            return Action(DESTRUCTIVE, f"Replace the skill {name}", name, steers=True, receipt=done)
+        return Action(
+            WRITE, f"Save the skill {name}", steers=True, receipt=f"Saved the skill {name}"
+        )
 
     async def _save(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         name, document = checked_name(arguments["name"]), arguments["doc"]
@@ -117,9 +119,17 @@ class SkillTools:
         return {"deleted": name}
 
 
-def _saying(risk: str, summary: str) -> Callable[[JsonIn], Action]:
+def _assess_delete(arguments: JsonIn) -> Action:
+    return Action(
+        DESTRUCTIVE,
+        f"Delete the skill {text.one_line(arguments['name'], 80)}. This cannot be undone.",
+        receipt=lambda result: "Deleted the skill " + result["deleted"],
+    )
+
+
+def _saying(summary: str) -> Callable[[JsonIn], Action]:
     return lambda arguments: Action(
-        risk, summary.format(text.one_line(arguments.get("name", ""), 80))
+        READ, summary.format(text.one_line(arguments.get("name", ""), 80))
     )
 
 

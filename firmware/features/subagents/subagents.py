@@ -32,6 +32,7 @@ MAX_REMEMBERED = 8
 MAX_STEPS = 20
 MAX_TIME_S = 300
 _PREAMBLE = "You are a subagent. Nobody can answer you. Do this task, then reply with the result:\n"
+_ENDINGS = {"done": "finished", "cancelled": "stopped"}
 _PRIVATE_EVENTS = (TEXT, TEXT_RESET, MESSAGE, PROGRESS, TURN_FINISHED)
 
 
@@ -45,7 +46,7 @@ class Subagent:
         self.is_background = is_background
         self.status = "running"  # Then done, error, cancelled or timeout.
         self.result = ""
-        self.is_collected = False  # The model has read its result.
+        self.is_collected = False  # The model or the user has had its result.
         self.ended = asyncio.Event()
         self.run: TurnRun
 
@@ -110,27 +111,30 @@ class Subagents:
                 other.run.cancel()
         parent.prompt_tokens += run.turn.prompt_tokens
         parent.completion_tokens += run.turn.completion_tokens
-        if "job_stored" in run.turn.state:  # So that the parent may say so.
-            parent.state["job_stored"] = run.turn.state["job_stored"]
         child.ended.set()
         self._events.emit(
             SUBAGENT_FINISHED, {"session_id": parent.session_id, "status": child.status}
         )
         if child.is_background and "subagent_depth" not in parent.state:
             await parent.ended.wait()
-            if not child.is_collected and child.status != "cancelled":
+            is_news = child.status != "cancelled" or run.turn.receipts.listed()
+            if is_news and not child.is_collected:
                 await self._report(child)
 
     async def _report(self, child: Subagent) -> None:
         session_id, caller = child.parent.session_id, child.parent.caller
-        title = "Background task " + ("finished" if child.status == "done" else "failed")
+        title = "Background task " + _ENDINGS.get(child.status, "failed")
+        receipts = child.run.turn.receipts
+        child.is_collected = True  # So that no later turn takes its receipts for its own.
         message = f"{title}: {child.label}\n\n{child.result}"
-        if problem := await self._delivery.post(session_id, "a subagent", message, caller):
+        if problem := await self._delivery.post(
+            session_id, "a subagent", message, caller, receipts
+        ):
             self._events.emit(ERROR, {"text": f"{title}, but its result was not saved. {problem}"})
         else:
             self._delivery.announce(session_id, title, child.result)
         if address := self._dispatcher.address_of(session_id, caller):
-            await self._dispatcher.send(address, message)
+            await self._dispatcher.send(address, message, receipts=receipts)
 
     def _stop_orphans(self) -> None:
         for child in self.running():
@@ -175,4 +179,6 @@ def _turn_for(child: Subagent, task: str) -> Turn:
     origin = "subagent" if parent.origin == DEVICE else parent.origin
     turn = Turn(parent.request_id, task, conversation, events, parent.caller.through(origin))
     turn.outside = parent.outside
+    if not child.is_background or "subagent_depth" in parent.state:  # It makes no report.
+        turn.receipts, turn.joint_state = parent.receipts, parent.joint_state
     return turn

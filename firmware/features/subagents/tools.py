@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from agent.receipts import LATER, Receipt, quoted
 from firmware.features.subagents.subagents import MAX_TIME_S
 from system import text
 from tools_registry import schema
@@ -30,7 +31,7 @@ def group(subagents: Subagents) -> Group:
         await child.ended.wait()
         if child.status != "done":
             raise ToolError(f"subagent_{child.status}: {child.result}")
-        return _collect(child)
+        return _collect(child, turn)
 
     async def spawn(arguments: JsonIn, turn: Turn) -> JsonOut:
         return _describe(start(arguments, turn, is_background=True))
@@ -51,10 +52,13 @@ def group(subagents: Subagents) -> Group:
             child.run.cancel()
         if arguments.get("stop") or arguments.get("wait"):
             await child.ended.wait()
-        return _collect(child) if child.ended.is_set() else _describe(child)
+        return _collect(child, turn) if child.ended.is_set() else _describe(child)
 
     def assess(arguments: JsonIn) -> Action:
         return Action(READ, "Use a subagent")  # Each of its own calls is judged as it comes.
+
+    def assess_spawn(arguments: JsonIn) -> Action:
+        return Action(READ, "Use a subagent", receipt=_started)
 
     flag = {"type": "boolean"}
     task = schema.record(
@@ -67,7 +71,7 @@ def group(subagents: Subagents) -> Group:
     later = "Start a subagent in the background. The user gets any result that you leave."
     tools = [
         Tool("subagent", "Have a subagent do a task, and wait for its result.", task, assess, wait),
-        Tool("spawn", later, task, assess, spawn),
+        Tool("spawn", later, task, assess_spawn, spawn),
         Tool("spawn_status", "List background tasks, or get or stop one.", query, assess, status),
     ]
     # A subagent has its parent's caller, and so sees no more than its parent does.
@@ -86,6 +90,15 @@ def _describe(child: Subagent) -> dict[str, object]:
     return {"task_id": child.id, "label": child.label, "status": child.status}
 
 
-def _collect(child: Subagent) -> dict[str, object]:
+def _started(result: JsonIn) -> Receipt:
+    words = "Started the background task " + quoted(result["label"])
+    return Receipt(words, LATER, f"task {result['task_id']}")
+
+
+def _collect(child: Subagent, turn: Turn) -> dict[str, object]:
+    """What it did now counts as this turn's, as it will make no report of its own."""
+    turn.receipts.drop(f"task {child.id}")
+    if not child.is_collected and child.run.turn.receipts is not turn.receipts:
+        turn.receipts.take_over(child.run.turn.receipts)
     child.is_collected = True
     return _describe(child) | {"result": text.clip(child.result, MAX_RESULT_BYTES)}

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from agent.receipts import quoted
 from firmware.features.voice.service import TO_SPEECH, TO_TEXT
 from tools_registry import schema
 from tools_registry.tool import SENSITIVE, Action, Group, Tool, ToolError
@@ -36,7 +37,9 @@ def group(voice: Voice, settings: Settings) -> Group:
         words = " ".join(arguments["text"].split())
         if not 0 < len(words) <= MAX_SPOKEN_CHARS:
             raise ToolError(f"bad_arguments: text holds 1 to {MAX_SPOKEN_CHARS} characters.")
-        return Action(SENSITIVE, f"Say aloud: “{words}”", text="")
+        return Action(
+            SENSITIVE, f"Say aloud: “{words}”", text="", receipt="Said aloud " + quoted(words)
+        )
 
     async def speak(arguments: JsonIn, turn: Turn) -> JsonOut:
         await wait_for_quiet(turn)

@@ -29,7 +29,7 @@ def run(options: Namespace) -> None:
         finished = run_turn(link, text, session_id, streams=not options.json)
     if options.json:
         facts = {key: finished[key] for key in ("outcome", "session_id", "request_id")}
-        write_json({**facts, "reply": finished["text"]})
+        write_json({**facts, "reply": finished["text"], "receipts": finished.get("receipts", [])})
     if finished["outcome"] != "done":
         raise UserError(finished["text"] or "The task was stopped.")
 

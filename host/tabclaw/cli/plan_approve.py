@@ -11,6 +11,7 @@ from argparse import ArgumentParser, Namespace
 from tabclaw import discovery
 from tabclaw.cli import flags
 from tabclaw.cli.terminal import report, say
+from tabclaw.cli.turn import say_receipts
 from tabclaw.errors import UserError
 from tabclaw.link import Link, Message
 
@@ -46,7 +47,9 @@ def run(options: Namespace) -> None:
             return
         end = _wait(link, request_id)
     facts |= {"outcome": end["done_kind"], "reply": end["last_reply"]}
-    report(options, facts, end["last_reply"])
+    report(options, facts | {"receipts": end.get("receipts", [])}, end["last_reply"])
+    if not options.json:
+        say_receipts(end)
     if end["done_kind"] != "done":
         raise UserError(f"The agent did not finish {plan['app']}.")
 

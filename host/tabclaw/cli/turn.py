@@ -7,6 +7,7 @@ from tabclaw.cli.terminal import prompt, say, write
 from tabclaw.errors import UserError
 from tabclaw.link import DeviceError, Link, Message
 
+MARK = "🧾"  # Begins the device's own lines, so it is dropped from a model's.
 QUIET_S = 3.0  # After this long without news, check that the turn still runs.
 
 _SCOPES = {
@@ -29,7 +30,7 @@ class Printer:
     def text(self, piece: str) -> None:
         self._step_text += piece
         if self._streams:
-            write(piece, end="")
+            write(piece.replace(MARK, ""), end="")
 
     def finish(self, whole: str = "") -> None:
         """Ends a message. `whole` may hold more than was streamed, or other text."""
@@ -61,7 +62,16 @@ def run_turn(link: Link, text: str, session_id: int | None, streams: bool = True
     finally:
         printer.finish()
     link.request("subscribe", enable=False)
+    if streams:
+        say_receipts(finished)
     return finished
+
+
+def say_receipts(ended: Message) -> None:
+    """On standard error, so that a script still gets the reply alone. Older firmware has none."""
+    for line in [each["text"] for each in ended.get("receipts", ())] + [ended.get("caveat")]:
+        if line:
+            say(f"{MARK} {line.replace(MARK, '')}")
 
 
 def _follow(link: Link, request_id: int, printer: Printer) -> Message:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from apps.runtime.outcomes import describe, stop
-from firmware.features.app_making import gate
+from firmware.features.app_making import gate, receipts
 from system.errors import Failure
 from tools_registry import schema
 from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool
@@ -44,7 +44,11 @@ def tools(apps: Supervisor) -> list[Tool]:
 
     def assess_delete(arguments: JsonIn) -> Action:
         info = apps.library.info(arguments["name"])
-        return Action(DESTRUCTIVE, f"Delete the app {info.title} ({info.name}.py) and its data")
+        return Action(
+            DESTRUCTIVE,
+            f"Delete the app {info.title} ({info.name}.py) and its data",
+            receipt=receipts.of_deletion(info.name, info.title),
+        )
 
     name = schema.string()
     shown = {"type": "boolean", "description": "true shows it to the user; false is for checking"}
@@ -60,14 +64,23 @@ def tools(apps: Supervisor) -> list[Tool]:
             "app_start",
             "Start an app in place of the running one, and wait until it is ready.",
             schema.record("name", name=name, foreground=shown),
-            lambda arguments: Action(WRITE, "Start the app " + arguments["name"], text=""),
+            lambda arguments: Action(
+                WRITE,
+                "Start the app " + arguments["name"],
+                text="",
+                receipt=lambda result: receipts.of_use("app_start", "Started", result["name"]),
+            ),
             start,
         ),
         Tool(
             "app_stop",
             "Stop the running app.",
             schema.record(),
-            lambda arguments: Action(WRITE, "Stop the running app"),
+            lambda arguments: Action(
+                WRITE,
+                "Stop the running app",
+                receipt=lambda result: receipts.of_use("app_stop", "Stopped", result["name"]),
+            ),
             stop_app,
         ),
         Tool(

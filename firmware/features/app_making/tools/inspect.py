@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from firmware.features.app_making import receipts
 from tools_registry import schema
 from tools_registry.tool import READ, WRITE, Action, Tool, ToolError, require
 
@@ -70,8 +71,13 @@ def _assess(arguments: JsonIn) -> Action:
     arguments, action = _without_blanks(arguments), arguments["action"]
     risk, needed = _ACTIONS[action]
     require(arguments, *(("x", "y") if action == "tap" and "target" not in arguments else needed))
+    if risk == READ:
+        return Action(READ, "Inspect the running app", text="")
     return Action(
-        risk, "Inspect the running app" if risk == READ else "Play the running app", text=""
+        WRITE,
+        "Play the running app",
+        text="",
+        receipt=lambda result: receipts.of_use("ui_inspect", "Used", result["app"]),
     )
 
 

@@ -2,12 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+from agent.receipts import quoted
 from apps.runtime.library import MAX_SOURCE_BYTES, revision
+from firmware.features.app_making import receipts
 from system import text
 from tools_registry import schema
 from tools_registry.tool import READ, WRITE, Action, Tool, ToolError, filled, require
 
 if TYPE_CHECKING:
+    from agent.receipts import Receipt
     from agent.turn import Turn
     from firmware.features.app_making.plans import Plans
     from firmware.features.app_making.sources import AppSources
@@ -43,7 +46,13 @@ def _plan(sources: AppSources, plans: Plans) -> Tool:
             summary=schema.string("One or two sentences"),
             questions={"type": "array", "items": question, "description": "4 to 6"},
         ),
-        lambda arguments: Action(WRITE, "Propose the app " + _name(arguments), text=""),
+        lambda arguments: Action(
+            WRITE,
+            "Propose the app " + _name(arguments),
+            text="",
+            receipt="Proposed a plan for the app "
+            + quoted(arguments.get("title") or arguments["name"]),
+        ),
         run,
     )
 
@@ -103,7 +112,7 @@ def _write(sources: AppSources, plans: Plans) -> Tool:
             "name source", name=schema.string(), source=schema.string(), expected_revision=_REVISION
         ),
         lambda arguments: Action(
-            WRITE, "Save the app " + _name(arguments), text=arguments["source"]
+            WRITE, "Save the app " + _name(arguments), text=arguments["source"], receipt=_changed
         ),
         run,
     )
@@ -114,7 +123,12 @@ def _edit(sources: AppSources) -> Tool:
         is_whole = "old" in arguments and "new" in arguments
         if filled(arguments, "old", "new") if arguments.get("restore") else not is_whole:
             raise ToolError("bad_arguments: give old and new, or else restore alone.")
-        return Action(WRITE, "Edit the app " + _name(arguments), text=arguments.get("new") or None)
+        return Action(
+            WRITE,
+            "Edit the app " + _name(arguments),
+            text=arguments.get("new") or None,
+            receipt=_changed,
+        )
 
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         name, expected = arguments["name"], arguments["expected_revision"]
@@ -136,6 +150,11 @@ def _edit(sources: AppSources) -> Tool:
         assess,
         run,
     )
+
+
+def _changed(result: JsonIn) -> Receipt:
+    """The gate revises it as the checks come in."""
+    return receipts.of_change(result["name"], result["name"])
 
 
 def _session_of(turn: Turn, plans: Plans) -> int:

@@ -1,4 +1,4 @@
-"""An answer about a changed app rests on tool results, or is replaced."""
+"""An answer about a changed app rests on tool results, or is marked as unchecked."""
 
 from dataclasses import replace
 
@@ -16,6 +16,8 @@ CLAIM = say("It works!")
 READ = call("app_read", name="demo")
 CHANGE = [READ, edit("demo", '"one"', '"two"')]
 START, CHECK, CRASH = PROOF = checks("demo")
+CHECKED = [("done", "Changed the app “Demo”: checked")]
+UNCHECKED = [("warning", "Changed the app “Demo”: not checked")]
 
 
 @pytest.fixture
@@ -34,15 +36,16 @@ def answer(device, model):
 
 
 def is_refused(reply, reason):
-    return reply.startswith("Not verified") and reason in reply and "It works" not in reply
+    return reply.startswith("It works!\n\nNot verified: ") and reason in reply
 
 
-def centre(target="title", **options):
-    return call("ui_inspect", action="assert_center", target=target, **{"axis": "x", **options})
+def receipts(device):
+    return [(each["kind"], each["text"]) for each in device.request("chat_state")["receipts"]]
 
 
 def test_a_proven_answer_passes_and_its_hidden_run_ends(answer, device):
     assert answer(*CHANGE, *PROOF, CLAIM) == "It works!"
+    assert receipts(device) == CHECKED
     assert device.call_tool("app_stop")["err"].startswith("not_running")
     assert answer(READ, START, CLAIM) == "It works!"  # Nothing was changed, so nothing is owed.
     assert device.call_tool("app_stop")["ok"]
@@ -95,34 +98,61 @@ def test_each_missing_check_is_fed_back_and_no_claim_shows_until_then(answer, de
 
 
 def test_a_check_that_is_ignored_or_out_of_steps_ends_the_request(answer, device):
-    assert is_refused(answer(*CHANGE, CLAIM, CLAIM), 'Next check: `app_start` with name "demo"')
+    assert is_refused(answer(*CHANGE, CLAIM, CLAIM), "has not been run")
+    assert receipts(device) == UNCHECKED
     device.request("settings", set={"max_steps": 4})
-    assert is_refused(answer(*CHANGE, CLAIM), "app_start")
+    assert is_refused(answer(*CHANGE, CLAIM), "has not been run")
 
 
-def test_proof_is_of_one_run_of_the_latest_source(answer, device):
+def test_proof_is_of_the_latest_source(answer, device):
     push(device, "other", SOURCE)
     again = [READ, edit("demo", '"two"', '"three"')]
     for reason, steps in [
-        ("app_start", [*PROOF, *CHANGE]),
-        ("app_start", [*CHANGE, *PROOF, *again]),
-        ("app_start", [*CHANGE, *PROOF, call("app_stop")]),
-        ("app_start", [*CHANGE, *checks("other")]),
-        ("app_start", [*CHANGE, call("app_start", name="demo", foreground=True), CHECK, CRASH]),
-        ("ui_inspect", [*CHANGE, *PROOF, START, CRASH]),
-        ("app_last_crash", [*CHANGE, START, CHECK, call("app_last_crash", name="other")]),
-        ("app_last_crash", [*CHANGE, *PROOF, call("ui_inspect", action="swipe", direction="up")]),
+        ("been run", [*PROOF, *CHANGE]),
+        ("been run", [*CHANGE, *PROOF, *again]),
+        ("been run", [*CHANGE, *checks("other")]),
+        ("layout", [*CHANGE, START, CRASH]),
+        ("a crash", [*CHANGE, START, CHECK, call("app_last_crash", name="other")]),
+        ("a crash", [*CHANGE, *PROOF, call("ui_inspect", action="swipe", direction="up")]),
     ]:
         assert is_refused(answer(*steps, CLAIM, CLAIM), reason)
 
 
-def test_a_fault_is_reported_and_a_restart_does_not_hide_it(answer):
+def test_a_checked_app_stays_so_when_it_is_stopped_or_shown(answer, device, model, screen):
+    assert answer(*CHANGE, *PROOF, call("app_stop"), CLAIM) == "It works!"
+    assert answer(*CHANGE, *PROOF, CLAIM, request="Show the data center temperature") == "It works!"
+    assert answer(*CHANGE, *PROOF, call("app_start", name="demo", foreground=True), CLAIM) == (
+        "It works!"
+    )
+    assert results(model.requests[-1], "app_start")[-1]["next"].startswith("Verified")
+    assert receipts(device) == CHECKED and screen.app == "app"
+
+    timer = "I've added a timer and a reset button"
+    assert answer(*CHANGE, *PROOF, say(timer)) == timer
+    device.power_cycle()
+    screen.wait_for_text(CHECKED[0][1])
+    screen.tap("Open")
+    screen.wait_for_text("two")
+
+
+def test_a_subagent_cannot_skip_the_checks(answer, device):
+    hand_on, quits = call("subagent", task="Change demo"), [say("Done"), say("Done")]
+    assert is_refused(answer(hand_on, *CHANGE, *quits, CLAIM, CLAIM), "has not been run")
+    assert receipts(device) == UNCHECKED
+    assert answer(hand_on, *CHANGE, *quits, CLAIM, *PROOF, CLAIM) == "It works!"
+    assert receipts(device) == CHECKED
+    assert answer(hand_on, *CHANGE, *PROOF, say("Done"), CLAIM) == "It works!"
+    assert receipts(device) == CHECKED
+
+
+def test_a_fault_is_reported_and_a_restart_does_not_hide_it(answer, device):
     tap = call("ui_inspect", action="tap", target="go")
     assert is_refused(answer(*CHANGE, START, tap, *PROOF, CLAIM), "line 4: ZeroDivisionError")
     narrow = [READ, edit("demo", "w=200", "w=60")]
     assert is_refused(answer(*narrow, *PROOF, CLAIM), "“go” failed the")
     blank = [READ, edit("demo", "claw.run()", "ui.clear()\nclaw.run()")]
     assert is_refused(answer(*blank, *PROOF, CLAIM), "shows nothing")
+    assert receipts(device) == [("warning", "Changed the app “Demo”: it failed its check")]
 
 
 def test_a_change_that_was_not_saved_fails_closed(answer, device):
@@ -143,66 +173,18 @@ def test_a_change_that_was_not_saved_fails_closed(answer, device):
         assert is_refused(answer(*steps, CLAIM), "was not saved")
     assert answer(stale, *CHANGE, *PROOF, CLAIM) == "It works!"
 
+
+def test_each_app_of_a_request_is_judged_by_itself(answer, device):
+    other = [call("app_read", name="other"), edit("other", "one", "two")]
     push(device, "other", SOURCE)
-    other = [call("app_read", name="other"), edit("other", "one", "two"), *checks("other")]
-    assert is_refused(answer(*other, *CHANGE, *PROOF, CLAIM), "one app in each request")
-
-
-def test_centring_needs_the_same_measurement_to_fail_and_then_pass(answer, model):
-    move = [READ, edit("demo", "x=10, y=10", 'align="center"')]
-    request = "Please CENTRE the title."
-    assert answer(START, centre(), *move, *PROOF, centre(), CLAIM, request=request) == "It works!"
-    assert [each["pass"] for each in results(model.requests[-1], "ui_inspect")] == [
-        False,
-        True,
-        True,
-    ]
-    for reason, steps in [
-        ("before the change", [*move, *PROOF, centre()]),
-        ("before the change", [START, centre("go"), *move, *PROOF, centre("go")]),
-        ("before the change", [START, centre(3), *move, *PROOF, centre(3)]),
-        ("has not been shown", [START, centre(), *move, *PROOF, centre("go")]),
-        ("has not been shown", [START, centre(), *move, *PROOF, centre(tolerance=64)]),
-        ("has not been shown", [START, centre(), *CHANGE, *PROOF, centre()]),
-    ]:
-        assert is_refused(answer(*steps, CLAIM, request=request), reason)
-
-
-def test_which_requests_ask_for_centring(micropython):
-    def ask(requests):
-        from firmware.features.app_making.evidence import asks_for_centring
-
-        return [asks_for_centring(request) for request in requests]
-
-    asking = [
-        "center",
-        "Is it Centered?",
-        "off-centre",
-        "é centred",
-        "把标题居中",
-        "让它center一下",
-    ]
-    others = ["concentrate", "centers", "epicentre", "center_x", "centering", ""]
-    assert micropython(ask, asking + others) == [True] * len(asking) + [False] * len(others)
-
-
-def test_a_result_of_the_wrong_shape_or_a_ninth_app_fails_closed(micropython):
-    def problems():
-        from firmware.features.app_making.evidence import Evidence
-
-        odd, many = Evidence(""), Evidence("")
-        odd.take("app_write", {"name": "a"}, {"ok": True}, None)
-        for name in "abcdefghi":
-            many.take("app_write", {"name": name}, {"revision": "r", "replaced": None}, None)
-        for name in "abcdefgh":
-            many.take("app_delete", {"name": name}, {}, None)
-        return [odd.gap(None).problem, many.gap(None).problem]
-
-    assert all("could not be checked" in problem for problem in micropython(problems))
+    assert answer(*other, *checks("other"), *CHANGE, *PROOF, CLAIM) == "It works!"
+    push(device, "other", SOURCE)
+    assert is_refused(answer(*other, *CHANGE, *PROOF, CLAIM, CLAIM), "the new other")
+    assert [kind for kind, _ in receipts(device)] == ["warning", "done"]
 
 
 def test_an_unproven_answer_is_not_announced_as_ready(answer, screen):
     screen.wait_for_app("chat")
     screen.home()
-    assert answer(*CHANGE, CLAIM, CLAIM).startswith("Not verified")
+    assert is_refused(answer(*CHANGE, CLAIM, CLAIM), "demo")
     screen.wait_for_text("Not finished")
