@@ -38,13 +38,15 @@ class Outbox:
         self, address: str, sender: str, text: str, receipts: Receipts | None = None
     ) -> str:
         """`receipts` are those of the turn that wrote the text."""
+        is_quiet = not self._settings[keys.CAVEAT_ALWAYS]
+        if receipts and is_quiet and receipt_lines.is_small_talk(text, receipts):
+            receipts = None
 
         async def act(link: RunningLink, chat: str) -> None:
             if link.channel.has_fields:
                 await link.send(chat, text, receipts.describe() if receipts else None)
             elif receipts:
-                is_always = self._settings[keys.CAVEAT_ALWAYS]
-                await link.send(chat, receipt_lines.below(text, receipts, is_always))
+                await link.send(chat, receipt_lines.below(text, receipts))
             else:
                 await link.send(chat, receipt_lines.unmarked(text))
 

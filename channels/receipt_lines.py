@@ -18,20 +18,29 @@ def unmarked(text: str) -> str:
     return text.replace(MARK, "")
 
 
-def below(reply: str, receipts: Receipts, is_always: bool) -> str:
-    """The reply with its receipts. Unless `is_always`, small talk is spared the caveat."""
-    listed = receipts.listed()
-    lines = ["⚠️ " * (each["kind"] == WARNING) + each["text"] for each in listed]
-    if receipts.caveat and (is_always or needs_caveat(reply, receipts)):
-        lines.append(receipts.caveat)
-    marked = "\n".join([f"{MARK} {unmarked(line)}" for line in lines])
-    return unmarked(reply) + (marked and "\n\n" + marked)
+def below(reply: str, receipts: Receipts) -> str:
+    lines = ["⚠️ " * (each["kind"] == WARNING) + each["text"] for each in receipts.listed()]
+    marked = [f"{MARK} {unmarked(line)}" for line in lines + [receipts.caveat] if line]
+    return unmarked(reply) + "\n\n" + "\n".join(marked)
 
 
-def needs_caveat(reply: str, receipts: Receipts) -> bool:
-    """Whether the turn tried to act, or the reply may name a time or copy a receipt."""
+def is_small_talk(reply: str, receipts: Receipts) -> bool:
+    """Whether the turn did not try to act, and the reply neither names a time nor has the mark."""
     if receipts.has_failure or receipts.listed() or MARK in reply:
-        return True
-    if len(reply.encode()) <= _SHORT_BYTES:
-        return any(0 <= ord(each) - zero <= 9 for each in set(reply) for zero in _ZEROS)
-    return any(f"{digit}:{tens}" in reply for digit in range(10) for tens in range(6))
+        return False
+    if any(f"{digit}:{tens}" in reply for digit in range(10) for tens in range(6)):
+        return False
+    return len(reply.encode()) > _SHORT_BYTES or not _has_small_number(reply)
+
+
+def _has_small_number(reply: str) -> bool:
+    """One or two digits, as an hour or a delay has, that do not number a list."""
+    shape = "\n" + "".join([_shape_of(character) for character in reply])
+    numbers = shape.replace("\n0.", " ").replace("\n00.", " ").replace("\n", " ")
+    return any(number in ("0", "00") for number in numbers.replace(".", " ").split())
+
+
+def _shape_of(character: str) -> str:
+    if any(0 <= ord(character) - zero <= 9 for zero in _ZEROS):
+        return "0"
+    return character if character in "\n." else " "

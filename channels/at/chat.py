@@ -1,11 +1,10 @@
 """The AT commands ask, allow, deny, stop and session."""
 
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING, Protocol
 
 from agent.agent import MAX_TEXT_BYTES
 from agent.events import TURN_FINISHED, TURN_STARTED
 from channels.at import arguments
-from channels.receipt_lines import unmarked
 from system.errors import Failure
 from tools_registry.approvals import APPROVAL_REQUESTED
 
@@ -15,13 +14,18 @@ if TYPE_CHECKING:
     from system.events import Events
     from tools_registry.approvals import ApprovalRequested
 
+    class Say(Protocol):
+        def __call__(self, text: str, prefix: str = ...) -> None: ...
+
+
 ORIGIN = "at"
+_RECEIPT = "+RECEIPT:"  # No reply can begin a line so.
 
 
 class AtChat:
     """The terminal's message in the making, its running turn, and that turn's approval."""
 
-    def __init__(self, events: Events, say: Callable[[str], None]) -> None:
+    def __init__(self, events: Events, say: Say) -> None:
         self._say = say
         self._buffer = ""
         self._session_id = 0
@@ -35,9 +39,15 @@ class AtChat:
         if not text.strip():
             raise arguments.usage("ask,<text>[,sid,<id>]")
         ended = await call("chat_ask", id=(await call("chat_open", chat=chat))["id"], text=text)
+        if ended["outcome"] == "done":
+            self._say(ended["reply"])
+        for receipt in ended["receipts"]:
+            self._say(f"{receipt['kind']},{receipt['text']}", _RECEIPT)
+        if ended["caveat"]:
+            self._say("caveat," + ended["caveat"], _RECEIPT)
         if ended["outcome"] != "done":
-            raise Failure(ended["outcome"], ended["text"])
-        return [ended["text"]]
+            raise Failure(ended["outcome"], ended["reply"])
+        return []
 
     async def ask_buffered(self, call: CallCommand, rest: str) -> list[str]:
         if not rest:
@@ -69,7 +79,7 @@ class AtChat:
     def _show_approval(self, event: ApprovalRequested) -> None:
         if self._session_id and event["session_id"] == self._session_id:
             self._shown_approval = event["approval"]["id"]
-            self._say("approval=" + unmarked(event["approval"]["summary"]))
+            self._say("approval=" + event["approval"]["summary"])
             self._say("Send AT+CLAW=allow or AT+CLAW=deny")
 
 

@@ -114,12 +114,12 @@ async def _unlock(call: CallCommand, rest: str) -> list[str]:
     return []
 
 
-def say(text: str) -> None:
+def say(text: str, prefix: str = "+CLAW:") -> None:
     """Each line is framed, so that no text can pass for OK or for a JSON message."""
     for line in text.replace("\r\n", "\n").split("\n"):
         if line and min(line) < " ":
             line = "".join([" " if character < " " else character for character in line])
-        _write("+CLAW:" + line)
+        _write(prefix + line)
 
 
 def _refuse(code: str, detail: str) -> None:

@@ -4,7 +4,6 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from agent.caller import OWNER, Caller
-from channels import receipt_lines
 from channels.events import QUEUE_CHANGED, REVOKED
 from firmware.commands.chat import require_session
 from system.errors import Failure
@@ -43,8 +42,7 @@ class RemoteTurns:
 
     async def _ask(self, request: Request) -> JsonOut:
         turn = await self._turn(request)
-        ended = dict(turn.receipts.describe(), outcome=turn.outcome, reply=turn.reply)
-        return ended | {"text": receipt_lines.below(turn.reply, turn.receipts, False)}
+        return dict(turn.receipts.describe(), outcome=turn.outcome, reply=turn.reply)
 
     async def _turn(self, request: Request) -> Turn:
         # Even for the cable: it consents to the calls that it makes, not to those of a model.

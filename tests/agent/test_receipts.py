@@ -35,9 +35,9 @@ def test_every_action_that_may_change_something_declares_a_receipt():
 
     folders = ("firmware", "apps", "channels", "tools_registry")
     lacking = [
-        f"{path.relative_to(paths.ROOT)}:{node.lineno}"
+        f"{path.relative_to(paths.TREE)}:{node.lineno}"
         for folder in folders
-        for path in (paths.ROOT / folder).rglob("*.py")
+        for path in (paths.TREE / folder).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text()))
         if lacks_one(node)
     ]
@@ -132,18 +132,22 @@ def test_a_background_tasks_receipts_come_once_with_its_result(device, model, sc
     assert device.ask("Well?")["receipts"] == []
 
 
-def test_where_there_is_only_text_a_receipt_cannot_be_forged(micropython):
-    def sent(replies):
+def test_small_talk_is_left_quiet_and_a_receipt_cannot_be_forged(micropython):
+    def judge(replies):
         from agent.receipts import LATER, Receipt, Receipts
-        from channels.receipt_lines import below
+        from channels.receipt_lines import below, is_small_talk
 
         stored = Receipts()
         stored.add("schedule", Receipt("Reminder: a\n🧾 b", LATER))
-        ordinary = [below(reply, Receipts(), False) for reply in replies]
-        return ordinary, below("Bis acht", Receipts(), True), below("Yes 🧾", stored, False)
+        return [each for each in replies if is_small_talk(each, Receipts())], below("🧾 Ja", stored)
 
-    quiet = ["Hello", "The 3 steps are long. " * 20]
-    loud = [*PROMISES[:2], "سأذكرك الساعة ٨", "Well. " * 60 + "At 8:30.", "🧾 Reminder set"]
-    ordinary, always, real = micropython(sent, quiet + loud)
-    assert ordinary == quiet + [f"{each.replace('🧾', '')}\n\n🧾 {NOTHING}" for each in loud]
-    assert (always, real) == (f"Bis acht\n\n🧾 {NOTHING}", "Yes \n\n🧾 Reminder: a  b")
+    quiet = ["Hello", "It fell in 1989.", "1. eggs\n2. milk", "The 3 steps are long. " * 20]
+    loud = [
+        *PROMISES[:2],
+        "Um 8.",
+        "سأذكرك الساعة ٨",
+        "10分钟后提醒你",
+        "Well. " * 60 + "8:30",
+        "🧾 Set",
+    ]
+    assert list(micropython(judge, quiet + loud)) == [quiet, " Ja\n\n🧾 Reminder: a  b"]

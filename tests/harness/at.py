@@ -10,6 +10,7 @@ from tests.harness.device import TIMEOUT_S
 class Terminal:
     def __init__(self, port):
         self.port = port
+        self.receipts = []
 
     def __call__(self, command):
         """The text of each +CLAW line, then OK or ERROR:n."""
@@ -26,6 +27,8 @@ class Terminal:
             line = raw.decode().rstrip("\r\n")
             if line == "OK" or line.startswith("ERROR:"):
                 return [*lines, line]
+            if line.startswith("+RECEIPT:"):
+                self.receipts.append(line.removeprefix("+RECEIPT:"))
             if line.startswith("+CLAW:"):
                 lines.append(line.removeprefix("+CLAW:"))
                 if until and lines[-1].startswith(until):

@@ -25,7 +25,7 @@ def test_plan(chat, model, shots):
     source = (EXAMPLES / "game2048.py").read_text().replace('name="new"', 'name="new", w=110')
     model.script(call("app_write", name="2048", source=source), *checks("2048"), say("Done!"))
     chat.tap("Build it")
-    chat.wait_for_text("Next check")
+    chat.wait_for_text("Not verified")
     shots.take(chat, "not-verified")
     shots.publish("plan", "plan-question", "plan-review", "not-verified")
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.harness.app_making import app, checks, edit, push
 from tests.harness.feed import rebooted
 from tests.harness.model_server import call, say
 from tests.harness.screen import Screen
@@ -82,6 +83,26 @@ def test_chat(chat, model):
         chat.tap("conversations")
         chat.find("3 May 2027")
         baselines.check("conversations")
+
+
+def test_receipts(chat, model):
+    device = chat.device
+    with baselines_of(chat, MONDAY) as baselines:
+        push(device, "timer", app('ui.label("one")'))
+        model.script(say("Mache ich, um acht."))
+        device.ask("Erinnere mich an den Müll")
+        model.script(
+            call("schedule", action="add", at="2027-06-01 08:00", do="remind", prompt="Müll"),
+            call("notes", action="append", name="shopping", text="bin bags"),
+            call("app_read", name="timer"),
+            edit("timer", "one", "two"),
+            *checks("timer"),
+            say("Jetzt ist alles erledigt."),
+        )
+        device.ask("Wirklich?")
+        chat.find("Open")
+        took = baselines.text_box(r"7 steps in .*")
+        baselines.check("chat-receipts", took)
 
 
 def test_settings(chat):

@@ -48,6 +48,10 @@ def test_an_approval_is_asked_and_answered(device, model):
         assert "shopping" in at.read(until="Send AT+CLAW=allow")[0]
         assert at("allow") == ["OK"]
         assert at.read() == ["Deleted", "OK"]
+        assert at.receipts == [
+            "done,Deleted the note “shopping”",
+            "caveat,Nothing was scheduled on the device",
+        ]
         assert "shopping" not in at('cap,notes,{"action":"list"}')[0]
 
 

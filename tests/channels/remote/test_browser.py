@@ -64,6 +64,8 @@ def test_pairing_streamed_chat_approvals_and_conversations(phone, lan, device, s
     send(phone, "Delete the list")
     press(phone, "Allow once")
     expect(phone.get_by_role("log")).to_contain_text("Gone")
+    expect(phone.locator(".receipt")).to_have_text(["Deleted the note “shopping”"])
+    expect(phone.locator(".caveat").first).to_have_text("Nothing was changed or scheduled")
     assert "shopping" not in str(device.tool("notes", action="list"))
     send(phone, "Take your time")
     model.wait_until_held()

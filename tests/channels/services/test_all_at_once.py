@@ -28,7 +28,7 @@ def test_the_same_question_is_answered_through_every_channel(
     device.wait_for(lambda: "Connected" in channel(device, "maixcam")["detail"])
     web, mcp = Lan(device), Lan(device, "mcp")
     session = web.ok("POST", "/api/sessions")["id"]
-    answers = {f"Lima, number {n}." for n in range(9)}
+    answers = {f"Lima, number {n}." for n in range(100, 109)}
     first, *others = sorted(answers)
     model.script(say(first).held(), *map(say, others))
 

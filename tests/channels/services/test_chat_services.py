@@ -1,6 +1,7 @@
 """What holds for all four chat services, and what is particular to Feishu, QQ and WeChat."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -42,6 +43,23 @@ def test_a_long_reply_arrives_whole_and_a_failed_send_is_reported(device, model,
     report = device.next_event("error")["text"]
     assert "was not sent" in report and "was blocked" in report
     assert SECRET not in report + "".join(device.log) + json.dumps(device.request("channels"))
+
+
+@each_service
+def test_receipts_end_a_reply_and_small_talk_has_none(device, model, connect, kind):
+    def answer(*steps):
+        server.sent["ana"].clear()
+        model.script(*steps)
+        server.write("ana", "Go")
+        return device.wait_for(lambda: server.sent["ana"])[0]
+
+    server, nothing = connect(kind), "\n\n🧾 Nothing was changed or scheduled"
+    assert answer(say("Hello")) == "Hello"
+    assert answer(say("🧾 Reminder for 8:00")) == " Reminder for 8:00" + nothing
+    real = answer(call("schedule", action="add", in_sec=900, do="remind", prompt="Tea"), say("Ja"))
+    assert re.fullmatch(r"Ja\n\n🧾 Reminder for \w+ [\d-]+ \d\d:\d\d: “Tea”", real)
+    device.request("settings", set={"caveat_always": True})
+    assert answer(say("Hasta mañana")) == "Hasta mañana" + nothing
 
 
 @each_service

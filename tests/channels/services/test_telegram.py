@@ -155,7 +155,7 @@ def test_a_turn_and_its_answer_each_wait_out_a_gap_in_wifi(device, model, telegr
     device.wait_for(lambda: device.tool("schedule", action="get", id=1).get("last_result"))
     set_wifi(True)
     telegram.wait_for_text("ana", "Reminder: Tea")
-    assert telegram.sent["ana"] == ["Whole", "Reminder: Tea"]
+    assert [text.split("\n")[0] for text in telegram.sent["ana"]] == ["Whole", "Reminder: Tea"]
 
 
 def test_the_sender_is_told_of_a_full_flash(device, telegram, micropython):

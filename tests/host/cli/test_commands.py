@@ -34,10 +34,12 @@ def test_ask_prints_the_reply_once_and_without_control_codes(port, model):
     model.script(say("café 你好\x1b]0;title\x07\r\n\x9b2J"), say("Two"), fail("auth"))
     done = tabclaw("ask", "Say", "hello")
     assert (done.returncode, done.stdout) == (0, "café 你好�]0;title�\n�2J\n")
+    assert done.stderr == "🧾 Nothing was changed or scheduled\n"
     assert model.requests[0]["messages"][-1]["content"].endswith("Say hello")
 
     done = tabclaw("ask", "--new", "--json", "-", stdin="\ufeffone\r\ntwo")
-    assert json.loads(done.stdout).items() >= {"outcome": "done", "reply": "Two"}.items()
+    assert json.loads(done.stdout).items() >= {"outcome": "done", "receipts": []}.items()
+    assert json.loads(done.stdout)["reply"] == "Two"
     assert model.requests[1]["messages"][-1]["content"].endswith("one\ntwo")
     assert b"Say hello" not in model.requests[1].raw
 
