@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     class TurnFinished(TurnText):
         outcome: str
         overruled: bool
+        byline: str
         receipts: list[ReceiptFacts]
         caveat: str
 

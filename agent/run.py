@@ -106,6 +106,7 @@ class TurnRun:
                 "overruled": turn.is_overruled,
                 "receipts": turn.receipts.listed(),
                 "caveat": turn.receipts.caveat,
+                "byline": turn.byline if outcome == "done" else "",
             },
         )
 
@@ -113,6 +114,8 @@ class TurnRun:
         """Returns why it failed, or nothing."""
         turn = self.turn
         records[-1] = records[-1] | turn.receipts.describe()
+        if turn.byline and records[-1]["role"] == "assistant":
+            records.append({"role": "byline", "content": turn.byline})
         if turn.steps:
             work: Message = {
                 "steps": turn.steps,

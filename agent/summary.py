@@ -10,7 +10,9 @@ from system import log, text
 
 if TYPE_CHECKING:
     from agent.providers.model import Model
+    from agent.providers.route import Route
     from agent.turn import Turn
+    from memory.conversation import Conversation
     from memory.messages import Message
 
 MAX_SUMMARY_BYTES = 2000
@@ -33,20 +35,29 @@ class _Quiet(Narrator):
         self._turn.enter(PHASE)
 
 
-async def summarise(model: Model, turn: Turn, end: int, room_bytes: int) -> str:
+async def summarise(model: Model, route: Route, turn: Turn, end: int, room_bytes: int) -> str:
     """Covers the last summary and the messages up to `end`, within a prompt of `room_bytes`."""
     turn.enter(PHASE)
     earlier = await history.summary(turn.conversation)
     excerpts = await _excerpts(turn.conversation.messages_before(end), room_bytes // 2)
     max_bytes = min(MAX_SUMMARY_BYTES, room_bytes // 4)
-    prompt = model.prompt(_REQUEST, [])
+    prompt = model.prompt(_REQUEST, [], route.service)
     prompt.append({"role": "user", "content": "\n".join([earlier] + excerpts).strip() or "(empty)"})
     try:
-        summary = (await prompt.complete(_Quiet(turn))).message["content"].strip()
+        summary = (await route.complete(prompt, _Quiet(turn))).message["content"].strip()
     except ModelError as error:
+        if route.can_recover(error):  # The summary can wait until this service is back.
+            raise
         log.warning(f"The model wrote no summary ({error.code}); keeping excerpts instead")
         summary = ""
     return text.clip(summary, max_bytes) or _latest(earlier, excerpts, max_bytes)
+
+
+async def excerpted(conversation: Conversation, end: int, room_bytes: int) -> str:
+    """What stands in for a summary of the same messages, with no model asked."""
+    max_bytes = min(MAX_SUMMARY_BYTES, room_bytes // 4)
+    excerpts = await _excerpts(conversation.messages_before(end), MAX_SUMMARY_BYTES)
+    return _latest(await history.summary(conversation), excerpts, max_bytes)
 
 
 async def _excerpts(newest_first: Iterable[Message], max_bytes: int) -> list[str]:

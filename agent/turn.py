@@ -13,6 +13,7 @@ from system.errors import Failure
 from system.events import Events
 
 if TYPE_CHECKING:
+    from agent.answerer import Answerer
     from agent.caller import Caller
     from agent.events import TurnEvent
     from memory.conversation import Conversation
@@ -69,6 +70,7 @@ class Turn:
         self.outcome: str | None = None  # done, error or cancelled
         self.ended = asyncio.Event()
         self.reply = ""
+        self.answerer: Answerer | None = None  # The model of the latest step.
         self.prompt_tokens = 0
         self.completion_tokens = 0
         self.events = events
@@ -91,6 +93,18 @@ class Turn:
     def text(self) -> str:
         """What the model has streamed so far in this step."""
         return "".join(self._streamed)
+
+    @property
+    def byline(self) -> str:
+        """The line under a finished reply that names its model, or nothing."""
+        return self.answerer.byline if self.answerer else ""
+
+    @property
+    def fallback_remark(self) -> str:
+        """What to add to the reply where no byline is shown."""
+        if not self.answerer or self.outcome != "done":
+            return ""
+        return self.answerer.remark(self.caller.sees_private)
 
     @property
     def elapsed_ms(self) -> int:

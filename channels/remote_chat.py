@@ -134,7 +134,7 @@ class RemoteChat:
             await outbox.send(address, sender, explain(error).message)
             return
         unsaved = turn.text if turn.outcome == "error" else ""  # It is still worth reading.
-        reply = (unsaved and unsaved + "\n\n") + turn.reply
+        reply = (unsaved and unsaved + "\n\n") + turn.reply + turn.fallback_remark
         if not await outbox.send(address, sender, reply, turn.receipts):
             await outbox.attempt(address, sender, lambda to, chat: to.channel.finished(chat, turn))
 

@@ -1,7 +1,7 @@
 """One conversation: its records, wherever they are kept, and what else is known of it.
 
 `user`, `assistant` and `tool` records are the model's messages. `context` records, and replies
-marked `withheld`, are for the model alone. `work` and `notice` records are for people alone.
+marked `withheld`, are for the model alone. The other roles are for people alone.
 An offset counts the bytes of all the records before it, so packing them changes none.
 """
 
@@ -31,6 +31,7 @@ _ROW_FIELDS = {
     "assistant": ("content",),
     "work": ("steps", "elapsed_ms", "log"),
     "notice": ("outcome", "content"),
+    "byline": ("content",),
 }
 _OPTIONAL_FIELDS = ("receipts", "caveat")
 _RECENT_BYTES = 64 * 1024
@@ -97,6 +98,9 @@ class Conversation:
         if self._store.find(self.id):  # A late change must not bring a deleted one back.
             self._store.save_meta(self.id, self._meta | changes)
 
+    def keep_steps(self) -> None:
+        """Asks that `messages` give back each step from now on, as a stored one always does."""
+
     def append(self, *records: Message) -> None:
         if entry := self._store.find(self.id):
             self._store.loose.add(self.id)
@@ -115,9 +119,9 @@ class Conversation:
             file.write(data.replace(old, (mark.encode() + b" " * len(old))[: len(old)]))
         files.announce(path)
 
-    def messages(self) -> Iterator[Message]:
-        """The model's messages from `skip` on."""
-        for line in self._forward(self.skip):
+    def messages(self, start: int = 0) -> Iterator[Message]:
+        """The model's messages from `skip` on, or from the later offset `start`."""
+        for line in self._forward(max(start, self.skip)):
             record = journal.parse(line)
             if record and record.get("role") in _MESSAGE_ROLES:
                 yield cast("Message", record)

@@ -19,7 +19,8 @@ class Scratch(Conversation):
         self._kept: JsonIn = (
             {key: parent.listed(key) for key in ("groups", "skills")} if parent else {}
         )
-        self._opening: list[Message] = []
+        self._messages: list[Message] = []
+        self._roles: tuple[str, ...] = ("user", "context")  # The prompt holds each later step.
 
     @property
     def _entry(self) -> Entry:
@@ -39,12 +40,14 @@ class Scratch(Conversation):
             self._parent.update(grants=changes.pop("grants"))
         self._kept = self._kept | changes
 
-    def append(self, *records: Message) -> None:
-        # The prompt holds each later step, and nothing reads them back.
-        self._opening += [record for record in records if record["role"] in ("user", "context")]
+    def keep_steps(self) -> None:
+        self._roles = ("user", "context", "assistant", "tool")
 
-    def messages(self) -> Iterator[Message]:
-        return iter(self._opening)
+    def append(self, *records: Message) -> None:
+        self._messages += [record for record in records if record["role"] in self._roles]
+
+    def messages(self, start: int = 0) -> Iterator[Message]:
+        return iter(self._messages)
 
     def turn_start_within(self, max_bytes: int) -> int:
         return 0

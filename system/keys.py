@@ -1,7 +1,11 @@
 """The core's settings. A feature declares its own."""
 
+from typing import Any
+
 from system.setting import Server, Setting, choice, flag, text, whole
 from system.zones import Zone
+
+MAX_MODELS = 8
 
 
 def _zone(value: object) -> str:
@@ -9,6 +13,23 @@ def _zone(value: object) -> str:
         return Zone(str(value)).name
     except ValueError:
         raise ValueError("an IANA zone name, such as Europe/Paris or Asia/Shanghai")
+
+
+def _models(value: object) -> list[dict[str, Any]]:
+    if not isinstance(value, list) or len(value) > MAX_MODELS:
+        raise ValueError(f"a list of at most {MAX_MODELS} models")
+    if not all(isinstance(each, dict) for each in value):
+        raise ValueError("a list of objects")
+    return [
+        {name: field.checked(each.get(name, field.default)) for name, field in OF_MODEL}
+        for each in value
+    ]
+
+
+def _model_keys(value: object) -> dict[str, str]:
+    if not isinstance(value, dict):
+        raise ValueError("an object of keys")
+    return {place: LLM_API_KEY.checked(key) for place, key in value.items()}
 
 
 TIMEZONE = Setting("timezone", "UTC", _zone)
@@ -32,6 +53,17 @@ LLM_API_KEY = Setting("llm_api_key", "", text(2048), is_secret=True)
 LLM_CONTEXT_TOKENS = Setting("llm_context_tokens", 0, whole(0, 2_000_000), is_private=True)
 LLM_MAX_TOKENS = Setting("llm_max_tokens", 0, whole(0, 32_768))  # Of a reply. 0 is automatic.
 LLM_EFFORT = Setting("llm_effort", "default", choice("default", "low", "medium", "high"))
+OF_MODEL: tuple[tuple[str, Setting[Any]], ...] = (
+    ("base_url", LLM_BASE_URL),
+    ("model", LLM_MODEL),
+    ("provider", LLM_PROVIDER),
+    ("context_tokens", LLM_CONTEXT_TOKENS),
+)
+# The models that are not in use. agent/providers/roster.py reads and writes these three.
+LLM_OTHERS: Setting[list[dict[str, Any]]] = Setting("llm_others", [], _models, is_private=True)
+LLM_OTHER_KEYS: Setting[dict[str, str]] = Setting("llm_other_keys", {}, _model_keys, is_secret=True)
+LLM_FALLBACK = Setting("llm_fallback", "", text(512), is_private=True)
+LLM_FALLBACK_AFTER_S = Setting("llm_fallback_after_s", 30, whole(1, 600))  # Of silence.
 # Marks a model that the simulator stored, and may replace.
 LLM_SUPPLIED = Setting("llm_supplied", "", text(16), is_private=True)
 LLM = Server(

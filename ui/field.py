@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 SECRET = lv.obj.FLAG.USER_1  # Marks a field whose text inspection leaves out, even when revealed.
 MAX_LINES = 5
 _CURSOR_PX = 3
+SAVED_HINT = "Saved. Type to replace it"
 
 
 class TextField:
@@ -67,6 +68,9 @@ class TextField:
         self._area.set_text(text)
         if not text:
             self._area.scroll_to(0, 0, False)
+
+    def set_hint(self, placeholder: str) -> None:
+        self._area.set_placeholder_text(placeholder)
 
     def set_focused(self, is_focused: bool) -> None:
         self._area.set_state(lv.STATE.USER_1, is_focused)

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from system.net.request import Pieces
     from system.net.response import Response
 
-MAX_WAIT_MS = 120_000  # A service that asks for longer is not waited for.
 MAX_WHOLE_REPLY_BYTES = 512 * 1024
 _TAIL_MS = 2000  # For the usage and the stream's end, once the reply itself is whole.
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError)
@@ -30,13 +29,17 @@ async def complete(
     listener: "ReplyListener",
     may_retry: bool,
     offline_wait_s: int,
+    silence_ms: int,
 ) -> "Reply":
-    """It waits for a lost network for `offline_wait_s` in all, and that uses up no retry."""
+    """It waits for a lost network for `offline_wait_s` in all, and that uses up no retry.
+
+    `silence_ms`, unless 0, is how long the service has for the first sign of its reply.
+    """
     retries = 0
     while True:
         attempt = _Attempt(service, listener)
         try:
-            return await attempt.run(http, body)
+            return await attempt.run(http, body, silence_ms or service.profile.patience_ms)
         except ModelError as error:
             if error.code == "network" and offline_wait_s and not http.is_online():
                 log.info("model: waiting for Wi-Fi")
@@ -47,21 +50,32 @@ async def complete(
                     await asyncio.sleep_ms(1000)
                     offline_wait_s -= 1
                 continue
-            if not may_retry or retries >= len(error.backoff_s):
-                raise
-            wait_ms = 1000 * error.backoff_s[retries] if error.wait_ms is None else error.wait_ms
-            if wait_ms > MAX_WAIT_MS:
+            wait_ms = error.retry_ms(retries) if may_retry else None
+            if wait_ms is None:
                 raise
             reason = error.reason
             log.info(f"model: {reason}; retrying in {wait_ms} ms")
         retries += 1
         if attempt.has_shown_text:
             listener.restart()
-        while wait_ms > 0:
-            seconds_left = (wait_ms + 999) // 1000
-            listener.waiting(seconds_left, reason)
-            await asyncio.sleep_ms(wait_ms - 1000 * (seconds_left - 1))
-            wait_ms = 1000 * (seconds_left - 1)
+        await count_down(wait_ms, reason, listener)
+
+
+async def count_down(wait_ms: int, reason: str, listener: "ReplyListener") -> None:
+    while wait_ms > 0:
+        seconds_left = (wait_ms + 999) // 1000
+        listener.waiting(seconds_left, reason)
+        await asyncio.sleep_ms(wait_ms - 1000 * (seconds_left - 1))
+        wait_ms = 1000 * (seconds_left - 1)
+
+
+class Unwatched:
+    """The listener of a reply that nobody waits for."""
+
+    def text(self, piece: str) -> None: ...
+    def progress(self) -> None: ...
+    def waiting(self, seconds_left: int, reason: str) -> None: ...
+    def restart(self) -> None: ...
 
 
 class _Attempt:
@@ -71,9 +85,8 @@ class _Attempt:
         self._listener = listener
         self._draft: Draft = service.dialect.draft()
 
-    async def run(self, http: "HttpClient", body: "Pieces") -> "Reply":
+    async def run(self, http: "HttpClient", body: "Pieces", patience_ms: int) -> "Reply":
         service, draft = self._service, self._draft
-        patience_ms = service.profile.patience_ms
         try:
             async with http.request(
                 "POST", service.chat_url, service.headers, body, patience_ms, repeatable=True

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         chat_url: Url
 
 
+MAX_WAIT_MS = 120_000  # A service that asks for longer is not waited for.
 MAX_ERROR_BODY_BYTES = 32 * 1024
 _ERROR_BODY_MS = 5000
 _MAX_QUOTE_BYTES = 240
@@ -79,6 +80,13 @@ class ModelError(Failure):
         self.reason = reason
         self.backoff_s = backoff_s
         self.wait_ms: int | None = None  # If the service named a time.
+
+    def retry_ms(self, retries: int) -> int | None:
+        """The wait before the next try, after that many. None if there is to be none."""
+        if retries >= len(self.backoff_s):
+            return None
+        wait_ms = 1000 * self.backoff_s[retries] if self.wait_ms is None else self.wait_ms
+        return wait_ms if wait_ms <= MAX_WAIT_MS else None
 
 
 def from_network(error: NetError) -> ModelError:

@@ -1,4 +1,4 @@
-"""The model that the settings name."""
+"""The model that the settings name, and its fallback."""
 
 from typing import TYPE_CHECKING, Callable
 
@@ -10,6 +10,7 @@ from system.net import HttpClient, NetError
 
 if TYPE_CHECKING:
     from agent.messages import ToolSpec
+    from agent.providers.outage import Outage
     from agent.providers.prompt import Prompt
     from agent.providers.reply import Reply
     from system.settings import Settings
@@ -21,6 +22,8 @@ _MAX_MODEL_LIST_VALUES = 64_000
 class Model:
     def __init__(self, http: HttpClient, settings: "Settings") -> None:
         self.on_reply: Callable[[Reply], None] = lambda reply: None  # Whoever asked for it.
+        self.outage: Outage | None = None
+        self.is_online = http.is_online
         self._http = http
         self._settings = settings
         self._service: ModelService | None = None
@@ -32,6 +35,15 @@ class Model:
             return bool(self.service().model)
         except ModelError:
             return False
+
+    @property
+    def has_others(self) -> bool:
+        return bool(self._settings[keys.LLM_OTHERS])
+
+    @property
+    def silence_ms(self) -> int:
+        """How long the first service may say nothing before the fallback is asked."""
+        return self._settings[keys.LLM_FALLBACK_AFTER_S] * 1000
 
     def service(self) -> ModelService:
         """The same object until the model's settings change."""
@@ -49,11 +61,34 @@ class Model:
             self._service, self._choice = ModelService(*choice), choice
         return self._service
 
-    def prompt(self, system: str, tools: list[ToolSpec]) -> Prompt:
+    def fallback(self) -> ModelService | None:
+        """The model to ask when `service` cannot answer. Raises ModelError."""
+        if not self._settings[keys.LLM_FALLBACK]:
+            return None
+        from agent.providers.roster import Roster
+
+        roster = Roster(self._settings)
+        entry, settings = roster.fallback, self._settings
+        if not entry or entry is roster.in_use:
+            return None
+        fields = entry.fields
+        return ModelService(
+            fields["base_url"],
+            fields["provider"],
+            fields["model"],
+            entry.key,
+            fields["context_tokens"],
+            settings[keys.LLM_MAX_TOKENS],
+            settings[keys.LLM_EFFORT],
+        )
+
+    def prompt(
+        self, system: str, tools: list[ToolSpec], service: ModelService | None = None
+    ) -> Prompt:
         """An empty conversation. It stays with today's service if the settings change."""
         from agent.providers.prompt import Prompt
 
-        service = self.service()
+        service = service or self.service()
         if not service.model:
             raise not_configured("No model is chosen yet.")
         return Prompt(self._http, service, system, tools, self.on_reply)

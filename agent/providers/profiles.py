@@ -1,6 +1,6 @@
 """What differs from one service to the next, as data."""
 
-from system.net import NetError, parse_url
+from system.net import NetError, Url, parse_url
 
 # Far below what hosted models take: the device holds the prompt in RAM and resends it each step.
 CONTEXT_TOKENS = 32_768
@@ -45,6 +45,9 @@ class Profile:
 
     def serves(self, host: str) -> bool:
         return any(("." + host).endswith("." + own) for own in self.hosts)
+
+    def label_at(self, url: Url) -> str:
+        return self.label if self.base_url else url.authority
 
     def takes_effort(self, model: str) -> bool:
         """Whether the model can be told how hard to think."""

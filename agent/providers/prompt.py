@@ -100,12 +100,16 @@ class Prompt:
         self._add(role, after)
 
     async def complete(
-        self, listener: "ReplyListener", may_retry: bool = True, offline_wait_s: int = 0
+        self,
+        listener: "ReplyListener",
+        may_retry: bool = True,
+        offline_wait_s: int = 0,
+        silence_ms: int = 0,
     ) -> "Reply":
         """Asks for the next message, which the caller may then `append`. Raises ModelError."""
         self._answer_open_calls()
         reply = await completion.complete(
-            self._http, self.service, self, listener, may_retry, offline_wait_s
+            self._http, self.service, self, listener, may_retry, offline_wait_s, silence_ms
         )
         reply.request_bytes = self.size
         self._on_reply(reply)

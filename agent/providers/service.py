@@ -38,7 +38,7 @@ class ModelService:
             base = self._base = parse_url(base_url or profile.base_url)
         except NetError as error:
             raise not_configured("The model's address cannot be used. " + error.message)
-        self.label = profile.label if profile.base_url else base.authority
+        self.label = profile.label_at(base)
         if profile.serves(base.host) and not self.key:
             raise not_configured(f"{self.label} needs an API key.")
         if self.key and not 0x20 < min(self.key.encode()) <= max(self.key.encode()) < 0x7F:
@@ -48,6 +48,7 @@ class ModelService:
             )
 
         self.model = model or profile.model
+        self.title = f"{self.model} ({self.label})"
         self.context_tokens = context_tokens or profile.context_tokens
         # A hosted model takes far more than the device sends, so a long reply needs none of that.
         self._shares_window = bool(context_tokens) or not profile.hosts

@@ -8,7 +8,7 @@ from system import keys
 from system.events import WIFI
 from system.setting import SettingError
 from ui import frames, icons, pickers, theme, widgets
-from ui.field import TextField
+from ui.field import SAVED_HINT, TextField
 
 if TYPE_CHECKING:
     import lvgl as lv
@@ -143,7 +143,7 @@ def _field(page: Page, body: lv.obj, described: FieldFacts, save: Callable[[], N
     return TextField(
         page,
         body,
-        "Saved. Type to replace it" if described.get("is_set") else hint,
+        SAVED_HINT if described.get("is_set") else hint,
         text="" if value is None else str(value),
         is_secret=described["type"] == "secret",
         enter="Save",

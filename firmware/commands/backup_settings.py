@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from agent.providers.roster import Roster
 from system import keys
 from system.net import NetError, parse_url
 from system.setting import SettingError
 
 if TYPE_CHECKING:
+    from agent.providers.roster import Entry
     from system.setting import Server
     from system.settings import Settings
     from system.shapes import JsonIn, JsonOut
@@ -17,6 +19,10 @@ def values(settings: Settings) -> JsonOut:
     for server in settings.servers:
         found.update({each.key: settings[each] for each in server.details})
         found[server.address.key] = _without_query(settings[server.address])
+    found[keys.LLM_FALLBACK.key] = settings[keys.LLM_FALLBACK]
+    found[keys.LLM_OTHERS.key] = [
+        each | {"base_url": _without_query(each["base_url"])} for each in settings[keys.LLM_OTHERS]
+    ]
     return found
 
 
@@ -25,14 +31,28 @@ def withheld(settings: Settings) -> list[str]:
     titles = ["Wi-Fi"] if settings[keys.WIFI_SSID] else []
     for server in settings.servers:
         if settings[server.key]:
-            titles.append(key_title(server))
+            titles.append(_key_title(server.title))
         if "?" in settings[server.address]:
             titles.append(f"What follows “?” in the address of {server.title}")
+    for entry in _others(Roster(settings)):
+        if entry.key:
+            titles.append(_key_title(entry.name))
+        if "?" in entry.address:
+            titles.append(f"What follows “?” in the address of {entry.name}")
     return titles
 
 
-def key_title(server: Server) -> str:
-    return "The API key of " + server.title
+def erased(settings: Settings, changes: JsonOut) -> list[str]:
+    """The titles of the keys that storing `changes` would lose."""
+    before, after = Roster(settings), Roster(settings, changes)
+    kept = [each.key for each in after.entries] + [changes.get(keys.LLM_API_KEY.key)]
+    titles = [
+        _key_title(server.title)
+        for server in settings.servers
+        if settings[server.key] and server.key.key in changes
+        if server is not keys.LLM or settings[server.key] not in kept
+    ]
+    return titles + [_key_title(e.name) for e in _others(before) if e.key and e.key not in kept]
 
 
 def changes(settings: Settings, given: JsonIn) -> tuple[JsonOut, list[str]]:
@@ -52,7 +72,32 @@ def changes(settings: Settings, given: JsonIn) -> tuple[JsonOut, list[str]]:
         # A backup that names no server leaves the device its own.
         if server.address.key not in refused and any(wanted.values()):
             taken.update(_for_server(settings, server, wanted))
+    if not taken.get(keys.LLM_OTHERS.key):
+        taken.pop(keys.LLM_OTHERS.key, None)
+        taken.pop(keys.LLM_FALLBACK.key, None)
+    taken.update(_for_models(settings, taken))
     return taken, refused
+
+
+def _for_models(settings: Settings, taken: JsonOut) -> JsonOut:
+    """Each model gets the key, and any query, that the device has for its address."""
+    own, restored = Roster(settings), Roster(settings, taken)
+    if not (_others(own) or _others(restored)):
+        return {}
+    for entry in restored.entries:
+        entry.key = own.key_for(entry.address, entry.model)
+        for known in own.entries:
+            if (known.name, _without_query(known.address)) == (entry.name, entry.address):
+                entry.fields["base_url"] = known.fields["base_url"]
+    return restored.changes()
+
+
+def _others(roster: Roster) -> list[Entry]:
+    return [each for each in roster.entries if each is not roster.in_use]
+
+
+def _key_title(of: str) -> str:
+    return "The API key of " + of
 
 
 def _for_server(settings: Settings, server: Server, wanted: dict[str, object]) -> JsonOut:

@@ -39,6 +39,7 @@ def chat_commands(
             "last_reply": last.reply if last else "",
             "receipts": last.receipts.listed() if last else [],
             "caveat": last.receipts.caveat if last else "",
+            "answered_by": last.answerer.describe() if last and last.answerer else None,
         }
         if last and last.outcome == "done" and last.handover:
             reply["done_kind"] = "waiting_user"

@@ -3,7 +3,9 @@
 from typing import TYPE_CHECKING
 
 from agent.caller import CABLE, OWNER
-from agent.providers.profiles import PRESETS, profile_for, profile_named
+from agent.providers.profiles import PRESETS, profile_for
+from agent.providers.roster import Roster
+from firmware.commands.models import models_command, preset_in
 from system import keys
 from system.errors import Failure
 from system.net import NetError, parse_url
@@ -75,7 +77,9 @@ def provisioning_commands(
     async def owner_settings(request: Request) -> JsonOut:
         changes = request.record("set", "an object of settings and their values")
         if any(settings.named(key).is_private for key in changes):
-            raise Failure("bad_request", "Use llm_config, speech_config or wifi_config.")
+            raise Failure(
+                "bad_request", "Use llm_config, llm_models, speech_config or wifi_config."
+            )
         settings.update(changes)
         return {"type": "settings", "values": settings.public()}
 
@@ -86,6 +90,7 @@ def provisioning_commands(
         Command("wifi_status", CABLE, wifi_status, is_passive=True),
         Command("llm_config", CABLE, llm_config),
         Command("llm_config_get", CABLE, llm_config_get, is_passive=True),
+        models_command(settings),
         Command("settings", CABLE, owner_settings),
     ]
 
@@ -93,11 +98,7 @@ def provisioning_commands(
 def model_settings(request: Request, settings: Settings) -> dict[str, object]:
     """What is left out stays as it is, unless the service changes: a key is for one service."""
     values: dict[str, object] = {}
-    provider = request.text("provider", "")
-    preset = profile_named(provider)
-    if provider and not preset:
-        names = ", ".join(profile.name for profile in PRESETS)
-        raise Failure("bad_value", f"provider must be one of {names} or generic.")
+    preset = preset_in(request)
     stored_url = settings[keys.LLM_BASE_URL]
     stored = profile_for(stored_url, settings[keys.LLM_PROVIDER])
     stored_url = stored_url or stored.base_url
@@ -106,7 +107,8 @@ def model_settings(request: Request, settings: Settings) -> dict[str, object]:
         default_url = PRESETS[0].base_url
     base_url = request.text("base_url", "") or default_url
     if _origin(base_url) != (_origin(stored_url) if stored_url else None):
-        values = {"llm_model": "", "llm_api_key": "", "llm_provider": "", "llm_context_tokens": 0}
+        values = {"llm_model": "", "llm_provider": "", "llm_context_tokens": 0}
+        values["llm_api_key"] = Roster(settings).key_for(base_url, request.text("model", ""))
     values["llm_base_url"] = base_url
     for name in ("model", "api_key", "provider", "context_tokens"):
         if request.has(name):

@@ -80,10 +80,9 @@ class Restore:
     def _preview(self, request: Request) -> JsonOut:
         settings = self._settings
         changes, refused = backup_settings.changes(settings, request.record("settings"))
-        keyed = [each for each in settings.servers if settings[each.key]]
         return {
             "refused": refused,
-            "erased": [backup_settings.key_title(s) for s in keyed if s.key.key in changes],
+            "erased": backup_settings.erased(settings, changes),
             "unfinished": files.exists(UNFINISHED_RESTORE),
         }
 

@@ -17,6 +17,7 @@ COMMON_FLAGS = ("--help", "--port", "--json")
 SETTING_NOTES = {
     "approval_timeout_s": "No answer by then is a denial",
     "consolidate_memory": "Learn from chats",
+    "llm_fallback_after_s": "Of silence, before [the fallback](models.md#the-fallback) is asked",
     "max_steps": "Model calls in a turn",
     "setup_done": "Whether first-run setup is over",
     "sleep_on_battery_s": "Until the screen turns off. 0 is never",

@@ -72,7 +72,7 @@ def test_settings(talking, model, shots):
         screen.wait_until_gone("Asking")
         shots.take(screen, name)
 
-    form = ("AI services", "Model", "Other (OpenAI-style)")
+    form = ("AI services", "Model", "pencil")
     picture("settings-top")
     screen.scroll_to("About")
     shots.take(screen, "settings-end")

@@ -68,22 +68,6 @@ def test_without_a_model_chat_says_how_to_set_one(new_screen):
     assert screen.find("Message")["text"] == "Hello"
 
 
-def test_a_saved_key_is_kept_for_its_own_address_only(chat, model):
-    def edit(placeholder, text):
-        chat.tap("Model")
-        chat.scroll_to("Other (OpenAI-style)")
-        chat.tap("Other (OpenAI-style)")
-        fill(chat, placeholder, text)
-        chat.tap("Save")
-        chat.wait_for_text("AI Tests")
-        return chat.device.request("llm_config_get")
-
-    chat.open("Settings")
-    chat.tap("AI services")
-    assert edit("Model name", "-2")["has_key"]
-    assert not edit("https://…", "/other")["has_key"]
-
-
 def test_a_wrong_password_does_not_cost_the_network_that_worked(screen):
     screen.open("Settings")
     screen.tap("Wi-Fi")

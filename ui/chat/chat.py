@@ -53,6 +53,8 @@ class Chat:
         self._slots: list[Slot] = []
 
         self._body = page.layout("")
+        self._switch = widgets.icon_button(page.header, icons.MODEL, self._choose_model)
+        self._show_switch()
         widgets.icon_button(page.header, icons.CONVERSATIONS, page.opener(ConversationList, parts))
         widgets.icon_button(page.header, icons.NEW, lambda: start_new(parts.conversations))
         self.transcript = Transcript(page, self._body, reload=self._load)
@@ -106,6 +108,7 @@ class Chat:
         page, transcript = self._page, self.transcript
         page.after((SESSIONS_CHANGED,), self._follow_conversations)
         page.after((SETTINGS_CHANGED, STATUS), self._show_greeting_if_empty)
+        page.after((SETTINGS_CHANGED,), self._show_switch)
         self.on_turn(TURN_STARTED, self._start_turn)
         self.on_turn(TEXT, lambda event: transcript.stream(event["text"]))
         self.on_turn(TEXT_RESET, lambda event: transcript.drop_stream())
@@ -137,6 +140,9 @@ class Chat:
             self.transcript.stream(self.turn.text)
         self._show_greeting_if_empty()
         self._show_work()
+
+    def _show_switch(self) -> None:
+        widgets.show(self._switch, self._parts.model.has_others)
 
     def _show_greeting_if_empty(self) -> None:
         is_empty = self.transcript.is_empty and not any(slot.subject for slot in self._slots)

@@ -23,6 +23,9 @@ def build(parent: lv.obj, row: Message, screen_width: int) -> tuple[lv.obj, Mark
         return bubble, view
     if row["role"] == "user":
         return _message(parent, row, screen_width * 7 // 9), None
+    if row["role"] == "byline":
+        byline = widgets.paragraph(parent, row["content"], "small", theme.MUTED)
+        return widgets.styled(byline, pad_hor=theme.SPACE_LARGE), None
     return (_work if row["role"] == "work" else _notice)(parent, row), None
 
 

@@ -118,6 +118,8 @@ class Transcript:
         done, outcome = turn.receipts.describe(), str(turn.outcome)
         if outcome == "done":
             self.end_stream(turn.reply, done)
+            if turn.byline:
+                self.append({"role": "byline", "content": turn.byline})
         else:
             self.end_stream("")
             self.append(done | {"role": "notice", "outcome": outcome, "content": turn.reply})

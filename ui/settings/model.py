@@ -1,116 +1,90 @@
-"""The Model page: the service that answers, its key and its model."""
+"""The Model page: the owner's models, the fallback among them, and the services to add one from."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
-from agent.providers.errors import ModelError
-from agent.providers.profiles import GENERIC, PRESETS, Profile, profile_for
-from agent.providers.service import ModelService
+import lvgl as lv
+
+from agent.providers.profiles import GENERIC, PRESETS
+from agent.providers.roster import Entry, Roster
 from system import keys
-from system.net import NetError, parse_url
-from ui import icons, widgets
-from ui.field import TextField
-from ui.settings import model_list
-from ui.settings.store import save
+from system.events import SETTINGS_CHANGED
+from ui import icons, theme, widgets
+from ui.settings.store import option, save
 
 if TYPE_CHECKING:
     from ui.page import Page
     from ui.parts import ScreenParts
 
+_FORM = "ui.settings.model_form"
+_SILENCES = {15: "15 seconds", 30: "30 seconds", 120: "2 minutes", 600: "10 minutes"}
+
 
 def summary(parts: ScreenParts) -> str:
-    return parts.settings[keys.LLM_MODEL] if parts.model.is_configured else "Not set"
+    return parts.model.service().model if parts.model.is_configured else "Not set"
 
 
-def build(page: "Page", parts: ScreenParts) -> None:
+def build(page: Page, parts: ScreenParts) -> None:
     body = page.layout("Model")
-    widgets.caption(body, "Which service should answer?")
-    settings = parts.settings
-    address = settings[keys.LLM_BASE_URL]
-    in_use = profile_for(address, settings[keys.LLM_PROVIDER]) if address else None
-    for profile in PRESETS + (GENERIC,):
-        open_form = page.opener(_form, parts, profile, profile is in_use, page)
-        mark = icons.CHECK if profile is in_use else icons.FORWARD
-        widgets.list_row(body, profile.label, open_form, mark=mark)
+
+    def draw() -> None:
+        body.clean()
+        roster = Roster(parts.settings)
+        if roster.entries:
+            widgets.caption(body, "Which model should answer?")
+            add_rows(page, body, parts, roster, page.close)
+        if len(roster.entries) > 1:
+            opener = page.opener(_fallback, parts)
+            widgets.list_row(body, "Fallback", opener, _fallback_summary(roster), icons.REPEAT)
+        widgets.caption(body, "Add a model" if roster.entries else "Which service should answer?")
+        for profile in PRESETS + (GENERIC,):
+            opener = page.opener(page.shell.build, _FORM, profile, None, page.close)
+            widgets.list_row(body, profile.label, opener)
+
+    draw()
+    page.after((SETTINGS_CHANGED,), draw)
 
 
-def _form(
-    page: "Page", parts: ScreenParts, profile: Profile, is_in_use: bool, services: "Page"
+def add_rows(
+    page: Page, body: lv.obj, parts: ScreenParts, roster: Roster, on_switch: Callable[[], object]
 ) -> None:
-    body = page.layout(profile.label)
-    settings = parts.settings
-    stored_address = settings[keys.LLM_BASE_URL]
-    stored_key = settings[keys.LLM_API_KEY] if is_in_use else ""
-    provider = "" if profile is GENERIC else profile.name
+    """A row for each model. A tap switches to it, and its pencil edits it."""
 
-    def typed() -> tuple[str, str, bool]:
-        base_url = address.text.strip().rstrip("/")
-        is_same_address = base_url == stored_address.rstrip("/")
-        # A saved key never follows the owner to another address.
-        api_key = key.text.strip() or (stored_key if is_same_address else "")
-        return base_url, api_key, is_same_address
+    def add_row(entry: Entry) -> None:
+        edit = page.opener(page.shell.build, _FORM, entry.profile, entry, lambda: None)
 
-    def list_models() -> None:
-        base_url, api_key, _ = typed()
-        if problem := _problem(profile, base_url, api_key):
-            page.complain(problem)
-            return
-        try:
-            service = ModelService(base_url, provider, "", api_key)
-        except ModelError as error:
-            page.complain(str(error))
-        else:
-            page.shell.banners.clear(page)
-            page.push(model_list.build, parts.model, service, model.text.strip(), choose)
+        def switch() -> None:
+            roster.use(entry)
+            if save(page, parts.settings, **roster.changes()):
+                on_switch()
 
-    def choose(name: str) -> None:
-        model.text = name
+        is_in_use = entry is roster.in_use
+        facts = [entry.label] + ["Fallback"] * (entry is roster.fallback)
+        facts += ["Needs its key"] * entry.lacks_key
+        action = edit if is_in_use or entry.lacks_key else switch
+        mark = icons.CHECK if is_in_use else ""
+        row = widgets.list_row(body, entry.model, action, " · ".join(facts), mark=mark)
+        widgets.styled(row, pad_right=theme.SPACE_2, pad_gap=theme.SPACE_2)
+        widgets.icon_button(row, icons.PENCIL, edit, theme.MUTED)
 
-    def submit() -> None:
-        base_url, api_key, is_same_address = typed()
-        problem = _problem(profile, base_url, api_key)
-        if problem or not model.text.strip():
-            page.complain(problem or "Type the model's name.")
-            return
-        values: dict[str, object] = {"llm_base_url": base_url, "llm_api_key": api_key}
-        values |= {"llm_model": model.text, "llm_provider": provider}
-        if not is_same_address or model.text != settings[keys.LLM_MODEL]:
-            values["llm_context_tokens"] = 0
-        if save(page, settings, **values):
-            services.close()
-
-    def field(
-        title: str, placeholder: str, text: str = "", size: int = 512, is_secret: bool = False
-    ) -> TextField:
-        widgets.caption(body, title)
-        return TextField(
-            page,
-            body,
-            placeholder,
-            text=text,
-            max_chars=size,
-            is_secret=is_secret,
-            enter="Save",
-            on_enter=submit,
-        )
-
-    hint = "Saved. Type to replace it" if stored_key else "Required"
-    hint = hint if stored_key or profile.needs_key else "Optional"
-    key = field("API key", hint, size=2048, is_secret=True)
-    name = settings[keys.LLM_MODEL] if is_in_use else profile.model
-    model = field("Model", "Model name", name, 200)
-    widgets.button(body, "Choose from the service's list", list_models, "secondary")
-    address = field("Address", "https://…", stored_address if is_in_use else profile.base_url)
-    if not profile.needs_key:
-        widgets.caption(body, "Use the address that the server has on your network.")
-    widgets.caption(body, "A long key is easier from a computer: plug in USB, run tabclaw setup.")
-    widgets.button(page.footer(), "Save", submit)
+    for entry in roster.entries:
+        add_row(entry)
 
 
-def _problem(profile: Profile, base_url: str, api_key: str) -> str:
-    try:
-        parse_url(base_url)
-    except NetError as error:
-        return str(error)
-    if profile.needs_key and not api_key:
-        return f"{profile.label} needs an API key."
-    return ""
+def _fallback_summary(roster: Roster) -> str:
+    if not roster.fallback:
+        return "None"
+    return roster.fallback.model + (", which is in use" if roster.fallback is roster.in_use else "")
+
+
+def _fallback(page: Page, parts: ScreenParts) -> None:
+    body, settings = page.layout("Fallback"), parts.settings
+    roster = Roster(settings)
+    when = "when the model in use is down, out of credit or rate-limited"
+    widgets.caption(body, f"It gets the conversation, and answers, {when}.")
+    option(page, body, settings, keys.LLM_FALLBACK, "", "None")
+    for entry in roster.entries:
+        if entry is not roster.in_use or entry is roster.fallback:
+            option(page, body, settings, keys.LLM_FALLBACK, entry.name, entry.model, entry.label)
+    widgets.caption(body, "A silent model counts as down after this. Give a slow server more.")
+    for seconds in sorted(_SILENCES):
+        option(page, body, settings, keys.LLM_FALLBACK_AFTER_S, seconds, _SILENCES[seconds])

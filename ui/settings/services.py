@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from agent.providers.roster import Roster
 from system.events import SETTINGS_CHANGED
 from ui import frames, icons, widgets
 from ui.settings import model, replies
@@ -18,6 +19,9 @@ def build(page: Page, parts: ScreenParts) -> None:
     def draw() -> None:
         body.clean()
         name = summary(parts)
+        if parts.model.has_others:
+            model.add_rows(page, body, parts, Roster(parts.settings), lambda: None)
+            name = "Add one, or choose the fallback"
         widgets.list_row(body, "Model", page.opener(model.build, parts), name, icons.MODEL)
         if parts.model.is_configured:
             opener, detail = page.opener(replies.build, parts), replies.summary(parts)

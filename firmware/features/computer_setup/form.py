@@ -7,6 +7,7 @@ from agent.providers.profiles import PRESETS
 from channels.kind import SECRET, TEXT, URL
 from channels.web.form import Form
 from firmware.commands.provisioning import model_settings
+from firmware.features.computer_setup import models
 from system import text
 from system.setting import SettingError
 from tools_registry.request import Request
@@ -65,6 +66,7 @@ class Editor:
                 shown: JsonOut = {"is_set": bool(value)} if type == SECRET else {"value": value}
                 fields.append(dict(shown, name=key, label=label, type=type))
             sections.append({"name": form.name, "title": form.title, "fields": fields})
+        sections.insert(1, models.describe(self.settings))
         sections += [self.channels.describe(kind) for kind in self.channels.kinds if kind.fields]
         presets = [{"label": p.label, "base_url": p.base_url, "model": p.model} for p in PRESETS]
         return {"sections": sections, "presets": presets}
@@ -79,12 +81,16 @@ class Proposal:
         self._settings: dict[str, object] = {}
         self._channels: list[tuple[str, JsonIn]] = []
         forms = {form.name: form for form in editor.forms}
-        for name in sorted(changes, key=str):
+        for name in sorted(changes, key=str):  # So the model in use comes before the others.
             values = changes[name]
             if not isinstance(values, dict) or not values:
                 raise SettingError("Each section is an object of fields and their values.")
             if name in forms:
                 self._take_settings(forms[name], values)
+            elif name == models.NAME:
+                stored, lines = models.changes(editor.settings, self._settings, values)
+                self._settings.update(stored)
+                self.summary.append((models.TITLE, lines))
             else:
                 self._take_channel(str(name), values)
         if not self.summary:

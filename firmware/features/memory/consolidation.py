@@ -9,6 +9,7 @@ import binascii
 from typing import TYPE_CHECKING, Callable
 
 from agent.context import BYTES_PER_TOKEN
+from agent.providers.completion import Unwatched
 from agent.providers.errors import ModelError
 from firmware.features.memory.declared import CONSOLIDATED
 from memory import entries, facts, identity, months, origins
@@ -32,13 +33,6 @@ _REQUEST = (
     "at most {} words in all."
 )
 _BYTES_PER_WORD = 8
-
-
-class _Unwatched:
-    def text(self, piece: str) -> None: ...
-    def progress(self) -> None: ...
-    def waiting(self, seconds_left: int, reason: str) -> None: ...
-    def restart(self) -> None: ...
 
 
 class Consolidation:
@@ -77,7 +71,7 @@ class Consolidation:
         known = await _without(old, lambda sentence: FORGOTTEN.hides(sentence, is_entry=True))
         asked = f"MEMORY.md:\n{known or '(empty)'}\n\nNew notes:\n" + "\n".join(notes)
         prompt.append({"role": "user", "content": asked})
-        reply = await prompt.complete(_Unwatched())
+        reply = await prompt.complete(Unwatched())
         new = _unfenced(reply.message["content"])
         if reply.finish in ("length", "filtered") or not _is_memory(new, asked):
             raise Failure("bad_reply", "The model sent no whole memory. Nothing changed.")

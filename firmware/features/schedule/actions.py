@@ -73,7 +73,8 @@ class Actions:
         outcome = OK if turn.outcome == "done" else FAILED, turn.reply
         if denied := [line for _, line in turn.worklog if line.endswith(" was denied")]:
             outcome = FAILED, f"{denied[0]}. {turn.reply}"
-        return await self._reporter.tell(job, outcome, turn.reply, True, turn.receipts)
+        reply = turn.reply + turn.fallback_remark
+        return await self._reporter.tell(job, outcome, reply, True, turn.receipts)
 
     async def _remind(self, job: Job, cause: str) -> Outcome:
         """The scheduler has made it ring."""

@@ -91,6 +91,8 @@ def _follow(link: Link, request_id: int, printer: Printer) -> Message:
                 _approve(link, event["approval"], printer)
             case "turn_finished":
                 printer.finish(event["text"] if event["outcome"] == "done" else "")
+                if byline := event.get("byline"):  # Older firmware has none.
+                    printer.note(byline)
                 return event
 
 

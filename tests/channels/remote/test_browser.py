@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.channels.remote.post_office import TOKEN
 from tests.harness.lan import channel
-from tests.harness.model_server import call, say
+from tests.harness.model_server import call, fail, say
 
 MARKUP = "<script>document.title='hit'</script><img src=x onerror=alert(1)> **bold** [a](//b)"
 APP = b"# title: Dice\nimport claw\nclaw.ui.label('Rolled a six')\nclaw.run()\n"
@@ -236,6 +236,38 @@ def test_settings_from_a_computer_wait_for_a_tap(phone, device, screen, model, o
     assert all(secret not in seen for secret in (model.api_key, "sk-test-0123456789", TOKEN))
     screen.tap("Done")
     device.wait_for(lambda: device.request("channels")["lan"] is None)
+
+
+def test_a_fallback_is_added_from_a_computer(phone, device, screen, model, model_server):
+    spare = model_server(api_key="sk-spare")
+    url, code = open_setup(screen)
+    phone.goto(url)
+    phone.get_by_label("Code").fill(code)
+    press(phone, "Continue")
+    for address, hint in (("http://127.0.0.1:9", "Enter it again"), (model.url, "Saved")):
+        phone.get_by_label("Address").first.fill(address)
+        assert phone.get_by_label("API key").first.get_attribute("placeholder").startswith(hint)
+    section = phone.get_by_label("Another model")
+    for name, value in (("base_url", spare.url), ("model", "small"), ("api_key", "sk-spare")):
+        section.locator(f"[name={name}]").fill(value)
+    section.get_by_label("Fall back on").select_option(label="The one entered here")
+    press(phone, "Send to the device")
+    screen.wait_for_text("Fall back on: small@")
+    screen.tap("Save")
+    expect(phone.get_by_role("heading")).to_have_text("Saved")
+    model.script(fail("credit"))
+    spare.script(say("Here."))
+    assert device.ask("Hello")["answered_by"]["fallback"]
+
+
+def test_the_chat_names_the_model_that_answered(page, device, model, model_server):
+    spare = model_server()
+    device.request("llm_models", op="add", base_url=spare.url, model="small", fallback=True)
+    model.script(call("notes", action="append", name="list", text="milk"), fail("credit"))
+    spare.script(say("Added."))
+    page.get_by_label("Message").fill("Add milk")
+    press(page, "Send")
+    expect(page.locator(".receipt ~ .byline")).to_contain_text("by the fallback, small")
 
 
 def test_the_set_up_page_locks_and_forgets(device, screen, lan):

@@ -6,7 +6,7 @@ from tests.channels.services.telegram_server import TOKEN, Telegram, refusal
 from tests.drivers.test_vision import photos_in
 from tests.harness.full_flash import fill_flash
 from tests.harness.lan import channel
-from tests.harness.model_server import call, say
+from tests.harness.model_server import call, fail, say
 
 JPEG = b"\xff\xd8\xff" + bytes(range(256)) * 400
 LATER = {"in_sec": 9000, "do": "remind", "prompt": "Tea"}
@@ -43,6 +43,18 @@ def test_it_is_set_up_in_settings(device, stack, screen):
     screen.tap("Save")
     screen.wait_for_text("Write to @claw_bot")
     assert channel(device, "telegram")["state"] == "online" and not screen.shows(TOKEN)
+
+
+def test_a_reply_says_that_the_fallback_gave_it(device, model, model_server, telegram, pair):
+    spare = model_server()
+    device.request("llm_models", op="add", base_url=spare.url, model="small", fallback=True)
+    pair(telegram, "bo", "guest")
+    model.always(fail("credit"))
+    spare.always(say("Here."))
+    telegram.write("ana", "Hello")
+    telegram.wait_for_text("ana", "Here.\n\nAnswered by the fallback, small")
+    telegram.write("bo", "Hello")
+    telegram.wait_for_text("bo", "Here.\n\nAnswered by the fallback model.")
 
 
 def test_only_the_owner_s_button_answers_and_only_once(model, telegram, pair):

@@ -52,6 +52,30 @@ def test_a_backup_holds_no_secret_and_restores_to_that_moment(device, kit, tmp_p
     assert device.request("llm_config_get")["has_key"]
 
 
+def test_models_come_back_with_the_keys_that_the_device_has_for_them(device, kit, tmp_path):
+    def add(name, port, **more):
+        url = f"http://127.0.0.1:{port}/v1?token=sk-query"
+        device.request("llm_models", op="add", base_url=url, model=name, api_key=KEY + name, **more)
+
+    add("first", 7)
+    add("spare", 8, fallback=True)
+    add("gone", 9)
+    assert "API key of spare@127.0.0.1:8" in kit("backup", "b.zip").out
+    with zipfile.ZipFile(tmp_path / "b.zip") as archive:
+        assert not any(b"sk-" in archive.read(name) for name in archive.namelist())
+    device.request("llm_models", op="use", name="spare")
+    device.request("llm_models", op="remove", name="gone")
+    add("later", 6)
+    said = kit("restore", "b.zip", "--yes").out
+    assert "API key of later@" in said and "API key of gone@" in said
+    models = device.request("llm_models", op="list")["models"]
+    assert [[m[k] for k in ("model", "in_use", "fallback", "has_key")] for m in models] == [
+        ["first", True, False, True],
+        ["gone", False, False, False],
+        ["spare", False, True, True],
+    ]
+
+
 def zipped(path, files):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():

@@ -3,6 +3,7 @@
 import { api, client, codeForm, empty, h, pause } from "./kit.js";
 
 const POLL_MS = 1000;
+const SAVED = "Saved. Type to replace it";
 const NOTICES = {
   pending: ["Now confirm on the device", "Nothing is saved until you tap Save there."],
   saved: ["Saved", "You can close this page."],
@@ -17,7 +18,25 @@ function notice(state) {
   document.body.replaceChildren(h("main", {}, empty(...NOTICES[state])));
 }
 
-function input({ name, type, value, is_set }) {
+function choice({ name, value, options }) {
+  const items = options.map(([value, text]) => h("option", { value }, text));
+  return Object.assign(h("select", { name }, items), { value, defaultValue: value });
+}
+
+/** A saved key stays with its scheme, host and port, so its field says when it is left behind. */
+function watchKey([address, ...others]) {
+  const key = others.find(({ type, placeholder }) => type === "password" && placeholder);
+  if (!key || !address.name.endsWith("_base_url")) return;
+  const origin = (url) => url.trim().toLowerCase().split(/[/?#]/, 3).join("/");
+  address.oninput = () => {
+    const isSame = origin(address.value) === origin(address.defaultValue);
+    key.placeholder = isSame ? SAVED : "Enter it again for this address";
+  };
+}
+
+function input(field) {
+  const { name, type, value, is_set } = field;
+  if (type === "choice") return choice(field);
   const isSecret = type === "secret";
   return h("input", {
     name,
@@ -26,7 +45,7 @@ function input({ name, type, value, is_set }) {
     spellcheck: false,
     autocomplete: isSecret ? "new-password" : "off",
     autocapitalize: "off",
-    placeholder: is_set ? "Saved. Type to replace it" : "",
+    placeholder: is_set ? SAVED : "",
   });
 }
 
@@ -40,6 +59,7 @@ function presetPicker(presets, [address, model]) {
   picker.onchange = () => {
     const preset = presets[picker.selectedIndex - 1];
     if (preset) [address.value, model.value] = [preset.base_url, preset.model];
+    address.oninput?.();
   };
   return h("label", {}, h("small", {}, "Service"), picker);
 }
@@ -55,12 +75,13 @@ async function awaitOutcome() {
 
 function showForm({ sections, presets }) {
   const inputs = new Map(sections.map(({ name, fields }) => [name, fields.map(input)]));
+  inputs.forEach(watchKey);
   const cards = sections.map(({ name, title, fields }) =>
     h(
       "section.card",
       { ariaLabel: title },
       h("h2", {}, title),
-      name === "model" && presetPicker(presets, inputs.get(name)),
+      name.startsWith("model") && presetPicker(presets, inputs.get(name)),
       fields.map(({ label }, index) =>
         h("label", {}, h("small", {}, label), inputs.get(name)[index]),
       ),

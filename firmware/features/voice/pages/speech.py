@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from agent.providers.roster import Roster
 from system.net import NetError, parse_url
 from system.setting import SettingError
 from ui import icons, widgets
-from ui.field import TextField
+from ui.field import SAVED_HINT, TextField
 from ui.settings.store import save
 
 if TYPE_CHECKING:
@@ -78,8 +79,8 @@ def _form(
     def submit() -> None:
         given = {name: field.text.strip() for name, field in fields.items()}
         try:
-            origin = parse_url(given["base_url"]).origin
-            given["api_key"] = given["api_key"] or _key_for(settings, direction, origin)
+            address = str(parse_url(given["base_url"]))
+            given["api_key"] = given["api_key"] or _key_for(settings, direction, address)
             changes = direction.changes(settings, given)
         except (NetError, SettingError) as error:
             page.complain(str(error))
@@ -98,22 +99,30 @@ def _form(
             is_secret=name == "api_key",
             enter="Save",
             on_enter=submit,
+            on_change=show_key_hint if name == "base_url" else None,
         )
+
+    def show_key_hint() -> None:
+        has_key = _key_for(settings, direction, fields["base_url"].text)
+        fields["api_key"].set_hint(SAVED_HINT if has_key else "If the service needs one")
 
     for name, value in zip(direction.fields, preset[1:]):
         add_field(name, *_FIELDS[name], text=value)
-    has_key = preset[1] and _key_for(settings, direction, parse_url(preset[1]).origin)
-    hint = "Saved. Type to replace it" if has_key else "If the service needs one"
-    add_field("api_key", "API key", hint, 2048)
+    add_field("api_key", "API key", "", 2048)
+    show_key_hint()
     if "localhost" in preset[1]:
         widgets.caption(body, "Use the address that the server has on your network.")
     widgets.button(page.footer(), "Save", submit)
 
 
-def _key_for(settings: Settings, direction: Direction, origin: str) -> str:
+def _key_for(settings: Settings, direction: Direction, address: str) -> str:
     """One that is already saved for this very server, so that it is typed only once."""
-    for name in (direction.name, "stt", "tts", "llm"):
-        address, key = settings.get(name + "_base_url"), settings.get(name + "_api_key")
-        if key and (address + "/").startswith(origin + "/"):
+    try:
+        origin = parse_url(address).origin
+    except NetError:
+        return ""
+    for name in (direction.name, "stt", "tts"):
+        own, key = settings.get(name + "_base_url"), settings.get(name + "_api_key")
+        if key and (own + "/").startswith(origin + "/"):
             return str(key)
-    return ""
+    return Roster(settings).key_for(origin)

@@ -36,7 +36,7 @@ def test_a_model_is_chosen_from_the_live_list(chat, model):
     model.models = [f"family-{number}" for number in range(60)]
     model.api_key = "sk-another"
     chat.open("Settings")
-    enter(chat, "AI services", "Model", "Other (OpenAI-style)", "Choose from the service's list")
+    enter(chat, "AI services", "Model", "test-model", "Choose from the service's list")
     chat.wait_for_text("did not accept the API key")
     assert chat.findings() == []
     model.api_key = None
@@ -46,7 +46,7 @@ def test_a_model_is_chosen_from_the_live_list(chat, model):
     chat.keys("FAM 57")
     chat.tap("family-57")
     chat.tap("Save")
-    chat.wait_for_text("AI Tests")
+    chat.wait_for_text("Add a model")
     model.script(say("Hello."))
     assert chat.device.ask("Hi")["done_kind"] == "done"
     assert model.requests[0]["model"] == "family-57"
