@@ -145,7 +145,7 @@ def test_continue_knows_what_was_done_before_the_model_failed(device, model):
     *_, asked, result, user = model.requests[-1]["messages"]
     assert asked["tool_calls"][0]["function"]["name"] == "notes"
     assert json.loads(result["content"]) == {"appended_to": "shopping.md"}
-    assert user["content"] == "continue"
+    assert user["content"].endswith("]\ncontinue")
 
 
 def test_the_same_failure_three_times_stops_the_turn(device, model):
