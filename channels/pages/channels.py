@@ -56,19 +56,25 @@ def build(page: Page, parts: ChannelParts) -> None:
         for kind in parts.channels.kinds:
             add_row(kind)
         widgets.caption(body, "Receipts")
-        row = widgets.row(
-            widgets.card(body, radius=theme.RADIUS_CONTROL, pad_ver=theme.SPACE_SMALL)
-        )
-        widgets.paragraph(row, "Say under every reply when nothing was done", flex_grow=1)
-        pickers.switch(row, parts.settings[keys.CAVEAT_ALWAYS], switch_caveats)
-
-    def switch_caveats() -> None:
-        parts.settings.set(keys.CAVEAT_ALWAYS.key, not parts.settings[keys.CAVEAT_ALWAYS])
-        fill()
+        look = {"radius": theme.RADIUS_CONTROL, "pad_ver": theme.SPACE_SMALL}
+        _caveat_switch(widgets.card(body, **look), parts)
 
     fill()
     page.on_return = fill
     page.after((CHANNEL, PAIRED, REVOKED), fill)
+
+
+def _caveat_switch(card: lv.obj, parts: ChannelParts) -> None:
+    is_on = parts.settings[keys.CAVEAT_ALWAYS]
+
+    def switch() -> None:
+        parts.settings.set(keys.CAVEAT_ALWAYS.key, not is_on)
+        _caveat_switch(card, parts)
+
+    card.clean()
+    row = widgets.row(card)
+    widgets.paragraph(row, "Say under every reply when nothing was done", flex_grow=1)
+    pickers.switch(row, is_on, switch)
 
 
 def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:

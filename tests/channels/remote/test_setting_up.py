@@ -118,3 +118,16 @@ def test_files_of_format_1_are_read(micropython):
         {"token": "1:sample"},
         "/flash/notes/menu.md",
     ]
+
+
+def test_the_owner_can_have_the_caveat_under_every_reply(device, screen):
+    screen.open("Settings")
+    screen.scroll_to("Channels")
+    screen.tap("Channels")
+    words = "Say under every reply when nothing was done"
+    screen.scroll_to(words)
+    label = screen.find(words)
+    screen.tap_at(label["x"] + label["w"] + 60, label["y"] + label["h"] // 2)
+    device.wait_for(lambda: device.request("settings")["values"]["caveat_always"])
+    screen.find(words)
+    assert screen.findings() == []
