@@ -109,7 +109,7 @@ class Agent:
     def start(self, turn: Turn) -> TurnRun:
         """Runs a turn whose request is already stored, outside both lanes."""
         if self.stand_in and turn is self.turn:
-            turn.receipts.is_whole = False
+            turn.receipts.has_caveat = False  # What the host does is not known here.
             work = self.stand_in(turn)
         else:
             work = self._loop.run(turn, self._settings[keys.MAX_STEPS])

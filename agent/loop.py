@@ -65,6 +65,7 @@ class Loop:
                     turn.emit(MESSAGE, {"text": message["content"]})
                 await self._run_calls(turn, context, message["tool_calls"], failures)
                 if turn.handover:
+                    turn.receipts.has_caveat = False
                     return {"role": "assistant", "content": turn.handover}
                 context.set_tools(self._toolbox.offered(conversation, turn.caller))
                 continue

@@ -44,7 +44,7 @@ class Receipts:
     def __init__(self) -> None:
         self.has_failure = False  # Some call was refused, or failed.
         self.unsure_calls = 0  # They act on the world, and began, and did not succeed.
-        self.is_whole = True  # If not, the turn's work was done elsewhere, and is not known.
+        self.has_caveat = True  # Not where the reply is the firmware's own, or a host's.
         self._kept: list[tuple[str, Receipt]] = []
         self._left_out = 0
 
@@ -87,7 +87,7 @@ class Receipts:
     @property
     def caveat(self) -> str:
         """What the turn did not do. It shows an empty promise for what it is."""
-        if not self.is_whole or any(receipt.kind == LATER for _, receipt in self._kept):
+        if not self.has_caveat or any(receipt.kind == LATER for _, receipt in self._kept):
             return ""
         return UNSURE if self.unsure_calls else NO_JOB if self._kept else NOTHING
 

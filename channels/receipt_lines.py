@@ -21,7 +21,7 @@ def unmarked(text: str) -> str:
 def below(reply: str, receipts: Receipts) -> str:
     lines = ["⚠️ " * (each["kind"] == WARNING) + each["text"] for each in receipts.listed()]
     marked = [f"{MARK} {unmarked(line)}" for line in lines + [receipts.caveat] if line]
-    return unmarked(reply) + "\n\n" + "\n".join(marked)
+    return unmarked(reply) + "\n\n" * bool(marked) + "\n".join(marked)
 
 
 def is_small_talk(reply: str, receipts: Receipts) -> bool:

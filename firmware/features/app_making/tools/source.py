@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from agent.receipts import quoted
 from apps.runtime.library import MAX_SOURCE_BYTES, revision
 from firmware.features.app_making import receipts
 from system import text
@@ -50,8 +49,7 @@ def _plan(sources: AppSources, plans: Plans) -> Tool:
             WRITE,
             "Propose the app " + _name(arguments),
             text="",
-            receipt="Proposed a plan for the app "
-            + quoted(arguments.get("title") or arguments["name"]),
+            receipt="",  # Its card shows it.
         ),
         run,
     )
