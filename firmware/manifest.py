@@ -16,4 +16,5 @@ for name in PACKAGES:
 package("boards", sorted(path.name for path in Path("../boards").glob("*.py")), base_path="..")
 freeze("../system/shims")
 freeze("$(GENERATED_DIR)")
+module("misc_pystone.py", base_path="$(MPY_DIR)/tests/perf_bench")
 include("$(MPY_DIR)/extmod/asyncio")

@@ -5,6 +5,7 @@ import json
 from typing import Any, Callable
 
 import _lease
+import _pace
 import _sim
 
 MODULE, SERVER, PANEL = 0, 1, 2  # Handles that always exist.
@@ -74,7 +75,9 @@ class DisplayLink:
         self._send("run", None)
         failure = None
         while True:
-            kind, value, deleted, free_slots = json.loads(self._receive())
+            kind, value, deleted, free_slots, work = json.loads(self._receive())
+            if work:
+                _charge(*work)
             for handle in deleted:
                 self._forget(handle)
             for slot in free_slots:
@@ -125,3 +128,12 @@ class DisplayLink:
         _sim.write(self._fd, b"\nhello\n")
         while not self._receive().endswith(b"hello\n"):
             pass
+        if _sim.option("device-speed"):
+            self.post(SERVER, "time_calls", ())
+
+
+def _charge(ns_by_function: dict[str, int], flushed_bytes: int) -> None:
+    for name, ns in ns_by_function.items():
+        _pace.worked("LVGL " + name, ns)
+    if flushed_bytes:
+        _pace.flushed(flushed_bytes)

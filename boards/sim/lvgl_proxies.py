@@ -7,8 +7,11 @@ import binascii
 from typing import Any, Callable
 
 import _lease
+import _pace
 
 from boards.sim.lvgl_link import MODULE, SERVER, DisplayLink, LvReferenceError
+
+_WIDGET_BYTES = 256  # With its styles and events, in the heap that LVGL shares on a Tab5.
 
 _widgets: "dict[int, WidgetProxy]" = {}
 _classes: dict[str, Any] = {}
@@ -42,6 +45,8 @@ class WidgetProxy(Proxy):
         encoded = [_encode(arg) for arg in args or (None,)]
         self._handle = link.new_handle()
         _widgets[self._handle] = self
+        if ballast := _pace.ballast(_WIDGET_BYTES):
+            self._ballast = ballast
         link.post(MODULE, self._class_name, encoded, self._handle)
 
     def add_event_cb(self, callback: Callable[[Any], None], code: int, user_data: object) -> object:

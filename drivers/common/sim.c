@@ -7,6 +7,7 @@
 
 #include "common/hal.h"
 #include "common/sim_wire.h"
+#include "pace.h"
 #include "sim.h"
 
 #define MAX_NAME_BYTES 32
@@ -30,6 +31,7 @@ int sim_wire_call(const char *name, const void *request, size_t size, void *repl
     if (!option) {
         return -ENODEV;
     }
+    bool was_running = pace_pause();
     int fd = atoi(option);
     struct {
         char name[MAX_NAME_BYTES];
@@ -52,6 +54,8 @@ int sim_wire_call(const char *name, const void *request, size_t size, void *repl
     receive(fd, &length, sizeof(length));
     receive(fd, reply, MAX(length, 0));
     pthread_mutex_unlock(&in_use);
+    pace_wire(name, request, size, MAX(length, 0));
+    pace_resume(was_running);
     return length;
 }
 

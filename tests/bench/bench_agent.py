@@ -31,11 +31,7 @@ def test_requests(device, model_server, figure):
     figure("Requests that change the one before", changed, at_most=0)
 
 
-def test_idle(boot, figure):
-    device = boot(on=False)
-    started = time.perf_counter()
-    device.power_on()
-    figure("Power on to ready", (time.perf_counter() - started) * 1000, "ms")
+def test_idle(device, figure):
     figure("Live heap at idle", device.tool("get_status")["heap_used"] / 1024, "KB", at_most=1024)
 
 
@@ -73,7 +69,7 @@ def test_tool_step(device, model, figure):
                 )
             )
     ours, theirs = statistics.median(ours), statistics.median(theirs)
-    figure("CPU per tool step", ours, "ms")
+    figure("CPU per tool step, on this computer", ours, "ms")
     figure("  the same on the openai SDK", theirs, "ms")
     figure("  ratio", ours / theirs, at_most=0.5)
 
@@ -111,5 +107,4 @@ def test_reply_length(device, model, figure):
         return cpu_ms(pid) - before
 
     short, long = (statistics.median(reply_ms(n) for _ in range(ROUNDS)) for n in (50, 500))
-    figure("CPU for a 3 KB reply", short, "ms")
-    figure("  for one ten times as long", long / short, "times", at_most=12)
+    figure("CPU for a 30 KB reply, against one of 3 KB", long / short, "times", at_most=12)

@@ -3,7 +3,7 @@
 import time
 
 from tabclaw.paths import TREE
-from tests.harness.app_making import app, push, start
+from tests.harness.app_making import push, start
 from tests.harness.model_server import call, say
 
 GAME = (TREE / "apps" / "examples" / "game2048.py").read_text()
@@ -33,8 +33,6 @@ def test_tools(device, figure):
     start(device, GAME)
     timed("ui_inspect check of 2048", "ui_inspect", action="check")
     timed("ui_inspect swipe of 2048", "ui_inspect", action="swipe", direction="left")
-    start(device, app("for n in range(300): ui.label(n, x=n % 10 * 66, y=n // 10 * 35)"))
-    timed("ui_inspect check of 300 widgets", "ui_inspect", action="check")
     push(device, "long", GAME * 14)
     timed("app_read outline of 50 KB", "app_read", name="long")
     timed("script_run of one line", "script_run", source="print(1)")

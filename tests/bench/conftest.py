@@ -6,7 +6,7 @@ miss is only printed.
 
 import pytest
 
-TIMED_UNITS = {"s", "ms", "ms of CPU", "a second", "frames a second"}
+TIMED_UNITS = {"s", "ms", "ms of CPU", "a second", "frames a second", "% of CPU", "in a run"}
 
 _rows = []
 
@@ -15,7 +15,7 @@ _rows = []
 def figure():
     misses = []
 
-    def report(name, value, unit="", at_most=None, at_least=None):
+    def report(name, value, unit="", at_most=None, at_least=None, note=""):
         target, is_met, verdict = "", True, ""
         if at_most is not None:
             target, is_met = f"at most {at_most:,}", value <= at_most
@@ -27,7 +27,7 @@ def figure():
         elif not is_met:
             verdict = "MISSED"
             misses.append(f"{name.strip()}: {shown}, but the target is {target}")
-        _rows.append((name, f"{shown} {unit}".strip(), target, verdict))
+        _rows.append((name, f"{shown} {unit}".strip(), target, f"{verdict} {note}".strip()))
 
     yield report
     if misses:  # Only now, so that the function's later figures reach the table too.

@@ -2,6 +2,7 @@
 
 import json
 
+from tests.harness import backups
 from tests.harness.command import run
 from tests.harness.model_server import call, say
 
@@ -124,3 +125,18 @@ def test_the_owner_lights_a_black_screen_over_usb(boot):
     device.power_cycle()
     assert device.simulator.frame.backlight == 80
     assert "[info] Panel: ST7121 (chosen)" in device.log
+
+
+def test_the_bench_takes_every_figure_and_changes_no_file(device, tmp_path):
+    device.request("chat_test_mode", enable=True)
+    for text in ("First", "Second"):
+        device.request("chat_session", op="new")
+        device.ask(text)
+    device.tool("memory", action="search", query="first")  # The index has then caught up.
+    assert device.request("bench", op="stop")["err"] == "bad_request"
+    backups.run(device, "backup", tmp_path / "before.zip")
+    report = json.loads(backups.run(device, "doctor", "--bench", "--json"))
+    backups.run(device, "backup", tmp_path / "after.zip")
+    assert backups.contents(tmp_path / "after.zip") == backups.contents(tmp_path / "before.zip")
+    assert len(report["figures"]) == 22
+    assert not [figure for figure in report["figures"] if figure["value"] is None]

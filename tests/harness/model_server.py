@@ -233,6 +233,9 @@ class ModelServer(LoopbackServer):
                 rest = [model_services.event(body, service)]
             else:
                 self._pause(connection, is_forever=what == "stall", filler=b": keep-alive\n\n")
+        while step.before_piece and rest:
+            step.before_piece()
+            send_chunks(connection, [rest.pop(0)])
         send_chunks(connection, [*rest, b""])
 
     def _pause(self, connection, is_forever, filler=b""):

@@ -1,6 +1,7 @@
 """What a test can tell the scripted model to do next."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 
@@ -14,6 +15,7 @@ class Say:
     finish: str = "stop"  # Or "length" or "filtered".
     piece_chars: int = 8
     interruption: tuple | None = None  # (what, after how many pieces; None for half of them)
+    before_piece: Callable | None = None  # Called before each piece is sent, to pace them.
 
     def saying(self, text):
         """The same calls, with text before them."""

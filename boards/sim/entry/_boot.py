@@ -4,6 +4,15 @@ import _sim
 
 from boards.sim import storage
 
+if _sim.option("calibrate"):
+    from boards.sim import calibration
+
+    print(calibration.computer_ns())
+    _sim.reset()
+if _pystone_ns := _sim.option("device-speed"):
+    from boards.sim import calibration
+
+    calibration.start_device_clock(int(_pystone_ns))
 try:
     storage.mount()
 finally:  # A flash that does not mount must not open the REPL.

@@ -10,6 +10,16 @@ include micropython/py/mkenv.mk
 
 TARGET_FLAGS += -funsigned-char # As on RISC-V.
 
+# For --device-speed, a second build that counts its work. It takes the first one's generated files.
+ifdef COUNTED
+BUILD := objects/counted
+override HEADER_BUILD = objects/genhdr
+TARGET_FLAGS += -fsanitize-coverage=trace-pc
+CFLAGS += -Iobjects -DSIM_COUNTED
+LDFLAGS += $(foreach name,gc_alloc memcpy memmove memset memcmp strncmp strcmp strlen,-Wl,--wrap=$(name))
+$(BUILD)/$(PORT)/pace%.o: CFLAGS += -fno-sanitize-coverage=trace-pc
+endif
+
 MICROPY_VFS_LFS2 = 1
 MICROPY_VFS_FAT = 1
 MICROPY_PY_SSL = 1
@@ -30,7 +40,12 @@ CFLAGS += -std=gnu11 -O2 -DNDEBUG -U_FORTIFY_SOURCE -DMPZ_DIG_SIZE=16 -Wall -Wex
 LDFLAGS += $(TARGET_FLAGS) -lm -lpthread
 LDFLAGS += -Wl,--wrap=socket,--wrap=accept,--wrap=close,--wrap=mp_thread_create
 
-SRC_PORT := $(wildcard $(PORT)/*.c)
+# For --device-speed, in pace*.c.
+PACED := mp_execute_bytecode gc_collect sim_wait_for_event read write recv send poll connect \
+	appvm_thread_linger appvm_thread_pause appvm_thread_ticks_ms
+LDFLAGS += $(PACED:%=-Wl,--wrap=%)
+
+SRC_PORT := $(filter-out %/pace_count.c,$(wildcard $(PORT)/*.c))
 SRC_UPSTREAM := \
 	ports/unix/gccollect.c \
 	ports/unix/modsocket.c \
@@ -45,6 +60,10 @@ SRC_UPSTREAM := \
 
 SRC_QSTR += $(SRC_PORT) $(SRC_UPSTREAM)
 OBJ = $(PY_O) $(addprefix $(BUILD)/,$(SRC_PORT:.c=.o) $(SRC_UPSTREAM:.c=.o))
+ifdef COUNTED
+OBJ := $(filter-out %/frozen_content.o,$(OBJ)) $(BUILD)/$(PORT)/pace_count.o
+OBJ += objects/frozen_content.o
+endif
 
 # A newer compiler's opinion of MicroPython itself must not stop a user's build.
 $(BUILD)/tree/%.o: CFLAGS += -Werror

@@ -3,6 +3,7 @@
 #include <sys/random.h>
 #include <time.h>
 
+#include "pace.h"
 #include "py/mphal.h"
 #include "py/runtime.h"
 #include "shared/timeutils/timeutils.h"
@@ -33,7 +34,11 @@ void sim_clock_set(int64_t seconds_since_2000) {
 
 // Wider than a word: in 32 bits, the microseconds would wrap long before the milliseconds.
 static int64_t ticks_us(void) {
-    return uptime_ns() / 1000 + (MICROPY_PY_TIME_TICKS_PERIOD - first_wrap_after_ms) * 1000;
+    int64_t ns;
+    if (!pace_uptime(&ns)) {
+        ns = uptime_ns();
+    }
+    return ns / 1000 + (MICROPY_PY_TIME_TICKS_PERIOD - first_wrap_after_ms) * 1000;
 }
 
 mp_uint_t mp_hal_ticks_us(void) {

@@ -13,12 +13,15 @@
 #include <sys/uio.h>
 
 #include "extmod/vfs.h"
+#include "pace.h"
 #include "py/mperrno.h"
 #include "py/mphal.h"
 #include "py/runtime.h"
 #include "sim.h"
+#include "tab5_costs.h"
 
 #define ERASED 0xFF
+#define CARD_SECTOR_BYTES 512
 
 typedef struct {
     mp_obj_base_t base;
@@ -67,11 +70,22 @@ static uint8_t *locate(disk_t *self, mp_obj_t block, size_t offset, size_t size)
     return self->image + index * self->block_bytes + offset;
 }
 
+static void charge(disk_t *self, size_t size, bool is_write) {
+    if (self->block_bytes == CARD_SECTOR_BYTES) {
+        pace_charge("SD card", is_write ? CARD_WRITE_NS(size) : CARD_READ_NS(size));
+    } else if (is_write) {
+        pace_charge("flash write", FLASH_WRITE_NS(size));
+    } else {
+        pace_charge("flash read", FLASH_READ_NS(size));
+    }
+}
+
 static mp_obj_t disk_readblocks(size_t n_args, const mp_obj_t *args) {
     mp_buffer_info_t out;
     mp_get_buffer_raise(args[2], &out, MP_BUFFER_WRITE);
     size_t offset = n_args == 4 ? mp_obj_get_int(args[3]) : 0;
     memcpy(out.buf, locate(MP_OBJ_TO_PTR(args[0]), args[1], offset, out.len), out.len);
+    charge(MP_OBJ_TO_PTR(args[0]), out.len, false);
     return mp_const_none;
 }
 static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(disk_readblocks_obj, 3, 4, disk_readblocks);
@@ -89,6 +103,7 @@ static mp_obj_t disk_writeblocks(size_t n_args, const mp_obj_t *args) {
     }
     memcpy(target, data.buf, data.len);
     trace(self, target, data.len);
+    charge(self, data.len, true);
     return mp_const_none;
 }
 static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(disk_writeblocks_obj, 3, 4, disk_writeblocks);
@@ -104,6 +119,7 @@ static mp_obj_t disk_ioctl(mp_obj_t self_in, mp_obj_t request, mp_obj_t argument
             uint8_t *block = locate(self, argument, 0, self->block_bytes);
             memset(block, ERASED, self->block_bytes);
             trace(self, block, self->block_bytes);
+            pace_charge("flash erase", FLASH_ERASE_NS);
             break;
         }
     }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pace.h"
 #include "py/cstack.h"
 #include "py/gc.h"
 #include "py/mphal.h"
@@ -59,7 +60,8 @@ int main(int argc, char **argv) {
     arguments = argv + 1;
     if (argc % 2 == 0 || !sim_option("flash")) {
         fprintf(stderr, "usage: %s --flash IMAGE [--card IMAGE] [--heap BYTES] [--source TREE]\n"
-            "    [--hardware-fd N] [--display-fd N] [--run SCRIPT]\n", argv[0]);
+            "    [--hardware-fd N] [--display-fd N] [--run SCRIPT]\n"
+            "    [--calibrate on | --device-speed PYSTONE_NS [--trace FILE]]\n", argv[0]);
         return 2;
     }
     size_t heap_bytes = sim_option("heap") ? strtoul(sim_option("heap"), NULL, 10) : DEFAULT_HEAP_BYTES;
@@ -70,6 +72,9 @@ int main(int argc, char **argv) {
     }
     signal(SIGPIPE, SIG_IGN);
     sim_clock_init();
+    if (sim_option("device-speed")) {
+        pace_init();
+    }
     sim_wait_init();
     sim_serial_start();
     for (;;) {

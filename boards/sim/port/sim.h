@@ -8,7 +8,11 @@
 #define SIM_EXIT_RESET 75 // Tells the supervisor to boot the firmware again.
 
 // A stack that holds as many frames as one of `device_bytes` does on the 32-bit device.
+#ifdef SIM_COUNTED // Counting, and pace.c's own frames, take stack too.
+#define SIM_STACK_BYTES(device_bytes) ((device_bytes) / 2 * sizeof(void *))
+#else
 #define SIM_STACK_BYTES(device_bytes) ((device_bytes) / 4 * sizeof(void *))
+#endif
 
 // main.c
 const char *sim_option(const char *name);

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from firmware.features.diagnostics.bench import Bench
     from firmware.parts import Parts
     from tools_registry.commands import Command
 
@@ -15,7 +16,12 @@ def attach(parts: Parts) -> None:
     def load_commands() -> list[Command]:
         from firmware.features.diagnostics.commands import diagnostic_commands
 
-        return diagnostic_commands(devices, clock, doctor)
+        return diagnostic_commands(devices, clock, doctor, load_bench)
+
+    def load_bench() -> Bench:
+        from firmware.features.diagnostics.bench import Bench
+
+        return Bench(parts.attempt, parts.commands, parts.conversations, parts.events)
 
     hw_diag = tools.hw_diag(devices, clock, parts.card, parts.imu, parts.audio)
     tools.add_group(parts.registry, hw_diag)

@@ -5,9 +5,10 @@ The report holds no key, network name or address. The exit status is 1 if a part
 
 import platform
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 from importlib.metadata import version
 
-from tabclaw import discovery
+from tabclaw import benching, discovery
 from tabclaw.cli import flags
 from tabclaw.cli.terminal import report, write, write_json
 from tabclaw.errors import UserError
@@ -19,7 +20,13 @@ _MARKS = {"ok": "ok", "skipped": "skip", "failed": "FAIL"}
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument(
+        "--bench",
+        action="store_true",
+        help="in place of the tests, measure the device's speed; it ends with a restart",
+    )
+    instead.add_argument(
         "--panel",
         type=str.lower,
         choices=PANELS,
@@ -35,6 +42,8 @@ def run(options: Namespace) -> None:
             if options.panel:
                 link.request("hw_panel", choose=options.panel)
                 report(options, {"panel": options.panel}, "Stored. Restart the device to use it.")
+            elif options.bench:
+                _measure(link, options.json)
             else:
                 _examine(link, options.json)
         except DeviceError:
@@ -59,6 +68,20 @@ def _examine(link: Link, as_json: bool) -> None:
         write_json({"fw": hello["fw"], "board": hello["board"], "host": host, "checks": results})
     if failed := [result["check"] for result in results if result["verdict"] == "failed"]:
         raise UserError(f"These failed: {', '.join(failed)}.")
+
+
+def _measure(link: Link, as_json: bool) -> None:
+    hello = link.request("hello")
+    if not as_json:
+        write(f"Firmware {hello['fw']} on {hello['board']}. Do not touch it for a minute.\n")
+    figures = []
+    for figure in benching.figures(link):
+        figures.append(asdict(figure))
+        if not as_json:
+            value = "skip" if figure.value is None else f"{figure.value:,.2f}"
+            write(f"{figure.name:<60}{value:>11} {figure.unit:<9} {figure.against}".rstrip())
+    if as_json:
+        write_json({"fw": hello["fw"], "board": hello["board"], "figures": figures})
 
 
 def _in_safe_mode(link: Link) -> str:

@@ -53,6 +53,7 @@ def configure(parser: ArgumentParser) -> None:
         help="run the firmware's source unfrozen, so that a restart picks up edits",
     )
     add("--heap", type=_heap_bytes, default="8M", metavar="SIZE", help="heap size (default: 8M)")
+    add("--device-speed", action="store_true", help="run about as slowly as a Tab5 does")
 
 
 def run(options: Namespace) -> None:
@@ -89,9 +90,8 @@ def _start(options: Namespace, stack: ExitStack) -> None:
     if options.fresh and not options.state:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tabclaw-")))
     source = options.source and options.source.resolve()
-    simulator = stack.enter_context(
-        Simulator(build(), folder, Options(options.heap, source, options.fresh))
-    )
+    chosen = Options(options.heap, source, options.fresh, device_speed=options.device_speed)
+    simulator = stack.enter_context(Simulator(build(), folder, chosen))
     simulator.power_on()
     url = stack.enter_context(served_page(simulator))
     simulator.wait_until_ready()

@@ -46,6 +46,11 @@ class Build:
     interpreter: Path
     fonts: Path
 
+    @property
+    def counting(self) -> Path:
+        """The same interpreter, compiled to count its work for --device-speed."""
+        return self.interpreter.with_name("counting")
+
 
 def build() -> Build:
     folder = CACHE / "builds" / hashlib.sha256(bytes(TREE)).hexdigest()[:12]
@@ -59,6 +64,7 @@ def build() -> Build:
             _compile(folder, flags)
             # Renamed into place, so that a simulator that is running keeps its own copy.
             (folder / "objects/firmware").replace(interpreter)
+            (folder / "objects/counted/firmware").replace(folder / "counting")
             stamp.write_text(fingerprint)
     return Build(interpreter, fonts=fonts.build())
 
@@ -130,6 +136,7 @@ def _compile(folder: Path, flags: str) -> None:
         _make("Building MicroPython's compiler", micropython / "mpy-cross", "CWARN=-w")
     port = ("-f", "tree/boards/sim/port/Makefile", "MPY_LIB_DIR=no-lib")
     _make(f"Building the {'32-bit' if flags else 'native'} simulator", folder, *port)
+    _make("Building its twin for --device-speed", folder, *port, "COUNTED=1")
 
 
 def _make(label: str, folder: Path, *arguments: str) -> None:

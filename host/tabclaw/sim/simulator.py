@@ -24,6 +24,7 @@ from tabclaw.sim.serial_port import SerialPort
 from tabclaw.sim.state import State
 
 DEFAULT_HEAP_BYTES = 8 * 1024 * 1024
+LVGL_HEAP_BYTES = 2 * 1024 * 1024  # What a Tab5 has on top, and device speed fills with ballast.
 BOOT_TIMEOUT_S = 60
 
 _RESET_STATUS = 75  # How the interpreter exits on `machine.reset()`.
@@ -39,6 +40,8 @@ class Options:
     knows_time: bool = True  # If not, the clock's battery is flat and the time server silent.
     isolated: bool = False  # Reach nothing but loopback.
     wrap_after_ms: int | None = None  # When the ticks first wrap, if not a second after boot.
+    device_speed: bool = False
+    trace: Path | None = None  # At device speed, each boot writes there where its time goes.
 
 
 class Simulator:
@@ -193,8 +196,7 @@ class Simulator:
         with firmware_hardware, firmware_wired, display, firmware_display, open(child_errors, "wb"):
             launcher.start(self._build.fonts, self.frame.path, display, child_errors, group.id)
             fds = [firmware_hardware.fileno(), firmware_display.fileno(), firmware_wired.fileno()]
-            command: list[str | int | Path] = [self.slots.boot()]
-            command += ["--heap", self._options.heap_bytes]
+            command = self._program()
             command += ["--flash", self.state.flash, "--card", self.state.card]
             command += ["--hardware-fd", fds[0], "--display-fd", fds[1], "--wire-fd", fds[2]]
             command += ["--source", self._options.source] if self._options.source else []
@@ -205,6 +207,17 @@ class Simulator:
             )
         self.interpreter_pid = interpreter.pid
         return interpreter
+
+    def _program(self) -> list[str | int | Path]:
+        program, options = self.slots.boot(), self._options
+        if options.device_speed and program == self._build.interpreter:
+            command: list[str | int | Path] = [self._build.counting]
+            command += ["--device-speed", _pystone_ns(program)]
+            command += ["--heap", options.heap_bytes + LVGL_HEAP_BYTES]
+            return command + (["--trace", options.trace] if options.trace else [])
+        if options.device_speed:
+            self.log.add("[simulator] An update's image counts no work, so it runs at full speed")
+        return [program, "--heap", options.heap_bytes]
 
     def _end_processes(self, group: ProcessGroup) -> None:
         with self._starting:
@@ -219,3 +232,11 @@ class Simulator:
         with open(fd, "rb", buffering=0) as stream:
             while data := stream.read(4096):
                 lines.feed(data)
+
+
+def _pystone_ns(interpreter: Path) -> int:
+    """This computer's speed just now. The interpreter ends when its input does, so that is held."""
+    command = [str(interpreter), "--flash", os.devnull, "--calibrate", "on"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        return int(process.stdout.read())

@@ -3,11 +3,14 @@
 The firmware numbers what it creates, upwards; the display process numbers the rest, downwards.
 """
 
+import functools
 import itertools
 from dataclasses import dataclass, field
 from typing import Any
 
 import lvgl as lv
+
+from tabclaw.sim.display.stopwatch import STOPWATCH
 
 POINTS_INTO_ITS_OWNER = (lv.span_t, lv.style_t)
 
@@ -34,7 +37,8 @@ class Handles:
         self._deleted: list[int] = []
         self._free_slots: list[int] = []
         # The binding never frees a callback's user data, so every widget shares this one.
-        self._watcher: tuple[Any, int, dict[str, Any]] = (self._on_delete, lv.EVENT.DELETE, {})
+        on_delete = functools.partial(STOPWATCH.timed, "", self._on_delete)
+        self._watcher: tuple[Any, int, dict[str, Any]] = (on_delete, lv.EVENT.DELETE, {})
 
     def __len__(self) -> int:
         return len(self._entries)

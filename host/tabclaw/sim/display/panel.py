@@ -7,6 +7,8 @@ from typing import Any
 
 import lvgl as lv
 
+from tabclaw.sim.display.stopwatch import STOPWATCH
+
 HEADER_BYTES = 16  # A 32-bit count of frames, then the backlight in percent.
 PIXEL_BYTES = 2
 
@@ -33,11 +35,17 @@ class Panel:
         self._display.set_color_format(lv.COLOR_FORMAT.RGB565)
         mode = lv.DISPLAY_RENDER_MODE.DIRECT
         self._display.set_buffers(self._pixels, None, len(self._pixels), mode)
-        self._display.set_flush_cb(self._flush)
+        self._display.set_flush_cb(lambda *args: STOPWATCH.timed("", self._flush, *args))
         return self._display
 
     def load_font(self, name: str) -> Any:
         return self._fonts[name]
+
+    def parse_font_again(self, name: str) -> int:
+        """Does the work that a Tab5 does at each boot, to time it. Returns the font's size."""
+        data = self._font_files[name]
+        STOPWATCH.timed("binfont_create", lv.binfont_create_from_buffer, data, len(data))
+        return len(data)
 
     def read_rows(self, top: int, count: int, step: int) -> bytes:
         pixels = memoryview(self._pixels).cast("H")
@@ -47,6 +55,7 @@ class Panel:
 
     def _flush(self, _display: Any, area: Any, _pixels: Any) -> None:
         self._changed.append((area.y1 * self._row_bytes, (area.y2 + 1) * self._row_bytes))
+        STOPWATCH.flushed_bytes += area.get_size() * PIXEL_BYTES
         if self._display.flush_is_last():  # Viewers see whole frames only.
             pixels = memoryview(self._pixels)
             for start, end in set(self._changed):

@@ -3,7 +3,9 @@
 firmware:  [kind, value, calls, released handles]     kind: "run", or "return" from a callback
 a call:    [handle, name, arguments, result]          result: a handle to keep it under,
                                                       0 to drop it, null to send it back
-display:   [kind, value, deleted widgets, free slots] kind: "ok", "error" or "callback"
+display:   [kind, value, deleted widgets, free slots, work]
+                                                      kind: "ok", "error" or "callback"
+                                                      work: what `Stopwatch.take` gives
 
 Pixels go ahead of their line, as "#", their size, a line break and the raw bytes.
 """
@@ -21,6 +23,7 @@ import lvgl as lv
 from tabclaw.sim.display import signatures
 from tabclaw.sim.display.handles import Entry, Handles
 from tabclaw.sim.display.panel import Panel
+from tabclaw.sim.display.stopwatch import STOPWATCH
 
 GREETING = b"hello\n"
 TOUCH_EVENTS = "PRESSED PRESSING RELEASED CLICKED SHORT_CLICKED LONG_PRESSED LONG_PRESSED_REPEAT"
@@ -78,6 +81,9 @@ class Server:
     def refill(self, canvas: Any, pixels: bytearray) -> None:
         memoryview(self._handles.of_widget(canvas).kept["set_buffer"])[:] = pixels
 
+    def time_calls(self) -> None:
+        STOPWATCH.is_on = True
+
     def count_handles(self) -> int:
         return len(self._handles)
 
@@ -119,7 +125,8 @@ class Server:
             self._keep_alive(target, name, args)
             if name == "add_event_cb" and args[-1] is None:
                 args[-1] = self._slots[slots[0]][1]
-            result = getattr(target.value, name)(*args)
+            is_lvgl = not isinstance(target.value, Server | Panel)
+            result = STOPWATCH.timed(name if is_lvgl else "", getattr(target.value, name), *args)
             if keep_as:
                 self._handles.add(result, keep_as, handle)
             reply = self._encode(result, handle) if keep_as is None else None
@@ -166,7 +173,8 @@ class Server:
         return result
 
     def _send(self, kind: str, value: Any) -> None:
-        line = json.dumps((kind, value, *self._handles.take_news()), ensure_ascii=False)
+        message = kind, value, *self._handles.take_news(), STOPWATCH.take()
+        line = json.dumps(message, ensure_ascii=False)
         self._link.sendall(line.encode() + b"\n")
 
     def _decode(self, value: Any, slots: list[int]) -> Any:
@@ -178,7 +186,8 @@ class Server:
             case {"callback": slot}:
                 slots.append(slot)
                 if slot not in self._slots:
-                    self._slots[slot] = (lambda *args: self._call_back(slot, args)), {}
+                    call_back = functools.partial(STOPWATCH.timed, "", self._call_back, slot)
+                    self._slots[slot] = (lambda *args: call_back(args)), {}
                 return self._slots[slot][0]
             case {"bytes": data}:
                 return bytearray(base64.b64decode(data))

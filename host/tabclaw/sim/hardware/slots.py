@@ -72,6 +72,8 @@ class Slots(Part):
     @wire_call
     def read(self, request: bytes) -> bytes:
         slot, block, size = struct.unpack("<BII", request)
+        if not self.path(slot).exists():
+            return b"\xff" * int(size)
         with self.path(slot).open("rb") as file:
             file.seek(block * BLOCK_BYTES)
             return file.read(size).ljust(size, b"\xff")
