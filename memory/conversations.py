@@ -16,7 +16,7 @@ from system.stored import Stored
 
 if TYPE_CHECKING:
     from memory.archive.catalogue import Entry
-    from memory.messages import Summary
+    from memory.messages import Message, Summary
     from system.clock import Clock
     from system.events import Empty, Events
 
@@ -114,11 +114,15 @@ class Conversations:
         if title == UNTITLED:
             title = text.one_line(keylike.masked(message), MAX_TITLE_BYTES)
         conversation.update(title=title, updated=self._clock.now())
+        conversation.append(self.opening(message))
+        self._events.emit(SESSIONS_CHANGED, {})
+
+    def opening(self, message: str) -> Message:
+        """The record that opens a turn now, with the local time if that is known."""
         record = request(message)
         if sent := self._clock.in_words():
             record["sent"] = sent
-        conversation.append(record)
-        self._events.emit(SESSIONS_CHANGED, {})
+        return record
 
     async def _summaries_of(self, is_wanted: Callable[[Entry], bool]) -> list[Summary]:
         store, found = self.store, {}

@@ -41,6 +41,7 @@ def test_a_waiting_subagent_has_its_own_history_and_hands_back_its_result(device
     )
     assert device.ask("My secret is plum")["last_reply"] == "0"
     assert b"plum" not in model.requests[1].raw
+    assert ", UTC]\nYou are a subagent" in model.requests[1]["messages"][1]["content"]
     assert json.loads(results(model)[-1])["result"] == "Zero"
     assert history(device) == ["My secret is plum", "0"]
 

@@ -11,7 +11,6 @@ from channels.events import REVOKED
 from firmware.features.subagents.declared import SUBAGENT_FINISHED
 from memory.conversations import SESSIONS_CHANGED
 from memory.scratch import Scratch
-from memory.search.forgotten import request
 from system.errors import Failure
 from system.events import ERROR, Events
 from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from channels.events import Revoked
     from firmware.delivery import Delivery
     from memory.conversations import Conversations
+    from memory.messages import Message
     from system.events import EventKind
     from system.shapes import JsonOut
 
@@ -89,7 +89,7 @@ class Subagents:
             raise Failure("busy", f"{MAX_RUNNING} subagents are running. Wait for one to end.")
         self._last_id += 1
         child = Subagent(self._last_id, label, parent, is_background)
-        turn = _turn_for(child, task)
+        turn = _turn_for(child, task, self._conversations.opening(_PREAMBLE + task))
         turn.state["subagent_depth"] = depth
         child.run = TurnRun(turn, self._loop.run(turn, MAX_STEPS), MAX_TIME_S + 1, lambda run: None)
         ended = [other for other in self._all if other.ended.is_set()]
@@ -157,7 +157,7 @@ class Subagents:
                     child.run.cancel()
 
 
-def _turn_for(child: Subagent, task: str) -> Turn:
+def _turn_for(child: Subagent, task: str, opening: Message) -> Turn:
     """It bears its parent's ids, so that its approvals are asked where the parent's are."""
     parent, events = child.parent, Events()
 
@@ -175,7 +175,7 @@ def _turn_for(child: Subagent, task: str) -> Turn:
     events.relay(pass_up)
     events.on(PROGRESS, log_milestone)
     conversation = Scratch(parent.session_id, parent.conversation)
-    conversation.append(request(_PREAMBLE + task))
+    conversation.append(opening)
     origin = "subagent" if parent.origin == DEVICE else parent.origin
     turn = Turn(parent.request_id, task, conversation, events, parent.caller.through(origin))
     turn.outside = parent.outside
