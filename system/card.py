@@ -1,6 +1,5 @@
 """The microSD card, which can be pulled at any moment. The slot has no switch to say so."""
 
-import asyncio
 import errno
 import os
 import random
@@ -11,6 +10,7 @@ import vfs
 from system import background, files
 from system.errors import HardwareError
 from system.events import CARD
+from system.rest import Rest
 
 if TYPE_CHECKING:
     from machine import SDCard
@@ -114,8 +114,9 @@ class Card:
 
     async def watch(self) -> None:
         """Notices a removal. Asking an empty slot stalls the loop, so that waits for a user."""
+        rest = Rest(self._events)
         while True:
-            await asyncio.sleep_ms(POLL_MS)
+            await rest.pause(POLL_MS)
             if self._insertion:
                 self.check()
 

@@ -3,7 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING, Any, Callable, Generic, Never, TypedDict, TypeVar
 
-from system import log
+from system import log, waiting
 
 if TYPE_CHECKING:
     from typing import TypeAlias, Union
@@ -52,6 +52,7 @@ STATUS: EventKind[Text] = EventKind("status")  # A host's line for the status ba
 SETTINGS_CHANGED: EventKind[SettingsChanged] = EventKind("settings_changed")
 CLOCK_SET: EventKind[ClockSet] = EventKind("clock_set")
 SCREEN_LOCK: EventKind[State] = EventKind("screen_lock")  # locked or unlocked
+SCREEN_SLEEP: EventKind[State] = EventKind("screen_sleep")  # asleep or awake
 WIFI: EventKind[State] = EventKind("wifi")
 CARD: EventKind[State] = EventKind("card")
 TRIGGER: EventKind[Trigger] = EventKind("trigger")  # Something that a job may wait for.
@@ -77,6 +78,15 @@ class Events:
     def after(self, kinds: tuple[str, ...], action: Callable[[], object]) -> Callable[[], None]:
         """Calls `action` after each event of these kinds, whatever its payload."""
         return self._subscribe(kinds, lambda payload: action())
+
+    async def pause(self, kinds: tuple[str, ...], limit_ms: int | None) -> None:
+        """Waits for the next event of these kinds, but no longer than `limit_ms`."""
+        woken = asyncio.Event()
+        unsubscribe = self.after(kinds, woken.set)
+        try:
+            await waiting.wait(woken, limit_ms)
+        finally:
+            unsubscribe()
 
     async def until(self, kinds: tuple[str, ...], is_met: Callable[[], object]) -> None:
         """Waits for a condition that only events of these kinds can bring about."""

@@ -4,15 +4,16 @@ import asyncio
 import os
 import socket
 import struct
-import time
 from typing import TYPE_CHECKING
 
 from system import keys, log
+from system.events import SETTINGS_CHANGED, WIFI
 from system.net import NetError
 from system.net.deadline import Deadline
 
 if TYPE_CHECKING:
     from system.clock import Clock
+    from system.events import Events
     from system.net import HttpClient, Resolver
     from system.settings import Settings
     from system.wifi import Wifi
@@ -22,7 +23,6 @@ FIRST_RETRY_MS = 2000
 LONGEST_RETRY_MS = 5 * 60_000
 RESYNC_MS = 6 * 3_600_000
 
-_POLL_MS = 250
 _PORT = 123
 _PACKET_BYTES = 48
 _VERSION_4_CLIENT = b"\x23"
@@ -32,7 +32,12 @@ _SECONDS_1900_TO_1970 = 2_208_988_800
 
 
 async def keep_time(
-    clock: "Clock", wifi: "Wifi", http: "HttpClient", settings: "Settings", default_server: str
+    clock: "Clock",
+    wifi: "Wifi",
+    http: "HttpClient",
+    settings: "Settings",
+    events: "Events",
+    default_server: str,
 ) -> None:
     """Asks whenever Wi-Fi comes up or the server is changed, and every few hours."""
     retry_ms = FIRST_RETRY_MS
@@ -55,9 +60,9 @@ async def keep_time(
                 if retry_ms == FIRST_RETRY_MS:
                     log.warning(f"No time from {server}: {error}")
                 wait_ms, retry_ms = retry_ms, min(2 * retry_ms, LONGEST_RETRY_MS)
-        started = time.ticks_ms()
-        while situation() == before and time.ticks_diff(time.ticks_ms(), started) < wait_ms:
-            await asyncio.sleep_ms(_POLL_MS)
+        due = Deadline(wait_ms)
+        while situation() == before and due.left_ms():
+            await events.pause((WIFI, SETTINGS_CHANGED), due.left_ms())
 
 
 async def ask(resolver: "Resolver", server: str) -> int:

@@ -5,8 +5,9 @@ import asyncio
 import time
 from typing import TYPE_CHECKING, TypedDict
 
-from system import background, keys, log
-from system.events import SETTINGS_CHANGED, WIFI
+from system import background, keys, log, waiting
+from system.events import SCREEN_SLEEP, SETTINGS_CHANGED, WIFI
+from system.rest import Rest
 
 if TYPE_CHECKING:
     from network import WLAN, AccessPoint
@@ -24,9 +25,11 @@ JOIN_TIMEOUT_MS = 20_000
 FIRST_RETRY_MS = 1000
 LONGEST_RETRY_MS = 30_000
 MAX_NETWORKS = 30
+# MicroPython has no event for a lost link, so it is looked for.
+LOOK_MS = 500
+ASLEEP_LOOK_MS = 10_000
 
 _BUSY_POLL_MS = 25
-_IDLE_POLL_MS = 250
 _LEAVE_TIMEOUT_MS = 1000
 # The driver goes on showing its last refusal during the next attempt. Believe it after this long.
 _OLD_REFUSAL_MS = 5000
@@ -47,6 +50,9 @@ class Wifi:
         self._events = events
         self._radio = asyncio.Lock()  # The driver cannot scan while it joins.
         self._changed = asyncio.Event()
+        self._stirred = asyncio.Event()  # By that, or by the screen's sleeping or waking.
+        self._rest = Rest(events)
+        self._saves_power = False
         self._is_started = False
         self._is_scanning = False
         self._heard: list[AccessPoint] = []
@@ -55,6 +61,7 @@ class Wifi:
         self.reason = ""
         self.ip = ""
         events.on(SETTINGS_CHANGED, self._follow_settings)
+        events.after((SCREEN_SLEEP,), self._stirred.set)
 
     @property
     def rssi(self) -> int | None:
@@ -125,6 +132,7 @@ class Wifi:
     def _follow_settings(self, event: SettingsChanged) -> None:
         if keys.WIFI_SSID.key in event["keys"] or keys.WIFI_PASSWORD.key in event["keys"]:
             self._changed.set()
+            self._stirred.set()
             self.ssid = self._settings[keys.WIFI_SSID]
             self._enter("connecting" if self.ssid else "unconfigured")
 
@@ -177,7 +185,18 @@ class Wifi:
             if not self._wlan.isconnected():
                 self._enter("connecting", "The connection was lost.")
                 return
-            await self._pause(_IDLE_POLL_MS)
+            self._save_power(self._rest.is_asleep)
+            self._stirred.clear()
+            await waiting.wait(self._stirred, ASLEEP_LOOK_MS if self._rest.is_asleep else LOOK_MS)
+
+    def _save_power(self, is_wanted: bool) -> None:
+        """The radio then sleeps through some beacons, which delays what arrives."""
+        if is_wanted != self._saves_power:
+            self._saves_power, wlan = is_wanted, self._wlan
+            try:
+                wlan.config(pm=wlan.PM_POWERSAVE if is_wanted else wlan.PM_PERFORMANCE)
+            except (OSError, RuntimeError) as error:
+                log.warning(f"The Wi-Fi radio kept its power mode ({error}).")
 
     async def _pause(self, duration_ms: int) -> None:
         """Sleeps, but not past a change of the stored network."""

@@ -2,14 +2,13 @@
 
 from array import array
 
-PERIOD_MS: int
-
 def start() -> None:
     """Blocks its thread."""
 
+def stop() -> None: ...
 def read_into(sample: array[int], /) -> None:
     """Six 32-bit values: acceleration in milli-g, then rotation in millidegrees a second."""
 
 def millidegrees() -> int: ...
-def gesture(sample: array[int], /) -> str | None:
-    """Give it a sample every PERIOD_MS."""
+def take_gesture() -> str | None:
+    """Looks through up to 0.64 s of the movement that the chip has queued."""

@@ -31,8 +31,8 @@ class Banner:
 
 
 class Banners:
-    def __init__(self, parent: lv.obj, on_show: Callable[[], object]) -> None:
-        self._on_show = on_show
+    def __init__(self, parent: lv.obj, wake: Callable[[], object]) -> None:
+        self._wake = wake
         self._stack: list[tuple[object, Banner]] = []
         self._area = widgets.column(parent, pad_hor=theme.SPACE_5, pad_ver=theme.SPACE_2)
         widgets.show(self._area, False)
@@ -40,11 +40,12 @@ class Banners:
     def error(self, text: str, key: object = "error") -> None:
         self.show(key, Banner(icons.ALERT, theme.DANGER, text))
 
-    def show(self, key: object, banner: Banner) -> None:
-        """Takes the place of any banner with the same key."""
+    def show(self, key: object, banner: Banner, needs_owner: bool = False) -> None:
+        """Takes the place of any with the same key. If it `needs_owner`, it lights the screen."""
         self._stack = self._without(key)[1 - MAX_BANNERS :] + [(key, banner)]
-        self._on_show()
         self._draw()
+        if needs_owner:
+            self._wake()
 
     def clear(self, key: object) -> None:
         rest = self._without(key)

@@ -10,16 +10,24 @@ class DisplayDevice(Protocol):
     height: int
 
     def start(self) -> lv.display_t: ...
+    def has_work(self) -> bool:
+        """Whether LVGL may have been given something to do since `lv.timer_handler` ran."""
+
     def load_font(self, name: str) -> lv.font_t: ...
     def set_backlight(self, percent: int) -> None: ...
     def read_rows(self, top: int, count: int, step: int) -> bytes: ...
 
 
 class TouchDevice(Protocol):
+    has_news: bool  # An interrupt sets it, and `read` clears it.
+    needs_reading: bool  # At each frame, news or not.
+
     def read(self) -> tuple[int, int] | None:
         """Where the finger is, or None while nothing presses."""
 
 
 class KeyboardDevice(Protocol):
+    has_news: bool
+
     def read(self) -> str | None:
         """A character, a key's name, or None."""

@@ -22,6 +22,10 @@ def report(error: Exception) -> None:
     _unshown[:] = [error]
 
 
+def is_any_unshown() -> bool:
+    return bool(_unshown)
+
+
 def take() -> Exception | None:
     """The latest fault, once, for the shell to show."""
     return _unshown.pop() if _unshown else None

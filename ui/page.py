@@ -87,9 +87,11 @@ class Page:
         return self._tasks[-1]
 
     def every(self, period_ms: int, action: Callable[[], object]) -> None:
+        """Not while the screen sleeps, and at once when it wakes."""
+
         async def repeat() -> None:
             while self.is_open:
-                await asyncio.sleep_ms(period_ms)
+                await self.shell.rest.pause(period_ms)
                 action()
 
         self.spawn(repeat)

@@ -1,16 +1,16 @@
 """The frame around every app: its bars, banners and keyboard, and the stack of pages."""
 
-import asyncio
-import time
 from typing import TYPE_CHECKING, Callable, Protocol
 
 import lvgl as lv
 
 from system.errors import Failure, explain
 from system.events import SCREEN_LOCK
+from system.rest import Rest
 from ui import faults, frames, theme, widgets
 from ui.banners import Banners
 from ui.bars import BARS_HEIGHT, HomeBar, StatusBar
+from ui.drawing import Drawing
 from ui.keyboard import OnScreenKeyboard
 from ui.overlays import Dialog, Edge
 from ui.touch import Touch
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
         def release(self) -> None: ...
 
 
-FRAME_MS = 33
 MAX_KEYS_PER_FRAME = 256
 
 
@@ -65,7 +64,9 @@ class Shell:
         self._parts = parts
         self._keys = keys
         theme.install(display)
-        self.touch = Touch(touch, lambda: self.wake())
+        self.rest = Rest(events)
+        self.drawing = Drawing(display, touch, keys, self.rest)
+        self.touch = Touch(touch, self._prepare_for_finger)
 
         screen = self._screen = _dressed(lv.screen_active())
         self.status_bar = StatusBar(screen, display.width)
@@ -172,14 +173,16 @@ class Shell:
         self.on_navigate()
 
     async def run(self) -> None:
-        drawn_at = time.ticks_ms()
-        while True:
-            now = time.ticks_ms()
-            lv.tick_inc(time.ticks_diff(now, drawn_at))
-            drawn_at = now
-            idle_ms = lv.timer_handler()
-            faults.guarded(self._between_frames)()
-            await asyncio.sleep_ms(max(1, min(idle_ms, FRAME_MS)))
+        await self.drawing.run(self._prepare_frame)
+
+    def _prepare_for_finger(self) -> None:
+        self.wake()
+        self.drawing.tell_time()  # Or its press would seem to be a long one.
+
+    def _prepare_frame(self) -> bool:
+        faults.guarded(self._between_frames)()
+        self.touch.pace()
+        return self.edge.is_on
 
     def _release(self, depth: int) -> None:
         self.dialog.close()
@@ -190,7 +193,7 @@ class Shell:
     def _between_frames(self) -> None:
         if self.touch.take_back_swipe():
             self.back()
-        if self._keys:
+        if self._keys and self._keys.has_news:
             self._read_keys(self._keys)
         self.edge.pulse()
         fault = faults.take()

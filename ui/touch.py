@@ -33,12 +33,23 @@ class Touch:
         self._device.set_long_press_time(LONG_PRESS_MS)
         self._device.set_scroll_limit(theme.SPACE_SMALL)
         self._device.set_read_cb(self._on_read)
+        self._timer = self._device.get_read_timer()
+        self._is_reading = True
 
     def inject(self, point: tuple[int, int] | None) -> None:
         """Puts a finger down, moves it, or with None lifts it."""
         self._on_inject()
         self._injected, self._injected_at = point, time.ticks_ms()
         self._device.read()
+        self.pace()
+
+    def pace(self) -> None:
+        """Lets LVGL read the panel only while there is something to read."""
+        panel = self._panel
+        is_needed = bool(self._start) or panel.has_news or panel.needs_reading
+        if is_needed != self._is_reading:
+            self._is_reading = is_needed
+            self._timer.resume() if is_needed else self._timer.pause()
 
     def ignore_press(self) -> None:
         """A finger that is down touches nothing more until it is lifted."""

@@ -1,6 +1,5 @@
 """The bubble, its two angles, and the sensor's health."""
 
-import asyncio
 import math
 import time
 from typing import TYPE_CHECKING
@@ -64,10 +63,10 @@ class Level:
             # Paced by the clock, so that the time a step takes does not slow the rate.
             wait_ms = max(1, time.ticks_diff(time.ticks_add(due_at, PERIOD_MS), time.ticks_ms()))
             due_at = time.ticks_add(time.ticks_ms(), wait_ms)
-            await asyncio.sleep_ms(wait_ms)
+            await self._page.shell.rest.pause(wait_ms)
 
     def _step(self) -> None:
-        if self._imu.state != "ready":
+        if not self._imu.renew():
             self._smooth, self._window = [], Window()
             self._show_health(self._imu.state)
             for readout in self._readouts:

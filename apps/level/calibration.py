@@ -49,7 +49,7 @@ async def measure(imu: "Motion", on_progress: Callable[[int], object]) -> tuple[
     await asyncio.sleep_ms(SETTLE_MS)
     window, started_at, percent = Window(), time.ticks_ms(), 0
     while percent < 100:
-        if imu.state != "ready":
+        if not imu.renew():
             raise _refusal("missing")
         window.add(imu.sample)
         if window.count % _JUDGED_EVERY == 0:

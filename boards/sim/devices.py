@@ -5,6 +5,7 @@ import socket
 import time
 from typing import Any, Callable
 
+from boards.sim import interrupts
 from boards.sim.hardware_link import HardwareLink
 
 _LOOKUP_FAILED = -202  # What the ESP32 raises for every failed lookup.
@@ -12,6 +13,8 @@ _LOOKUP_FAILED = -202  # What the ESP32 raises for every failed lookup.
 
 class Wlan:
     """The part of the ESP32's `network.WLAN` that the firmware uses."""
+
+    PM_PERFORMANCE, PM_POWERSAVE = 1, 2
 
     def __init__(self, link: HardwareLink) -> None:
         self._link = link
@@ -26,8 +29,11 @@ class Wlan:
     def active(self, is_active: bool) -> None:
         self._call("wifi.activate", is_active)
 
-    def config(self, *, reconnects: int) -> None:
-        self._call("wifi.limit_reconnects", reconnects)
+    def config(self, *, reconnects: int | None = None, pm: int | None = None) -> None:
+        if reconnects is not None:
+            self._call("wifi.limit_reconnects", reconnects)
+        if pm is not None:
+            self._call("wifi.manage_power", pm)
 
     def connect(self, ssid: str, key: str) -> None:
         self._call("wifi.connect", ssid, key)
@@ -71,11 +77,18 @@ class Dns:
 
 class Keyboard:
     def __init__(self, link: HardwareLink, on_key: Callable[[], None]) -> None:
+        self.has_news = True
         self._on_key = on_key
         self._call = link.call
+        interrupts.on(interrupts.KEYBOARD, self._note_news)
 
     def read(self) -> str | None:
+        self.has_news = False
         key: str | None = self._call("keyboard.read")
         if key:
+            self.has_news = True
             self._on_key()
         return key
+
+    def _note_news(self) -> None:
+        self.has_news = True

@@ -1,4 +1,4 @@
-"""LVGL in the simulator's display process. boards/tab5/display.py has the same four methods."""
+"""LVGL in the simulator's display process. boards/tab5/display.py has the same methods."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +30,10 @@ class SimDisplay:
         self._ballast = [_pace.ballast(_BAND_BYTES)]
         display: lv.display_t = link.call(PANEL, "start", (self.width, self.height))
         return display
+
+    def has_work(self) -> bool:
+        """Any call counts: to ask LVGL would take a trip to its process at each turn."""
+        return self._link.last_called != "timer_handler"
 
     def load_font(self, name: str) -> lv.font_t:
         font: lv.font_t = self._link.call(PANEL, "load_font", (name,))

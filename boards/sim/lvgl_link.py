@@ -34,6 +34,7 @@ class DisplayLink:
         fd = _sim.option("display-fd")
         if fd is None:
             raise OSError("the simulator was started without a display")
+        self.last_called = ""  # The name in the latest call that was queued or has returned.
         self._fd = int(fd)
         self._unbuffered: Any = _Unbuffered(self._fd)
         self._decode = decode
@@ -65,6 +66,7 @@ class DisplayLink:
 
     def post(self, target: int, name: str, args: object, result: int = 0) -> None:
         """Queues a call. What it returns is dropped, or kept under the handle `result`."""
+        self.last_called = name
         self._batch.append((target, name, args, result))
         if len(self._batch) >= MAX_BATCH_CALLS:
             self.call(SERVER, "count_handles", ())  # Any call carries the queue.
@@ -91,6 +93,7 @@ class DisplayLink:
             except Exception as error:  # On the device it would unwind through LVGL to our caller.
                 failure = failure or error
             self._send("return", result if isinstance(result, (bool, int)) else None)
+        self.last_called = name
         if failure:
             raise failure
         if kind == "error":

@@ -2,8 +2,11 @@
 
 import errno
 import struct
+from typing import Callable
 
 import _sim
+
+from boards.sim import interrupts
 
 _BUSES = {(0, 32, 31): "i2c.transfer", (1, 54, 53): "port_a.transfer"}  # By id, SCL and SDA.
 _NOTHING = bytearray()
@@ -12,6 +15,7 @@ _NOTHING = bytearray()
 class Pin:
     IN = 1
     OUT = 3
+    IRQ_FALLING = 2
 
     def __init__(self, id: int, mode: int | None = None, *, value: int | None = None) -> None:
         self.id = id
@@ -30,6 +34,10 @@ class Pin:
         reply = bytearray(1)
         _sim.wire("gpio.read", bytes((self.id,)), reply)
         return reply[0]
+
+    def irq(self, handler: Callable[["Pin"], object], trigger: int) -> None:
+        interrupts.on(self.id, lambda: handler(self))
+        _sim.wire("gpio.watch", bytes((self.id, trigger)), _NOTHING)
 
 
 class PWM:

@@ -6,8 +6,9 @@ import hashlib
 import json
 from typing import TYPE_CHECKING
 
+from boards.sim import interrupts
 from system import keys
-from system.events import ERROR, STATUS
+from system.events import CLOCK_SET, ERROR, SETTINGS_CHANGED, STATUS, WIFI
 from system.setting import SettingError
 
 if TYPE_CHECKING:
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
     from system.settings import Settings
     from system.wifi import Wifi
 
-_STARTING_POLL_MS = 20
-_POLL_MS = 250
 _MODEL_KEYS = ("llm_base_url", "llm_model", "llm_api_key", "llm_provider", "llm_context_tokens")
 
 
@@ -26,6 +25,9 @@ async def follow(
     link: "HardwareLink", settings: "Settings", events: "Events", wifi: "Wifi", clock: "Clock"
 ) -> None:
     """Reports how the device stands, and carries out the orders that come back."""
+    news = asyncio.ThreadSafeFlag()
+    interrupts.on(interrupts.PROVISIONER, news.set)
+    events.after((WIFI, CLOCK_SET, SETTINGS_CHANGED), news.set)
     link.call("provisioner.begin")
     while True:
         orders = link.call("provisioner.sync", wifi.state, clock.is_set, _has_own_model(settings))
@@ -42,7 +44,7 @@ async def follow(
             events.emit(ERROR, {"text": f"The simulator's settings were not stored: {error}"})
         if "status" in orders:
             events.emit(STATUS, {"text": orders["status"]})
-        await asyncio.sleep_ms(_STARTING_POLL_MS if wifi.state == "connecting" else _POLL_MS)
+        await news.wait()
 
 
 def _has_own_model(settings: "Settings") -> bool:

@@ -37,6 +37,10 @@ class Display:
         display.set_flush_cb(self._flush)
         return display
 
+    def has_work(self) -> bool:
+        """A change to a widget or a new animation resumes a timer, which zeroes this."""
+        return not lv.timer_get_time_until_next()
+
     def load_font(self, name: str) -> lv.font_t:
         font: lv.font_t = lv.binfont_create(f"{_FONT_DRIVE}:{name}")
         return font

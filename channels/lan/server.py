@@ -157,6 +157,7 @@ class Server:
 
     async def _watch(self) -> None:
         while True:
+            await self._sockets.until_wanted()
             await asyncio.sleep_ms(_WATCH_MS)
             if self._sockets.is_wanted:
                 self._free_a_place()

@@ -42,7 +42,7 @@ class RemoteNotices:
         icon = icons.CAMERA if sense == "camera" else icons.MICROPHONE
         text = "The request came through " + self._title(event["origin"])
         banner = Banner(icon, theme.WARNING, text, f"The {sense} was asked for")
-        self._shell.banners.show(sense, banner)
+        self._shell.banners.show(sense, banner, needs_owner=True)
 
     def _title(self, channel: str) -> str:
         return self._links[channel].kind.title if channel in self._links else channel

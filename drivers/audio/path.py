@@ -88,6 +88,12 @@ class Audio:
             self.close(self._paused)
         self._close_current()
 
+    def power_down(self) -> None:
+        """Each use ends with this. But a start, or a restart in mid-sound, leaves the codecs on."""
+        if not self.owner:
+            for is_recording in (False, True):
+                self._stop_codec(is_recording)
+
     def describe(self) -> dict[str, object]:
         found: dict[str, object] = self._devices.get("audio").describe()
         return found | {"volume": self.volume, "owner": self.owner}
@@ -125,12 +131,15 @@ class Audio:
             self.close(self._stream)
 
     def _stop(self, stream: "_Stream") -> None:
-        try:
-            self._devices.get("audio").stop(stream.RECORDS)
-        except OSError:
-            pass  # A codec that does not answer stops with its clock.
+        self._stop_codec(stream.RECORDS)
         _audio.stop()
         self._stream = None
+
+    def _stop_codec(self, is_recording: bool) -> None:
+        try:
+            self._devices.get("audio").stop(is_recording)
+        except (OSError, HardwareError):
+            pass  # A codec that does not answer stops with its clock.
 
     def _announce(self, stream: "_Stream", is_active: bool) -> None:
         if stream.RECORDS:

@@ -56,6 +56,14 @@ class Camera:
         if self._lease:
             self._lease.end()
 
+    def power_down(self) -> None:
+        """Each use ends with this. But the board's power-up leaves the sensor on."""
+        if not self._lease:
+            try:
+                self.devices.get("camera").stop()
+            except HardwareError as error:
+                log.warning(f"The camera was not turned off: {error}")
+
     async def capture(self, owner: str) -> Photo:
         with self.card:  # Without a card, the camera never comes on.
             async with self.lease(owner) as lease:

@@ -20,6 +20,11 @@ class Gt911:
         self._point: tuple[int, int] | None = None
         i2c.readfrom_mem(ADDRESS, _PRODUCT, 3, addrsize=16)
 
+    def has_news(self) -> bool:
+        """Whether a report waits. The chip keeps it until `read`."""
+        self._i2c.readfrom_mem_into(ADDRESS, _STATUS, self._report, addrsize=16)
+        return bool(self._report[0] & _HAS_NEWS)
+
     def read(self) -> tuple[int, int] | None:
         """The first finger. Between the chip's reports, it stays where it was."""
         report = self._report

@@ -1,11 +1,16 @@
-// What esp.c and sim.c each provide. Both functions return 0 or a negative errno.
+// What esp.c and sim.c each provide. Each function returns 0 or a negative errno.
 #pragma once
+
+#include <stdbool.h>
 
 #include "core/frame.h"
 #include "core/panels.h"
 
 // Starts the panel on a black frame buffer, which lasts until the next reset. Call it once.
 int display_open(const panel_t *panel, frame_row_t **frame);
+
+// Blanks the panel, or has it show the frame buffer again.
+int display_turn(bool is_on);
 
 // Makes the panel show what was written to these rows.
 int display_present(frame_row_t *frame, int top, int count);

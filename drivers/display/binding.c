@@ -18,6 +18,12 @@ static mp_obj_t start(mp_obj_t name) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_1(start_obj, start);
 
+static mp_obj_t turn(mp_obj_t is_on) {
+    binding_check(frame ? display_turn(mp_obj_is_true(is_on)) : -ENODEV);
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_1(turn_obj, turn);
+
 static mp_obj_t draw(size_t count, const mp_obj_t *args) {
     frame_area_t area = {
         mp_obj_get_int(args[0]), mp_obj_get_int(args[1]), mp_obj_get_int(args[2]), mp_obj_get_int(args[3]),
@@ -42,6 +48,7 @@ static MP_DEFINE_CONST_FUN_OBJ_3(read_rows_obj, read_rows);
 static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR___name__), MP_ROM_QSTR(MP_QSTR__display) },
     { MP_ROM_QSTR(MP_QSTR_start), MP_ROM_PTR(&start_obj) },
+    { MP_ROM_QSTR(MP_QSTR_turn), MP_ROM_PTR(&turn_obj) },
     { MP_ROM_QSTR(MP_QSTR_draw), MP_ROM_PTR(&draw_obj) },
     { MP_ROM_QSTR(MP_QSTR_read_rows), MP_ROM_PTR(&read_rows_obj) },
 };

@@ -87,6 +87,10 @@ int display_open(const panel_t *panel, frame_row_t **frame) {
     return result;
 }
 
+int display_turn(bool is_on) {
+    return hal_errno(esp_lcd_panel_disp_on_off(handle, is_on));
+}
+
 int display_present(frame_row_t *frame, int top, int count) {
     // Given its own frame buffer, the driver copies nothing and writes those rows out of the cache.
     return hal_errno(esp_lcd_panel_draw_bitmap(handle, 0, top, FRAME_WIDTH, top + count, frame));

@@ -18,6 +18,10 @@ int display_open(const panel_t *panel, frame_row_t **frame) {
     return result;
 }
 
+int display_turn(bool is_on) {
+    return sim_wire_call("panel.turn", &is_on, sizeof(is_on), NULL, 0);
+}
+
 int display_present(frame_row_t *frame, int top, int count) {
     uint16_t row = top;
     int result = sim_wire_call("panel.seek", &row, sizeof(row), NULL, 0);

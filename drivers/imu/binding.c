@@ -17,6 +17,12 @@ static mp_obj_t start(void) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_0(start_obj, start);
 
+static mp_obj_t stop(void) {
+    binding_check(imu_stop());
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_0(stop_obj, stop);
+
 static mp_obj_t read_into(mp_obj_t sample) {
     binding_check(imu_read(sample_in(sample)));
     return mp_const_none;
@@ -30,22 +36,28 @@ static mp_obj_t millidegrees(void) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_0(millidegrees_obj, millidegrees);
 
-static mp_obj_t gesture(mp_obj_t sample) {
+static mp_obj_t take_gesture(void) {
     static const qstr names[] = {
         [GESTURE_SHAKE] = MP_QSTR_shake, [GESTURE_FACE_DOWN] = MP_QSTR_face_down, [GESTURE_LIFT] = MP_QSTR_lift,
     };
-    gesture_t found = gestures_feed(&gestures, sample_in(sample)->acceleration_mg);
-    return found == GESTURE_NONE ? mp_const_none : MP_OBJ_NEW_QSTR(names[found]);
+    int32_t acceleration_mg[IMU_MAX_TAKEN][3];
+    int count = binding_check(imu_take_queued(acceleration_mg));
+    mp_obj_t name = mp_const_none;
+    for (int i = 0; i < count; i++) {
+        gesture_t found = gestures_feed(&gestures, acceleration_mg[i]);
+        name = found == GESTURE_NONE ? name : MP_OBJ_NEW_QSTR(names[found]);
+    }
+    return name;
 }
-static MP_DEFINE_CONST_FUN_OBJ_1(gesture_obj, gesture);
+static MP_DEFINE_CONST_FUN_OBJ_0(take_gesture_obj, take_gesture);
 
 static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR___name__), MP_ROM_QSTR(MP_QSTR__imu) },
-    { MP_ROM_QSTR(MP_QSTR_PERIOD_MS), MP_ROM_INT(GESTURES_PERIOD_MS) },
     { MP_ROM_QSTR(MP_QSTR_start), MP_ROM_PTR(&start_obj) },
+    { MP_ROM_QSTR(MP_QSTR_stop), MP_ROM_PTR(&stop_obj) },
     { MP_ROM_QSTR(MP_QSTR_read_into), MP_ROM_PTR(&read_into_obj) },
     { MP_ROM_QSTR(MP_QSTR_millidegrees), MP_ROM_PTR(&millidegrees_obj) },
-    { MP_ROM_QSTR(MP_QSTR_gesture), MP_ROM_PTR(&gesture_obj) },
+    { MP_ROM_QSTR(MP_QSTR_take_gesture), MP_ROM_PTR(&take_gesture_obj) },
 };
 static MP_DEFINE_CONST_DICT(globals, globals_table);
 

@@ -1,7 +1,8 @@
-"""Keeps the IMU sampled, and announces its gestures."""
+"""Reads the IMU, announces its gestures, and stops it while the screen sleeps."""
 
 import asyncio
 import math
+import time
 from array import array
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,16 @@ from drivers import access
 from drivers.events import GESTURE
 from system import background, log
 from system.errors import HardwareError
+from system.events import SCREEN_SLEEP
+from system.rest import Rest
 
 if TYPE_CHECKING:
     from system.events import Events
 
 RETRY_MS = 5000
+TAKE_EVERY_MS = 250  # Its interrupt goes to the power circuit, not to the processor.
+LINGER_MS = 5000  # In sleep, it stays on this long after a reading was asked for.
+_STARTING = "The motion sensor is still starting."
 _FLAT_MG = 350  # With less of gravity along the screen, which edge is up means nothing.
 
 
@@ -23,11 +29,22 @@ class Motion:
     """The motion sensor. Its axes are taken as x to the right, y up the screen, z out of it."""
 
     def __init__(self, events: Events) -> None:
-        self.state = "starting"  # Then "ready" or "unavailable".
+        self.state = "starting"  # Then "ready" or "unavailable". And again, after a sleep.
         # Acceleration in milli-g, then rotation in millidegrees a second. Ints allocate nothing.
         self.sample = array("i", (0, 0, 0, 0, 0, 0))
         self._events = events
-        self._fault = HardwareError("unavailable", "The motion sensor is still starting.")
+        self._fault = HardwareError("unavailable", _STARTING)
+        self._rest = Rest(events)
+        self._holders: set[object] = set()
+        self._read_at = time.ticks_add(time.ticks_ms(), -LINGER_MS)
+        self._wanted = asyncio.Event()
+        self._settled = asyncio.Event()
+        events.after((SCREEN_SLEEP,), self._wanted.set)
+
+    def keep_on(self, holder: object, is_needed: bool) -> None:
+        """For one who waits for gestures even while the screen sleeps."""
+        (self._holders.add if is_needed else self._holders.discard)(holder)
+        self._wanted.set()
 
     def read(self) -> array[int]:
         """Renews `sample`, and gives it."""
@@ -39,9 +56,19 @@ class Motion:
             raise self._fail(error)
         return self.sample
 
+    def renew(self) -> bool:
+        """As `read`, for one who shows `state` in place of an error."""
+        try:
+            self.read()
+        except HardwareError:
+            return False
+        return True
+
     async def started(self) -> None:
-        while self.state == "starting":
-            await asyncio.sleep_ms(_imu.PERIOD_MS)
+        """Await it before a reading that may be taken while the screen sleeps."""
+        self._read_at = time.ticks_ms()
+        self._wanted.set()
+        await self._settled.wait()
 
     def tilt(self) -> tuple[float, float]:
         """How far the right edge and the top edge are raised, in degrees."""
@@ -50,8 +77,8 @@ class Motion:
 
     def quarter_turns(self) -> int:
         """How far clockwise the screen is turned. 0 if it lies flat, or the sensor is dead."""
-        x, y = self.sample[0], self.sample[1]
-        if self.state != "ready" or max(abs(x), abs(y)) < _FLAT_MG:
+        x, y = self.sample[:2] if self.renew() else (0, 0)
+        if max(abs(x), abs(y)) < _FLAT_MG:
             return 0
         return (1 if x < 0 else 3) if abs(x) > abs(y) else (2 if y < 0 else 0)
 
@@ -65,23 +92,48 @@ class Motion:
 
     async def run(self) -> None:
         while True:
+            await self._until_wanted()
             try:
                 await background.run(_imu.start)
-                self.state = "ready"
-                while self.state == "ready":
-                    _imu.read_into(self.sample)
-                    if name := _imu.gesture(self.sample):
-                        self._events.emit(GESTURE, {"name": name})
-                    await asyncio.sleep_ms(_imu.PERIOD_MS)
+                self._enter("ready")
+                await self._follow_gestures()
             except OSError as error:
                 self._fail(error)
-            await asyncio.sleep_ms(RETRY_MS)
+            if self.state == "unavailable":
+                await asyncio.sleep_ms(RETRY_MS)
+
+    def _is_wanted(self) -> bool:
+        was_read = 0 <= time.ticks_diff(time.ticks_ms(), self._read_at) < LINGER_MS
+        return was_read or bool(self._holders) or not self._rest.is_asleep
+
+    async def _until_wanted(self) -> None:
+        while not self._is_wanted():
+            self._wanted.clear()
+            await self._wanted.wait()
+
+    async def _follow_gestures(self) -> None:
+        while self.state == "ready":
+            if not self._is_wanted():
+                _imu.stop()
+                self._enter("starting")
+                return
+            if name := _imu.take_gesture():
+                self._events.emit(GESTURE, {"name": name})
+            await asyncio.sleep_ms(TAKE_EVERY_MS)
+
+    def _enter(self, state: str) -> None:
+        self.state = state
+        if state == "starting":
+            self._fault = HardwareError("unavailable", _STARTING)
+            self._settled.clear()
+        else:
+            self._settled.set()
 
     def _fail(self, error: OSError) -> HardwareError:
         self._fault = access.failure("motion sensor", error)
         if self.state != "unavailable":
             log.warning(self._fault.message)
-        self.state = "unavailable"
+        self._enter("unavailable")
         return self._fault
 
 

@@ -3,17 +3,16 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-import lvgl as lv
-
 from system import pin
 from system.errors import Failure
-from system.events import BOOTED
+from system.events import BOOTED, SCREEN_SLEEP
 from ui import frames, icons
 
 if TYPE_CHECKING:
     from channels.serial.lock import LinkLock
     from firmware.attempt import Attempt
     from firmware.parts import SafeParts
+    from system.events import State
     from tools_registry.commands import Command
     from ui.shell import Shell
 
@@ -34,9 +33,13 @@ def attach(parts: SafeParts) -> None:
         shell.add_row(frames.DEVICE, icons.LOCK, "PIN lock", _PAGES + "pin")
         shell.add_row(frames.SYSTEM, icons.TRASH, "Factory reset", _PAGES + "factory_reset")
 
+    def lock_if_asleep(screen: State) -> None:
+        if screen["state"] == "asleep":
+            lock.lock_screen()
+
     parts.offer(lock)
     parts.commands.add_later(commands)
-    parts.board.devices.get("screen").on_sleep = lock.lock_screen
+    parts.events.on(SCREEN_SLEEP, lock_if_asleep)
     shell.add_section(frames.SETUP, _PAGES + "pin_offer")
     parts.events.after((BOOTED,), add_rows)
     lock.lock_screen()
@@ -79,7 +82,7 @@ class Lock:
 
     async def _lock_when_idle(self) -> None:
         while True:
-            left_ms = IDLE_MS - lv.display_get_default().get_inactive_time()
+            left_ms = IDLE_MS - self._shell.drawing.untouched_ms()
             if left_ms <= 0:
                 self.lock_screen()
             await asyncio.sleep_ms(left_ms if left_ms > 0 else IDLE_MS)

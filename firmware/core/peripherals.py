@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from drivers.events import CAMERA, MICROPHONE
+from system.events import SCREEN_SLEEP
 from tools_registry.tool import SENSITIVE, Action
 from ui import frames, icons
 from ui.privacy import PrivacyIndicator
@@ -21,6 +22,12 @@ def attach(parts: Parts) -> None:
             parts.audit.record(sensor, action, "once", "device", session_id=0)
         indicator.set(sensor, event["active"])
 
+    def power_down() -> None:
+        if parts.shell.rest.is_asleep:
+            parts.camera.power_down()
+            parts.audio.power_down()
+
+    parts.events.after((SCREEN_SLEEP,), power_down)
     parts.events.on(CAMERA, lambda event: disclose(CAMERA, event))
     parts.events.on(MICROPHONE, lambda event: disclose(MICROPHONE, event))
     parts.shell.add_row(frames.DEVICE, icons.VOLUME, "Sound", "firmware.core.pages.sound")

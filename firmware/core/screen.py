@@ -1,11 +1,12 @@
 """The shell's wiring: its own apps and rows, and the state that its bars show."""
 
-import asyncio
 from typing import TYPE_CHECKING
+
+import lvgl as lv
 
 from firmware.core.host_indicator import HostIndicator
 from system import keys
-from system.events import BOOTED, CLOCK_SET, ERROR, SETTINGS_CHANGED, STATUS, WIFI
+from system.events import BOOTED, CLOCK_SET, ERROR, SCREEN_SLEEP, SETTINGS_CHANGED, STATUS, WIFI
 from ui import frames, icons, theme, wording
 from ui.frames import App
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from firmware.parts import Parts, SafeParts
     from tools_registry.commands import Command
 
-CLOCK_REFRESH_MS = 1000
 SAFE_BRIGHTNESS = 80  # Whatever the setting, which may be why the owner is in safe mode.
 
 
@@ -46,8 +46,11 @@ def attach(parts: Parts) -> None:
     shell.add_row(frames.DEVICE, icons.BRIGHTNESS, "Display", "ui.settings.display")
     _attach_shell(parts)
 
-    def show_state() -> None:
+    def show_time() -> None:
         shell.status_bar.set_time(wording.time_of_day(parts.clock))
+
+    def show_state() -> None:
+        show_time()
         parts.board.display.set_backlight(settings[keys.BRIGHTNESS])
 
     def open_first_app() -> None:
@@ -57,10 +60,13 @@ def attach(parts: Parts) -> None:
 
     async def keep_time() -> None:
         while True:
-            await asyncio.sleep_ms(CLOCK_REFRESH_MS)
-            shell.status_bar.set_time(wording.time_of_day(parts.clock))
+            show_time()
+            left_s = (
+                60 - parts.clock.now() % 60
+            )  # It counts whole seconds, so creep up on the last.
+            await events.pause((CLOCK_SET,), max(100, 1000 * (left_s - 1)))
 
-    events.after((SETTINGS_CHANGED, CLOCK_SET), show_state)
+    events.after((SETTINGS_CHANGED,), show_state)
     events.on(STATUS, lambda event: shell.status_bar.set_status(event["text"]))
     events.after((BOOTED,), open_first_app)
     show_state()
@@ -68,13 +74,19 @@ def attach(parts: Parts) -> None:
 
 
 def _attach_shell(parts: SafeParts) -> None:
-    shell = parts.shell
+    shell, screen = parts.shell, parts.board.devices.get("screen")
+
+    def announce_sleep_or_wake() -> None:
+        parts.events.emit(SCREEN_SLEEP, {"state": "asleep" if screen.is_asleep else "awake"})
+        if not screen.is_asleep:
+            lv.refr_now(None)  # Before the light comes on: the last frame may predate the lock.
 
     def commands() -> list[Command]:
         from firmware.commands.screen import screen_commands
 
         return screen_commands(shell, parts.serial.send)
 
+    screen.on_sleep_or_wake = announce_sleep_or_wake
     indicator = HostIndicator(shell.status_bar.set_host)
     parts.serial.on_drive = indicator.notice
     parts.commands.add(indicator.commands())
@@ -82,4 +94,5 @@ def _attach_shell(parts: SafeParts) -> None:
     parts.events.after((WIFI, BOOTED), lambda: shell.status_bar.set_wifi(parts.wifi.state))
     parts.events.on(ERROR, lambda event: shell.banners.error(event["text"]))
     parts.serve("screen", shell.run())
+    parts.serve("touch chip", screen.watch_touch(shell.rest))
     parts.serve("host indicator", indicator.run())

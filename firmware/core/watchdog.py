@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from system.shapes import JsonOut
     from tools_registry.request import Request
 
-FEED_EVERY_MS = 1000
-PROVEN_AFTER_FEEDS = 60
+FEED_EVERY_MS = 5000  # A sixth of its patience.
+PROVEN_AFTER_FEEDS = 12
 REPLY_LEAVES_MS = 100
 
 

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Awaitable, Callable, TypeVar
 if TYPE_CHECKING:
     Result = TypeVar("Result")
 
-_CHECK_MS = 1000
+CHECK_MS = 1000
 
 
 class Deadline:
-    """The time at which a wait ends. It ends early, within a second, once `has_hope` is false."""
+    """The time at which a wait ends. It ends early once `has_hope` is false."""
 
-    def __init__(self, duration_ms: int, has_hope: Callable[[], bool] = lambda: True) -> None:
+    check_ms = CHECK_MS  # How often that is asked.
+
+    def __init__(self, duration_ms: int, has_hope: Callable[[], bool] | None = None) -> None:
         self._has_hope = has_hope
         self.restart(duration_ms)
 
@@ -46,8 +48,8 @@ class Deadline:
 
         async def alarm() -> None:
             while left_ms := self.left_ms():
-                await asyncio.sleep_ms(min(left_ms, _CHECK_MS))
-                if not self._has_hope():
+                await asyncio.sleep_ms(min(left_ms, self.check_ms) if self._has_hope else left_ms)
+                if self._has_hope and not self._has_hope():
                     break
             woken.set()
 

@@ -21,6 +21,7 @@ class Sockets:
         self._shared = shared
         self._standing = 0
         self._waiting: list[Deadline] = []
+        self._joined = asyncio.Event()
 
     @property
     def is_wanted(self) -> bool:
@@ -35,11 +36,17 @@ class Sockets:
     def is_favouring(self) -> bool:
         return self.favoured is not None and self.favoured is asyncio.current_task()
 
+    async def until_wanted(self) -> None:
+        while not self._waiting:
+            self._joined.clear()
+            await self._joined.wait()
+
     async def take(self, deadline: Deadline) -> None:
         """First come first served, but the favoured task goes ahead."""
         is_favoured = self.is_favouring
         limit = self._shared + is_favoured
         self._waiting.append(deadline)
+        self._joined.set()
         try:
             while True:
                 if is_favoured or self._waiting[0] is deadline:

@@ -18,6 +18,7 @@ SETTING_NOTES = {
     "approval_timeout_s": "No answer by then is a denial",
     "consolidate_memory": "Learn from chats",
     "llm_fallback_after_s": "Of silence, before [the fallback](models.md#the-fallback) is asked",
+    "lift_to_wake": "Lifting the device lights the screen, so the motion sensor stays on in sleep",
     "max_steps": "Model calls in a turn",
     "setup_done": "Whether first-run setup is over",
     "sleep_on_battery_s": "Until the screen turns off. 0 is never",

@@ -23,15 +23,15 @@ async def readings():
 
 
 def gestures_in(count):
-    from array import array
-
     import _imu
 
-    sample, found = array("i", [0] * 6), []
+    from boards.sim.board import _skip_ms
+
+    found = []
     _imu.start()
-    for _ in range(count):
-        _imu.read_into(sample)
-        found.append(_imu.gesture(sample))
+    for _ in range(count // 10):
+        _skip_ms(200)
+        found.append(_imu.take_gesture())
     return [name for name in found if name]
 
 

@@ -14,6 +14,7 @@ from ui.chat.approval import ARM_AFTER_MS
 
 if TYPE_CHECKING:
     from apps.runtime.library import AppInfo
+    from ui.drawing import Drawing
     from ui.page import Page
     from ui.shell import Shell
 
@@ -39,7 +40,7 @@ class PermissionQuestion(Question):
         else:
             title = self._app.title + " needs your permission"
             banner = Banner(icons.SHIELD, theme.WARNING, self._wishes[0], title, self._open)
-            self._shell.banners.show(self, banner)
+            self._shell.banners.show(self, banner, needs_owner=True)
 
     def withdraw(self) -> None:
         self._shell.banners.clear(self)
@@ -70,12 +71,12 @@ class PermissionQuestion(Question):
         widgets.button(footer, "Deny", page.close, "secondary", flex_grow=1)
         allow = widgets.button(footer, "Allow", lambda: self.settle(self._yes), flex_grow=1)
         allow.add_state(lv.STATE.DISABLED)
-        page.spawn(lambda: _arm(allow))
+        page.spawn(lambda: _arm(allow, page.shell.drawing))
 
 
-async def _arm(button: lv.obj) -> None:
+async def _arm(button: lv.obj, drawing: Drawing) -> None:
     """Waits for a pause, as an app could invite taps on the very spot where the button is."""
     await asyncio.sleep_ms(ARM_AFTER_MS)
-    while (left_ms := ARM_AFTER_MS - lv.display_get_default().get_inactive_time()) > 0:
+    while (left_ms := ARM_AFTER_MS - drawing.untouched_ms()) > 0:
         await asyncio.sleep_ms(left_ms)
     button.remove_state(lv.STATE.DISABLED)

@@ -20,7 +20,11 @@ class ClawImu:
     def __init__(self, run: Run, imu: Motion, events: Events) -> None:
         self._imu = imu
         self._handler: Callback | None = None
-        self.close = events.on(GESTURE, self._on_gesture)
+        self._unsubscribe = events.on(GESTURE, self._on_gesture)
+
+    def close(self) -> None:
+        self._unsubscribe()
+        self._imu.keep_on(self, False)
 
     async def read(self) -> dict[str, list[float]]:
         await self._imu.started()
@@ -36,6 +40,7 @@ class ClawImu:
         if self._handler:
             self._handler.release()
         self._handler = handler
+        self._imu.keep_on(self, handler is not None)
 
     def _on_gesture(self, gesture: Named) -> None:
         if self._handler:

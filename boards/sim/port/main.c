@@ -50,6 +50,7 @@ static MP_NOINLINE void run_interpreter(char *heap, size_t heap_bytes) {
     mp_init();
     readline_init0();
     run_until_soft_reset();
+    sim_interrupts_handle_with(MP_OBJ_NULL);
     gc_sweep_all();
     mp_thread_deinit();
     sim_sockets_close_all();
@@ -60,7 +61,7 @@ int main(int argc, char **argv) {
     arguments = argv + 1;
     if (argc % 2 == 0 || !sim_option("flash")) {
         fprintf(stderr, "usage: %s --flash IMAGE [--card IMAGE] [--heap BYTES] [--source TREE]\n"
-            "    [--hardware-fd N] [--display-fd N] [--run SCRIPT]\n"
+            "    [--hardware-fd N] [--display-fd N] [--interrupt-fd N] [--run SCRIPT]\n"
             "    [--calibrate on | --device-speed PYSTONE_NS [--trace FILE]]\n", argv[0]);
         return 2;
     }
@@ -77,6 +78,7 @@ int main(int argc, char **argv) {
     }
     sim_wait_init();
     sim_serial_start();
+    sim_interrupts_start();
     for (;;) {
         mp_thread_init();
         mp_cstack_init_with_sp_here(STACK_BYTES);

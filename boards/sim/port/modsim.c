@@ -53,6 +53,12 @@ static mp_obj_t wire(mp_obj_t name_in, mp_obj_t request_in, mp_obj_t reply_in) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_3(wire_obj, wire);
 
+static mp_obj_t on_interrupt(mp_obj_t handler) {
+    sim_interrupts_handle_with(handler);
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_1(on_interrupt_obj, on_interrupt);
+
 static mp_obj_t cpu_us(void) {
     struct timespec used;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
@@ -88,6 +94,7 @@ static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR_write), MP_ROM_PTR(&link_write_obj) },
     { MP_ROM_QSTR(MP_QSTR_read), MP_ROM_PTR(&link_read_obj) },
     { MP_ROM_QSTR(MP_QSTR_wire), MP_ROM_PTR(&wire_obj) },
+    { MP_ROM_QSTR(MP_QSTR_on_interrupt), MP_ROM_PTR(&on_interrupt_obj) },
     { MP_ROM_QSTR(MP_QSTR_cpu_us), MP_ROM_PTR(&cpu_us_obj) },
     { MP_ROM_QSTR(MP_QSTR_sockets_open), MP_ROM_PTR(&sockets_open_obj) },
     { MP_ROM_QSTR(MP_QSTR_set_time), MP_ROM_PTR(&set_time_obj) },

@@ -22,6 +22,10 @@ extern bool sim_was_soft_reset;
 void sim_clock_init(void);
 void sim_clock_set(int64_t seconds_since_2000);
 
+// interrupts.c
+void sim_interrupts_start(void);
+void sim_interrupts_handle_with(mp_obj_t handler); // Or MP_OBJ_NULL.
+
 // serial.c
 void sim_serial_start(void);
 bool sim_write_all(int fd, const void *data, size_t size);

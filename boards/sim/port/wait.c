@@ -1,12 +1,11 @@
-// The idle wait: it ends when a socket or the serial line stirs, or at the next scheduler tick.
+// The idle wait, as boards/tab5/main/wait.c has it. It ends at its deadline, or for a socket, the
+// serial line, an app VM or an interrupt. It never ends by itself, so a missing wake-up shows.
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
 #include "py/mphal.h"
 #include "py/runtime.h"
 #include "sim.h"
-
-#define TICK_MS 4 // A flag set by another thread is noticed this late, as under FreeRTOS.
 
 static int sources;
 static int wake_signal;
@@ -33,9 +32,10 @@ void sim_wait_for_event(int timeout_ms) {
     struct epoll_event events[16];
     MP_THREAD_GIL_EXIT();
     if (mp_thread_is_main_thread()) {
-        epoll_wait(sources, events, MP_ARRAY_SIZE(events), timeout_ms < 0 ? TICK_MS : MIN(timeout_ms, TICK_MS));
+        epoll_wait(sources, events, MP_ARRAY_SIZE(events), timeout_ms);
     } else {
         usleep(1000); // Another thread must not take the main thread's wake-up.
     }
     MP_THREAD_GIL_ENTER();
+    mp_handle_pending(true); // Now, so that the caller sees what an interrupt's handler has set.
 }

@@ -1,5 +1,6 @@
 """The panel, its touch chip and its backlight."""
 
+import asyncio
 import time
 from typing import TYPE_CHECKING, Callable
 
@@ -14,6 +15,7 @@ from system import log
 
 if TYPE_CHECKING:
     from boards.tab5.mainboard import Mainboard
+    from system.rest import Rest
 
 _BACKLIGHT = 22
 _BACKLIGHT_HZ = 5000
@@ -21,7 +23,10 @@ _TOUCH_INTERRUPT = 23
 _DETECT_EVERY_MS = 25
 _DETECT_FOR_MS = 600
 _FIRST_FRAME_MS = 25
+_POLL_MS = 40  # A GT911 keeps a tap until it is read, so a late look misses none.
+_ASLEEP_POLL_MS = 500
 _RETRY_TOUCH_MS = 1000  # A stuck bus makes each read wait for its timeout.
+_NO_TOUCH = "No answer from the touch chip."
 _ST712X_BY_FIRMWARE = {1: "st7121", 3: "st7123"}
 _FALLBACK = "st7123"  # Starting an ST712x as an ILI9881C hangs, so that is never a guess.
 
@@ -34,9 +39,11 @@ class Screen:
         self.panel = _FALLBACK
         self.source = "assumed"  # Or detected, or chosen.
         self.problem = "The panel was not started."
-        self.touch_problem = "No answer from the touch chip."
+        self.touch_problem = _NO_TOUCH
         self.is_asleep = False
-        self.on_sleep: Callable[[], object] = lambda: None
+        self.on_sleep_or_wake: Callable[[], object] = lambda: None  # Called in the dark.
+        self.has_news = True  # The touch chip has something to be read.
+        self.needs_reading = False  # Even without news: a finger is down, or the last read failed.
         self.used_at = time.ticks_ms()
         self.last_point: tuple[int, int] | None = None
         self._board = board
@@ -73,19 +80,34 @@ class Screen:
         self._backlight.duty_u16(0 if is_dark else percent * 0xFFFF // 100)
 
     def sleep(self) -> None:
-        self.is_asleep = True
-        self.set_backlight(self._percent)
-        self.on_sleep()
+        if not self.is_asleep:
+            self.is_asleep = True
+            self.set_backlight(self._percent)
+            self._turn_panel(False)
+            self.on_sleep_or_wake()
 
     def wake(self) -> None:
         self.used_at = time.ticks_ms()
         if self.is_asleep:
             self.is_asleep = False
+            self._turn_panel(True)
+            self.on_sleep_or_wake()
             self.set_backlight(self._percent)
+
+    async def watch_touch(self, rest: Rest) -> None:
+        """Stands in for the interrupt that a GT911 does not have on this board."""
+        while isinstance(self._touch, Gt911):
+            try:
+                self.has_news = self.has_news or self._touch.has_news()
+                await rest.pause(_POLL_MS, _ASLEEP_POLL_MS)
+            except OSError:
+                await asyncio.sleep_ms(_RETRY_TOUCH_MS)
 
     def read(self) -> tuple[int, int] | None:
         """The finger. One that wakes the screen presses nothing, as its owner could not see."""
+        self.has_news = False
         point = self._read_chip()
+        self.needs_reading = bool(point or (self._touch and self.touch_problem))
         self._is_waking_touch = bool(point) and (self.is_asleep or self._is_waking_touch)
         if point:
             self.last_point = point
@@ -95,6 +117,22 @@ class Screen:
     def require_panel(self) -> None:
         if self.problem:
             raise Unavailable(self.problem)
+
+    def require_touch(self) -> None:
+        """Asks the chip now, since nothing else does while nobody touches it."""
+        if not (self._touch and self._probe(type(self._touch))):
+            raise Unavailable(_NO_TOUCH)
+
+    def _turn_panel(self, is_on: bool) -> None:
+        """An ST712x senses touch through its panel, so only an ILI9881C is ever turned off."""
+        if self.panel == "ili9881c" and not self.problem:
+            try:
+                _display.turn(is_on)
+            except OSError as error:
+                log.warning(str(unavailable("panel", error)))
+
+    def _note_news(self, _pin: Pin) -> None:
+        self.has_news = True
 
     def _detect(self) -> None:
         """By the touch chip: over DSI an ST7121 passes for an ST7123, and a read can stall."""
@@ -109,6 +147,7 @@ class Screen:
             self._interrupt.value(0)  # The board's pull-up would keep it from reporting.
         else:
             self._interrupt.init(Pin.IN)
+            self._interrupt.irq(self._note_news, Pin.IRQ_FALLING)
         if self._touch:
             self.touch_problem = ""
         else:

@@ -5,16 +5,21 @@
 
 #include "common/hal.h"
 
-enum { ADDRESS = 0x68, IDENTITY = 0x24, RESET = 0xB6, PROGRAM_RUNS = 0x01 };
+enum { ADDRESS = 0x68, IDENTITY = 0x24, RESET = 0xB6, FLUSH_FIFO = 0xB0, PROGRAM_RUNS = 0x01 };
 enum {
     CHIP_ID = 0x00,
     DATA = 0x0C,
     INTERNAL_STATUS = 0x21,
     TEMPERATURE = 0x22,
+    FIFO_LENGTH = 0x24,
+    FIFO_DATA = 0x26,
     ACC_CONF = 0x40,
     ACC_RANGE = 0x41,
     GYR_CONF = 0x42,
     GYR_RANGE = 0x43,
+    FIFO_DOWNS = 0x45,
+    FIFO_CONFIG_0 = 0x48,
+    FIFO_CONFIG_1 = 0x49,
     INIT_CTRL = 0x59,
     INIT_ADDR = 0x5B,
     INIT_DATA = 0x5E,
@@ -25,6 +30,7 @@ enum {
 
 #define PIECE_BYTES 128 // Holds the bus, which touch shares, for 3 ms.
 #define START_TRIES 10
+#define FRAME_BYTES 6
 
 typedef struct {
     uint8_t reg, value, wait_ms;
@@ -33,8 +39,11 @@ typedef struct {
 static const step_t before_program[] = {{CMD, RESET, 10}, {PWR_CONF, 0x00, 10}, {INIT_CTRL, 0, 0}};
 
 // 100 Hz, 4 g and 1,000 degrees a second. The gyroscope needs 45 ms to start.
+// The FIFO gets every second filtered acceleration, with no header, and drops its oldest when full.
 static const step_t after_program[] = {
-    {ACC_CONF, 0xA8, 0}, {ACC_RANGE, 1, 0}, {GYR_CONF, 0xA8, 0}, {GYR_RANGE, 1, 0}, {PWR_CTRL, 0x0E, 50},
+    {ACC_CONF, 0xA8, 0}, {ACC_RANGE, 1, 0}, {GYR_CONF, 0xA8, 0}, {GYR_RANGE, 1, 0},
+    {FIFO_DOWNS, 0x98, 0}, {FIFO_CONFIG_0, 0x00, 0}, {FIFO_CONFIG_1, 0x40, 0},
+    {PWR_CTRL, 0x0E, 50}, {CMD, FLUSH_FIFO, 0},
 };
 
 static int get(uint8_t reg, uint8_t *values, size_t count) {
@@ -80,6 +89,10 @@ static int32_t signed_word(const uint8_t *bytes) {
     return (int16_t)(bytes[0] | bytes[1] << 8);
 }
 
+static int32_t milli_g(const uint8_t *bytes) {
+    return signed_word(bytes) * 125 / 1024; // 4,000 / 32,768
+}
+
 static int probe(void) {
     uint8_t identity;
     int error = get(CHIP_ID, &identity, 1);
@@ -94,11 +107,27 @@ int imu_start(const uint8_t program[BMI270_PROGRAM_BYTES]) {
     return error ? error : perform(after_program, sizeof(after_program) / sizeof(step_t));
 }
 
+int imu_stop(void) {
+    return perform(&(step_t){CMD, RESET, 2}, 1); // A reset leaves it suspended.
+}
+
+int imu_take_queued(int32_t acceleration_mg[IMU_MAX_TAKEN][3]) {
+    uint8_t raw[IMU_MAX_TAKEN * FRAME_BYTES];
+    int error = get(FIFO_LENGTH, raw, 2);
+    int count = error ? 0 : (signed_word(raw) & 0x3FFF) / FRAME_BYTES;
+    count = count < IMU_MAX_TAKEN ? count : IMU_MAX_TAKEN;
+    error = count ? get(FIFO_DATA, raw, count * FRAME_BYTES) : error;
+    for (int i = 0; i < 3 * count && !error; i++) {
+        acceleration_mg[i / 3][i % 3] = milli_g(raw + 2 * i);
+    }
+    return error ? error : count;
+}
+
 int imu_read(imu_sample_t *sample) {
     uint8_t raw[12];
     int error = get(DATA, raw, sizeof(raw));
     for (int axis = 0; axis < 3 && !error; axis++) {
-        sample->acceleration_mg[axis] = signed_word(raw + 2 * axis) * 125 / 1024;    // 4,000 / 32,768
+        sample->acceleration_mg[axis] = milli_g(raw + 2 * axis);
         sample->rotation_mdps[axis] = signed_word(raw + 6 + 2 * axis) * 15625 / 512; // 1,000,000 / 32,768
     }
     return error;

@@ -24,9 +24,8 @@ def announce(shell: Shell, name: str, state: str) -> None:
     key = ("pushed", name)
     if state == "waiting":
         text = f"Tap to see what {name} may do."
-        shell.banners.show(
-            key, Banner(icons.SHIELD, theme.WARNING, text, "An app was pushed", review)
-        )
+        banner = Banner(icons.SHIELD, theme.WARNING, text, "An app was pushed", review)
+        shell.banners.show(key, banner, needs_owner=True)
     elif state == "installed":
         shell.banners.show(key, Banner(icons.CHECKED, theme.SUCCESS, name, "App installed"))
     else:

@@ -97,8 +97,7 @@ async def _panel(devices: Devices) -> str:
 
 async def _touch(devices: Devices) -> str:
     screen = devices.get("screen")
-    if screen.touch_problem:
-        raise Unavailable(screen.touch_problem)
+    screen.require_touch()
     if not screen.last_point:
         return "Answers; not touched since the boot"
     return "Answers; last touched at {}, {}".format(*screen.last_point)

@@ -11,9 +11,11 @@ if TYPE_CHECKING:
 
 def attach(parts: Parts) -> Power:
     from firmware.features.power.power import Power
+    from firmware.features.power.waking import Waking
     from ui import frames, icons
 
     power = Power(parts.board.devices, parts.settings, parts.events, parts.shell)
+    Waking(parts.shell.wake, parts.imu, parts.settings, parts.events)
     parts.serve("battery watch", power.run())
     parts.shell.add_row(frames.DEVICE, icons.BATTERY, "Power", __name__ + ".pages.power")
     parts.shell.add_section(frames.DISPLAY, __name__ + ".pages.sleep_timers")

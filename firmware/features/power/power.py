@@ -1,16 +1,12 @@
 """The battery's watch, the screen's sleep, and turning the device off."""
 
-import asyncio
 import time
 from typing import TYPE_CHECKING
 
-from agent.events import TURN_FINISHED, TURN_STARTED
-from apps.runtime.events import APP_STARTED
 from drivers.devices import Unavailable
-from drivers.events import BATTERY, CAMERA, GESTURE, MICROPHONE
+from drivers.events import BATTERY, CAMERA, MICROPHONE
 from firmware.features.power.declared import SLEEP_ON_BATTERY_S, SLEEP_ON_USB_S
 from system import log
-from tools_registry.approvals import APPROVAL_REQUESTED
 from ui import icons, theme
 from ui.banners import Banner
 
@@ -21,7 +17,8 @@ if TYPE_CHECKING:
     from system.settings import Settings
     from ui.shell import Shell
 
-POLL_MS = 1000
+POLL_MS = 1000  # Neither the monitor nor the charger has a line to the processor.
+ASLEEP_POLL_MS = 5000
 LOW_PERCENT = 15
 RECOVERED_PERCENT = 20
 MIN_STEP_PERCENT = 2  # The voltage wavers with the load.
@@ -38,9 +35,7 @@ class Power:
         self._events = events
         self._shell = shell
         self._sensing: set[str] = set()
-        wake = shell.wake = self._screen.wake
-        events.after((APPROVAL_REQUESTED, TURN_STARTED, TURN_FINISHED, APP_STARTED), wake)
-        events.on(GESTURE, lambda event: event["name"] == "lift" and wake())
+        shell.wake = self._screen.wake
         events.on(CAMERA, lambda event: self._note_sensor(CAMERA, event["active"]))
         events.on(MICROPHONE, lambda event: self._note_sensor(MICROPHONE, event["active"]))
 
@@ -48,10 +43,10 @@ class Power:
         while True:
             self._check_battery()
             self._check_idleness()
-            await asyncio.sleep_ms(POLL_MS)
+            await self._shell.rest.pause(POLL_MS, ASLEEP_POLL_MS)
 
     def sleep(self) -> bool:
-        """Darkens the screen, unless the camera or microphone is on. All else goes on running."""
+        """Puts the screen to sleep, unless the camera or microphone is on. The agent goes on."""
         if not self._sensing:
             self._screen.sleep()
         return not self._sensing
@@ -86,7 +81,7 @@ class Power:
             self._shell.banners.clear("battery")
         elif not last["low"]:
             banner = Banner(icons.BATTERY, theme.DANGER, "Plug in USB power soon.", "Battery low")
-            self._shell.banners.show("battery", banner)
+            self._shell.banners.show("battery", banner, needs_owner=True)
         self._events.emit(BATTERY, self.battery)
 
     def _check_idleness(self) -> None:

@@ -25,6 +25,9 @@ def attach(parts: Parts) -> Scheduler:
 
         return schedule_commands(scheduler)
 
+    def watch_motion() -> None:
+        parts.imu.keep_on(scheduler, scheduler.waits_for(device_events.GESTURES))
+
     clock, events, registry, shell = parts.clock, parts.events, parts.registry, parts.shell
     reporter = Reporter(parts.delivery, parts.dispatcher, parts.wifi, clock, events)
     actions = Actions(parts.agent, parts.conversations, registry, reporter, events)
@@ -34,6 +37,7 @@ def attach(parts: Parts) -> Scheduler:
     jobs, ringer = scheduler.jobs, Ringer(scheduler.jobs, parts.audio, shell)
     events.after((declared.REMINDER,), ringer.ring)
     events.after((declared.JOBS_CHANGED, BOOTED, SCREEN_LOCK), ringer.follow)
+    events.after((declared.JOBS_CHANGED, BOOTED), watch_motion)
     events.on(declared.JOB_FINISHED, lambda run: reporter.tell_if_missed(jobs.get(run["job_id"])))
     events.after((declared.REMINDER,), lambda: shell.wake())
     # By then, the other features have added their kinds of job.

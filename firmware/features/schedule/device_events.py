@@ -14,6 +14,8 @@ NAMES = (
     "shake face_down lift person_detected"
 )
 
+GESTURES = ("shake", "face_down", "lift")
+
 
 def follow(events: Events, fire: Callable[[str, str], None]) -> None:
     """From now on, `fire` gets the name and the detail of each."""

@@ -71,6 +71,11 @@ class Scheduler:
             except asyncio.TimeoutError:
                 pass
 
+    def waits_for(self, names: tuple[str, ...]) -> bool:
+        """Whether one of these events would run a job."""
+        triggers = [job.trigger for job in self.jobs.all() if job.enabled]
+        return any(lower(trigger.get("trigger_event", "")) in names for trigger in triggers)
+
     def fire(self, name: str, detail: str) -> None:
         """Runs the jobs that wait for this event."""
         for job in self.jobs.all():

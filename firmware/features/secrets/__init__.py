@@ -23,7 +23,8 @@ def attach(parts: Parts) -> Offers:
             shell.push(shell.build, __name__ + ".pages.form", offer)
 
         text, title = "Tap to move it to Secrets.", "That looks like a key"
-        shell.banners.show("key", Banner(icons.KEY, theme.WARNING, text, title, open_form))
+        banner = Banner(icons.KEY, theme.WARNING, text, title, open_form)
+        shell.banners.show("key", banner, needs_owner=True)
 
     shell = parts.shell
     offers = Offers(parts.secrets, parts.conversations, show)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tabclaw.sim.hardware.interrupts import PROVISIONER, Interrupts
 from tabclaw.sim.hardware.network import DEFAULT_NETWORK
 from tabclaw.sim.hardware.part import Part, call
 
@@ -9,10 +10,11 @@ from tabclaw.sim.hardware.part import Part, call
 class Provisioner(Part):
     """Orders travel on the hardware link, so a client of the serial port never meets them."""
 
-    def __init__(self, supplies_wifi: bool, expects_time: bool) -> None:
+    def __init__(self, interrupts: Interrupts, supplies_wifi: bool, expects_time: bool) -> None:
         super().__init__()
         self.has_own_model = False
         self.status = ""
+        self._interrupts = interrupts
         self._owes_wifi = supplies_wifi
         self._expects_time = expects_time
         self._model: dict[str, Any] | None = None
@@ -27,10 +29,12 @@ class Provisioner(Part):
         """Stores these settings on the device, unless its owner has chosen a model."""
         with self.lock:
             self._model = self._orders["model"] = settings
+        self._interrupts.fire(PROVISIONER)
 
     def show(self, status: str) -> None:
         with self.lock:
             self.status = self._orders["status"] = status
+        self._interrupts.fire(PROVISIONER)
 
     @call
     def begin(self) -> None:

@@ -66,7 +66,9 @@ class Simulator:
         self.hardware.panel.on_light = self.frame.set_backlight
         self.hardware.switches.on_power_off = self._cut_own_power
         self.log = Log()
-        self.provisioner = Provisioner(not options.fresh, options.knows_time)
+        self.provisioner = Provisioner(
+            self.hardware.interrupts, not options.fresh, options.knows_time
+        )
         self.hardware.parts["provisioner"] = self.provisioner
         self.boots = 0
         self.interpreter_pid = 0
@@ -183,6 +185,8 @@ class Simulator:
         hardware, firmware_hardware = socket.socketpair()
         wired, firmware_wired = socket.socketpair()
         display, firmware_display = socket.socketpair()
+        interrupts, firmware_interrupts = socket.socketpair()
+        listeners.enter_context(self.hardware.interrupts.wired_to(interrupts))
         errors, child_errors = os.pipe()
         for thread in (
             threading.Thread(target=self.hardware.serve, args=(hardware, self._log_error)),
@@ -193,12 +197,21 @@ class Simulator:
             thread.start()
             listeners.callback(thread.join)
         # The children's ends close here, so that each side sees the other's exit.
-        with firmware_hardware, firmware_wired, display, firmware_display, open(child_errors, "wb"):
+        with (
+            firmware_hardware,
+            firmware_wired,
+            firmware_interrupts,
+            display,
+            firmware_display,
+            open(child_errors, "wb"),
+        ):
             launcher.start(self._build.fonts, self.frame.path, display, child_errors, group.id)
             fds = [firmware_hardware.fileno(), firmware_display.fileno(), firmware_wired.fileno()]
+            fds.append(firmware_interrupts.fileno())
             command = self._program()
             command += ["--flash", self.state.flash, "--card", self.state.card]
             command += ["--hardware-fd", fds[0], "--display-fd", fds[1], "--wire-fd", fds[2]]
+            command += ["--interrupt-fd", fds[3]]
             command += ["--source", self._options.source] if self._options.source else []
             if self._options.wrap_after_ms:
                 command += ["--wrap-after-ms", self._options.wrap_after_ms]

@@ -6,11 +6,12 @@
 #include "imu/core/bmi270.h"
 
 enum { CHIP_ID = 0x00, DATA = 0x0C, STATUS = 0x21, TEMPERATURE = 0x22, INIT_CTRL = 0x59 };
+enum { FIFO_LENGTH = 0x24, FIFO_DATA = 0x26 };
 enum { INIT_ADDR = 0x5B, INIT_DATA = 0x5E, PWR_CONF = 0x7C, PWR_CTRL = 0x7D, CMD = 0x7E };
 
 static uint8_t program[BMI270_PROGRAM_BYTES];
 static struct {
-    uint8_t registers[128], program[BMI270_PROGRAM_BYTES];
+    uint8_t registers[256], program[BMI270_PROGRAM_BYTES];
     int transfers, failing_transfer, waited_ms;
     bool is_stuck;
 } chip;
@@ -75,6 +76,23 @@ TEST(another_chip_is_not_written_to_and_a_stuck_one_is_given_up) {
     chip.is_stuck = true;
     CHECK_EQUAL(imu_start(program), -ETIMEDOUT);
     CHECK(chip.waited_ms < 1000);
+}
+
+TEST(the_queue_is_taken_in_whole_frames_and_never_past_the_buffer) {
+    power_on();
+    int32_t taken[IMU_MAX_TAKEN][3];
+    CHECK_EQUAL(imu_take_queued(taken), 0);
+    CHECK_EQUAL(chip.transfers, 1);
+    memcpy(chip.registers + FIFO_LENGTH, &(uint16_t){2 * 6 + 5}, 2);
+    memcpy(chip.registers + FIFO_DATA, (int16_t[]){0, 0, 8192, INT16_MIN, 4096, 0}, 12);
+    CHECK_EQUAL(imu_take_queued(taken), 2);
+    CHECK(memcmp(taken, (int32_t[]){0, 0, 1000, -4000, 500, 0}, 6 * sizeof(int32_t)) == 0);
+    memcpy(chip.registers + FIFO_LENGTH, &(uint16_t){0xFFFF}, 2);
+    CHECK_EQUAL(imu_take_queued(taken), IMU_MAX_TAKEN);
+    for (int nth = 1; nth <= 2; nth++) {
+        chip.failing_transfer = chip.transfers + nth;
+        CHECK_EQUAL(imu_take_queued(taken), -EIO);
+    }
 }
 
 TEST(readings_scale_to_the_ends_of_their_ranges) {

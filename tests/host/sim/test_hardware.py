@@ -45,7 +45,7 @@ def test_taps_survive_a_busy_firmware_and_a_long_drag_keeps_its_ends():
 
 
 def test_keys_come_in_order_and_too_many_are_refused_whole():
-    keyboard = Keyboard()
+    keyboard = Keyboard(interrupt=lambda: None)
     keyboard.type("é\r\n你")
     keyboard.press("Enter")
     with pytest.raises(UserError, match="at most 32,768"):

@@ -1,11 +1,11 @@
-"""The rows, in Power and in Display, that say when the screen turns off."""
+"""The rows, in Power and in Display, that say when the screen turns off, and what wakes it."""
 
 from typing import TYPE_CHECKING
 
-from firmware.features.power.declared import SLEEP_ON_BATTERY_S, SLEEP_ON_USB_S
+from firmware.features.power.declared import LIFT_TO_WAKE, SLEEP_ON_BATTERY_S, SLEEP_ON_USB_S
 from system.events import SETTINGS_CHANGED
-from ui import widgets, wording
-from ui.settings.store import option
+from ui import pickers, theme, widgets, wording
+from ui.settings.store import option, save
 
 if TYPE_CHECKING:
     import lvgl as lv
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ui.page import Page
 
 _TIMERS = ((SLEEP_ON_BATTERY_S, "On battery"), (SLEEP_ON_USB_S, "On USB power"))
+_ABOUT_LIFT = "The motion sensor then stays on, which uses a little more power."
 _DELAYS_S = (30, 60, 120, 300, 600, 1800, 0)
 
 
@@ -29,9 +30,24 @@ def build(page: Page, parts: Parts, body: lv.obj) -> None:
         for setting, title in _TIMERS:
             choose = page.opener(_choose, settings, setting, title)
             widgets.list_row(timers, title, choose, _delay(settings[setting]))
+        _lift_switch(page, settings, timers)
 
     show_timers()
     page.after((SETTINGS_CHANGED,), show_timers)
+
+
+def _lift_switch(page: Page, settings: Settings, parent: lv.obj) -> None:
+    def toggle() -> bool:
+        return save(page, settings, lift_to_wake=not settings[LIFT_TO_WAKE])
+
+    card = widgets.card(
+        parent, radius=theme.RADIUS_CONTROL, pad_ver=theme.ROW_PAD, pad_right=theme.SPACE_SMALL
+    )
+    row = widgets.row(card, pad_gap=theme.SPACE_6)
+    texts = widgets.column(row, flex_grow=1, pad_gap=theme.SPACE_HALF)
+    widgets.line(texts, "Lift to wake")
+    widgets.paragraph(texts, _ABOUT_LIFT, "small", theme.MUTED)
+    pickers.switch(row, settings[LIFT_TO_WAKE], toggle)
 
 
 def _choose(page: Page, settings: Settings, setting: Setting[int], title: str) -> None:

@@ -15,6 +15,7 @@ from tabclaw.sim.hardware.gpio import Gpio
 from tabclaw.sim.hardware.i2c import I2cBus
 from tabclaw.sim.hardware.imu import Bmi270
 from tabclaw.sim.hardware.inputs import Keyboard, Touch
+from tabclaw.sim.hardware.interrupts import KEYBOARD, Interrupts
 from tabclaw.sim.hardware.network import Dns, Wifi
 from tabclaw.sim.hardware.panel import Panel
 from tabclaw.sim.hardware.part import Part, Refusal, call
@@ -39,7 +40,8 @@ class Hardware:
 
     def __init__(self, mac: str, *, isolated: bool, knows_time: bool) -> None:
         self.timeline = Timeline()
-        self.gpio = Gpio()
+        self.interrupts = Interrupts()
+        self.gpio = Gpio(self.interrupts)
         self.i2c = I2cBus()
         self.port_a = I2cBus()
         self.switches = Switches(self.i2c)
@@ -50,11 +52,12 @@ class Hardware:
         self.clock = BatteryClock(knows_time)
         self.time_server = TimeServer(answers=knows_time)
         self.touch = Touch()
-        self.keyboard = Keyboard()
+        self.keyboard = Keyboard(lambda: self.interrupts.fire(KEYBOARD))
         self.panel = Panel(self.switches, self.gpio)
         beside_touch = self.touch, self.panel, self.switches, self.gpio, self.timeline
         self.gt911 = self.i2c.attach(0x14, Gt911(*beside_touch))
         self.st712x = self.i2c.attach(0x55, St712x(*beside_touch))
+        self.touch.on_news = self.st712x.interrupt
         self.rtc = self.i2c.attach(0x32, Rx8130(self.clock))
         self.battery = self.i2c.attach(0x41, Battery(self.switches))
         self.card = CardSlot()

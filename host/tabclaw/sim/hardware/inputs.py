@@ -1,6 +1,7 @@
 """Touch and keys. Both are queued, so a busy firmware misses no tap and no letter."""
 
 from collections import deque
+from collections.abc import Callable
 
 from tabclaw.errors import UserError
 from tabclaw.sim.frame import HEIGHT, WIDTH
@@ -22,6 +23,7 @@ Point = tuple[int, int]
 class Touch(Part):
     def __init__(self) -> None:
         super().__init__()
+        self.on_news: Callable[[], None] = lambda: None  # While something waits to be read.
         self._waiting: deque[Point | None] = deque(maxlen=MAX_WAITING_TOUCHES)
         self._point: Point | None = None
 
@@ -37,21 +39,26 @@ class Touch(Part):
             if len(latest) == _MAX_WAITING_MOVES and None not in latest:
                 self._waiting.pop()
             self._waiting.append(point)
+        self.on_news()
 
     def release(self) -> None:
         with self.lock:
             self._waiting.append(None)
+        self.on_news()
 
     @call
     def read(self) -> Point | None:
         if self._waiting:
             self._point = self._waiting.popleft()
+        if self._waiting:
+            self.on_news()
         return self._point
 
 
 class Keyboard(Part):
-    def __init__(self) -> None:
+    def __init__(self, interrupt: Callable[[], None]) -> None:
         super().__init__()
+        self._interrupt = interrupt
         self._waiting: deque[str] = deque()
 
     def reset(self) -> None:
@@ -76,3 +83,4 @@ class Keyboard(Part):
             if len(self._waiting) + len(keys) > MAX_WAITING_KEYS:
                 raise UserError(f"The keyboard holds at most {MAX_WAITING_KEYS:,} characters.")
             self._waiting.extend(keys)
+        self._interrupt()

@@ -12,6 +12,7 @@ from tabclaw.sim.hardware.part import Part, Refusal, call, wire_call
 IDLE, CONNECTING, GOT_IP = 1000, 1001, 1010
 LEFT, HANDSHAKE_TIMEOUT, BEACON_TIMEOUT, NOT_FOUND, OTHER_SECURITY = 8, 15, 200, 201, 210
 _OPEN, _WPA2 = 0, 3
+_MAX_MODEM_SLEEP = 2
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Wifi(Part):
     def _stop(self) -> None:
         self._is_active = False
         self._retries_for_ever = True
+        self.saves_power = False
         self._wanted: tuple[str, str] | None = None
         self._due = 0.0
         self._joined: AccessPoint | None = None
@@ -81,6 +83,11 @@ class Wifi(Part):
     @call
     def limit_reconnects(self, count: int) -> None:
         self._retries_for_ever = count < 0
+
+    @call
+    def manage_power(self, mode: int) -> None:
+        self._require_active()
+        self.saves_power = mode == _MAX_MODEM_SLEEP
 
     @call
     def connect(self, ssid: str, password: str) -> None:

@@ -33,7 +33,8 @@ class Panel(Part):
 
     def reset(self) -> None:
         self.started_as: str | None = None
-        self.shows_picture = False
+        self.shows_picture = self.is_on = False
+        self._is_lit = False
         self.rows: dict[int, bytes] = {}  # Those that the display driver has presented.
         self._row = 0
 
@@ -44,9 +45,15 @@ class Panel(Part):
             raise Refusal(errno.EIO)
         if name == "ili9881c" != self.model:
             raise Misuse("the ILI9881C's start-up hangs an ST712x")
-        self.started_as = name
+        self.started_as, self.is_on = name, True
         is_matched = name == self.model and list(map(int, timings)) == TIMINGS[name]
         self.shows_picture = is_matched and self._switches.is_on("lcd")
+
+    @wire_call
+    def turn(self, request: bytes) -> None:
+        if self._is_lit:
+            raise Misuse("the panel was turned on or off under a lit backlight")
+        self.is_on = bool(request[0])
 
     @wire_call
     def seek(self, request: bytes) -> None:
@@ -58,6 +65,7 @@ class Panel(Part):
             self.rows[row] = pixels[start : start + _ROW_BYTES]
 
     def _light(self, duty: float) -> None:
-        if duty and not self.started_as:
-            raise Misuse("the backlight came on before the first frame")
+        if duty and not self.is_on:
+            raise Misuse("the backlight came on before the panel")
+        self._is_lit = bool(duty)
         self.on_light(round(100 * duty) if self.shows_picture else 0)

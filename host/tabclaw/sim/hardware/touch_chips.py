@@ -74,12 +74,21 @@ class Gt911(TouchChip):
 
 
 class St712x(TouchChip):
+    """It senses through its panel, and so not while that is off."""
+
     slots = 10
     slot_in_use = 0
     firmware: int | None = None  # To report another version than the panel's.
 
     def answers(self) -> bool:
         return self._panel.model != "ili9881c" and super().answers()
+
+    def interrupt(self) -> None:
+        if self.is_fitted and self.answers() and self._senses():
+            self._gpio.pulse_low(INTERRUPT_PIN)
+
+    def _senses(self) -> bool:
+        return self._panel.shows_picture and self._panel.is_on
 
     def read(self, register: int, count: int) -> bytes:
         if register == 0x0000:
@@ -89,7 +98,7 @@ class St712x(TouchChip):
         if register == 0x0010:
             if self._gpio.driven(INTERRUPT_PIN) is not None:
                 raise Misuse("the ST712x drives its interrupt pin, and so does the processor")
-            self._point = self._sense() if self._panel.shows_picture else None
+            self._point = self._sense() if self._senses() else None
             return bytes([0x08 if self._point else 0])
         if (register, count) != (0x0014, 7 * self.slots):
             raise Misuse("the ST712x's points are read all at once, from 0x0014")

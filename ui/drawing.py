@@ -1,0 +1,71 @@
+"""Runs LVGL while it has something to do, and never while the screen sleeps."""
+
+import asyncio
+import time
+from typing import TYPE_CHECKING, Callable
+
+import lvgl as lv
+
+from system import waiting
+from ui import faults
+
+if TYPE_CHECKING:
+    from system.rest import Rest
+    from ui.devices import DisplayDevice, KeyboardDevice, TouchDevice
+
+FRAME_MS = 33
+LONGEST_REST_MS = 60_000
+
+
+class Drawing:
+    """The screen's loop, and LVGL's clock."""
+
+    def __init__(
+        self, display: DisplayDevice, panel: TouchDevice, keys: KeyboardDevice | None, rest: Rest
+    ) -> None:
+        self._display = display
+        self._panel = panel
+        self._keys = keys
+        self._rest = rest
+        self._told_at = time.ticks_ms()
+        self._is_parked = False
+        self._work = waiting.Condition(self._has_work)
+
+    def tell_time(self) -> None:
+        """LVGL's clock stands still between frames, however long that is."""
+        now = time.ticks_ms()
+        lv.tick_inc(abs(time.ticks_diff(now, self._told_at)))  # Negative after days of sleep.
+        self._told_at = now
+
+    def untouched_ms(self) -> int:
+        self.tell_time()
+        return int(lv.display_get_default().get_inactive_time())
+
+    async def run(self, prepare: Callable[[], bool]) -> None:
+        """`prepare` runs ahead of each frame, and says whether it wants the next one too."""
+        while True:
+            await self._sleep()
+            self.tell_time()
+            is_moving = prepare()
+            due_ms = lv.timer_handler()
+            if is_moving or due_ms <= FRAME_MS:
+                await asyncio.sleep_ms(max(1, min(due_ms, FRAME_MS)))
+            else:
+                await waiting.wait(self._work, min(due_ms, LONGEST_REST_MS))
+
+    async def _sleep(self) -> None:
+        """Until the screen wakes, as a finger or a key makes it."""
+        panel = self._panel
+        while self._rest.is_asleep and not (self._keys and self._keys.has_news):
+            self._is_parked = True
+            await waiting.wait(self._work, None)
+            self._is_parked = False
+            if self._rest.is_asleep and panel.has_news:
+                panel.read()
+
+    def _has_work(self) -> bool:
+        if self._panel.has_news or (self._keys and self._keys.has_news):
+            return True
+        if self._is_parked:
+            return not self._rest.is_asleep
+        return self._rest.is_asleep or faults.is_any_unshown() or self._display.has_work()
