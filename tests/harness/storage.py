@@ -4,6 +4,7 @@ import functools
 import inspect
 import random
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,7 @@ def rig(micropython):
 
     def run(function, *arguments):
         lines, first_line = source_lines(function)
-        source = "\n" * (first_line - 1) + "".join(lines)
+        source = "\n" * (first_line - 1) + textwrap.dedent("".join(lines))
         return micropython(_on_rig, rig_source, source, function.__name__, arguments)
 
     return run

@@ -37,7 +37,9 @@ def test_nothing_is_sent_that_is_not_relevant(device, model, memory):
     device.tool("notes", action="append", name="poems", text="a poem about mountains")
     requests = ["Write a long poem about mountains and snow", "I love snow", "I love snow"]
     for request in requests + ["Add milk to my shopping note", "What's on my shopping note"]:
-        assert ask_anew(device, model, request) == request
+        ask_anew(device, model, request)
+        sent = model.requests[-1]
+        assert (sent.asked, len(sent["messages"])) == ([request], 2)
 
 
 def test_recall_keeps_the_prefix_and_is_not_repeated(device, model, memory):

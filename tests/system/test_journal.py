@@ -15,35 +15,32 @@ def test_lines_of_any_length_read_the_same_in_both_directions(micropython):
     assert [at for at, _ in backward] == [data.index(line.encode()) for line in reversed(lines)]
 
 
-def test_a_line_torn_at_any_byte_is_ignored_and_spoils_no_other(micropython):
-    def tear():
-        from memory.conversation import Conversation
-
-        conversation = Conversation("/flash", 1)
+def test_a_line_torn_at_any_byte_is_ignored_and_spoils_no_other(rig):
+    async def tear(rig):
+        chats = rig.Device().chats
         torn = '{"role":"assistant","content":"你好","opaque":{"a":[1]}}'.encode()
         seen = set()
         for end in range(len(torn)):
-            conversation.erase()
+            conversation = chats.get(chats.create())
             conversation.append({"role": "user", "content": "before"})
-            with open(conversation.path, "ab") as file:
+            with open(f"/flash/chats/{conversation.id}.jsonl", "ab") as file:
                 file.write(torn[:end])
             seen.add(tuple(row["content"] for row in conversation.transcript(9)[0]))
             conversation.append({"role": "user", "content": "after"})
             seen.add(tuple(message["content"] for message in conversation.messages()))
         return sorted(seen)
 
-    assert micropython(tear) == [["before"], ["before", "after"]]
+    assert rig(tear) == [["before"], ["before", "after"]]
 
 
-def test_a_transcript_pages_back_to_its_first_row(micropython):
-    def pages():
-        from memory.conversation import Conversation
-
-        conversation = Conversation("/flash", 1)
+def test_a_transcript_pages_back_to_its_first_row(rig):
+    async def pages(rig):
+        chats = rig.Device().chats
+        conversation = chats.get(chats.create())
         for number in range(6):
             conversation.append({"role": "user", "content": str(number)}, {"role": "tool"})
         rows, before = conversation.transcript(3)
         older, before = conversation.transcript(3, before)
         return [row["content"] for row in older + rows], before
 
-    assert micropython(pages) == [list("012345"), None]
+    assert rig(pages) == [list("012345"), None]

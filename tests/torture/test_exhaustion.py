@@ -41,7 +41,7 @@ def test_running_out_of_memory_inside_a_turn(boot, model):
     device.expect_error("MemoryError")
     screen = Screen(device)
     device.configure_model(model.url)
-    model.script(say("你好，世界。" * 33_000, piece_chars=1000), say("Here I am."))
+    model.script(say("你好，世界。" * 11_000, piece_chars=1000), say("Here I am."))
     assert "out of memory" in device.ask("Write a lot")["last_reply"]
     screen.wait_for_text("out of memory")
     screen.tap("new")
