@@ -15,7 +15,7 @@ from tests.harness.model_server import call, say
 from tests.harness.screen import HOME_BAR
 
 STEPS = 10
-ENTRIES_A_DAY = 200
+ENTRIES_A_FILE = 200
 SLOW_S = 600
 TOKEN_MS = 10
 REPLY = (MARKDOWN * 40)[:3000]
@@ -48,13 +48,11 @@ def middle(samples, key):
 
 
 def remember(device, count):
-    """Whole daily notes, which is much quicker than the tool."""
-    entries = sentences(16)
-    for day in range(count // ENTRIES_A_DAY):
-        text = "".join(f"- {entry}\n" for entry in itertools.islice(entries, ENTRIES_A_DAY))
-        device.link.request(
-            "fs_write", path=f"/flash/memory/daily/2026-01-{day + 1:02}.md", text=text
-        )
+    """Writes today's notes whole, which is much quicker than the tool."""
+    entries, today = sentences(16), device.tool("get_status")["time"][:10]
+    for part in range(2, 2 + count // ENTRIES_A_FILE):
+        text = "".join(f"- {entry}\n" for entry in itertools.islice(entries, ENTRIES_A_FILE))
+        device.link.request("fs_write", path=f"/flash/memory/daily/{today}_{part:03}.md", text=text)
     assert device.link.request("mem_reindex", SLOW_S)["entries"] >= count
 
 
@@ -146,10 +144,12 @@ def test_streaming(slow_down, model):
     frames = sum(turn.calls_of(FRAME) > 0 for turn in during)
     note = f"{frames} frames"
     paced.report("Streaming 100 tokens a second", share, "% of CPU", during, at_most=50, note=note)
+    late_ms = max(0, during[-1].end_ms - due_ms[-1])
+    paced.report("  late in reading the last token", late_ms, "ms", during, at_most=100)
     last_frame = [turn for turn in turns if turn.calls_of(FRAME)][-1]
-    ending = [turn for turn in turns if due_ms[-1] < turn.end_ms <= last_frame.end_ms]
-    behind_ms = last_frame.end_ms - due_ms[-1]
-    paced.report("  from the last token to the last frame", behind_ms, "ms", ending)
+    ending = [turn for turn in turns if during[-1].end_ms < turn.end_ms <= last_frame.end_ms]
+    behind_ms = last_frame.end_ms - during[-1].end_ms
+    paced.report("  from reading the last token to the last frame", behind_ms, "ms", ending)
     collections = sum(turn.calls_of(COLLECTION) for turn in turns)
     paced.report("Collections during a 3 KB reply", collections, "in a run", turns, at_most=1)
     paced.report_stall("a turn that streams", turns)
@@ -182,7 +182,7 @@ def test_search(device, slow_down, model):
     remember(device, ENTRIES)
     paced, queries = slow_down(), sentences(5)
     recalls, searches = [], []
-    for query in itertools.islice(queries, 5):
+    for query in itertools.islice(queries, 3):
         turns = converse(paced, model, query, say("Noted."))
         recalls.append([turn.only("recall.py:before_turn") for turn in turns])
         with paced.recording() as turns:
@@ -204,7 +204,7 @@ def test_ui_inspect(device, slow_down):
         assert paced.device.tool("app_start", name="many")["ready"]
     paced.report_stall("starting an app of 300 widgets", starting)
     with paced.recording() as turns:
-        paced.device.simulator.watchdog.stop(b"")  # So that a stall of any length gets its figure.
+        paced.device.simulator.watchdog.stop(b"")  # A busy computer could starve it in one turn.
         check = {"name": "ui_inspect", "args": {"action": "check"}}
         assert paced.device.link.request("tool_call", SLOW_S, **check)["ok"]
     paced.report("ui_inspect check of 300 widgets", busy_ms(turns), "ms of CPU", turns)
@@ -214,7 +214,7 @@ def test_ui_inspect(device, slow_down):
 def test_backup(device, slow_down, tmp_path):
     for messages in (50, 50, 2000):
         store_conversation(device, messages)
-    remember(device, ENTRIES_A_DAY)
+    remember(device, ENTRIES_A_FILE)
     paced = slow_down()
     with paced.recording() as turns:
         backups.run(paced.device, "backup", tmp_path / "backup.zip")

@@ -13,7 +13,9 @@ PROFILES = TREE / "build" / "profiles"
 STALL_MS = 50
 QUIET_MS = 400
 QUIET_TURN_MS = 25  # Longer than any at rest.
+QUIET_SHARE = 0.4
 PLUMBING = ("asyncio/core", "main.py", "firmware/recovery.py", "firmware/boot.py:start")
+PLUMBING += ("firmware/parts.py:_guard",)
 
 
 class Paced:
@@ -29,8 +31,10 @@ class Paced:
         def is_quiet():
             self.device.request("ping")  # So that no long turn is under way, unseen.
             turns = self.trace.turns(-500)
-            busy_until = max((t.end_ms for t in turns if t.stall_ms > QUIET_TURN_MS), default=0)
-            return turns[-1].end_ms - max(busy_until, began_ms) > QUIET_MS
+            since_ms = turns[-1].end_ms - QUIET_MS
+            lengths = [turn.stall_ms for turn in turns if turn.end_ms > since_ms]
+            is_idle = max(lengths) < QUIET_TURN_MS and sum(lengths) < QUIET_MS * QUIET_SHARE
+            return since_ms > began_ms and is_idle
 
         began_ms = self.trace.turns(-1)[0].end_ms
         while not is_quiet() and self.trace.turns(-1)[0].end_ms < began_ms + most_ms:
@@ -67,7 +71,8 @@ class Paced:
         longest = max(turns, key=lambda turn: turn.stall_ms)
         holder = [name for name in longest.holder() if not name.startswith(PLUMBING)]
         over = sum(turn.stall_ms > STALL_MS for turn in turns)
-        note = f"{over} over; held by {' > '.join(holder[-3:])}"
+        holder[1:-2] = ["..."] * (len(holder) > 3)
+        note = f"{over} over; held by {' > '.join(holder)}"
         name = "Longest stall: " + scenario
         self.report(name, longest.stall_ms, "ms", [longest], at_most=STALL_MS, note=note)
 

@@ -203,6 +203,8 @@ static MP_NOINLINE mp_vm_return_kind_t run_priced(mp_code_state_t *state, mp_obj
         qstr name = name_of(state->fun_bc);
         if (name == MP_QSTR_wait_io_event) { // asyncio calls it between any two tasks.
             is_in_poll = true;
+            int64_t lagging_origin_ns = wall_ns() - device_ns, origin = origin_ns;
+            origin_ns = MAX(origin, lagging_origin_ns);
             trace_end_turn(device_ns, origin_ns);
         }
         place = trace_enter(caller, file, qstr_str(name));

@@ -28,6 +28,7 @@ LVGL_HEAP_BYTES = 2 * 1024 * 1024  # What a Tab5 has on top, and device speed fi
 BOOT_TIMEOUT_S = 60
 
 _RESET_STATUS = 75  # How the interpreter exits on `machine.reset()`.
+_CALIBRATIONS = 8  # The best counts, as the display scales its times to its best too.
 _FAILURE_LOG_LINES = 20
 _MAX_CRASHES = 10  # Between two presses of the power button. A Tab5 would go on for ever.
 
@@ -225,7 +226,7 @@ class Simulator:
         program, options = self.slots.boot(), self._options
         if options.device_speed and program == self._build.interpreter:
             command: list[str | int | Path] = [self._build.counting]
-            command += ["--device-speed", _pystone_ns(program)]
+            command += ["--device-speed", min(_pystone_ns(program) for _ in range(_CALIBRATIONS))]
             command += ["--heap", options.heap_bytes + LVGL_HEAP_BYTES]
             return command + (["--trace", options.trace] if options.trace else [])
         if options.device_speed:

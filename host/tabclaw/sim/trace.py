@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 Stack = tuple[str, ...]  # Outermost first.
@@ -28,7 +29,7 @@ class Turn:
     end_ms: float
     spent: list[tuple[Stack, float, int]]  # Each place's own milliseconds, and its calls.
 
-    @property
+    @cached_property
     def ms(self) -> float:
         return sum(ms for _, ms, _ in self.spent)
 
@@ -36,7 +37,7 @@ class Turn:
     def start_ms(self) -> float:
         return self.end_ms - self.ms
 
-    @property
+    @cached_property
     def stall_ms(self) -> float:
         return self.ms - self.ms_in(COLLECTION)
 
