@@ -42,7 +42,19 @@ label.set_style_text_color(lv.color_hex(0x0000FF), 0)
 label.set_text("\\u56fd")
 label.set_pos(301, 1001)
 lv.refr_now(None)
+
+def has_work_after(change):
+    lv.tick_inc(100)
+    lv.timer_handler()
+    change()
+    return display.has_work()
+
+scroller = lv.obj(lv.screen_active())
+scroller.set_pos(100, 100)
+lv.obj(scroller).set_height(5000)
+changes = (lambda: None, label.invalidate, lambda: scroller.scroll_to_y(500, True))
 print(json.dumps({
+    "has_work": [has_work_after(change) for change in changes],
     "line_height": loaded["body"].get_line_height(),
     "corners": list(colours(0, 0, 20) | colours(700, 1260, 20) | colours(260, 1001, 40)),
     "has_glyph": 0x001F in colours(301, 1001, 40),
@@ -50,8 +62,13 @@ print(json.dumps({
 """
 
 
-def test_it_loads_frozen_fonts_and_draws_in_bands(built):
+def test_it_loads_frozen_fonts_draws_in_bands_and_knows_when_there_is_work(built):
     command = [sys.executable, "-c", SCRIPT, TREE / "boards/tab5/display.py", built.fonts]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert result.stderr == ""
-    assert json.loads(result.stdout) == {"line_height": 38, "corners": [0xF800], "has_glyph": True}
+    assert json.loads(result.stdout) == {
+        "has_work": [False, True, True],
+        "line_height": 38,
+        "corners": [0xF800],
+        "has_glyph": True,
+    }

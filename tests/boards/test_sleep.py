@@ -4,6 +4,7 @@ import pytest
 
 from tabclaw.sim.frame import ROW_BYTES
 from tests.channels.services.telegram_server import Telegram
+from tests.harness.app_making import push
 from tests.harness.lan import turn_on
 from tests.harness.locking import PIN, plant_pin, type_pin
 from tests.harness.model_server import call, say
@@ -69,6 +70,14 @@ def test_the_motion_sensor_stays_on_for_whoever_waits_for_a_gesture(device):
     device.next_event("job_finished")
     assert not is_lit(device)
     device.tool("schedule", action="remove", id=job["id"])
+    device.wait_for(lambda: not imu.is_measuring)
+
+    push(device, "feeler", "import claw\nclaw.ui.label('Shake me')\nclaw.imu.on_gesture(print)")
+    assert device.request("app_run", name="feeler")["ok"]
+    fall_asleep(device)
+    imu.perform("shake")
+    device.wait_for(lambda: "shake" in device.request("app_logs")["output"])
+    device.request("app_stop")
     device.wait_for(lambda: not imu.is_measuring)
 
 

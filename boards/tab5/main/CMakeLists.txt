@@ -14,8 +14,10 @@ endforeach()
 include(${MICROPY_DIR}/ports/esp32/esp32_common.cmake)
 
 # An idle wait that sleeps. --undefined keeps the file in, wherever lwIP stands in the link.
-target_sources(${COMPONENT_LIB} PRIVATE ${CMAKE_CURRENT_LIST_DIR}/wait.c)
-target_link_options(${COMPONENT_LIB} PUBLIC
-    -Wl,--undefined=__wrap_mp_event_wait_ms
-    -Wl,--wrap=mp_event_wait_ms
-    -Wl,--wrap=netconn_new_with_proto_and_callback)
+if(NOT CMAKE_BUILD_EARLY_EXPANSION) # There is no target while ESP-IDF gathers requirements.
+    target_sources(${COMPONENT_LIB} PRIVATE ${CMAKE_CURRENT_LIST_DIR}/wait.c)
+    target_link_options(${COMPONENT_LIB} PUBLIC
+        -Wl,--undefined=__wrap_mp_event_wait_ms
+        -Wl,--wrap=mp_event_wait_ms
+        -Wl,--wrap=netconn_new_with_proto_and_callback)
+endif()
