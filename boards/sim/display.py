@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 import _pace
-import _sim
 
 from boards.sim.lvgl_link import PANEL
 
@@ -12,7 +11,6 @@ if TYPE_CHECKING:
 
 # For --device-speed: what boards/tab5/display.py does, and this does not. Keep the two in step.
 _BAND_BYTES = 2 * 720 * 64
-_INFLATED_BYTES_PER_US = 3
 
 
 class SimDisplay:
@@ -27,7 +25,7 @@ class SimDisplay:
         from boards.sim.lvgl_proxies import link  # Importing it connects.
 
         self._link = link
-        self._ballast = [_pace.ballast(_BAND_BYTES)]
+        self._ballast = _pace.ballast(_BAND_BYTES)
         display: lv.display_t = link.call(PANEL, "start", (self.width, self.height))
         return display
 
@@ -37,10 +35,6 @@ class SimDisplay:
 
     def load_font(self, name: str) -> lv.font_t:
         font: lv.font_t = self._link.call(PANEL, "load_font", (name,))
-        if _sim.option("device-speed"):
-            size = self._link.call(PANEL, "parse_font_again", (name,))
-            _pace.spent("inflating fonts", size // _INFLATED_BYTES_PER_US)
-            self._ballast.append(_pace.ballast(size))
         return font
 
     def set_backlight(self, percent: int) -> None:

@@ -16,7 +16,7 @@
 #define MICROPY_PY_MACHINE_SDCARD (1)
 #define MICROPY_HW_SDMMC_LDO_CHAN_ID (4)
 
-// The simulator's 8 MB, and 2 MB for LVGL and its fonts, which here share Python's heap.
+// The simulator's 8 MB, and 2 MB for LVGL, which here shares Python's heap.
 #define MICROPY_GC_INITIAL_HEAP_SIZE (10 * 1024 * 1024)
 // The simulator allows Python about 32 KB. Here LVGL draws on the same stack.
 #define MICROPY_TASK_STACK_SIZE (48 * 1024)

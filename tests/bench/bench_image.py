@@ -6,12 +6,10 @@ of `requests`, `aiohttp` and `ssl`), the fonts as the Tab5 stores them, and the 
 The other two parts need the SDKs, so they are constants. docs/internals/testing.md derives them.
 """
 
-import runpy
 import subprocess
 
 from tabclaw.paths import TREE
 from tabclaw.tab5 import cross, layout
-from tabclaw.tab5.build import font_module
 
 MAIN_CODE_BYTES = 1_515_000
 ESTIMATED_BYTES = 1_400_000
@@ -35,16 +33,11 @@ def frozen_bytes(folder, scratch):
     return flash_bytes(scratch / "frozen.o")
 
 
-def font_bytes(font, scratch):
-    (scratch / "font.py").write_text(font_module(font))
-    return len(runpy.run_path(scratch / "font.py")["DEFLATED"])
-
-
 def test_the_image_against_its_slot(built, tmp_path, figure):
     subprocess.run(["make", "-s", "cross-vms"], cwd=TREE, check=True)
     sizes = {
         "frozen modules, counted": frozen_bytes(built.interpreter.parent, tmp_path),
-        "fonts, counted": sum(font_bytes(font, tmp_path) for font in built.fonts.glob("*.bin")),
+        "fonts, counted": sum(font.stat().st_size for font in built.fonts.glob("*.font")),
         "app VMs, counted": flash_bytes(TREE / "build/vms-rv32/vms.o"),
         "MicroPython, LVGL and C drivers, counted once": MAIN_CODE_BYTES,
         "ESP-IDF and its components, ESTIMATED": ESTIMATED_BYTES,

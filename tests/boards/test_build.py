@@ -135,7 +135,7 @@ def test_a_build_leaves_a_browser_manifest_and_fonts_that_can_be_frozen(home, bu
     offsets = [part["offset"] for part in manifest["builds"][0]["parts"]]
     assert offsets == [0x2000, 0x8000, 0xF000, 0x20000]
     fonts = list((home / "out-work/generated/font_files").glob("[a-z]*.py"))
-    assert len(fonts) == len(list(built.fonts.glob("*.bin")))
+    assert len(fonts) == len(list(built.fonts.glob("*.font")))
     largest = max(fonts, key=lambda font: font.stat().st_size)
     subprocess.run([BIN / "mpy-cross", largest], check=True)
 

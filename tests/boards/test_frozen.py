@@ -1,7 +1,6 @@
 """What the Tab5's manifest freezes."""
 
 import ast
-import hashlib
 import importlib
 import re
 from pathlib import Path
@@ -9,7 +8,6 @@ from pathlib import Path
 from tabclaw.paths import TREE
 from tabclaw.sim import sources
 from tabclaw.sim.build import GENERATORS
-from tabclaw.tab5 import build
 
 # Built into MicroPython's ESP32 port.
 BUILT_IN = """_asyncio _thread array binascii builtins collections cryptolib deflate errno esp32
@@ -57,20 +55,3 @@ def test_the_firmware_imports_nothing_that_only_the_simulator_has(built, tmp_pat
         if name not in there
     }
     assert missing == set()
-
-
-def test_a_frozen_font_inflates_to_the_same_bytes(micropython, built):
-    def digest(source):
-        import hashlib
-        import os
-
-        os.mkdir("font_files")
-        with open("font_files/mono.py", "w") as file:
-            file.write(source)
-        from boards.tab5 import fonts
-
-        return hashlib.sha256(fonts.read("mono")).digest().hex()
-
-    font = built.fonts / "mono.bin"
-    expected = hashlib.sha256(font.read_bytes()).hexdigest()
-    assert micropython(digest, build.font_module(font)) == expected

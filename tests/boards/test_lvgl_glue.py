@@ -13,7 +13,9 @@ from types import SimpleNamespace
 
 import lvgl as lv
 
-source, fonts = map(Path, sys.argv[1:])
+from tabclaw.sim.display.fonts import FontDriver
+
+source, fonts, font_driver = map(Path, sys.argv[1:])
 frame = bytearray(b"\\xee" * 2 * 720 * 1280)
 
 def draw(left, top, right, bottom, pixels):
@@ -26,8 +28,9 @@ def colours(left, top, size):
     return {pixels[720 * y + x] for y in range(top, top + size) for x in range(left, left + size)}
 
 sys.modules["_display"] = SimpleNamespace(draw=draw)
-stored = SimpleNamespace(read=lambda name: (fonts / f"{name}.bin").read_bytes())
-sys.modules["boards.tab5"] = SimpleNamespace(fonts=stored)
+sys.modules["_font"] = FontDriver(font_driver)
+for file in fonts.glob("*.font"):
+    sys.modules["font_files." + file.stem] = SimpleNamespace(PACKED=file.read_bytes())
 module = {}
 exec(compile(source.read_text(), source, "exec", __future__.annotations.compiler_flag), module)
 
@@ -63,7 +66,8 @@ print(json.dumps({
 
 
 def test_it_loads_frozen_fonts_draws_in_bands_and_knows_when_there_is_work(built):
-    command = [sys.executable, "-c", SCRIPT, TREE / "boards/tab5/display.py", built.fonts]
+    command = [sys.executable, "-c", SCRIPT, TREE / "boards/tab5/display.py"]
+    command += [built.fonts, built.font_driver]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert result.stderr == ""
     assert json.loads(result.stdout) == {

@@ -16,7 +16,7 @@ def with_display(micropython, built, tmp_path):
     frame.write_bytes(bytes(FRAME_BYTES))
     ours, theirs = socket.socketpair()
     with theirs:
-        launcher.start(built.fonts, frame, theirs, sys.stderr.fileno(), os.getpgrp())
+        launcher.start(built, frame, theirs, sys.stderr.fileno(), os.getpgrp())
     with ours:
         yield lambda function, *args: micropython(function, *args, display_fd=ours.fileno())
 

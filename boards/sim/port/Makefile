@@ -76,3 +76,7 @@ $(BUILD)/extmod/vfs_posix_file.o: CFLAGS += $(foreach s,in out err,-Dmp_sys_std$
 
 vpath %.h $(PORT)
 include $(TOP)/py/mkrules.mk
+
+# For the display process, so it has this computer's word size.
+$(BUILD)/font_driver.so: $(addprefix tree/drivers/font/,lvgl_font.c core/font.c)
+	$(Q)$(CC) -std=c11 -O2 -Wall -Wextra -Werror -shared -fPIC -Itree/drivers/font/sim $^ -o $@

@@ -1,4 +1,4 @@
-"""Draws the screen's bitmap fonts, in LVGL's binary format, from pinned npm packages."""
+"""Draws the screen's bitmap fonts from pinned npm packages, and packs them."""
 
 import hashlib
 import runpy
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tabclaw import paths
 from tabclaw.errors import UserError
+from tabclaw.generate import font_packing, font_reading
 from tabclaw.progress import exclusively, say
 
 PACKAGES = (
@@ -52,6 +53,10 @@ MODIFIERS = ",".join(
     f"0xFE0F=>{code}" for code in (0xFE0E, 0xFE0F, 0x20E3, *range(0x1F3FB, 0x1F400))
 )
 
+# What most screens draw is not compressed: running ASCII text, and icons. These need 4 bits.
+PLAIN_BELOW = dict.fromkeys(("small", "body", "bold", "mono"), 0x80)
+PLAIN_BELOW |= dict.fromkeys(("icon", "icon_large"), 0x10000)
+
 LINE_METRICS_OFFSET = 16  # Of the ascent and descent, in the file's `head` table.
 
 
@@ -68,7 +73,24 @@ class Font:
 
 
 def build() -> Path:
-    """The folder that holds each font as NAME.bin. It is drawn once and cached."""
+    """The folder that holds each font as NAME.font, for drivers/font. It is cached."""
+    drawn = draw()
+    recipe = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("font*.py")))
+    folder = drawn / hashlib.sha256(recipe).hexdigest()[:16]
+    with exclusively(drawn.parent / "lock"):
+        if not folder.is_dir():
+            say("Packing the fonts")
+            draft = Path(tempfile.mkdtemp(dir=drawn))
+            for file in drawn.glob("*.bin"):
+                face = font_reading.read(file.read_bytes())
+                packed = font_packing.pack(face, PLAIN_BELOW.get(file.stem, 0))
+                (draft / f"{file.stem}.font").write_bytes(packed)
+            draft.rename(folder)
+    return folder
+
+
+def draw() -> Path:
+    """The folder that holds each font as NAME.bin, in LVGL's binary format. It is cached."""
     fonts = _fonts()
     digest = hashlib.sha256(repr((PACKAGES, fonts)).encode()).hexdigest()[:16]
     folder = paths.CACHE / "fonts" / digest
@@ -131,7 +153,6 @@ def _draw_all(fonts: list[Font], folder: Path) -> None:
 def _draw(font: Font, modules: Path, folder: Path) -> None:
     file = folder / f"{font.name}.bin"
     command = ["node", str(modules / "lv_font_conv" / "lv_font_conv.js"), "--output", str(file)]
-    # The device's LVGL cannot read compressed fonts.
     command += ["--format", "bin", "--no-compress", "--bpp", str(font.bits)]
     command += ["--size", str(font.size_px), "--font", str(modules / font.source)]
     command += ["--range", font.ranges, *([] if font.kerned else ["--no-kerning"])]

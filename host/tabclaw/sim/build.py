@@ -51,6 +51,11 @@ class Build:
         """The same interpreter, compiled to count its work for --device-speed."""
         return self.interpreter.with_name("counting")
 
+    @property
+    def font_driver(self) -> Path:
+        """drivers/font, as a library for the display process."""
+        return self.interpreter.with_name("font_driver.so")
+
 
 def build() -> Build:
     folder = CACHE / "builds" / hashlib.sha256(bytes(TREE)).hexdigest()[:12]
@@ -65,6 +70,7 @@ def build() -> Build:
             # Renamed into place, so that a simulator that is running keeps its own copy.
             (folder / "objects/firmware").replace(interpreter)
             (folder / "objects/counted/firmware").replace(folder / "counting")
+            (folder / "objects/font_driver.so").replace(folder / "font_driver.so")
             stamp.write_text(fingerprint)
     return Build(interpreter, fonts=fonts.build())
 
@@ -137,6 +143,7 @@ def _compile(folder: Path, flags: str) -> None:
     port = ("-f", "tree/boards/sim/port/Makefile", "MPY_LIB_DIR=no-lib")
     _make(f"Building the {'32-bit' if flags else 'native'} simulator", folder, *port)
     _make("Building its twin for --device-speed", folder, *port, "COUNTED=1")
+    _make("Building its fonts' driver", folder, *port, "objects/font_driver.so")
 
 
 def _make(label: str, folder: Path, *arguments: str) -> None:

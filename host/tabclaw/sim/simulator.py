@@ -206,7 +206,7 @@ class Simulator:
             firmware_display,
             open(child_errors, "wb"),
         ):
-            launcher.start(self._build.fonts, self.frame.path, display, child_errors, group.id)
+            launcher.start(self._build, self.frame.path, display, child_errors, group.id)
             fds = [firmware_hardware.fileno(), firmware_display.fileno(), firmware_wired.fileno()]
             fds.append(firmware_interrupts.fileno())
             command = self._program()

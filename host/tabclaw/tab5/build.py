@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
 from tabclaw.errors import UserError
@@ -86,15 +85,8 @@ def _prepare(project: Path, generated: Path) -> None:
     for generator in GENERATORS:
         generator.write(generated)
     (generated / "font_files/__init__.py").touch()
-    for font in fonts.build().glob("*.bin"):
-        (generated / f"font_files/{font.stem}.py").write_text(font_module(font))
-
-
-def font_module(font: Path) -> str:
-    """Deflated, or the fonts would take nearly a third of the slot."""
-    content = font.read_bytes()
-    deflated = zlib.compress(content, level=9, wbits=-zlib.MAX_WBITS)
-    return f"SIZE = {len(content)}\nDEFLATED = {deflated!r}\n"
+    for font in fonts.build().glob("*.font"):
+        (generated / f"font_files/{font.stem}.py").write_text(f"PACKED = {font.read_bytes()!r}\n")
 
 
 if __name__ == "__main__":

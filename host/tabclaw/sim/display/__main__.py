@@ -15,9 +15,9 @@ from tabclaw.sim.display.server import Server
 REQUEST_BYTES = 65536
 
 
-def main(fonts: str, frame: str = "", link_fd: str = "") -> None:
+def main(fonts: str, font_driver: str, frame: str = "", link_fd: str = "") -> None:
     """With a frame and a link, it is one display that has restarted."""
-    panel = Panel(Path(fonts))
+    panel = Panel(Path(fonts), Path(font_driver))
     is_restarted = bool(frame)
     if not is_restarted:
         signatures.results()

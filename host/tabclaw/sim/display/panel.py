@@ -7,6 +7,7 @@ from typing import Any
 
 import lvgl as lv
 
+from tabclaw.sim.display.fonts import FontDriver
 from tabclaw.sim.display.stopwatch import STOPWATCH
 
 HEADER_BYTES = 16  # A 32-bit count of frames, then the backlight in percent.
@@ -14,15 +15,11 @@ PIXEL_BYTES = 2
 
 
 class Panel:
-    def __init__(self, fonts: Path) -> None:
+    def __init__(self, fonts: Path, font_driver: Path) -> None:
         self._changed: list[tuple[int, int]] = []
         lv.init()
-        # Kept, as LVGL holds a pointer into each.
-        self._font_files = {path.stem: path.read_bytes() for path in fonts.glob("*.bin")}
-        self._fonts = {
-            name: lv.binfont_create_from_buffer(data, len(data))
-            for name, data in self._font_files.items()
-        }
+        self._driver = FontDriver(font_driver)
+        self._fonts = {file.stem: self._driver.load(file) for file in fonts.glob("*.font")}
 
     def attach(self, frame: Path) -> None:
         with frame.open("r+b") as file:
@@ -40,12 +37,6 @@ class Panel:
 
     def load_font(self, name: str) -> Any:
         return self._fonts[name]
-
-    def parse_font_again(self, name: str) -> int:
-        """Does the work that a Tab5 does at each boot, to time it. Returns the font's size."""
-        data = self._font_files[name]
-        STOPWATCH.timed("binfont_create", lv.binfont_create_from_buffer, data, len(data))
-        return len(data)
 
     def read_rows(self, top: int, count: int, step: int) -> bytes:
         pixels = memoryview(self._pixels).cast("H")

@@ -1,0 +1,36 @@
+// A bitmap font, read where it lies. host/tabclaw/generate/font_packing.py writes the format.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Frozen bytes may lie at any address, so nothing here is aligned.
+typedef struct __attribute__((packed)) {
+    uint32_t code : 20;
+    uint32_t advance : 12; // In sixteenths of a pixel.
+    uint32_t pixels_at : 31; // Offsets count from the font's start.
+    uint32_t is_coded : 1;
+    uint8_t width, height;
+    int8_t left, bottom;
+} font_glyph_t;
+
+typedef struct __attribute__((packed)) {
+    uint16_t glyph_count;
+    int16_t line_height, base_line;
+    int8_t underline_position, underline_thickness;
+    uint8_t pixel_bits; // 2 or 4
+    uint8_t kerning_columns; // 0 if it has no kerning.
+    uint16_t kerning_scale;
+    uint32_t kerning_at; // A row and a column for each glyph, then the table that they index.
+    uint32_t odds_at;
+    font_glyph_t glyphs[]; // In the order of their codes.
+} font_t;
+
+// NULL if the font lacks it.
+const font_glyph_t *font_find(const font_t *font, uint32_t code);
+
+// In sixteenths of a pixel, when the character `next` follows.
+int font_advance(const font_t *font, const font_glyph_t *glyph, uint32_t next);
+
+// Writes a byte of opacity for each pixel, in rows that start `stride` bytes apart.
+void font_draw(const font_t *font, const font_glyph_t *glyph, uint8_t *out, size_t stride);

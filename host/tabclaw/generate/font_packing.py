@@ -1,0 +1,106 @@
+"""Packs a font so that drivers/font reads it in place. Its core/font.h describes the format."""
+
+import struct
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from tabclaw.generate.font_reading import Face, Glyph
+
+_HEADER = struct.Struct("<HhhbbBBHII")
+_GLYPH = struct.Struct("<IIBBbb")
+_SLOTS = 256
+_CONTEXTS = 256
+_LOWEST_STATE = 1 << 16
+_STATE_BYTES = 3
+
+Step = tuple[int, int]  # A context, and the nibble that stands in it.
+Shares = dict[int, range]  # The slots of each nibble in one context.
+
+
+def pack(face: Face, plain_below: int) -> bytes:
+    """Characters from the code `plain_below` on take a third of the room, but draw more slowly."""
+    codes = sorted(face.ids)
+    glyphs = [face.glyphs[face.ids[code]] for code in codes]
+    rows = [_nibbles(glyph, face.pixel_bits) for glyph in glyphs]
+    coded = {n: list(_steps(rows[n])) for n, code in enumerate(codes) if code >= plain_below}
+    shares = _shares(coded.values())
+    columns, kerning = _kerning(face, [face.ids[code] for code in codes])
+
+    kerning_at = _HEADER.size + len(codes) * _GLYPH.size
+    odds_at = kerning_at + len(kerning)
+    records, rest = bytearray(), bytearray(b"".join(map(_odds, shares)) if coded else b"")
+    for n, (code, glyph) in enumerate(zip(codes, glyphs, strict=True)):
+        place = odds_at + len(rest) | (n in coded) << 31
+        box = glyph.width, len(glyph.rows), glyph.left, glyph.bottom
+        records += _GLYPH.pack(code | glyph.advance << 20, place, *box)
+        rest += _encode(coded[n], shares) if n in coded else b"".join(map(_plain, rows[n]))
+    lines = face.ascent - face.descent, -face.descent, *face.underline
+    layout = face.pixel_bits, columns, face.kerning_scale, kerning_at, odds_at
+    return _HEADER.pack(len(codes), *lines, *layout) + records + kerning + rest
+
+
+def _nibbles(glyph: Glyph, pixel_bits: int) -> list[bytes]:
+    return [row if pixel_bits == 4 else _paired(row, pixel_bits) for row in glyph.rows]
+
+
+def _plain(nibbles: bytes) -> bytes:
+    return _paired(nibbles, 4)
+
+
+def _paired(row: bytes, bits: int) -> bytes:
+    pairs = zip(row[::2], row[1::2] + b"\0", strict=False)
+    return bytes(first << bits | second for first, second in pairs)
+
+
+def _steps(rows: list[bytes]) -> Iterator[Step]:
+    for above, row in zip([bytes(255), *rows], rows, strict=False):
+        for up, left, nibble in zip(above, b"\0" + row, row, strict=False):
+            yield up << 4 | left, nibble
+
+
+def _shares(glyphs: Iterable[list[Step]]) -> list[Shares]:
+    counts: list[dict[int, int]] = [{} for _ in range(_CONTEXTS)]
+    for (context, nibble), count in Counter(step for each in glyphs for step in each).most_common():
+        counts[context][nibble] = count
+    return [_share_out(each) for each in counts]
+
+
+def _share_out(counts: dict[int, int]) -> Shares:
+    """Each nibble gets a slot at least, and the likeliest what rounding leaves over."""
+    total, spare = sum(counts.values()), _SLOTS - len(counts)
+    sizes = {nibble: 1 + count * spare // total for nibble, count in counts.items()}
+    shares, start, end = {}, 0, _SLOTS - sum(sizes.values())
+    for nibble, size in sizes.items():
+        end += size
+        shares[nibble], start = range(start, end), end
+    return shares
+
+
+def _odds(shares: Shares) -> bytes:
+    used = b"".join(bytes((nibble, slots[-1])) for nibble, slots in shares.items())
+    return used.ljust(2 * 16, b"\0")
+
+
+def _encode(steps: list[Step], shares: list[Shares]) -> bytes:
+    """rANS is a stack, so this works from the last nibble to the first."""
+    state, backwards = _LOWEST_STATE, bytearray()
+    for context, nibble in reversed(steps):
+        slots = shares[context][nibble]
+        if state >= len(slots) * _LOWEST_STATE:
+            backwards.append(state & 0xFF)
+            state >>= 8
+        state = state // len(slots) * _SLOTS + slots[state % len(slots)]
+    return state.to_bytes(_STATE_BYTES, "big") + backwards[::-1]
+
+
+def _kerning(face: Face, ids: list[int]) -> tuple[int, bytes]:
+    """The number of columns, and the table. Glyphs that kern alike share a row or a column."""
+    if not face.kerning:
+        return 0, b""
+    lefts = [tuple(face.kerning.get((left, right), 0) for right in ids) for left in ids]
+    rows = list(dict.fromkeys(lefts))
+    rights = list(zip(*rows, strict=True))
+    columns = list(dict.fromkeys(rights))
+    places = zip(map(rows.index, lefts), map(columns.index, rights), strict=True)
+    table = bytes(value & 0xFF for row in zip(*columns, strict=True) for value in row)
+    return len(columns), b"".join(map(bytes, places)) + table

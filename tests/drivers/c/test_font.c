@@ -1,0 +1,55 @@
+#include "check.h"
+#include "font/core/font.h"
+
+#define GLYPHS 3
+#define KERNING_AT (sizeof(font_t) + GLYPHS * sizeof(font_glyph_t))
+#define PIXELS_AT (KERNING_AT + 2 * GLYPHS + 4)
+#define ODDS_AT (PIXELS_AT + 4 + 3)
+#define ODDS_BYTES (256 * 16 * 2)
+
+// A, B and a Chinese character, at an odd address. In every context 6 has 192 slots, and 15 the rest.
+static const font_t *sample(uint8_t pixel_bits) {
+    static uint8_t memory[1 + ODDS_AT + ODDS_BYTES];
+    font_t *font = (font_t *)(memory + 1);
+    *font = (font_t){.glyph_count = GLYPHS, .pixel_bits = pixel_bits, .kerning_columns = 2,
+        .kerning_scale = 32, .kerning_at = KERNING_AT, .odds_at = ODDS_AT};
+    font->glyphs[0] = (font_glyph_t){'A', 160, PIXELS_AT, 0, 3, 2, 0, 0};
+    font->glyphs[1] = (font_glyph_t){'B', 176, PIXELS_AT, 0, 0, 0, 0, 0};
+    font->glyphs[2] = (font_glyph_t){0x56FD, 448, PIXELS_AT + 4, 1, 3, 1, 0, 0};
+    const uint8_t rest[] = {1, 0, 0, 1, 0, 0, /**/ 0, 0, 0, -5, /**/ 0x0F, 0x10, 0x23, 0x40, /**/ 0x80, 0, 0xC0};
+    memcpy(memory + 1 + KERNING_AT, rest, sizeof(rest));
+    for (int context = 0; context < 256; context++) {
+        memcpy(memory + 1 + ODDS_AT + 32 * context, (uint8_t[]){6, 191, 15, 255}, 4);
+    }
+    return font;
+}
+
+TEST(only_the_characters_that_it_has_are_found) {
+    const font_t *font = sample(4);
+    int found = 0;
+    for (uint32_t code = 0; code <= 0x10FFFF; code++) {
+        const font_glyph_t *glyph = font_find(font, code);
+        CHECK(!glyph || glyph->code == code);
+        found += glyph != NULL;
+    }
+    CHECK_EQUAL(found, GLYPHS);
+}
+
+TEST(only_a_kerned_pair_moves_closer) {
+    const font_t *font = sample(4);
+    CHECK_EQUAL(font_advance(font, font_find(font, 'A'), 'B'), 150);
+    CHECK_EQUAL(font_advance(font, font_find(font, 'B'), 'A'), 176);
+    CHECK_EQUAL(font_advance(font, font_find(font, 'A'), 'Z'), 160);
+    CHECK_EQUAL(font_advance(font, font_find(font, 'A'), 0), 160);
+}
+
+TEST(a_glyph_of_odd_width_writes_nothing_past_its_rows) {
+    uint8_t out[8];
+    memset(out, 1, sizeof(out));
+    font_draw(sample(4), font_find(sample(4), 'A'), out, 4);
+    CHECK(memcmp(out, (uint8_t[]){0, 255, 17, 1, 34, 51, 68, 1}, 8) == 0);
+    font_draw(sample(4), font_find(sample(4), 0x56FD), out, 4);
+    CHECK(memcmp(out, (uint8_t[]){255, 102, 102, 1}, 4) == 0);
+    font_draw(sample(2), font_find(sample(2), 0x56FD), out, 4);
+    CHECK(memcmp(out, (uint8_t[]){255, 255, 85, 1}, 4) == 0);
+}
