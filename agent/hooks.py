@@ -73,7 +73,7 @@ class Hooks:
 
     def __init__(self) -> None:
         self._methods: dict[str, list[tuple[Hook, Callable[..., Any]]]] = {
-            name: [] for name in dir(Hook) if name[0] != "_" and callable(getattr(Hook, name))
+            name: [] for name in Hook.__dict__ if name[0] != "_" and callable(getattr(Hook, name))
         }
 
     def add(self, hook: Hook) -> None:

@@ -5,7 +5,7 @@ import sys
 import _sim
 import vfs
 
-from boards import flash
+from boards import flash, imports
 
 _IMPORT_ROOTS = ["/source", "/source/system/shims", "/source/boards/sim/shims"]
 
@@ -15,9 +15,9 @@ def mount() -> None:
     if not _sim.option("run"):
         flash.finish_reset(disk)
     flash.mount(disk)
-    # Frozen modules first, so that a stray file on the flash cannot replace one.
-    sys.path[:] = [".frozen", "", "/flash/lib"]
+    roots = [".frozen"]
     if tree := _sim.option("source"):
         vfs.mount(vfs.VfsPosix(tree), "/source", readonly=True)
-        sys.path[:0] = _IMPORT_ROOTS
+        roots[:0] = _IMPORT_ROOTS
         sys.modules.clear()
+    imports.search(roots)

@@ -18,6 +18,8 @@
 
 // The simulator's 8 MB, and 2 MB for LVGL, which here shares Python's heap.
 #define MICROPY_GC_INITIAL_HEAP_SIZE (10 * 1024 * 1024)
+// When the collector's stack overflows, it crosses the whole heap again. The usual 64 always do.
+#define MICROPY_ALLOC_GC_STACK_SIZE (2048)
 // The simulator allows Python about 32 KB. Here LVGL draws on the same stack.
 #define MICROPY_TASK_STACK_SIZE (48 * 1024)
 

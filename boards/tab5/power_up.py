@@ -17,6 +17,7 @@ def power_up(wait_ms: Callable[[int], None], is_simulated: bool = False) -> Main
         switches.release_screen,
         screen.start,
         lambda: switches.set("charger", True),
+        lambda: board.get("battery"),  # Its first reading takes 40 ms, and is then ready in time.
     ):
         try:
             step()

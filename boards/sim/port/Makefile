@@ -2,6 +2,7 @@
 # has the links `micropython` and `tree`, so that no path here holds a space. Its
 # target.mk sets TARGET_FLAGS, which choose the word size.
 PORT := tree/boards/sim/port
+TAB5 := tree/boards/tab5/main
 BUILD := objects
 PROG := firmware
 
@@ -16,8 +17,9 @@ BUILD := objects/counted
 override HEADER_BUILD = objects/genhdr
 TARGET_FLAGS += -fsanitize-coverage=trace-pc
 CFLAGS += -Iobjects -DSIM_COUNTED
-LDFLAGS += $(foreach name,gc_alloc memcpy memmove memset memcmp strncmp strcmp strlen,-Wl,--wrap=$(name))
+LDFLAGS += $(foreach name,memcpy memmove memset memcmp strncmp strcmp strlen,-Wl,--wrap=$(name))
 $(BUILD)/$(PORT)/pace%.o: CFLAGS += -fno-sanitize-coverage=trace-pc
+$(BUILD)/$(TAB5)/heap.o: CFLAGS += -D__wrap_gc_alloc=tab5_gc_alloc # pace_count.c wraps it again.
 endif
 
 MICROPY_VFS_LFS2 = 1
@@ -35,17 +37,18 @@ SRC_THIRDPARTY_C += lib/mbedtls/library/x509write.c
 include $(TOP)/py/py.mk
 include $(TOP)/extmod/extmod.mk
 
-CFLAGS += $(TARGET_FLAGS) -I$(PORT) -I$(TOP) -I$(TOP)/ports/unix -I$(BUILD)
+CFLAGS += $(TARGET_FLAGS) -I$(PORT) -I$(TAB5) -I$(TOP) -I$(TOP)/ports/unix -I$(BUILD)
 CFLAGS += -std=gnu11 -O2 -DNDEBUG -U_FORTIFY_SOURCE -DMPZ_DIG_SIZE=16 -Wall -Wextra
 LDFLAGS += $(TARGET_FLAGS) -lm -lpthread
 LDFLAGS += -Wl,--wrap=socket,--wrap=accept,--wrap=close,--wrap=mp_thread_create
+LDFLAGS += -Wl,--wrap=gc_alloc,--wrap=gc_realloc,--wrap=gc_collect_end
 
 # For --device-speed, in pace*.c.
 PACED := mp_execute_bytecode gc_collect sim_wait_for_event read write recv send poll connect \
 	appvm_thread_linger appvm_thread_pause appvm_thread_ticks_ms
 LDFLAGS += $(PACED:%=-Wl,--wrap=%)
 
-SRC_PORT := $(filter-out %/pace_count.c,$(wildcard $(PORT)/*.c))
+SRC_PORT := $(filter-out %/pace_count.c,$(wildcard $(PORT)/*.c)) $(TAB5)/heap.c
 SRC_UPSTREAM := \
 	ports/unix/gccollect.c \
 	ports/unix/modsocket.c \

@@ -29,7 +29,6 @@ bool pace_pause_on_time(void); // Before what the outside can see, and so must n
 void pace_heap_leave_device(void);
 void pace_heap_enter_device(void);
 void pace_heap_tidy(void);
-void *pace_heap_allocate(void *(*allocate)(size_t, unsigned), size_t bytes, unsigned flags);
 mp_obj_t pace_heap_ballast(size_t bytes);
 
 // pace_io.c

@@ -66,12 +66,12 @@ void __sanitizer_cov_trace_pc(void) {
     pace_work += block->bytes >> is_in_tight_loop;
 }
 
-void *__real_gc_alloc(size_t bytes, unsigned flags);
+void *tab5_gc_alloc(size_t bytes, unsigned flags);
 
 // The search for free blocks can cross the whole heap, so a profile shows it apart.
 void *__wrap_gc_alloc(size_t bytes, unsigned flags) {
     int64_t began = pace_work;
-    void *memory = pace_heap_allocate(__real_gc_alloc, bytes, flags);
+    void *memory = tab5_gc_alloc(bytes, flags);
     if (pace_work - began > LONG_SEARCH_WORK) {
         pace_book_since(began, "search for free heap");
     }

@@ -1,6 +1,7 @@
 """The two-cell pack. It has no fuel gauge, so its charge is judged from its voltage."""
 
-from typing import TYPE_CHECKING
+import time
+from typing import TYPE_CHECKING, Callable
 
 from drivers.chips.ina226 import Ina226
 from drivers.devices import answering
@@ -18,11 +19,17 @@ _FIRST_READING_MS = 40  # 16 averages of two 1.1 ms conversions.
 
 
 class Battery:
-    def __init__(self, monitor: Ina226) -> None:
+    def __init__(self, monitor: Ina226, wait_ms: Callable[[int], None]) -> None:
         self._monitor = monitor
+        self._wait_ms = wait_ms
+        self._started_at: int | None = time.ticks_ms()  # Until the first reading.
 
     def describe(self) -> dict[str, object]:
         """`state` is charging, discharging, idle (on USB power) or absent."""
+        if self._started_at is not None:
+            running_ms = abs(time.ticks_diff(time.ticks_ms(), self._started_at))
+            self._wait_ms(max(0, _FIRST_READING_MS - running_ms))
+            self._started_at = None
         with answering("battery monitor"):
             millivolts, milliamps = self._monitor.millivolts(), self._monitor.milliamps()
         percent = min(100, max(0, (millivolts - _EMPTY_MV) * 100 // (_FULL_MV - _EMPTY_MV)))
@@ -42,6 +49,4 @@ class Battery:
 
 def create(board: Mainboard) -> Battery:
     with answering("battery monitor"):
-        monitor = Ina226(board.i2c, _ADDRESS, _SHUNT_MILLIOHMS)
-    board.wait_ms(_FIRST_READING_MS)
-    return Battery(monitor)
+        return Battery(Ina226(board.i2c, _ADDRESS, _SHUNT_MILLIOHMS), board.wait_ms)

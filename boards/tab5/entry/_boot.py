@@ -1,13 +1,10 @@
 """Runs first, after every reset."""
 
-import sys
-
 from esp32 import Partition
 
-from boards import flash
+from boards import flash, imports
 
-# Frozen modules first, so that a stray file on the flash cannot replace one.
-sys.path[:] = [".frozen", "", "/flash/lib"]
+imports.search([".frozen"])
 try:
     flash.finish_reset(Partition("vfs"))
     flash.mount(Partition("vfs"))

@@ -21,3 +21,13 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION) # There is no target while ESP-IDF gathers r
         -Wl,--wrap=mp_event_wait_ms
         -Wl,--wrap=netconn_new_with_proto_and_callback)
 endif()
+
+# A quick search for free heap.
+if(NOT CMAKE_BUILD_EARLY_EXPANSION)
+    target_sources(${COMPONENT_LIB} PRIVATE ${CMAKE_CURRENT_LIST_DIR}/heap.c)
+    target_link_options(${COMPONENT_LIB} PUBLIC
+        -Wl,--undefined=__wrap_gc_alloc
+        -Wl,--wrap=gc_alloc
+        -Wl,--wrap=gc_realloc
+        -Wl,--wrap=gc_collect_end)
+endif()

@@ -1,0 +1,38 @@
+"""What both boards change in MicroPython: the search for free heap, and for modules."""
+
+import pytest
+
+pytestmark = pytest.mark.simulator_only
+
+
+def test_holes_that_the_search_has_passed_are_used_before_the_heap_counts_as_full(micropython):
+    def refill():
+        def fill(size):
+            held = [None] * 20_000
+            try:
+                for index in range(len(held)):
+                    held[index] = bytes(size)
+            except MemoryError:
+                return held, index
+
+        spare = [None] * 20_000
+        held, count = fill(2000)
+        for index in range(0, count, 2):
+            held[index] = None
+        for index in range(count // 2 - 20):  # A few may linger on the stack.
+            spare[index] = bytes(1900)
+        held = spare = None
+        return count, index
+
+    count, refilled = micropython(refill)
+    assert count > 3000 and refilled == count // 2 - 21
+
+
+def test_a_file_on_the_flash_cannot_stand_in_for_a_built_in_module(micropython):
+    def imported():
+        for name in ("json", "time", "mine"):
+            with open(name + ".py", "w") as file:
+                file.write("is_stray = True")
+        return [hasattr(__import__(name), "is_stray") for name in ("json", "time", "mine")]
+
+    assert micropython(imported) == [False, False, True]
