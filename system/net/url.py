@@ -55,8 +55,7 @@ class Url:
 
 
 def parse_url(text: str) -> Url:
-    if len(text.encode()) > MAX_URL_BYTES:
-        raise _invalid(f"is longer than {MAX_URL_BYTES} bytes")
+    _check_length(text)
     scheme, separator, rest = text.strip().partition("#")[0].partition("://")
     scheme = scheme.lower()
     if not separator or scheme not in _PORTS:
@@ -74,7 +73,14 @@ def parse_url(text: str) -> Url:
     if port and not (port.isdigit() and 0 < int(port) < 65536):
         raise _invalid("needs a port from 1 to 65535")
     number = int(port) if port else _PORTS[scheme]
-    return Url(scheme, host, number, escaped("/" + path + mark + query, _PATH_BYTES))
+    url = Url(scheme, host, number, escaped("/" + path + mark + query, _PATH_BYTES))
+    _check_length(str(url))  # Escaping may have tripled it.
+    return url
+
+
+def _check_length(address: str) -> None:
+    if len(address.encode()) > MAX_URL_BYTES:
+        raise _invalid(f"is longer than {MAX_URL_BYTES} bytes")
 
 
 def _invalid(reason: str) -> NetError:

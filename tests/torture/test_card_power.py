@@ -100,7 +100,7 @@ async def interrupt(rig, said, deleted, how, chosen):
     cuts = [(done, False) for done in range(len(writes))]
     cuts += [(done, True) for done, write in enumerate(writes) if write[0] is flash]
     for cut in chosen or ():
-        done, is_torn = cuts[cut]
+        done, is_torn = cuts[cut % len(cuts)]  # The indexer's timing varies the count a little.
         print("cut after", done, is_torn)
         flash.blocks, card.blocks = {}, {}
         for disk, block, offset, data in writes[:done]:

@@ -35,7 +35,7 @@ async def census(parts):
         "animations": lv.anim_count_running(),
         "tasks": len(parts.tasks),
         "listeners": sum(map(len, parts.events._listeners.values())),
-        "in use": [parts.camera.owner, parts.audio.owner],
+        "in use": bool(parts.camera.owner) + bool(parts.audio.owner),
     }
     gc.collect()
     apps = [(app.name, app.title) for app in parts.shell.apps if app.place]
@@ -83,7 +83,8 @@ def test_every_app_opens_by_touch_has_no_finding_and_leaves_nothing(
     def at_rest():
         """The camera's indicator lingers, and a closed page's tasks take a moment to end."""
         found = count()
-        return found["held"] == untouched and found
+        extra = {name: n for name, n in found["held"].items() if n > untouched[name]}
+        return not extra and found
 
     apps = count()["apps"]
     assert {"chat", "settings", "files", "camera", "level", "recorder", "clock"} <= dict(

@@ -39,6 +39,7 @@ def test_a_bad_address_is_explained_but_not_repeated(micropython):
         "http://a.test:65536": "port",
         "http://a.test:secret": "port",
         "http://a.test/" + "secret" * 700: "4096 bytes",
+        "http://a.test/" + "é" * 700: "4096 bytes",
     }
 
     for words, message in zip(cases.values(), micropython(parse_each, list(cases))):
