@@ -70,7 +70,7 @@ def test_channels(screen, phone, model, shots):
     screen.scroll_to("Configure from computer")
     screen.tap("Configure from computer")
     phone.goto(f"{url}/setup#{code()}", wait_until="commit")
-    phone.get_by_label("Service").select_option(index=1)
+    phone.get_by_label("Service").first.select_option(index=1)
     phone.get_by_label("API key").first.fill("sk-example-0123456789")
     take_page("web-setup")
     phone.get_by_role("button", name="Send to the device").click()

@@ -44,22 +44,15 @@ PROBE = "#include <errno.h>\nint main(void) { return 0; }\n"  # It needs the ker
 @dataclass(frozen=True)
 class Build:
     interpreter: Path
+    counting: Path  # The same interpreter, compiled to count its work for --device-speed.
+    font_driver: Path  # drivers/font, as a library for the display process.
     fonts: Path
-
-    @property
-    def counting(self) -> Path:
-        """The same interpreter, compiled to count its work for --device-speed."""
-        return self.interpreter.with_name("counting")
-
-    @property
-    def font_driver(self) -> Path:
-        """drivers/font, as a library for the display process."""
-        return self.interpreter.with_name("font_driver.so")
 
 
 def build() -> Build:
     folder = CACHE / "builds" / hashlib.sha256(bytes(TREE)).hexdigest()[:12]
-    interpreter = folder / "interpreter"
+    interpreter, counting = folder / "interpreter", folder / "counting"
+    font_driver = folder / "font_driver.so"
     stamp = folder / "fingerprint"
     with exclusively(folder / "build.lock"):
         _check_prerequisites()
@@ -69,10 +62,10 @@ def build() -> Build:
             _compile(folder, flags)
             # Renamed into place, so that a simulator that is running keeps its own copy.
             (folder / "objects/firmware").replace(interpreter)
-            (folder / "objects/counted/firmware").replace(folder / "counting")
-            (folder / "objects/font_driver.so").replace(folder / "font_driver.so")
+            (folder / "objects/counted/firmware").replace(counting)
+            (folder / "objects/font_driver.so").replace(font_driver)
             stamp.write_text(fingerprint)
-    return Build(interpreter, fonts=fonts.build())
+    return Build(interpreter, counting, font_driver, fonts.build())
 
 
 def target_flags() -> str:
