@@ -79,10 +79,15 @@ def require_room(size: int) -> None:
 
 def claim(path: str, new_size: int, is_append: bool = False) -> None:
     """Comes before a write that leaves `path` so large. Raises ENOSPC if it may not be."""
+    if path.startswith(_FLASH + "/"):
+        claim_growth(path, size(path), new_size, is_append)
+
+
+def claim_growth(path: str, old_size: int | None, new_size: int, is_append: bool = False) -> None:
+    """As `claim`, for one who knows the file's size. Each look-up reads every folder on the way."""
     global _surely_free
     if not path.startswith(_FLASH + "/"):
         return
-    old_size = size(path)
     growth = _footprint(new_size) - _footprint(old_size or 0)
     if growth > 0 or old_size is None:
         growth += _FOLDER_BYTES if old_size is None else 0  # Its folder may have to split.
@@ -201,13 +206,18 @@ def write_atomic(path: str, data: bytes) -> None:
 
 
 def overwrite(path: str, data: bytes) -> None:
-    """As `write_atomic` with a third of the wear, on the flash alone, which commits at `close`."""
-    if not exists(path):  # A power cut could leave it empty.
+    """As `write_atomic`, in one commit and not three. Only the flash waits for `close` to commit."""
+    old_size = size(path) if path.startswith(_FLASH + "/") else None
+    if old_size is None:  # A power cut could leave it empty.
         write_atomic(path, data)
         return
-    claim(path, len(data))
-    with open(path, "wb") as file:
-        file.write(data)
+    claim_growth(path, old_size, len(data))
+
+    def write() -> None:
+        with open(path, "wb") as file:
+            file.write(data)
+
+    twice_if_full(write)
     announce(path)
 
 
@@ -223,7 +233,7 @@ def twice_if_full(write: Callable[[], None]) -> None:
 
 def save_record(path: str, version: int, record: JsonOut) -> None:
     """Stores a JSON object with the version of its format."""
-    write_atomic(path, jsontext.dumps(dict(record, version=version)).encode())
+    overwrite(path, jsontext.dumps(dict(record, version=version)).encode())
 
 
 def load_record(path: str, version: int) -> JsonIn | None:

@@ -17,7 +17,8 @@ _CUT = "… [The rest is too long to open here. A backup holds all of it.]"
 def append(path: str, *lines: str) -> None:
     """On LittleFS, a power cut leaves all of the lines or none."""
     data = ("\n".join(lines) + "\n").encode()
-    files.claim(path, (files.size(path) or 0) + len(data), is_append=True)
+    size = files.size(path)
+    files.claim_growth(path, size, (size or 0) + len(data), is_append=True)
 
     def write() -> None:
         with open(path, "a+b") as file:

@@ -34,7 +34,7 @@ class Telegram(Bot):
         super().__init__(link)
         self._approvals = approvals
         self._media = Media(self, card, transcriber)
-        self._offset: int = link.state.get("offset", 0)
+        self._offset = 0  # It is not stored: `take` drops what comes again after a restart.
 
     async def run(self) -> None:
         bot = await self.method("getMe", {})
@@ -77,16 +77,14 @@ class Telegram(Bot):
         if not updates:
             # All is confirmed. After a quiet week ids restart anywhere, perhaps below the offset.
             self._offset = 0
-            if self.link.state.get("offset"):
-                self.link.remember(offset=0)
             await asyncio.sleep_ms(IDLE_POLL_PAUSE_MS if timeout_s else 0)
 
     def _take_message(self, update_id: int, message: JsonIn) -> None:
         text, fetch = message.get("text", ""), self._media.fetcher(message)
         chat, sender = str(message["chat"]["id"]), message["from"]
         name = (sender.get("first_name", "") + " " + sender.get("last_name", "")).strip()
-        if (text or fetch) and self.take(update_id, chat, str(sender["id"]), name, text, fetch):
-            self.link.remember(offset=self._offset)
+        if text or fetch:
+            self.take(update_id, chat, str(sender["id"]), name, text, fetch)
 
     async def _take_press(self, press: JsonIn) -> None:
         sender = str(press["from"]["id"])

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FILES = "files"
+BLOCK_BYTES = 4096
 _HEAD = struct.Struct("=II")
 
 
@@ -57,7 +58,7 @@ class Cutter:
             found, recovery = observe(), self._writes()
             assert is_between(old, found, new), (where, old, found, new)
             self._cuts_made += 1
-            kind = step, repr(found), len(recovery)
+            kind = step, repr(found), sum(not is_erase(write) for write in recovery)
             for cut in () if kind in recoveries else self._choose(self._cuts(recovery)):
                 self._boot(image_after(image, recovery, *cut))
                 found = observe()
@@ -87,8 +88,19 @@ class Cutter:
         return writes_in(self._trace)
 
     def _cuts(self, writes):
-        """How many writes were finished, and whether the next was half done."""
-        return [cut for done in range(len(writes)) for cut in ((done, True), (done + 1, False))]
+        """How many writes were finished, and whether the next was half done.
+
+        Of the free blocks that were erased ahead and then not used, the last stands for all.
+        """
+        files = {n: write for n, write in enumerate(writes) if write.partition == FILES}
+        used = {write.offset // BLOCK_BYTES for write in files.values() if not is_erase(write)}
+        spare = [n for n, write in files.items() if write.offset // BLOCK_BYTES not in used]
+        kept = sorted(set(range(len(writes))) - set(spare[:-1]))
+        return [cut for done in kept for cut in ((done, True), (done + 1, False))]
+
+
+def is_erase(write):
+    return write.data == b"\xff" * BLOCK_BYTES
 
 
 def writes_in(path):

@@ -132,14 +132,14 @@ def test_a_rate_limit_is_waited_out(telegram):
     telegram.wait_for_text("ana", "Heard: Hello")
 
 
-def test_the_offset_outlasts_a_restart_but_not_a_quiet_week(device, telegram):
+def test_no_offset_outlasts_a_quiet_week(device, telegram):
     last = telegram.write("ana", "Hello")["update_id"]
     telegram.wait_for_text("ana", "Hello")
-    device.power_off()
+    telegram.wait_for(lambda: last + 1 in telegram.offsets)
     polls = len(telegram.offsets)
+    device.power_off()
     device.power_on()
     telegram.wait_for(lambda: telegram.offsets[polls:] and telegram.offsets[-1] == 0)
-    assert telegram.offsets[-2] == last + 1
     telegram.ids = itertools.count(5)
     telegram.write("ana", "A week later")
     telegram.wait_for_text("ana", "A week later")
