@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from channels.lan.problem import Problem
+from system.net import handshake
 from system.net.deadline import Deadline
 from system.net.listener import readable
 
@@ -65,8 +66,8 @@ class LanClient:
             self.is_kept = False
         return bool(data == b"")
 
-    async def shake_hands(self, certificate: Certificate, turn: asyncio.Lock) -> None:
-        """Returns once the first request begins. Clients take turns at the costly steps."""
+    async def shake_hands(self, certificate: Certificate) -> None:
+        """Returns once the first request begins."""
         self._socket = await certificate.wrap(self._raw)
         self._stream = asyncio.StreamReader(self._socket)
         while not self._unread:
@@ -74,8 +75,10 @@ class LanClient:
             await self._deadline.run(readable(self._socket))
             self._is_receiving = False
             arrived = time.ticks_ms()
-            async with turn:
-                await self._take_handshake_step()
+            data: bytes | None = await handshake.step(self._socket.read, _READ_BYTES)
+            if data == b"" or not self._deadline.left_ms():
+                raise asyncio.TimeoutError
+            self._unread = data or b""
             spent = time.ticks_diff(time.ticks_ms(), arrived)  # Not the client's fault.
             self._patient_until = time.ticks_add(self._patient_until, spent)
 
@@ -146,17 +149,6 @@ class LanClient:
     def _allow(self, duration_ms: int) -> None:
         self._deadline.restart(duration_ms)
         self._patient_until = time.ticks_add(time.ticks_ms(), PATIENCE_MS)
-
-    async def _take_handshake_step(self) -> None:
-        """mbedtls holds the loop while it computes, so the other tasks then get as long again."""
-        began = time.ticks_ms()
-        try:
-            data = self._socket.read(_READ_BYTES)
-        finally:
-            await asyncio.sleep_ms(time.ticks_diff(time.ticks_ms(), began))
-        if data == b"" or not self._deadline.left_ms():
-            raise asyncio.TimeoutError
-        self._unread = data or b""
 
     async def _receive(self, count: int) -> bytes:
         try:

@@ -54,7 +54,6 @@ class Server:
         self._listeners: dict[bool, tuple[Listener, asyncio.Task[None]]] = {}  # By `is_secure`.
         self._starting = asyncio.Lock()
         self._admitting = asyncio.Lock()
-        self._handshaking = asyncio.Lock()
         self._door: Deadline | None = None  # The patience of a client that waits for a place.
         self._clients: list[tuple[LanClient, asyncio.Task[None]]] = []  # Oldest first.
 
@@ -164,7 +163,7 @@ class Server:
 
     async def _serve(self, client: LanClient, is_secure: bool) -> None:
         if is_secure:
-            await client.shake_hands(self._certificate, self._handshaking)
+            await client.shake_hands(self._certificate)
         while await client.wait_for_request():
             try:
                 request = await _read_head(client)

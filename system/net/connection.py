@@ -6,8 +6,10 @@ import socket
 import time
 from typing import TYPE_CHECKING, Any
 
+from system.net import handshake
 from system.net.deadline import Deadline
 from system.net.errors import NetError
+from system.net.listener import writable
 from system.net.trust import OWNER_CA, Trust
 from system.net.url import Url
 
@@ -71,7 +73,10 @@ class Connection:
     async def write(self, data: bytes | memoryview, deadline: Deadline) -> None:
         try:
             await self._share_loop(deadline)
-            written = self._socket.write(data) or 0
+            if self._trust and not self.is_established:
+                written = await self._shake_hands(data, deadline)
+            else:
+                written = self._socket.write(data) or 0
             if written < len(data):
                 await deadline.run(self._stream.awrite(memoryview(data)[written:]))
                 self._rested_at = time.ticks_ms()
@@ -91,6 +96,16 @@ class Connection:
             return data
         except (OSError, asyncio.TimeoutError) as error:
             raise self._explain(error, deadline)
+
+    async def _shake_hands(self, data: bytes | memoryview, deadline: Deadline) -> int:
+        """How much of `data` went out as the handshake ended."""
+        while True:
+            await deadline.run(writable(self._socket))
+            written: int | None = await handshake.step(self._socket.write, data)
+            if written is not None:
+                return written
+            if not deadline.left_ms():
+                raise asyncio.TimeoutError
 
     async def _share_loop(self, deadline: Deadline) -> None:
         if abs(time.ticks_diff(time.ticks_ms(), self._rested_at)) >= _SLICE_MS:

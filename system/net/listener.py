@@ -50,3 +50,8 @@ class Listener:
 def readable(stream: object) -> Any:
     """Await this to wait for bytes, or a client, without taking any."""
     yield asyncio.core._io_queue.queue_read(stream)  # As asyncio's own server waits.
+
+
+def writable(stream: object) -> Any:
+    """Await this to wait until a write can go on."""
+    yield asyncio.core._io_queue.queue_write(stream)

@@ -45,7 +45,7 @@ LDFLAGS += -Wl,--wrap=gc_alloc,--wrap=gc_realloc,--wrap=gc_collect_end
 
 # For --device-speed, in pace*.c.
 PACED := mp_execute_bytecode gc_collect sim_wait_for_event read write recv send poll connect \
-	appvm_thread_linger appvm_thread_pause appvm_thread_ticks_ms
+	appvm_thread_linger appvm_thread_pause appvm_thread_ticks_ms mp_thread_mutex_lock
 LDFLAGS += $(PACED:%=-Wl,--wrap=%)
 
 SRC_PORT := $(filter-out %/pace_count.c,$(wildcard $(PORT)/*.c)) $(TAB5)/heap.c

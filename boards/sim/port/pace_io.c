@@ -1,10 +1,11 @@
 // At --device-speed, what the device pays in place of Linux's system calls and the virtual chips'
-// time; and the app VMs' pace. The linker sends each of these functions here.
+// time; and the other threads' pace. The linker sends each of these functions here.
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 
 #include "pace.h"
+#include "py/mpstate.h"
 #include "sim.h"
 #include "tab5_costs.h"
 
@@ -49,21 +50,29 @@ void pace_wire(const char *name, const void *request, size_t size, size_t reply_
     }
 }
 
-// An app VM has the other core. It sleeps off its work before anyone can see the result.
-static void pace_app_vm(void) {
+// An app VM, or a second Python thread, sleeps off its work before anyone can see the result.
+static void sleep_off_work(void) {
     pace_sleep_ns(pace_price_of_work(pace_work));
     pace_work = 0;
 }
 
 void __real_appvm_thread_pause(int slot);
 uint32_t __real_appvm_thread_ticks_ms(void);
+int __real_mp_thread_mutex_lock(mp_thread_mutex_t *mutex, int wait);
+
+int __wrap_mp_thread_mutex_lock(mp_thread_mutex_t *mutex, int wait) {
+    if (pace_work && !pace_is_on && mutex == &MP_STATE_VM(gil_mutex)) {
+        sleep_off_work();
+    }
+    return __real_mp_thread_mutex_lock(mutex, wait);
+}
 
 void __wrap_appvm_thread_pause(int slot) {
-    pace_app_vm();
+    sleep_off_work();
     __real_appvm_thread_pause(slot);
 }
 
 uint32_t __wrap_appvm_thread_ticks_ms(void) {
-    pace_app_vm();
+    sleep_off_work();
     return __real_appvm_thread_ticks_ms();
 }
