@@ -4,6 +4,7 @@ Each day's lines stand unchanged under a heading that is the name of the file th
 """
 
 import asyncio
+from typing import IO
 
 from memory import facts
 from memory.entries import DAY_HEADING, is_day_heading
@@ -57,10 +58,11 @@ def _day(path: str, sections: list[tuple[str, bytes]]) -> bytes:
     return b"".join(joined) + (b"" if joined and path == _month_path(name) else _read(path))
 
 
-def day_at(path: str, before: bytes) -> str:
-    """The date of what follows `before` in a daily note, or "" if it has none."""
-    name, at = _name_of(path), len(before)
-    while path == _month_path(name) and (at := before.rfind(DAY_HEADING, 0, at)) >= 0:
+def day_at(path: str, file: IO[bytes], at: int) -> str:
+    """The date of what stands at that offset in a newly opened daily note, or "" if it has none."""
+    name = _name_of(path)
+    before = file.read(at) if path == _month_path(name) else b""
+    while (at := before.rfind(DAY_HEADING, 0, at)) >= 0:
         if is_day_heading(heading := before[at : before.find(b"\n", at)]):
             return heading[len(DAY_HEADING) :][:10].decode()
     return name[:10] if is_day_heading(_heading(name)) else ""

@@ -1,22 +1,31 @@
 """English words that say nothing, and the stem that a word's forms share."""
 
-# Each word is a literal, which stays in flash. Split from one text, they take 10 KB of heap.
-STOP_WORDS = {
-    "a", "about", "above", "after", "again", "against", "all", "also", "am", "an", "and", "any",
-    "are", "as", "at", "be", "because", "been", "before", "being", "below", "between", "both",
-    "but", "by", "can", "could", "d", "did", "didn", "do", "does", "doesn", "doing", "don", "done",
-    "down", "during", "each", "else", "ever", "few", "for", "from", "further", "had", "hadn",
-    "has", "hasn", "have", "haven", "having", "he", "hello", "her", "here", "hers", "herself",
-    "hey", "hi", "him", "himself", "his", "how", "i", "if", "in", "into", "is", "isn", "it", "its",
-    "itself", "just", "ll", "m", "may", "me", "might", "more", "most", "much", "must", "my",
-    "myself", "no", "nor", "not", "now", "of", "off", "oh", "ok", "okay", "on", "once", "only",
-    "or", "other", "our", "ours", "ourselves", "out", "over", "own", "please", "re", "s", "same",
-    "shall", "she", "should", "shouldn", "so", "some", "such", "t", "than", "thank", "thanks",
-    "that", "the", "their", "theirs", "them", "themselves", "then", "there", "these", "they",
-    "this", "those", "through", "to", "too", "under", "until", "up", "us", "ve", "very", "was",
-    "wasn", "we", "were", "weren", "what", "when", "where", "which", "while", "who", "whom",
-    "whose", "why", "will", "with", "would", "wouldn", "yeah", "yes", "you", "your", "yours",
-    "yourself",
+# By first letter. MicroPython fills a set to the brim, so a miss there would try every word.
+_STOP_WORDS = {
+    "a": " a about above after again against all also am an and any are as at ",
+    "b": " be because been before being below between both but by ",
+    "c": " can could ",
+    "d": " d did didn do does doesn doing don done down during ",
+    "e": " each else ever ",
+    "f": " few for from further ",
+    "h": " had hadn has hasn have haven having he hello her here hers herself hey hi him "
+         "himself his how ",
+    "i": " i if in into is isn it its itself ",
+    "j": " just ",
+    "l": " ll ",
+    "m": " m may me might more most much must my myself ",
+    "n": " no nor not now ",
+    "o": " of off oh ok okay on once only or other our ours ourselves out over own ",
+    "p": " please ",
+    "r": " re ",
+    "s": " s same shall she should shouldn so some such ",
+    "t": " t than thank thanks that the their theirs them themselves then there these they "
+         "this those through to too ",
+    "u": " under until up us ",
+    "v": " ve very ",
+    "w": " was wasn we were weren what when where which while who whom whose why will with "
+         "would wouldn ",
+    "y": " yeah yes you your yours yourself ",
 }  # fmt: skip
 
 # Each base form, then the forms that no rule of spelling leads back to it.
@@ -47,12 +56,16 @@ _ENDINGS = ("ation", "ment", "ness", "ship", "ful", "ity", "ion", "ive", "ous", 
 _MIN_ROOT_LETTERS = 4
 
 
+def is_stop_word(word: str) -> bool:
+    return " " + word + " " in _STOP_WORDS.get(word[0], "")
+
+
 def stem(word: str) -> str:
     """A light stemmer after Porter's. The result need not be a word."""
     word = _BASES.get(word) or _uninflected(word)
     if word.endswith("ly") and len(word) > _MIN_ROOT_LETTERS + 2:
         word = word[:-2]
-    for ending in _ENDINGS:
+    for ending in _ENDINGS if word.endswith(_ENDINGS) else ():
         if word.endswith(ending) and len(word) - len(ending) >= _MIN_ROOT_LETTERS:
             word = word[: -len(ending)]
             break

@@ -6,6 +6,7 @@ It only ever grows. When a source changes, its entries lose their owner and it i
 import asyncio
 import binascii
 from array import array
+from typing import TYPE_CHECKING
 
 from memory import identity
 from memory.search import sources
@@ -14,10 +15,13 @@ from memory.search.segment import Segment
 from memory.search.terms import speaker_of, terms
 from system import files
 
+if TYPE_CHECKING:
+    from system.pacing import Pacer
+
 FOLDER = identity.FOLDER + "/index"
 MAX_ENTRIES = 60_000  # An owner is 16 bits. The flash is full long before.
 
-# An entry's traits. The bits above these count its terms, in eights.
+# An entry's traits. The bits above these count its terms, in eights. drivers/ranking reads them.
 ASKS = 1
 SPOKEN = 2  # A turn of a dialogue, so those around it are its context.
 REPLY = 4  # By the model.
@@ -82,8 +86,8 @@ class Index:
         _, size, crc = self.progress.get(source, _UNREAD)
         return size, crc
 
-    def add(self, source: str, span: bytes) -> None:
-        """Takes the source's next span."""
+    async def add(self, source: str, span: bytes, pacer: Pacer) -> None:
+        """Takes the source's next span. A search meanwhile may find its first passages."""
         kind = sources.kind_of(source)
         texts = sources.texts(kind, span)[:SEGMENT_ENTRIES]  # So long a message is packed at once.
         owner, offset, crc = self.progress.get(source, _UNREAD)
@@ -93,6 +97,7 @@ class Index:
             owner = len(self.owners) + 1
             self.source_of[owner] = source
         for text in texts:
+            await pacer.rest()
             words, speakers = set(terms(text)), set(terms(speaker_of(text)))
             traits = traits_of(text, words)
             if kind == sources.CHAT:

@@ -9,6 +9,7 @@ from memory.search import sources
 from memory.search.index import MAX_ENTRIES, Index
 from system import files, log
 from system.errors import explain
+from system.pacing import Pacer
 
 if TYPE_CHECKING:
     from memory.search.packed import Packed
@@ -134,13 +135,14 @@ class Indexer:
             done = 0
         if done == size:
             return
+        pacer = Pacer()
         for span in sources.spans(kind, path, done):
+            await pacer.rest()
             is_full = kind == sources.CHAT and index.chat_entries >= MAX_CHAT_ENTRIES
             if is_full or len(index.owners) >= MAX_ENTRIES:
                 self.problem = NOT_INDEXED
                 break
-            index.add(source, span)
-            await asyncio.sleep_ms(0)
+            await index.add(source, span, pacer)
 
 
 def _size(path: str) -> int | None:

@@ -15,6 +15,7 @@ from memory.search.pages import PAGES_PER_PACK
 from memory.search.sources import CHAT, NOTE, Sources
 from memory.search.terms import terms
 from system import log, text
+from system.pacing import Pacer
 
 if TYPE_CHECKING:
     from memory.conversations import Conversations
@@ -119,8 +120,12 @@ class Search:
             lookup = await ranking.look_up(index, wanted)
             total = len(index.owners) + self._packed.page_count * PASSAGES_PER_PAGE
             rarities = ranking.rarities_of(lookup, total, pages.counts)
+            pacer = Pacer()
             for score, number in await ranking.rank(index, lookup, rarities, limit, trust):
-                if hit := self._read(number, score):
+                await pacer.rest()
+                if index.owners[number] and (
+                    hit := self._read(number, score)
+                ):  # Not dropped since.
                     self._place(hits, hit, limit)
                 if len(hits) == limit:
                     break
@@ -176,7 +181,7 @@ class Search:
         is_chat, is_daily = sources.kind_of(source) == CHAT, source.startswith(facts.DAILY)
         try:
             with open((is_chat and self._origins.locate(source)) or source, "rb") as file:
-                day = months.day_at(source, file.read(offset)) if is_daily else ""
+                day = months.day_at(source, file, offset) if is_daily else ""
                 file.seek(offset)
                 span = file.read(length)
         except OSError:  # It is gone, or its card is out.

@@ -1,6 +1,6 @@
 """Turns text into the terms that a search compares."""
 
-from memory.search.english import STOP_WORDS, stem
+from memory.search.english import is_stop_word, stem
 from system.text import lower
 
 MAX_WORD_LETTERS = 40
@@ -35,7 +35,7 @@ def speaker_of(text: str) -> str:
 
 
 def _add_word(found: list[str], word: str) -> None:
-    if word and word not in STOP_WORDS:
+    if word and not is_stop_word(word):
         found.append(stem(word[:MAX_WORD_LETTERS]))
 
 

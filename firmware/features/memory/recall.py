@@ -13,6 +13,7 @@ from memory.search.terms import terms
 from memory.statements import statements
 from system import keylike, text
 from system.errors import Failure
+from system.pacing import Pacer
 
 if TYPE_CHECKING:
     from agent.hooks import Call
@@ -58,7 +59,13 @@ class Recall(Hook):
         hits = await self._search.find(turn.request, 2 * MAX_RECALLED, in_view, only_told=True)
         hits = [hit for hit in hits if not self._may_be_a_guests(hit)]
         view = (turn.session_id, turn.conversation.skip, FORGOTTEN.mark)
-        lines = [view + (line,) for hit in hits if (line := _line(hit, asked))][:MAX_RECALLED]
+        lines, pacer = [], Pacer()
+        for hit in hits:
+            if line := _line(hit, asked):
+                lines.append(view + (line,))
+            if len(lines) == MAX_RECALLED:
+                break
+            await pacer.rest()
         lines = [line for line in lines if line not in self._given]
         self._given = (self._given + lines)[-_MAX_REMEMBERED_LINES:]
         return "\n".join([_HEADING] + [line[3] for line in lines]) if lines else None
