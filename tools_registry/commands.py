@@ -1,5 +1,6 @@
 """The commands: what serial, AT, the Web UI and MCP can ask for, and who may."""
 
+import asyncio
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from system.errors import Failure
@@ -49,14 +50,15 @@ class Commands:
         """For commands that are rarely used: `load` imports them when one is first looked for."""
         self._loaders.append(load)
 
-    def find(self, name: str) -> Command:
+    async def find(self, name: str) -> Command:
         while name not in self._commands and self._loaders:
             self.add(self._loaders.pop(0)())
+            await asyncio.sleep_ms(0)
         if name not in self._commands:
             raise Failure("unknown_type", f"The types are: {', '.join(sorted(self._commands))}.")
         return self._commands[name]
 
     async def call(self, caller: Caller, name: str, fields: JsonIn) -> JsonOut:
-        command, request = self.find(name), Request(caller, fields)
+        command, request = await self.find(name), Request(caller, fields)
         request.require(command.role, name)
         return await command.run(request)

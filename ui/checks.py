@@ -143,6 +143,8 @@ async def _overlaps(widgets: list[Placed], rest: Callable[[], Awaitable[None]]) 
             continue
         reaching = [other for other in reaching if other.shown.bottom > shown.y]
         for other in reaching:
+            if other.shown.right <= shown.x or other.shown.x >= shown.right:
+                continue
             percent = 100 * shown.within(other.shown).area // min(shown.area, other.shown.area)
             if percent >= 25 and not (widget.is_inside(other) or other.is_inside(widget)):
                 detail = f"{percent}% of the smaller is covered"

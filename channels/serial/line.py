@@ -50,7 +50,7 @@ class SerialLine:
         try:
             fields = _parse(line)
             self.lock.admit(fields["type"])
-            command = self._commands.find(fields["type"])
+            command = await self._commands.find(fields["type"])
             if command.is_slow and self._slow_running == MAX_SLOW_REQUESTS:
                 raise Failure("busy", "Wait for the reply to an earlier request.")
         except Exception as error:

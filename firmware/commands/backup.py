@@ -106,7 +106,7 @@ class Backup:
         op = request.choice("op", _OPS, "list")
         start = request.between("offset", 0, 0xFFFFFFFF, 0)
         if op == "describe":
-            return self._describe()
+            return await self._describe()
         if op == "missing":
             return await self._missing()
         if op == "packed":
@@ -127,14 +127,16 @@ class Backup:
             raise Failure("not_found", f"{path} does not exist.")
         return {"text": _base64(data), "eof": len(data) < PAGE_BYTES}
 
-    def _describe(self) -> JsonOut:
+    async def _describe(self) -> JsonOut:
         holdings = self._holdings
+        card = holdings.card.describe()  # It may count the card's free space.
+        await asyncio.sleep_ms(0)
         return {
             "settings": backup_settings.values(self._settings),
             "left_out": backup_settings.withheld(self._settings) + holdings.withheld(),
             "system_files": [(each.path, each.ending) for each in holdings.portable],
             "card_folders": CARD_FOLDERS,
-            "card": holdings.card.describe(),
+            "card": card,
             "free_bytes": files.free_bytes("/flash", with_reserve=True),
         }
 

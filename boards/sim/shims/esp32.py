@@ -39,8 +39,12 @@ class Partition:
     def readblocks(self, block: int, out: bytearray) -> None:
         _sim.wire("slots.read", struct.pack("<BII", self._slot, block, len(out)), out)
 
-    def writeblocks(self, block: int, data: bytes) -> None:
-        self.ioctl(_ERASE_BLOCK, block)
+    def writeblocks(self, block: int, data: bytes, offset: int | None = None) -> None:
+        """With an offset, the caller must have erased the block."""
+        if offset is None:
+            self.ioctl(_ERASE_BLOCK, block)
+        elif offset:
+            raise ValueError("only whole blocks are simulated")
         _sim.wire("slots.program", struct.pack("<BI", self._slot, block) + data, bytearray())
 
     def ioctl(self, request: int, block: int) -> int:

@@ -47,9 +47,15 @@ class Inspector:
 
     async def measure(self) -> None:
         surface = self.surface = self._require_running()
-        self._by_obj = {id(widget.obj): widget for widget in surface.widgets.values()}
         self._top = await layout.measure(surface.root, self._rest)
-        self._placed = {id(placed.obj): placed for placed in self._top.descendants()}
+        self._by_obj: dict[int, Widget] = {}
+        for widget in surface.widgets.values():
+            self._by_obj[id(widget.obj)] = widget
+            await self._rest()
+        self._placed: dict[int, Placed] = {}
+        for placed in self._top.descendants():
+            self._placed[id(placed.obj)] = placed
+            await self._rest()
         frame, padding = self._top.box, surface.PADDING
         self.content = Box(frame.x + padding, frame.y + padding, surface.WIDTH, surface.HEIGHT)
         self._top.box = self.content  # The margin is the shell's.

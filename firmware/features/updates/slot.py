@@ -38,11 +38,12 @@ class SpareSlot:
     async def receive(self, response: Response) -> None:
         size = self._release.size
         self._erase_start()
+        await asyncio.sleep_ms(0)
         for start in range(0, size, BLOCK_BYTES):
             block = self._block if start else self._first_block
             await self._fill(block, start, response)
             if start:
-                self._partition.writeblocks(start // BLOCK_BYTES, block)
+                await self._write(start // BLOCK_BYTES, block)
             await self._step(start)
         if await response.read(1):
             raise Failure("tampered", "The image is longer than the one that was signed.")
@@ -74,6 +75,13 @@ class SpareSlot:
 
     def _erase_start(self) -> None:
         self._partition.ioctl(_ERASE_BLOCK, 0)
+
+    async def _write(self, number: int, block: bytearray) -> None:
+        """The erase is as long as anything may hold the loop, so it has a turn to itself."""
+        await asyncio.sleep_ms(0)
+        self._partition.ioctl(_ERASE_BLOCK, number)
+        await asyncio.sleep_ms(0)
+        self._partition.writeblocks(number, block, 0)
 
     async def _fill(self, block: bytearray, start: int, response: Response) -> None:
         size, filled = self._release.size, 0

@@ -84,6 +84,8 @@ class Slots(Part):
 
     @wire_call
     def program(self, request: bytes) -> bytes:
+        if self.read(request[: _PLACE.size] + struct.pack("<I", BLOCK_BYTES)) != _ERASED_BLOCK:
+            raise ValueError("flash written without an erase")
         return self._store(request, request[_PLACE.size :])
 
     @wire_call
