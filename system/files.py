@@ -206,7 +206,7 @@ def write_atomic(path: str, data: bytes) -> None:
 
 
 def overwrite(path: str, data: bytes) -> None:
-    """As `write_atomic`, in one commit and not three. Only the flash waits for `close` to commit."""
+    """As `write_atomic`, in one commit and not three on the flash, which commits at `close`."""
     old_size = size(path) if path.startswith(_FLASH + "/") else None
     if old_size is None:  # A power cut could leave it empty.
         write_atomic(path, data)

@@ -1,4 +1,4 @@
 """The layer under LittleFS, which keeps what was read and erases ahead (drivers/flash)."""
 
 def erase_ahead(count: int, /) -> bool:
-    """Erases one of the next `count` free blocks that LittleFS will take. False if none needs it."""
+    """Erases one of the next `count` blocks that LittleFS will take. False if all are blank."""
