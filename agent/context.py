@@ -56,7 +56,12 @@ class Context:
 
     def record(self, message: Message) -> None:
         """Saves a finished step, and adds it to the prompt."""
-        self._conversation.append(message)
+        self._turn.save(message)
+        self._prompt.append(message)
+
+    def hold(self, message: Message) -> None:
+        """As `record`, but it is saved with the next record, or before a tool changes anything."""
+        self._turn.held.append(message)
         self._prompt.append(message)
 
     async def call_model(self) -> Reply:

@@ -1,5 +1,6 @@
 """The tool loop: call the model, run what it asks for, and repeat until it answers."""
 
+import asyncio
 from typing import TYPE_CHECKING, Protocol
 
 from agent.context import Context
@@ -60,7 +61,9 @@ class Loop:
                 _send_back(turn, context, message, f"{name} failed. {_CUT_CALL}")
                 continue
             if message.get("tool_calls"):
-                context.record(message | {"withheld": True} if turn.is_muted else message)
+                context.hold(message | {"withheld": True} if turn.is_muted else message)
+                if message["content"]:  # Someone may have read it.
+                    turn.save()
                 if turn.take_text():
                     turn.emit(MESSAGE, {"text": message["content"]})
                 await self._run_calls(turn, context, message["tool_calls"], failures)
@@ -100,6 +103,7 @@ class Loop:
         """Runs them in order, as one may depend on another."""
         for call in calls:
             name = text.one_line(call["name"], 64)
+            await asyncio.sleep_ms(0)  # A call and its saving take a turn of the event loop.
             turn.steps += 1
             turn.enter("Running " + name)
             is_ok, content = await self._toolbox.call_in_turn(turn, call["name"], call["arguments"])

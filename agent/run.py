@@ -124,7 +124,7 @@ class TurnRun:
             }
             records.insert(0, work | {"role": "work"})
         try:
-            turn.conversation.append(*records)
+            turn.save(*records)
         except Exception as error:
             return explain(error, "the turn").message
         return ""

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from agent.caller import Caller
     from agent.events import TurnEvent
     from memory.conversation import Conversation
+    from memory.messages import Message
     from system.events import EventKind, Shaped
     from system.net.request import Pieces
 
@@ -56,6 +57,7 @@ class Turn:
         self.receipts = Receipts()
         self.photos: list[Pieces] = []  # JPEGs in base64, which the model sees until the turn ends.
         self.conversation = conversation
+        self.held: list[Message] = []  # A call that has changed nothing yet, so is not saved yet.
         self.outside = OutsideText(conversation, request)
         self.session_id = conversation.id
         self.phase = THINKING
@@ -122,6 +124,12 @@ class Turn:
         payload = cast("Event", event)
         payload["session_id"], payload["request_id"] = self.session_id, self.request_id
         self.events.emit(kind, payload)
+
+    def save(self, *records: Message) -> None:
+        """Adds what is `held`, and then these, to the conversation in one write."""
+        pending, self.held = self.held + list(records), []
+        if pending:
+            self.conversation.append(*pending)
 
     def note_progress(self) -> None:
         self._last_progress = time.ticks_ms()

@@ -152,6 +152,8 @@ class Registry:
                 await self._hooks.intercept("before_tool", turn, call)
                 call.arguments = checked(tool, call.arguments)
             action = _assessed(tool, call.arguments)
+            if action.risk != READ:
+                turn.save()  # After a power cut, the model must know that this may have been done.
             if is_guarded:
                 await self._hooks.intercept("approve", turn, call)
             await self._approvals.authorise(turn, name, action)

@@ -289,3 +289,14 @@ def test_a_slow_dns_lookup_blocks_nothing_and_can_be_cancelled(device, model):
     assert device.tool("notes", action="list") == {"notes": []}
     device.request("chat_cancel")
     assert device.finish(request_id)["done_kind"] == "cancelled"
+
+
+def test_a_call_is_saved_before_it_can_change_anything_and_a_read_with_its_result(device, model):
+    device.configure_model(model.url)
+    model.script(call("notes", action="list"), call("notes", action="delete", name="plan"))
+    device.tool("notes", action="append", name="plan", text="Start")
+    device.submit("Tidy up")
+    device.wait_for(lambda: device.request("chat_state")["state"] == "waiting_user")
+    lines = device.request("fs_read", path="/flash/chats/1.jsonl")["text"].splitlines()
+    roles = [json.loads(line)["role"] for line in lines]
+    assert roles == ["user", "assistant", "tool", "assistant"]

@@ -18,6 +18,7 @@ MAX_WIDGETS = 300
 MAX_DEPTH = 10  # LVGL recurses to lay out and to draw.
 MAX_NAME_BYTES = 40
 SWEPT_AT_ONCE = 32
+LAID_OUT_AT_ONCE = 24
 DIRECTIONS = ("left", "right", "up", "down")
 
 
@@ -71,6 +72,8 @@ class Surface(Stage):
             raise ValueError(f"parent must be a row or a column, not a {parent.kind}")
         if _depth(parent) == MAX_DEPTH:
             raise ValueError(f"widgets nest at most {MAX_DEPTH} deep")
+        if not self.page and (self._last_id + 1) % LAID_OUT_AT_ONCE == 0:
+            self.root.update_layout()  # No frame does it backstage, and all at once takes long.
         widget = kind(self, self._last_id + 1, parent)
         if name is not None:
             widget.name = checks.text(name, "name", MAX_NAME_BYTES)

@@ -24,6 +24,7 @@ def group(subagents: Subagents) -> Group:
             raise ToolError(f"bad_arguments: task holds 1 to {MAX_TASK_BYTES} bytes.")
         label = text.one_line(arguments.get("label") or task, 60)
         timeout_s = arguments.get("timeout_s", MAX_TIME_S)
+        turn.save()  # This call only reads, but the subagent's may not.
         return subagents.start(_parent(turn), task, label, timeout_s, is_background)
 
     async def wait(arguments: JsonIn, turn: Turn) -> JsonOut:
