@@ -105,7 +105,7 @@ def test_the_first_stored_format_is_read(micropython, boot, stack):
     device = boot(on=False)
     shutil.copy(micropython.flash, device.simulator.state.flash)
     device.power_on()
-    telegram.wait_for(lambda: telegram.offsets[:1] == [815000003])
+    telegram.wait_for(lambda: telegram.offsets[:1] == [0])  # `taken` does its work now.
     qq.wait_for(lambda: qq.logins == ["resume"])
     wechat.wait_for(lambda: wechat.cursors[:1] == ["after2"] and not wechat.codes)
 
