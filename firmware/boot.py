@@ -46,7 +46,7 @@ FEATURES = (
 )
 
 # Collecting before the heap is full keeps each pause short, and large blocks free.
-_COLLECT_EVERY_BYTES = 2 * 1024 * 1024
+_COLLECT_EVERY_BYTES = 3 * 1024 * 1024
 
 
 def start(board: Board, attempt: Attempt) -> None:

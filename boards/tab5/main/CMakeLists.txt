@@ -29,5 +29,6 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION)
         -Wl,--undefined=__wrap_gc_alloc
         -Wl,--wrap=gc_alloc
         -Wl,--wrap=gc_realloc
+        -Wl,--wrap=gc_free
         -Wl,--wrap=gc_collect_end)
 endif()
