@@ -1,6 +1,6 @@
 """All tools, in groups. Every call passes through here, to be checked, approved and bounded."""
 
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING, Callable, Container
 
 from agent.caller import AT_DEVICE, CABLE
 from agent.hooks import Call
@@ -39,6 +39,7 @@ class Registry:
         self._settings = settings
         self._core: list[Tool] = []
         self._groups: dict[str, Group] = {}
+        self._postponed: dict[str, Callable[[], Group]] = {}
         self._tools: dict[str, Tool] = {}
         self._group_of: dict[str, str] = {}
         self._loader: tuple[list[Group], Tool] | None = None  # With the groups that it lists.
@@ -50,8 +51,8 @@ class Registry:
 
     def is_service_off(self, service: str) -> bool:
         """Whether a group that is switched off takes this service of `claw` with it."""
-        groups = self._groups
-        return any(service in groups[name].services for name in self.switched_off if name in groups)
+        off = self.switched_off
+        return any(service in group.services for group in self.groups() if group.name in off)
 
     def add_core(self, tool: Tool) -> None:
         """Adds a tool that is always offered, and so takes room in every request."""
@@ -65,6 +66,13 @@ class Registry:
         for tool in group.tools:
             self.add_unlisted(group.name, tool)
 
+    def add_group_when_needed(self, name: str, make: Callable[[], Group]) -> None:
+        """`make` imports the tools. That waits while the group is off and nobody asks about it."""
+        if name in self.switched_off:
+            self._postponed[name] = make
+        else:
+            self.add_group(make())
+
     def add_unlisted(self, group: str, tool: Tool) -> None:
         """Adds a tool that can be called while its group is on, and is not offered to a model."""
         self._tools[tool.name] = tool
@@ -76,9 +84,11 @@ class Registry:
                 del self._tools[tool], self._group_of[tool]
 
     def names(self) -> list[str]:
+        self._add_postponed()
         return sorted(list(self._tools) + [LOADER] * bool(self._groups))
 
     def groups(self) -> list[Group]:
+        self._add_postponed()
         return [self._groups[name] for name in sorted(self._groups)]
 
     def specs(self) -> list[ToolSpec]:
@@ -173,12 +183,19 @@ class Registry:
             if name.startswith(group + "_") and self.is_unfetched(group):
                 await self.fetch(group)
 
+    def _add_postponed(self, but: Container[str] = ()) -> None:
+        for name in [name for name in self._postponed if name not in but]:
+            self.add_group(self._postponed[name]())
+            del self._postponed[name]
+
     def _find(self, name: str, caller: Caller) -> Tool:
-        if name == LOADER and self._groups:
+        if name == LOADER and (self._groups or self._postponed):
             groups = self._groups_on(caller)
             if not self._loader or self._loader[0] != groups:
                 self._loader = groups, self._make_loader(groups)
             return self._loader[1]
+        if name not in self._tools:
+            self._add_postponed()
         if found := _open_to(caller, [self._tools[name]] if name in self._tools else []):
             return found[0]
         if not caller.sees_private:  # Even the names of the owner's tools are private.
@@ -187,7 +204,8 @@ class Registry:
 
     def _groups_on(self, caller: Caller = AT_DEVICE) -> list[Group]:
         off = self.switched_off
-        on = [group for group in self.groups() if group.name not in off]
+        self._add_postponed(but=off)
+        on = [self._groups[name] for name in sorted(self._groups) if name not in off]
         return [group for group in on if caller.sees_private or _open_to(caller, group.tools)]
 
     def _make_loader(self, groups: list[Group]) -> Tool:

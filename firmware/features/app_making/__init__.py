@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from firmware.features.app_making.plans import Plans
     from firmware.parts import Parts
     from tools_registry.commands import Command
+    from tools_registry.tool import Group
 
 
 def attach(parts: Parts) -> Plans:
@@ -16,9 +17,13 @@ def attach(parts: Parts) -> Plans:
     from firmware.features.app_making.gate import VerificationGate
     from firmware.features.app_making.plans import Plans
     from firmware.features.app_making.sources import AppSources
-    from firmware.features.app_making.tools import group
     from firmware.features.scripts.scripts import Scripts
     from ui import frames
+
+    def group() -> Group:
+        from firmware.features.app_making import tools
+
+        return tools.group(apps, plans, sources)
 
     apps, events = parts.apps, parts.events
     plans = Plans(parts.conversations, parts.agent)
@@ -29,7 +34,7 @@ def attach(parts: Parts) -> Plans:
 
         return making_commands(apps, plans, sources, parts.feature(Scripts))
 
-    parts.registry.add_group(group(apps, plans, sources))
+    parts.registry.add_group_when_needed("apps", group)
     parts.commands.add_later(load_commands)
     parts.hooks.add(gate)
     parts.shell.add_section(frames.CHAT, __name__ + ".pages.plan_card")

@@ -6,10 +6,11 @@ if TYPE_CHECKING:
     from firmware.features.diagnostics.bench import Bench
     from firmware.parts import Parts
     from tools_registry.commands import Command
+    from tools_registry.tool import Group
 
 
 def attach(parts: Parts) -> None:
-    from firmware.features.diagnostics import checks, peripheral_checks, tools
+    from firmware.features.diagnostics import checks, peripheral_checks
 
     devices, clock, doctor = parts.board.devices, parts.clock, parts.doctor
 
@@ -23,8 +24,13 @@ def attach(parts: Parts) -> None:
 
         return Bench(parts.attempt, parts.commands, parts.conversations, parts.events)
 
-    hw_diag = tools.hw_diag(devices, clock, parts.card, parts.imu, parts.audio)
-    tools.add_group(parts.registry, hw_diag)
+    def group() -> Group:
+        from firmware.features.diagnostics import tools
+
+        hw_diag = tools.hw_diag(devices, clock, parts.card, parts.imu, parts.audio)
+        return tools.group(parts.registry, hw_diag)
+
+    parts.registry.add_group_when_needed("hardware", group)
     checks.add_all(doctor, parts.attempt, devices, clock, parts.wifi)
     peripheral_checks.add_all(doctor, parts.card, parts.imu, parts.camera, parts.audio)
     parts.commands.add_later(load_commands)

@@ -78,7 +78,7 @@ def hw_diag(devices: Devices, clock: Clock, card: Card, imu: Motion, audio: Audi
     )
 
 
-def add_group(registry: Registry, hw_diag: Tool) -> None:
+def group(registry: Registry, hw_diag: Tool) -> Group:
     """Also adds, unlisted, Tab5-claw's tool for each action, such as hw_diag_rtc."""
 
     def tool(action: str) -> Tool:
@@ -93,9 +93,9 @@ def add_group(registry: Registry, hw_diag: Tool) -> None:
 
     others = dict(hw_diag.parameters["properties"])
     summary = "battery, motion sensor, clock chip, storage, GPIO pins"
-    registry.add_group(Group("hardware", summary, [hw_diag]))
     for action in others.pop("action")["enum"]:
         registry.add_unlisted("hardware", tool(action))
+    return Group("hardware", summary, [hw_diag])
 
 
 def describe_rtc(devices: Devices, clock: Clock) -> JsonOut:

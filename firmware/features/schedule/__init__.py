@@ -8,10 +8,11 @@ if TYPE_CHECKING:
     from firmware.features.schedule.scheduler import Scheduler
     from firmware.parts import Parts
     from tools_registry.commands import Command
+    from tools_registry.tool import Group
 
 
 def attach(parts: Parts) -> Scheduler:
-    from firmware.features.schedule import device_events, tools
+    from firmware.features.schedule import device_events
     from firmware.features.schedule.actions import Actions
     from firmware.features.schedule.intake import Intake
     from firmware.features.schedule.reporter import Reporter
@@ -19,6 +20,11 @@ def attach(parts: Parts) -> Scheduler:
     from firmware.features.schedule.scheduler import Scheduler
     from system.events import BOOTED, SCREEN_LOCK
     from ui import frames, icons, theme
+
+    def group() -> Group:
+        from firmware.features.schedule import tools
+
+        return tools.group(intake, registry)
 
     def load_commands() -> list[Command]:
         from firmware.features.schedule.commands import schedule_commands
@@ -41,7 +47,7 @@ def attach(parts: Parts) -> Scheduler:
     events.on(declared.JOB_FINISHED, lambda run: reporter.tell_if_missed(jobs.get(run["job_id"])))
     events.after((declared.REMINDER,), lambda: shell.wake())
     # By then, the other features have added their kinds of job.
-    events.after((BOOTED,), lambda: registry.add_group(tools.group(intake, registry)))
+    events.after((BOOTED,), lambda: registry.add_group_when_needed("schedule", group))
     parts.commands.add_later(load_commands)
     parts.lan.add_tab("schedules", __name__ + ".web")
     parts.offer(intake)  # These two are for a feature that adds a kind of job.

@@ -5,15 +5,20 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from firmware.features.scripts.scripts import Scripts
     from firmware.parts import Parts
+    from tools_registry.tool import Group
 
 
 def attach(parts: Parts) -> Scripts:
     from channels.events import REVOKED
-    from firmware.features.scripts import tools
     from firmware.features.scripts.scripts import Scripts
+
+    def group() -> Group:
+        from firmware.features.scripts import tools
+
+        return tools.group(scripts)
 
     scripts = Scripts(parts.apps)
     parts.apps.background = scripts.jobs
-    parts.registry.add_group(tools.group(scripts))
+    parts.registry.add_group_when_needed("scripts", group)
     parts.events.on(REVOKED, lambda person: scripts.jobs.stop_those_of(person["id"]))
     return scripts

@@ -11,12 +11,18 @@ if TYPE_CHECKING:
 
 
 def attach(parts: Parts) -> Skills:
-    from firmware.features.skills import market_tools
     from firmware.features.skills.activation import Activation
     from firmware.features.skills.library import Skills
-    from firmware.features.skills.tools import SkillTools
     from system import files
     from tools_registry.tool import Group
+
+    def group() -> Group:
+        from firmware.features.skills import market_tools
+        from firmware.features.skills.tools import SkillTools
+
+        tools = SkillTools(skills, activation, parts.conversations).tools()
+        tools += market_tools.tools(parts.http, skills, parts.settings)
+        return Group("skills", "use, save or install how-to guides", tools)
 
     def load_commands() -> list[Command]:
         from firmware.features.skills.commands import skill_commands
@@ -25,11 +31,9 @@ def attach(parts: Parts) -> Skills:
 
     skills = Skills()
     activation = Activation(skills, parts.registry.load)
-    tools = SkillTools(skills, activation, parts.conversations).tools()
-    tools += market_tools.tools(parts.http, skills, parts.settings)
     files.watch(skills.notice)
     parts.hooks.add(activation)
-    parts.registry.add_group(Group("skills", "use, save or install how-to guides", tools))
+    parts.registry.add_group_when_needed("skills", group)
     parts.commands.add_later(load_commands)
     parts.lan.add_tab("skills", __name__ + ".web")
     return skills

@@ -8,13 +8,18 @@ if TYPE_CHECKING:
     from firmware.features.voice.speaker import Voice
     from firmware.parts import Parts
     from tools_registry.commands import Command
+    from tools_registry.tool import Group
 
 
 def attach(parts: Parts) -> Voice:
-    from firmware.features.voice import tools
     from firmware.features.voice.client import Speech
     from firmware.features.voice.speaker import Voice
     from ui import frames
+
+    def group() -> Group:
+        from firmware.features.voice import tools
+
+        return tools.group(voice, parts.settings)
 
     def commands() -> list[Command]:
         from firmware.features.voice.commands import speech_commands
@@ -23,7 +28,7 @@ def attach(parts: Parts) -> Voice:
 
     voice = Voice(Speech(parts.http, parts.settings), parts.audio, parts.events)
     parts.channels.transcriber = voice.speech
-    parts.registry.add_group(tools.group(voice, parts.settings))
+    parts.registry.add_group_when_needed("voice", group)
     parts.commands.add_later(commands)
     parts.lan.add_form(__name__ + ".forms")
     parts.shell.add_section(frames.CHAT, __name__ + ".pages.talk")
