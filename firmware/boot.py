@@ -51,7 +51,7 @@ _COLLECT_EVERY_BYTES = 3 * 1024 * 1024
 
 def start(board: Board, attempt: Attempt) -> None:
     """Ends only by an exception, which firmware/recovery.py deals with."""
-    gc.threshold(_COLLECT_EVERY_BYTES)
+    gc.threshold(min(_COLLECT_EVERY_BYTES, gc.mem_free() // 2))
     log.info(f"tabclaw {VERSION} on {board.name}" + (", in safe mode" if attempt.is_safe else ""))
     asyncio.run(_serve(board, attempt))
 
