@@ -65,6 +65,8 @@ class TextField:
 
     @text.setter
     def text(self, text: str) -> None:
+        if not text and not self.text:  # Each call below would lay the whole screen out.
+            return
         self._area.set_text(text)
         if not text:
             self._area.scroll_to(0, 0, False)

@@ -13,7 +13,7 @@ CONNECTIONS, AGENT, DEVICE, SYSTEM = GROUPS = ("Connections", "Agent", "Device",
 
 # The pages that take sections, and what a section's `build` gets after `parts`. Sections stand in
 # the order in which they were added, and each brings its own caption.
-LAUNCHER = "launcher"  # `add_tile(title, icon, color, action)`.
+LAUNCHER = "launcher"  # `add_tile(title, icon, color, action)`, which gives the widget.
 CHAT = "chat"  # The open Chat.
 AI_SERVICES = "ai_services"  # The body. It is built anew whenever a setting changes.
 DISPLAY = "display"  # The body.
@@ -43,9 +43,11 @@ class SettingsRow:
     """A row in Settings, which opens `module`.
 
     If that has `summary(parts)`, the row shows it, and renews it after the events in its `FOLLOWS`.
+    Without `has_summary`, Settings spares itself the import that would tell.
     """
 
-    def __init__(self, group: str, icon: str, title: str, module: str) -> None:
+    def __init__(self, group: str, icon: str, title: str, module: str, has_summary: bool) -> None:
+        self.has_summary = has_summary
         self.group = group
         self.icon = icon
         self.title = title

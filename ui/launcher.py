@@ -23,11 +23,12 @@ def build(page: Page, parts: ScreenParts) -> None:
     date = widgets.label(face, "", "body", theme.MUTED)
 
     def show_time() -> None:
-        if widgets.set_text(time, wording.time_of_day(parts.clock)):
+        if page.is_in_front and widgets.set_text(time, wording.time_of_day(parts.clock)):
             date.set_text(wording.today(parts.clock))
 
     show_time()
     page.every(1000, show_time)
+    page.on_return = show_time
 
     grid = widgets.scroller(page.root, pad_gap=0)
     grid.set_flex_flow(lv.FLEX_FLOW.ROW_WRAP)
@@ -45,11 +46,12 @@ def build(page: Page, parts: ScreenParts) -> None:
         if app.place:
             add_app(app)
     shell.build_sections(page, frames.LAUNCHER, lambda *tile: _tile(grid, width, *tile))
+    page.keep(lambda: grid.scroll_to_y(0, False))
 
 
 def _tile(
     parent: lv.obj, width: int, title: str, icon: str, color: int, action: Callable[[], object]
-) -> None:
+) -> lv.obj:
     look = {
         "flex_flow": lv.FLEX_FLOW.COLUMN,
         "pad_top": theme.SPACE_SMALL,
@@ -60,3 +62,4 @@ def _tile(
     # Not a shared style: those are never freed, and apps choose their own colours.
     widgets.badge(tile, icon).set_style_bg_color(lv.color_hex(color), 0)
     widgets.line(tile, title, "small", text_align=lv.TEXT_ALIGN.CENTER)
+    return tile

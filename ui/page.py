@@ -1,10 +1,11 @@
 """One screenful of an app. Whatever an app takes through its page is released with the page."""
 
 import asyncio
-from typing import TYPE_CHECKING, Awaitable, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable, Iterator
 
 import lvgl as lv
 
+from system.pacing import Pacer
 from ui import faults, icons, theme, widgets
 
 if TYPE_CHECKING:
@@ -26,13 +27,18 @@ class Page:
         self.topic: object = None  # What the page shows, so that no banner announces it.
         self.is_open = True
         self.on_return: Callable[[], object] = lambda: None  # When the page over it has closed.
+        self.is_kept = False
+        self.filled = asyncio.Event()  # Nothing that `fill` was given is left to do.
+        self.filled.set()
+        self._unfilled: list[Iterator[None]] = []
+        self._on_put_away: Callable[[], object] = lambda: None
         self._can_go_back = bool(shell.pages)
         self._tasks: list[asyncio.Task[None]] = []
         self._cleanups: list[Callable[[], object]] = []
 
     @property
     def is_in_front(self) -> bool:
-        return self.is_open and self.shell.pages[-1] is self
+        return self in self.shell.pages[-1:]
 
     def layout(self, title: str) -> lv.obj:
         """Adds the header, and returns the scrolling body below it."""
@@ -74,10 +80,11 @@ class Page:
             field.frame.scroll_to_view_recursive(False)
 
     def spawn(self, job: Callable[[], Awaitable[object]]) -> "asyncio.Task[None]":
-        """Runs `job()` until it ends or the page closes."""
+        """Runs `job()` until it ends or the page closes. A new page has its first frame before."""
 
         async def run() -> None:
             try:
+                await self.shell.drawing.page_shown.wait()
                 await job()
             except Exception as error:
                 faults.report(error)
@@ -85,6 +92,31 @@ class Page:
         self._tasks = [task for task in self._tasks if not task.done()]
         self._tasks.append(asyncio.create_task(run()))
         return self._tasks[-1]
+
+    def fill(self, steps: Iterator[None]) -> None:
+        """Builds what the first frame can do without: after it, and a few steps at a time."""
+        self._unfilled.append(steps)
+        if self.filled.is_set():
+            self.filled.clear()
+            self.spawn(self._fill)
+
+    async def _fill(self) -> None:
+        pacer = Pacer()
+        try:
+            while self._unfilled and self.is_open:
+                for _ in self._unfilled.pop(0):
+                    await pacer.rest()
+        finally:
+            self.filled.set()
+
+    def keep(self, on_put_away: Callable[[], object]) -> None:
+        """Leaving the app only hides this, its first page. `on_return` runs at the next visit."""
+        self.is_kept, self._on_put_away = True, on_put_away
+
+    def put_away(self) -> None:
+        widgets.show(self.root, False)
+        self.shell.banners.clear(self)
+        self._on_put_away()
 
     def every(self, period_ms: int, action: Callable[[], object]) -> None:
         """Not while the screen sleeps, and at once when it wakes."""
@@ -117,6 +149,7 @@ class Page:
 
     def release(self) -> None:
         self.is_open = False
+        self.filled.set()
         for task in self._tasks:
             if task is not asyncio.current_task():
                 task.cancel()

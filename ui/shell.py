@@ -1,6 +1,7 @@
 """The frame around every app: its bars, banners and keyboard, and the stack of pages."""
 
-from typing import TYPE_CHECKING, Callable, Protocol
+import asyncio
+from typing import TYPE_CHECKING, Callable, Iterator, Protocol
 
 import lvgl as lv
 
@@ -10,7 +11,7 @@ from system.rest import Rest
 from ui import faults, frames, theme, widgets
 from ui.banners import Banners
 from ui.bars import BARS_HEIGHT, HomeBar, StatusBar
-from ui.drawing import Drawing
+from ui.drawing import Drawing, redraw_after
 from ui.keyboard import OnScreenKeyboard
 from ui.overlays import Dialog, Edge
 from ui.touch import Touch
@@ -27,10 +28,14 @@ if TYPE_CHECKING:
         field: Typeable | None
         topic: object
         is_open: bool
+        is_kept: bool
+        filled: asyncio.Event
         on_return: Callable[[], object]
 
         def focus(self, field: Typeable, with_keyboard: bool) -> None: ...
         def on_close(self, cleanup: Callable[[], object]) -> None: ...
+        def fill(self, steps: Iterator[None]) -> None: ...
+        def put_away(self) -> None: ...
         def release(self) -> None: ...
 
 
@@ -59,6 +64,7 @@ class Shell:
         self.on_navigate: Callable[[], object] = lambda: None
         self.wake: Callable[[], object] = lambda: None  # Lights the screen, if it sleeps.
         self._cover: Stacked | None = None  # The page in place of all else, while it is locked.
+        self._kept: dict[str, Stacked] = {}  # By app, the first pages that are hidden for now.
         self._sections: list[tuple[str, str]] = []
         self._new_page = new_page
         self._parts = parts
@@ -110,9 +116,11 @@ class Shell:
         self.apps.append(app)
         self.app = self.apps[0]
 
-    def add_row(self, group: str, icon: str, title: str, module: str) -> None:
+    def add_row(
+        self, group: str, icon: str, title: str, module: str, has_summary: bool = True
+    ) -> None:
         """Adds a page to Settings, at the end of its group."""
-        self.rows.append(frames.SettingsRow(group, icon, title, module))
+        self.rows.append(frames.SettingsRow(group, icon, title, module, has_summary))
 
     def add_section(self, place: str, module: str) -> None:
         """Has `module` build a part of one of the pages that ui/frames.py names."""
@@ -132,7 +140,11 @@ class Shell:
         self._release(0)
         self.app = app
         self.status_bar.set_title(app.title)
-        self.push(self.build, app.module, *args)
+        if name in self._kept:
+            self.pages.append(self._kept.pop(name))
+            self._uncover()
+        else:
+            self.push(self.build, app.module, *args)
 
     def home(self) -> None:
         self.open(self.apps[0].name)
@@ -151,10 +163,13 @@ class Shell:
         self._release(len(self.pages))
         if self.pages:
             widgets.show(self.pages[-1].root, False)
+        self.drawing.expect_page()
         page = self._new_page(self, self._stage)
         self.pages.append(page)
         try:
-            build(page, *args)
+            redraw_after(build, page, *args)
+            if page.field and page.is_open:
+                page.fill(self.keyboard.unbuilt)
         except Exception as error:
             faults.report(error)
             if self.app is not self.apps[0]:
@@ -162,15 +177,18 @@ class Shell:
         self.on_navigate()
 
     def close(self, page: Stacked) -> None:
-        if not page.is_open:
+        if page not in self.pages:
             return
         if page is self.pages[0]:
             self.home()
             return
         self._release(self.pages.index(page))
-        widgets.show(self.pages[-1].root)
-        faults.guarded(self.pages[-1].on_return)()
-        self.on_navigate()
+        self._uncover()
+
+    async def filled(self) -> None:
+        """Returns once the page in front has all of its widgets."""
+        while self.pages and not self.pages[-1].filled.is_set():
+            await self.pages[-1].filled.wait()
 
     async def run(self) -> None:
         await self.drawing.run(self._prepare_frame)
@@ -184,11 +202,22 @@ class Shell:
         self.touch.pace()
         return self.edge.is_on
 
+    def _uncover(self) -> None:
+        self.drawing.expect_page()
+        widgets.show(self.pages[-1].root)
+        faults.guarded(self.pages[-1].on_return)()
+        self.on_navigate()
+
     def _release(self, depth: int) -> None:
         self.dialog.close()
         self.keyboard.hide()
         while len(self.pages) > depth:
-            self.pages.pop().release()
+            page = self.pages.pop()
+            if page.is_kept:
+                self._kept[self.app.name] = page
+                page.put_away()
+            else:
+                page.release()
 
     def _between_frames(self) -> None:
         if self.touch.take_back_swipe():
@@ -225,4 +254,4 @@ class Shell:
 def _dressed(screen: lv.obj) -> lv.obj:
     screen.remove_flag(lv.obj.FLAG.SCROLLABLE)
     look = {"bg_color": theme.BACKGROUND, "flex_flow": lv.FLEX_FLOW.COLUMN}
-    return widgets.styled(screen, pad_gap=0, **look)
+    return widgets.styled(screen, pad_gap=0, text_font="body", text_color=theme.TEXT, **look)

@@ -89,9 +89,8 @@ def install(display: DisplayDevice) -> None:
     _fonts["numerals"].fallback = _fonts["title"]
     _fonts["extended"].fallback = _fonts["chinese"]
     _fonts["chinese"].fallback = _fonts["emoji"]
-    # LVGL's own widgets, such as a switch or a chart, then match ours.
-    primary, accent = lv.color_hex(PRIMARY), lv.color_hex(ACCENT)
-    lv_display.set_theme(lv.theme_default_init(lv_display, primary, accent, True, font("body")))
+    # Its own theme would dress each new widget in styles that we would only take off again.
+    lv_display.set_theme(None)
 
 
 def font(name: str) -> lv.font_t:
@@ -108,7 +107,8 @@ def style(properties: Mapping[str, Any]) -> lv.style_t:
     Colours are integers and fonts are names. `bg_color` is opaque unless `bg_opa` is given.
     """
     key = tuple(properties.items())
-    if key not in _styles:
+    shared = _styles.get(key)
+    if shared is None:
         shared = _styles[key] = lv.style_t()
         shared.init()
         if "bg_color" in properties:
@@ -120,4 +120,4 @@ def style(properties: Mapping[str, Any]) -> lv.style_t:
             if name.endswith("_color"):
                 value = lv.color_hex(value)
             getattr(shared, "set_" + name)(font(value) if name == "text_font" else value)
-    return _styles[key]
+    return shared

@@ -12,13 +12,17 @@ CENTER = lv.FLEX_ALIGN.CENTER
 _BADGE_RADIUS = theme.BADGE * 7 // 24
 _ARC = 5  # The thickness of a spinner's ring.
 _KNOB = 14  # How far a slider's knob stands out from its track.
+_KNOB_INSET = 3  # How far a switch's knob stays within it.
+_FLIP_MS = 120
 
+_BOX = {"width": FULL, "height": FIT}
 _ROW = {
     "flex_flow": lv.FLEX_FLOW.ROW,
     "flex_cross_place": CENTER,
     "flex_track_place": CENTER,
     "pad_gap": theme.SPACE_SMALL,
 }
+_TOUCHABLE = _BOX | _ROW | {"radius": theme.RADIUS_CONTROL}
 
 # Background and text of each kind of button.
 BUTTONS = {
@@ -34,7 +38,7 @@ def styled(widget: lv.obj, selector: int = 0, **look: object) -> lv.obj:
 
 
 def bare(widget: lv.obj, look: Mapping[str, object]) -> lv.obj:
-    """The widget with this look alone."""
+    """The widget with this look alone, whatever its constructor gave it."""
     widget.remove_style_all()
     widget.add_style(theme.style(look), 0)
     return widget
@@ -75,7 +79,8 @@ def on_tap(widget: lv.obj, action: Callable[[], object]) -> None:
 
 def box(parent: lv.obj, **look: object) -> lv.obj:
     """A container that neither scrolls nor takes touches."""
-    widget = bare(lv.obj(parent), {"width": FULL, "height": FIT} | look)
+    widget = lv.obj(parent)
+    widget.add_style(theme.style(_BOX | look), 0)
     widget.remove_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
     return widget
 
@@ -128,7 +133,9 @@ def label(
     parent: lv.obj, text: str, font: str = "body", color: int = theme.TEXT, **look: object
 ) -> lv.obj:
     """As wide as its text."""
-    widget = styled(lv.label(parent), 0, text_font=font, text_color=color, **look)
+    look["text_font"], look["text_color"] = font, color
+    widget: lv.obj = lv.label(parent)
+    widget.add_style(theme.style(look), 0)
     widget.set_text(printable(text))
     return widget
 
@@ -162,8 +169,8 @@ def caption(parent: lv.obj, text: str) -> lv.obj:
 
 def touchable(parent: lv.obj, action: Callable[[], object], **look: object) -> lv.obj:
     """A row that lights up under the finger."""
-    shape = {"width": FULL, "height": FIT, "radius": theme.RADIUS_CONTROL}
-    widget = bare(lv.button(parent), shape | _ROW | look)
+    widget: lv.obj = lv.button(parent)
+    widget.add_style(theme.style(_TOUCHABLE | look), 0)
     widget.remove_flag(lv.obj.FLAG.SCROLL_ON_FOCUS)
     styled(widget, lv.STATE.PRESSED, bg_color=theme.BORDER)
     styled(widget, lv.STATE.DISABLED, opa=lv.OPA._40)
@@ -252,6 +259,16 @@ def sound_meter(parent: lv.obj) -> Callable[[int], None]:
     """Gives the function that shows a microphone's level, on a scale where speech fills it."""
     set_percent = progress(parent)
     return lambda level: set_percent(int(10 * level**0.5))
+
+
+def switch(parent: lv.obj) -> lv.obj:
+    size = {"width": theme.TOUCH_LARGE, "height": theme.SWITCH}
+    widget = styled(lv.switch(parent), bg_color=theme.BORDER, anim_duration=_FLIP_MS, **size)
+    for part in (lv.PART.MAIN, lv.PART.INDICATOR, lv.PART.KNOB):
+        styled(widget, part, radius=lv.RADIUS_CIRCLE)
+    styled(widget, lv.PART.INDICATOR | lv.STATE.CHECKED, bg_color=theme.PRIMARY)
+    styled(widget, lv.STATE.DISABLED, opa=lv.OPA._40)
+    return styled(widget, lv.PART.KNOB, bg_color=theme.TEXT, pad_all=-_KNOB_INSET)
 
 
 def slider(parent: lv.obj, low: int, high: int, value: int) -> lv.obj:

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 MAX_WHOLE_REPLY_BYTES = 512 * 1024
 _TAIL_MS = 2000  # For the usage and the stream's end, once the reply itself is whole.
+_LONG_REPLY_BYTES = 400
+_TRICKLE_BYTES = 1024
+_GATHER_MS = 50  # A read costs several times what one token in it does.
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError)
 
 
@@ -118,6 +121,8 @@ class _Attempt:
                 response.deadline.restart(_TAIL_MS)
             elif draft.size > size:  # Keep-alive comments can go on for ever, and buy no time.
                 response.deadline.restart(self._service.profile.patience_ms)
+                if draft.size > _LONG_REPLY_BYTES and len(piece) < _TRICKLE_BYTES:
+                    await asyncio.sleep_ms(_GATHER_MS)
         if not draft.is_ended:
             self._take_events(parser.feed(b"\n\n"))
 

@@ -71,11 +71,11 @@ class Viewfinder:
     def _start(self) -> None:
         if not self._is_running:
             self._is_running = True
+            self._shutter.add_state(lv.STATE.DISABLED)
+            states.waiting(self._stage, "Starting the camera")
             self._page.spawn(self._run)
 
     async def _run(self) -> None:
-        self._shutter.add_state(lv.STATE.DISABLED)
-        states.waiting(self._stage, "Starting the camera")
         try:
             await gallery.last_photo_saved(self._parts.camera)
             async with self._parts.camera.lease(OWNER) as lease:

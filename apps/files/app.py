@@ -1,6 +1,6 @@
 """Where Files starts: the two roots of the card, and the identity notes."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Iterator
 
 from apps.files import card_pages, folder, notes
 from memory import identity
@@ -26,7 +26,7 @@ _NOTES = {
 
 def build(page: "Page", parts: AppParts) -> None:
     body = page.layout("Files")
-    heading = widgets.caption(body, "")
+    heading = widgets.caption(body, "SD card")
     for icon, title, detail, path in _ROOTS:
         widgets.list_row(body, title, page.opener(folder.build, parts, path, title), detail, icon)
     widgets.caption(body, "On this device")
@@ -37,7 +37,11 @@ def build(page: "Page", parts: AppParts) -> None:
     def describe_card() -> None:
         heading.set_text("SD card · " + card_summary(parts.card))
 
-    describe_card()
+    def count_space() -> Iterator[None]:
+        describe_card()  # The first time, this reads the card's whole table.
+        yield
+
+    page.fill(count_space())
     card_pages.wait_for_card(page, parts.card, describe_card)
     page.on_return = describe_card
 

@@ -38,6 +38,7 @@ def screen_commands(shell: Shell, send: Callable[[JsonOut], None]) -> list[Comma
         return {"type": "ack"}
 
     async def ui_tree(request: Request) -> JsonOut:
+        await shell.filled()
         roots = [lv.screen_active(), lv.layer_top(), lv.layer_sys()]
         is_whole = request.flag("all", False)
         offset = request.between("offset", 0, 100_000, 0)
@@ -59,6 +60,7 @@ def screen_commands(shell: Shell, send: Callable[[JsonOut], None]) -> list[Comma
     async def ui_check(request: Request) -> JsonOut:
         from ui import checks, layout
 
+        await shell.filled()
         findings = await checks.check(await layout.measure(shell.pages[-1].root), allow_dots=True)
         described = [finding.describe() for finding in findings[:MAX_FINDINGS]]
         return {"type": "ui_check", "app": shell.app.name, "findings": described}
@@ -67,6 +69,7 @@ def screen_commands(shell: Shell, send: Callable[[JsonOut], None]) -> list[Comma
         scale = request.between("scale", 1, MAX_SCALE, 1)
         width, height = -(-display.width // scale), -(-display.height // scale)
         rows = CHUNK_BYTES // (2 * width)
+        await shell.filled()
         lv.refr_now(None)
         # All read before any is sent, so that the picture is of one frame.
         chunks = [

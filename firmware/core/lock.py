@@ -31,7 +31,9 @@ def attach(parts: SafeParts) -> None:
 
     def add_rows() -> None:  # Below the features' rows.
         shell.add_row(frames.DEVICE, icons.LOCK, "PIN lock", _PAGES + "pin")
-        shell.add_row(frames.SYSTEM, icons.TRASH, "Factory reset", _PAGES + "factory_reset")
+        shell.add_row(
+            frames.SYSTEM, icons.TRASH, "Factory reset", _PAGES + "factory_reset", has_summary=False
+        )
 
     def lock_if_asleep(screen: State) -> None:
         if screen["state"] == "asleep":

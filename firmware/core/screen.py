@@ -55,7 +55,9 @@ def attach(parts: Parts) -> None:
 
     def open_first_app() -> None:
         # Only now, so that it stands below the features' rows.
-        shell.add_row(frames.SYSTEM, icons.INFO, "About", "firmware.core.pages.about")
+        shell.add_row(
+            frames.SYSTEM, icons.INFO, "About", "firmware.core.pages.about", has_summary=False
+        )
         shell.open("chat" if parts.model.is_configured or settings[keys.SETUP_DONE] else "setup")
 
     async def keep_time() -> None:

@@ -41,8 +41,9 @@ def test_the_keyboard_fits_a_smaller_display(with_display):
         shell = Shell(display, None, None, Events(), Page, None)
         shell.push(lambda page: page.focus(TextField(page, page.layout("Form"))))
         panel = shell.keyboard._panel
-        return [layout.box_of(panel.get_child(row)).w for row in range(4)], shell.page_height
+        keys = [layout.box_of(panel.get_child(n)) for n in range(panel.get_child_count())]
+        return min(key.x for key in keys), max(key.right for key in keys), shell.page_height
 
-    widths, page_height = with_display(script)
-    assert all(500 < width <= 600 for width in widths)
+    left, right, page_height = with_display(script)
+    assert 0 <= left < 20 and 580 < right <= 600
     assert page_height == 904

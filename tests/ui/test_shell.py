@@ -100,6 +100,7 @@ def test_every_text_font_has_accents_chinese_and_emoji(with_display):
         display = SimDisplay()
         theme.install(display)
         label = lv.label(lv.screen_active())
+        label.set_style_text_color(lv.color_hex(theme.PRIMARY), 0)
 
         def picture(characters):
             label.set_text(characters)

@@ -1,6 +1,6 @@
 """Chat, the open conversation: it follows the agent's events, and sends what the user types."""
 
-from typing import TYPE_CHECKING, Callable, TypeVar
+from typing import TYPE_CHECKING, Callable, Iterator, TypeVar
 
 from agent.events import MESSAGE, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
 from memory.conversations import SESSIONS_CHANGED
@@ -72,12 +72,11 @@ class Chat:
         widgets.styled(self._field.frame, flex_grow=1)
         self.add_card(lambda: self.turn, self._show_progress)
         self.add_card(lambda: parts.approvals.waiting_in(self.session_id), self._show_approval)
-        self._follow_events()
         page.shell.build_sections(page, frames.CHAT, self)
         widgets.icon_button(self.footer, icons.SEND, self._send, bg_color=theme.PRIMARY)
         page.on_close(self._keep_draft)
-        page.every(250, self._show_work)
         self._enter()
+        page.fill(self._start())
 
     @property
     def turn(self) -> Turn | None:
@@ -104,6 +103,15 @@ class Chat:
             self._field.insert(" " + words if draft else words)
         return request_id
 
+    def _start(self) -> Iterator[None]:
+        self._follow_events()
+        self._page.every(250, self._show_work)
+        if self._parts.conversations.current_id == self.session_id:
+            self._load()
+        else:
+            self._follow_conversations()
+        yield
+
     def _follow_events(self) -> None:
         page, transcript = self._page, self.transcript
         page.after((SESSIONS_CHANGED,), self._follow_conversations)
@@ -121,7 +129,11 @@ class Chat:
         self.session_id = self._parts.conversations.current_id
         self._page.topic = activity.topic_of(self.session_id)
         self._field.text = self._drafts.pop(self.session_id, "")
-        self._load()
+        self._show_title()
+
+    def _show_title(self) -> None:
+        title = self._parts.conversations.get(self.session_id).title
+        self._page.title.set_text(widgets.printable(title))
 
     def _keep_draft(self) -> None:
         if self._field.text:
@@ -131,7 +143,6 @@ class Chat:
 
     def _load(self) -> None:
         conversation = self._parts.conversations.get(self.session_id)
-        self._page.title.set_text(widgets.printable(conversation.title))
         self._shown_turn = None
         for slot in self._slots:
             slot.clear()
@@ -171,9 +182,10 @@ class Chat:
             for leave in self.on_leave:
                 leave()
             self._enter()
+            self._load()
             self._page.shell.on_navigate()
         else:
-            self._page.title.set_text(widgets.printable(conversations.get(self.session_id).title))
+            self._show_title()
 
     def _start_turn(self, event: TurnStarted) -> None:
         if self.transcript.is_full:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from system import waiting
 from ui import faults, icons, theme, widgets
 from ui.chat import receipts, rows
 
@@ -18,9 +19,23 @@ if TYPE_CHECKING:
 
 PAGE_ROWS = 12
 MAX_ROWS = 48
-SLICE_MS = 12
+SLICE_MS = 20
 REDRAW_MS = 50
+SLOWEST_REDRAW_MS = 300
+REST_PER_WORK = 3  # So that showing a reply takes a quarter of the processor.
+MAX_KEPT = 2
 NEAR_END_PX = 60
+
+
+class _Shown:
+    """The last page of a conversation as it was stored, for the owner's return to it."""
+
+    def __init__(self, id: int, size: int, rows: lv.obj, count: int, cursor: int | None) -> None:
+        self.id = id
+        self.size = size
+        self.rows = rows
+        self.count = count
+        self.cursor = cursor
 
 
 class Transcript:
@@ -28,10 +43,12 @@ class Transcript:
 
     def __init__(self, page: "Page", body: lv.obj, reload: Callable[[], None]) -> None:
         self._body = body
+        self._drawing = page.shell.drawing
         self._screen_width = page.shell.display.width
         self._reload = reload
         self._open_app: Callable[[str], None] = lambda name: page.shell.open("app", name)
         self._earlier = widgets.button(body, "Earlier messages", self._load_earlier, "secondary")
+        widgets.show(self._earlier, False)
         self._rows = widgets.stack(body)
         self.foot = widgets.stack(body)
         self._to_latest = widgets.icon_button(
@@ -39,6 +56,8 @@ class Transcript:
         )
         self._to_latest.add_flag(lv.obj.FLAG.FLOATING)
         self._has_work = asyncio.Event()
+        self._is_awaited = asyncio.Event()  # What has changed is no mere piece of a reply.
+        self._kept: list[_Shown] = []  # Hidden, the oldest first.
         self._reset()
         widgets.on(body, lv.EVENT.SCROLL_END, self._note_position)
         widgets.on(body, lv.EVENT.SIZE_CHANGED, self.wake)
@@ -46,12 +65,16 @@ class Transcript:
 
     def _reset(self) -> None:
         self._count = 0
+        self._is_concealed = False
         self._cursor: int | None = None
         self._older_rows: list[Message] = []  # Fetched, and waiting to go in at the top.
         self._older_view: MarkdownView | None = None
         self._unfinished: list[MarkdownView] = []
         self._live: tuple[lv.obj, MarkdownView] | None = None
         self._is_in_the_past = False  # The newest rows made room for older ones.
+        self._stored_size: int | None = (
+            None  # The conversation's, while the rows are its last page.
+        )
         self._set_following(True)
 
     @property
@@ -63,13 +86,26 @@ class Transcript:
         return self._count >= MAX_ROWS or self._is_in_the_past
 
     def load(self, conversation: "Conversation") -> None:
+        """Shows its newest rows, in one frame once they fill the view."""
+        self._put_rows_away()
         self._conversation = conversation
-        self._rows.clean()
         self.foot.clean()
         self._reset()
-        self._fetch()
+        self._is_awaited.set()
+        size = conversation.size
+        if kept := self._take_kept(conversation.id, size):
+            self._rows, self._count, self._cursor = kept.rows, kept.count, kept.cursor
+            self._reveal()
+        else:
+            self._rows = widgets.stack(self._body)
+            self._rows.move_to_index(1)
+            self._conceal()
+            self._fetch()
+        if not any(row["role"] == "notice" for row in self._older_rows):  # As of a missing card.
+            self._stored_size = size
 
     def append(self, row: Message) -> lv.obj:
+        self._stored_size = None
         widget, view = self._add(row)
         if view:
             self._unfinished.append(view)
@@ -80,6 +116,7 @@ class Transcript:
         if self._is_in_the_past or not (self._live or piece.strip()):
             return
         if not self._live:
+            self._stored_size = None
             slot = rows.slot(self._rows)
             self._live = slot, rows.reply(slot)[1]
             self._count += 1
@@ -97,6 +134,7 @@ class Transcript:
             self.stream("\n")
             receipts.show(self._live[0], done or {}, self._open_app)
             self._live = None
+            self._is_awaited.set()
 
     def drop_stream(self) -> None:
         if self._live:
@@ -132,14 +170,47 @@ class Transcript:
     def wake(self) -> None:
         self._has_work.set()
 
+    def _put_rows_away(self) -> None:
+        if self._stored_size is None or self._older_rows or self._older_view:
+            self._rows.delete()
+            return
+        widgets.show(self._rows, False)
+        id, size = self._conversation.id, self._stored_size
+        self._kept.append(_Shown(id, size, self._rows, self._count, self._cursor))
+
+    def _take_kept(self, id: int, size: int) -> "_Shown | None":
+        """Its rows, unless it has grown since. Those beyond the limit go."""
+        found = None
+        for kept in self._kept[:]:
+            if kept.id == id:
+                self._kept.remove(kept)
+                if kept.size == size:
+                    found = kept
+                else:
+                    kept.rows.delete()
+        while len(self._kept) > MAX_KEPT:
+            self._kept.pop(0).rows.delete()
+        return found
+
+    def _conceal(self) -> None:
+        self._is_concealed = True
+        widgets.show(self._rows, False)
+        widgets.show(self._earlier, False)
+
+    def _reveal(self) -> None:
+        self._is_concealed = False
+        widgets.show(self._rows)
+        widgets.show(self._earlier, self._cursor is not None)
+        self._scroll_to(0)
+
     def _fetch(self) -> None:
         self._older_rows, self._cursor = self._conversation.transcript(PAGE_ROWS, self._cursor)
-        widgets.show(self._earlier, self._cursor is not None)
         self.wake()
 
     def _load_earlier(self) -> None:
         if self._older_rows or self._older_view:
             return
+        self._stored_size = None
         self._set_following(False)
         if self._count + PAGE_ROWS > MAX_ROWS:
             self._is_in_the_past, self._live, self._unfinished = True, None, []
@@ -147,6 +218,7 @@ class Transcript:
             self._count -= 1
             self._rows.get_child(self._count).delete()
         self._fetch()
+        widgets.show(self._earlier, self._cursor is not None)
 
     def _show_latest(self) -> None:
         self._reload() if self._is_in_the_past else self.follow()
@@ -169,18 +241,37 @@ class Transcript:
         return slot, view
 
     async def _draw_forever(self) -> None:
+        worked_ms = 0
         while True:
             await self._has_work.wait()
+            began = time.ticks_ms()
             try:
                 self._draw_slice()
             except MemoryError as error:  # The next reply, or another conversation, may well fit.
                 self._unfinished, self._older_rows, self._older_view = [], [], None
+                self._stored_size, self._is_concealed = None, False
+                widgets.show(self._rows)
                 faults.report(error)
+            worked_ms += time.ticks_diff(time.ticks_ms(), began)
             if self._unfinished or self._older_rows or self._older_view:
                 await asyncio.sleep_ms(1)
             else:
                 self._has_work.clear()
-                await asyncio.sleep_ms(REDRAW_MS)
+                await self._rest(worked_ms)
+                worked_ms = 0
+
+    async def _rest(self, worked_ms: int) -> None:
+        """The more that a reply's last piece cost to show, the later its next comes."""
+        began, spent = time.ticks_ms(), self._drawing.spent
+        self._is_awaited.clear()
+        await waiting.wait(self._is_awaited, REDRAW_MS)
+        if self._live:
+            drawn_ms = time.ticks_diff(self._drawing.spent, spent)
+            rest_ms = min(REST_PER_WORK * (worked_ms + drawn_ms), SLOWEST_REDRAW_MS)
+            left_ms = rest_ms + drawn_ms - time.ticks_diff(time.ticks_ms(), began)
+            if left_ms > 0:
+                self._is_awaited.clear()
+                await waiting.wait(self._is_awaited, left_ms)
 
     def _draw_slice(self) -> None:
         body, deadline = self._body, time.ticks_add(time.ticks_ms(), SLICE_MS)
@@ -195,11 +286,21 @@ class Transcript:
             grew_above = True
             if time.ticks_diff(deadline, time.ticks_ms()) <= 0:
                 break
-        if is_following or grew_above:  # What the user is reading stays where it is.
+        if self._is_concealed:
             body.update_layout()
-            shift = body.get_scroll_bottom() - (0 if is_following else max(0, below))
-            if shift > 0 or is_following:  # A card that shrank leaves it scrolled too far.
-                body.scroll_to_y(body.get_scroll_y() + shift, False)
+            is_whole = not (self._unfinished or self._older_rows or self._older_view)
+            if is_whole or self._rows.get_height() >= body.get_height():
+                self._reveal()
+        elif is_following or grew_above:  # What the user is reading stays where it is.
+            self._scroll_to(0 if is_following else max(0, below), is_following)
+
+    def _scroll_to(self, below: int, may_go_back: bool = True) -> None:
+        """Leaves this many pixels below the view. A card that shrank leaves it scrolled too far."""
+        body = self._body
+        body.update_layout()
+        shift = body.get_scroll_bottom() - below
+        if shift > 0 or may_go_back:
+            body.scroll_to_y(body.get_scroll_y() + shift, False)
 
     def _draw_older(self) -> bool:
         if self._older_view:

@@ -5,14 +5,16 @@ import lvgl as lv
 from ui import theme, widgets
 from ui.markdown import blocks, lines
 
-LINES_PER_DRAW = 16
+LINES_PER_DRAW = 4
+SECTION_BLOCKS = 12  # LVGL lays out all of a column again when one child changes.
 MAX_STYLED_BLOCKS = 200  # Later lines share plain labels, so a huge reply needs few widgets.
 SHARED_LABEL_BYTES = 1500
 
 
 class MarkdownView:
     def __init__(self, parent: lv.obj) -> None:
-        self._root = widgets.column(parent, pad_gap=theme.TEXT_GAP)
+        self._root = self._section = widgets.column(parent, pad_gap=theme.TEXT_GAP)
+        self._section_end = SECTION_BLOCKS
         self._lines = lines.Lines()
         self._blocks = 0
         self._wants_gap = False
@@ -66,7 +68,7 @@ class MarkdownView:
         if kind == "blank":
             self._wants_gap = True
             return
-        self._spaced(blocks.block(self._root, kind, text, level, mark))
+        self._spaced(blocks.block(self._holder(), kind, text, level, mark))
         self._blocks += 1
         self._wants_gap = False
 
@@ -84,7 +86,7 @@ class MarkdownView:
     def _new_inset(self) -> lv.obj:
         self._end_inset()
         self._wants_gap = True
-        inset = self._spaced(blocks.inset(self._root))
+        inset = self._spaced(blocks.inset(self._holder()))
         self._blocks += 1
         return inset
 
@@ -109,7 +111,7 @@ class MarkdownView:
         text = b"\n".join(shared)
         if self._fence and self._inset:
             return blocks.code(self._inset, text)
-        return widgets.paragraph(self._root, text.decode())
+        return widgets.paragraph(self._holder(), text.decode())
 
     def _draw_tail(self, rest: bytes) -> None:
         if rest.lstrip()[:3] in (b"```", b"~~~") or not rest.strip(b" `"):
@@ -117,7 +119,14 @@ class MarkdownView:
         if self._fence or self._blocks >= MAX_STYLED_BLOCKS:
             self._tail = self._label_for(self._shared + ([self._unindented(rest)] if rest else []))
         elif rest and not rest.lstrip().startswith(b"|"):  # A table's row waits for its end.
-            self._tail = self._spaced(blocks.block(self._root, *lines.classify(rest)))
+            self._tail = self._spaced(blocks.block(self._holder(), *lines.classify(rest)))
+
+    def _holder(self) -> lv.obj:
+        """Where the next block goes."""
+        if self._blocks >= self._section_end:
+            self._section = widgets.column(self._root, pad_gap=theme.TEXT_GAP)
+            self._section_end = self._blocks + SECTION_BLOCKS
+        return self._section
 
     def _unindented(self, line: bytes) -> bytes:
         indent = self._fence_indent if self._fence else 0

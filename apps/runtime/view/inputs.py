@@ -88,10 +88,7 @@ class Switch(_Control):
         self.obj = widgets.centered(
             holder, width=theme.TOUCH_LARGE + theme.SPACE_2, height=theme.TOUCH_MIN
         )
-        self._control = lv.switch(self.obj)
-        widgets.styled(
-            self._control, width=theme.TOUCH_LARGE, height=theme.SWITCH, bg_color=theme.BORDER
-        )
+        self._control = widgets.switch(self.obj)
         self._control.set_ext_click_area(16)
         self._watch(value, on_change)
 

@@ -30,7 +30,7 @@ class Stage:
         self.field: TextField | None = None  # A new field offers itself here.
         self.held = dict.fromkeys(BUDGETS, 0)
         # A screen that is never loaded: it is laid out like the real one, and no touch reaches it.
-        self._backstage = widgets.bare(lv.obj(None), {"bg_color": theme.BACKGROUND})
+        self._backstage = widgets.styled(lv.obj(None), bg_color=theme.BACKGROUND)
         self.root = widgets.column(
             self._backstage,
             width=self.WIDTH + 2 * self.PADDING,

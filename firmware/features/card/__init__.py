@@ -23,4 +23,6 @@ def attach(parts: Parts) -> None:
 
     parts.registry.add_group_when_needed("card", group)
     parts.shares.listers.append(shareable)
-    parts.shell.add_row(frames.DEVICE, icons.CARD, "SD card", __name__ + ".pages.sd_card")
+    parts.shell.add_row(
+        frames.DEVICE, icons.CARD, "SD card", __name__ + ".pages.sd_card", has_summary=False
+    )

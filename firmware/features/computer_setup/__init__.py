@@ -10,4 +10,6 @@ def attach(parts: Parts) -> None:
     from ui import frames, icons
 
     page = __name__ + ".pages.computer"
-    parts.shell.add_row(frames.CONNECTIONS, icons.LAPTOP, "Configure from computer", page)
+    parts.shell.add_row(
+        frames.CONNECTIONS, icons.LAPTOP, "Configure from computer", page, has_summary=False
+    )

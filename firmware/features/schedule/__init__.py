@@ -56,6 +56,6 @@ def attach(parts: Parts) -> Scheduler:
     clock_app, automations = __name__ + ".pages.clock", __name__ + ".pages.automations"
     shell.add_app(frames.App("clock", "Clock", icons.CLOCK, theme.ORANGE, clock_app))
     shell.add_app(frames.App("automations", "Automations", icons.REPEAT, theme.VIOLET, automations))
-    shell.add_row(frames.AGENT, icons.REPEAT, "Automations", automations)
+    shell.add_row(frames.AGENT, icons.REPEAT, "Automations", automations, has_summary=False)
     shell.add_section(frames.PERMISSIONS, __name__ + ".pages.permissions_section")
     return scheduler
