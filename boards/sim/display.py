@@ -2,15 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-import _pace
-
 from boards.sim.lvgl_link import PANEL
 
 if TYPE_CHECKING:
     import lvgl as lv
-
-# For --device-speed: what boards/tab5/display.py does, and this does not. Keep the two in step.
-_BAND_BYTES = 2 * 720 * 64
 
 
 class SimDisplay:
@@ -25,7 +20,6 @@ class SimDisplay:
         from boards.sim.lvgl_proxies import link  # Importing it connects.
 
         self._link = link
-        self._ballast = _pace.ballast(_BAND_BYTES)
         display: lv.display_t = link.call(PANEL, "start", (self.width, self.height))
         return display
 

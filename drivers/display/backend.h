@@ -11,6 +11,3 @@ int display_open(const panel_t *panel, frame_row_t **frame);
 
 // Blanks the panel, or has it show the frame buffer again.
 int display_turn(bool is_on);
-
-// Makes the panel show what was written to these rows.
-int display_present(frame_row_t *frame, int top, int count);

@@ -24,18 +24,6 @@ static mp_obj_t turn(mp_obj_t is_on) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_1(turn_obj, turn);
 
-static mp_obj_t draw(size_t count, const mp_obj_t *args) {
-    frame_area_t area = {
-        mp_obj_get_int(args[0]), mp_obj_get_int(args[1]), mp_obj_get_int(args[2]), mp_obj_get_int(args[3]),
-    };
-    mp_buffer_info_t pixels;
-    mp_get_buffer_raise(args[4], &pixels, MP_BUFFER_READ);
-    binding_check(frame_draw(started_frame(), area, pixels.buf, pixels.len));
-    binding_check(display_present(frame, area.top, area.bottom - area.top + 1));
-    return mp_const_none;
-}
-static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(draw_obj, 5, 5, draw);
-
 static mp_obj_t read_rows(mp_obj_t top_in, mp_obj_t count_in, mp_obj_t step_in) {
     int top = mp_obj_get_int(top_in), count = mp_obj_get_int(count_in), step = mp_obj_get_int(step_in);
     vstr_t rows;
@@ -49,7 +37,6 @@ static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR___name__), MP_ROM_QSTR(MP_QSTR__display) },
     { MP_ROM_QSTR(MP_QSTR_start), MP_ROM_PTR(&start_obj) },
     { MP_ROM_QSTR(MP_QSTR_turn), MP_ROM_PTR(&turn_obj) },
-    { MP_ROM_QSTR(MP_QSTR_draw), MP_ROM_PTR(&draw_obj) },
     { MP_ROM_QSTR(MP_QSTR_read_rows), MP_ROM_PTR(&read_rows_obj) },
 };
 static MP_DEFINE_CONST_DICT(globals, globals_table);

@@ -1,6 +1,7 @@
 // MIPI DSI through ESP-IDF. The CPU does all copying, since the P4's DMA2D and PPA can hang.
 #include "common/esp.h"
 #include "display/backend.h"
+#include "display/esp.h"
 #include "esp_check.h"
 #include "esp_lcd_ili9881c.h"
 #include "esp_lcd_mipi_dsi.h"
@@ -24,6 +25,7 @@
     .mipi_config.dsi_bus = bus, .mipi_config.dpi_config = &video
 
 static esp_lcd_panel_handle_t handle;
+static frame_row_t *shown;
 
 static esp_err_t new_panel(const panel_t *panel, esp_lcd_dsi_bus_handle_t bus, esp_lcd_panel_io_handle_t io) {
     const esp_lcd_dpi_panel_config_t video = {
@@ -83,7 +85,7 @@ static esp_err_t start(const panel_t *panel, void **frame) {
 int display_open(const panel_t *panel, frame_row_t **frame) {
     void *pixels = NULL;
     int result = hal_errno(start(panel, &pixels));
-    *frame = pixels;
+    *frame = shown = pixels;
     return result;
 }
 
@@ -91,7 +93,9 @@ int display_turn(bool is_on) {
     return hal_errno(esp_lcd_panel_disp_on_off(handle, is_on));
 }
 
-int display_present(frame_row_t *frame, int top, int count) {
-    // Given its own frame buffer, the driver copies nothing and writes those rows out of the cache.
-    return hal_errno(esp_lcd_panel_draw_bitmap(handle, 0, top, FRAME_WIDTH, top + count, frame));
+void display_present(frame_row_t *canvas, frame_area_t area) {
+    if (shown && frame_copy(shown, canvas, area) == 0) {
+        // Given its own frame buffer, the driver copies nothing and writes those rows out of the cache.
+        esp_lcd_panel_draw_bitmap(handle, 0, area.top, FRAME_WIDTH, area.bottom + 1, shown);
+    }
 }

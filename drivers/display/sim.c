@@ -21,9 +21,3 @@ int display_open(const panel_t *panel, frame_row_t **frame) {
 int display_turn(bool is_on) {
     return sim_wire_call("panel.turn", &is_on, sizeof(is_on), NULL, 0);
 }
-
-int display_present(frame_row_t *frame, int top, int count) {
-    uint16_t row = top;
-    int result = sim_wire_call("panel.seek", &row, sizeof(row), NULL, 0);
-    return result < 0 ? result : sim_wire_call("panel.show", frame[top], count * sizeof(frame_row_t), NULL, 0);
-}

@@ -18,23 +18,25 @@ from tabclaw.sim.display.fonts import FontDriver
 source, fonts, font_driver = map(Path, sys.argv[1:])
 frame = bytearray(b"\\xee" * 2 * 720 * 1280)
 
-def draw(left, top, right, bottom, pixels):
-    width = 2 * (right - left + 1)
-    for row, y in enumerate(range(top, bottom + 1)):
-        frame[2 * (720 * y + left) : 2 * (720 * y + right + 1)] = pixels[row * width :][:width]
+def attach():
+    shown = lv.display_get_default()
+    shown.set_color_format(lv.COLOR_FORMAT.RGB565)
+    shown.set_buffers(frame, None, len(frame), lv.DISPLAY_RENDER_MODE.DIRECT)
+    shown.set_flush_cb(lambda *_: shown.flush_ready())
 
 def colours(left, top, size):
     pixels = memoryview(frame).cast("H")
     return {pixels[720 * y + x] for y in range(top, top + size) for x in range(left, left + size)}
 
-sys.modules["_display"] = SimpleNamespace(draw=draw)
+sys.modules["_display"] = SimpleNamespace()
+sys.modules["_flush"] = SimpleNamespace(attach=attach)
 sys.modules["_font"] = FontDriver(font_driver)
 for file in fonts.glob("*.font"):
     sys.modules["font_files." + file.stem] = SimpleNamespace(PACKED=file.read_bytes())
 module = {}
 exec(compile(source.read_text(), source, "exec", __future__.annotations.compiler_flag), module)
 
-display = module["Display"](SimpleNamespace(problem="", set_backlight=None))
+display = module["Display"](SimpleNamespace(set_backlight=None))
 display.start()
 loaded = {name: display.load_font(name) for name in ("body", "chinese")}
 lv.screen_active().set_style_bg_color(lv.color_hex(0xFF0000), 0)
@@ -65,7 +67,7 @@ print(json.dumps({
 """
 
 
-def test_it_loads_frozen_fonts_draws_in_bands_and_knows_when_there_is_work(built):
+def test_it_loads_frozen_fonts_and_knows_when_there_is_work(built):
     command = [sys.executable, "-c", SCRIPT, TREE / "boards/tab5/display.py"]
     command += [built.fonts, built.font_driver]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)

@@ -127,8 +127,8 @@ def test_a_choice_whose_start_never_ended_is_dropped(run, micropython):
     assert "did not start last time" in micropython.output
 
 
-def test_the_display_module_draws_samples_and_refuses_what_leaves_the_frame(run, hardware):
-    def draw():
+def test_the_display_module_samples_and_refuses_what_leaves_the_frame(run, hardware):
+    def sample():
         import _display
 
         from boards.sim.board import power_up
@@ -141,18 +141,13 @@ def test_the_display_module_draws_samples_and_refuses_what_leaves_the_frame(run,
 
         before = errno_of(_display.read_rows, 0, 1, 1)
         power_up()
-        _display.draw(717, 1278, 719, 1279, b"AaBbCcDdEeFf")
-        areas = [(-1, 0, 0, 0), (0, 0, 720, 0), (0, 1279, 0, 1280), (5, 0, 4, 0), (0, 0, 99, 99)]
         rows = [(1279, 2, 1), (-1, 1, 1), (0, 0, 1), (0, 1, 0), (0, 1 << 29, 8), (0, 2, 1 << 29)]
-        refusals = [errno_of(_display.draw, *(area + (bytes(2000),))) for area in areas]
-        refusals += [errno_of(_display.read_rows, *each) for each in rows]
+        refusals = [errno_of(_display.read_rows, *each) for each in rows]
         refusals.append(errno_of(_display.start, "st7703"))
-        sampled = _display.read_rows(1272, 2, 7), _display.read_rows(1277, 2, 2)
         again = errno_of(_display.start, "st7123")
-        return before, refusals, again, len(sampled[0]), sampled[1].lstrip(b"\0").decode()
+        return before, refusals, again, len(_display.read_rows(1272, 2, 7))
 
-    assert run(draw) == [19, [22] * 12, 16, 2 * 2 * 103, "Ee"]
-    assert hardware.panel.rows == {1278: bytes(1434) + b"AaBbCc", 1279: bytes(1434) + b"DdEeFf"}
+    assert run(sample) == [19, [22] * 7, 16, 2 * 2 * 103]
 
 
 def test_a_choice_in_format_1_is_still_read(run):

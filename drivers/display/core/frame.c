@@ -8,16 +8,13 @@ static bool spans(int first, int last, int limit) {
     return 0 <= first && first <= last && last < limit;
 }
 
-int frame_draw(frame_row_t *frame, frame_area_t area, const void *pixels, size_t size) {
+int frame_copy(frame_row_t *to, frame_row_t *from, frame_area_t area) {
     if (!spans(area.left, area.right, FRAME_WIDTH) || !spans(area.top, area.bottom, FRAME_HEIGHT)) {
         return -EINVAL;
     }
     size_t row_bytes = (area.right - area.left + 1) * sizeof(uint16_t);
-    if (size < row_bytes * (area.bottom - area.top + 1)) {
-        return -EINVAL;
-    }
     for (int y = area.top; y <= area.bottom; y++) {
-        memcpy(&frame[y][area.left], (const uint8_t *)pixels + (y - area.top) * row_bytes, row_bytes);
+        memcpy(&to[y][area.left], &from[y][area.left], row_bytes);
     }
     return 0;
 }

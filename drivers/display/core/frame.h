@@ -14,8 +14,8 @@ typedef struct {
     int left, top, right, bottom;
 } frame_area_t;
 
-// Returns 0, or -EINVAL if the area leaves the frame or `size` bytes do not fill it.
-int frame_draw(frame_row_t *frame, frame_area_t area, const void *pixels, size_t size);
+// Copies an area to the same place in another frame. Returns 0, or -EINVAL if it leaves them.
+int frame_copy(frame_row_t *to, frame_row_t *from, frame_area_t area);
 
 // The bytes that `frame_sample` writes, or -EINVAL if the rows leave the frame.
 int frame_sample_size(int top, int count, int step);

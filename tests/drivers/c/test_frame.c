@@ -4,11 +4,16 @@
 #include "check.h"
 #include "display/core/frame.h"
 
-static frame_row_t frame[FRAME_HEIGHT];
+static frame_row_t frame[FRAME_HEIGHT], canvas[FRAME_HEIGHT];
 
 TEST(an_area_lands_in_the_last_corner_and_nowhere_else) {
+    for (int i = 0; i < FRAME_WIDTH * FRAME_HEIGHT; i++) {
+        canvas[i / FRAME_WIDTH][i % FRAME_WIDTH] = 100;
+    }
     const uint16_t pixels[] = {1, 2, 3, 4, 5, 6};
-    CHECK_EQUAL(frame_draw(frame, (frame_area_t){717, 1278, 719, 1279}, pixels, sizeof(pixels)), 0);
+    memcpy(&canvas[1278][717], pixels, 6);
+    memcpy(&canvas[1279][717], pixels + 3, 6);
+    CHECK_EQUAL(frame_copy(frame, canvas, (frame_area_t){717, 1278, 719, 1279}), 0);
     CHECK(memcmp(&frame[1278][717], pixels, 6) == 0 && memcmp(&frame[1279][717], pixels + 3, 6) == 0);
     int sum = 0;
     for (int i = 0; i < FRAME_WIDTH * FRAME_HEIGHT; i++) {
@@ -17,15 +22,13 @@ TEST(an_area_lands_in_the_last_corner_and_nowhere_else) {
     CHECK_EQUAL(sum, 21);
 }
 
-TEST(an_area_that_leaves_the_frame_or_lacks_pixels_is_refused) {
+TEST(an_area_that_leaves_the_frame_is_refused) {
     const frame_area_t areas[] = {
         {-1, 0, 0, 0}, {0, -1, 0, 0}, {719, 0, 720, 0}, {0, 1279, 0, 1280}, {1, 0, 0, 0}, {INT_MIN, 0, INT_MAX, 0},
     };
-    const uint16_t pixels[4] = {0};
     for (size_t i = 0; i < COUNT(areas); i++) {
-        CHECK_EQUAL(frame_draw(frame, areas[i], pixels, sizeof(pixels)), -EINVAL);
+        CHECK_EQUAL(frame_copy(frame, canvas, areas[i]), -EINVAL);
     }
-    CHECK_EQUAL(frame_draw(frame, (frame_area_t){0, 0, 1, 1}, pixels, sizeof(pixels) - 1), -EINVAL);
 }
 
 TEST(a_sample_fills_exactly_the_size_that_was_promised) {

@@ -1,7 +1,6 @@
 """The panel, of whichever of the three kinds is fitted, and its backlight."""
 
 import errno
-import struct
 from collections.abc import Callable
 
 from tabclaw.sim.hardware.expanders import Switches
@@ -16,7 +15,6 @@ TIMINGS = {
     "st7121": [965, 70, 2, 40, 40, 20, 24, 200],
 }
 _BACKLIGHT_PIN = 22
-_ROW_BYTES = 2 * 720
 
 
 class Panel(Part):
@@ -35,8 +33,6 @@ class Panel(Part):
         self.started_as: str | None = None
         self.shows_picture = self.is_on = False
         self._is_lit = False
-        self.rows: dict[int, bytes] = {}  # Those that the display driver has presented.
-        self._row = 0
 
     @wire_call
     def start(self, request: bytes) -> None:
@@ -54,15 +50,6 @@ class Panel(Part):
         if self._is_lit:
             raise Misuse("the panel was turned on or off under a lit backlight")
         self.is_on = bool(request[0])
-
-    @wire_call
-    def seek(self, request: bytes) -> None:
-        (self._row,) = struct.unpack("=H", request)
-
-    @wire_call
-    def show(self, pixels: bytes) -> None:
-        for row, start in enumerate(range(0, len(pixels), _ROW_BYTES), self._row):
-            self.rows[row] = pixels[start : start + _ROW_BYTES]
 
     def _light(self, duty: float) -> None:
         if duty and not self.is_on:
