@@ -9,6 +9,7 @@ from ui import theme, widgets
 
 SCRIM = 0x080810
 PULSE_STEP_MS = 100
+HOLD_MS = 600
 PULSE_OPACITIES = (255, 249, 232, 208, 182, 158, 141, 135, 141, 158, 182, 208, 232, 249)
 
 
@@ -66,6 +67,7 @@ class Edge:
     def __init__(self) -> None:
         self.is_on = False
         self._step = -1
+        self._held_at: int | None = None
         self._strips = [
             widgets.box(lv.layer_sys(), bg_color=theme.WARNING, align=side, **size)
             for side, size in (
@@ -82,8 +84,18 @@ class Edge:
         for strip in self._strips:
             widgets.show(strip, is_on)
 
+    def hold(self) -> None:
+        """Steadies it for a moment, in which something else moves and needs the frames."""
+        self._held_at = time.ticks_ms()
+
+    @property
+    def is_held(self) -> bool:
+        if self._held_at is not None and time.ticks_diff(time.ticks_ms(), self._held_at) > HOLD_MS:
+            self._held_at = None
+        return self._held_at is not None
+
     def pulse(self) -> None:
-        step = time.ticks_ms() // PULSE_STEP_MS % len(PULSE_OPACITIES)
+        step = 0 if self.is_held else time.ticks_ms() // PULSE_STEP_MS % len(PULSE_OPACITIES)
         if self.is_on and step != self._step:
             self._step = step
             for strip in self._strips:

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 MAX_WHOLE_REPLY_BYTES = 512 * 1024
 _TAIL_MS = 2000  # For the usage and the stream's end, once the reply itself is whole.
 _LONG_REPLY_BYTES = 400
-_TRICKLE_BYTES = 1024
-_GATHER_MS = 50  # A read costs several times what one token in it does.
+_TRICKLE_BYTES = 3072
+_GATHER_MS = 40  # A read costs several times what one token in it does.
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import lvgl as lv
 
-from apps.camera import OWNER, gallery
+from apps.camera import OWNER
 from apps.files import card_pages
 from drivers.camera import broker
 from system.errors import Failure, HardwareError
@@ -49,7 +49,8 @@ class Viewfinder:
             page.root, pad_top=theme.SPACE_SMALL, pad_bottom=theme.SPACE_2, flex_main_place=spread
         )
         side = {"width": theme.TOUCH_LARGE, "height": theme.TOUCH_LARGE, "bg_color": theme.RAISED}
-        widgets.icon_button(row, icons.GALLERY, page.opener(gallery.build, self._parts), **side)
+        open_gallery = page.opener(page.shell.build, "apps.camera.gallery")
+        widgets.icon_button(row, icons.GALLERY, open_gallery, **side)
         disc = {"width": SHUTTER_PX, "height": SHUTTER_PX, "bg_color": theme.TEXT}
         ring = {"border_width": theme.SPACE_2, "border_color": theme.MUTED}
         self._shutter = widgets.icon_button(
@@ -76,6 +77,8 @@ class Viewfinder:
             self._page.spawn(self._run)
 
     async def _run(self) -> None:
+        from apps.camera import gallery  # Only now, after the first frame.
+
         try:
             await gallery.last_photo_saved(self._parts.camera)
             async with self._parts.camera.lease(OWNER) as lease:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Iterator
 
-from apps.files import card_pages, folder, notes
+from apps.files import card_pages, notes
 from memory import identity
 from system.card import AGENT, MEDIA
 from system.errors import HardwareError
@@ -28,7 +28,8 @@ def build(page: "Page", parts: AppParts) -> None:
     body = page.layout("Files")
     heading = widgets.caption(body, "SD card")
     for icon, title, detail, path in _ROOTS:
-        widgets.list_row(body, title, page.opener(folder.build, parts, path, title), detail, icon)
+        open_folder = page.opener(page.shell.build, "apps.files.folder", path, title)
+        widgets.list_row(body, title, open_folder, detail, icon)
     widgets.caption(body, "On this device")
     for key in identity.ORDER:
         note, (icon, purpose) = identity.NOTES[key], _NOTES[key]

@@ -18,7 +18,7 @@ from ui.chat.transcript import Transcript
 from ui.field import TextField
 
 if TYPE_CHECKING:
-    from agent.events import TurnEvent, TurnStarted, WholeMessage
+    from agent.events import TurnEvent, TurnStarted, TurnText, WholeMessage
     from agent.turn import Turn
     from memory.messages import Message
     from system.events import EventKind
@@ -118,7 +118,7 @@ class Chat:
         page.after((SETTINGS_CHANGED, STATUS), self._show_greeting_if_empty)
         page.after((SETTINGS_CHANGED,), self._show_switch)
         self.on_turn(TURN_STARTED, self._start_turn)
-        self.on_turn(TEXT, lambda event: transcript.stream(event["text"]))
+        self.on_turn(TEXT, self._show_text)
         self.on_turn(TEXT_RESET, lambda event: transcript.drop_stream())
         self.on_turn(MESSAGE, self._show_message)
         self.on_turn(TURN_FINISHED, lambda event: self._end_turn())
@@ -169,7 +169,7 @@ class Chat:
 
     def _show_progress(self, turn: Turn) -> ProgressCell:
         self._shown_turn = turn
-        return ProgressCell(self.transcript.foot, turn, self._confirm_stop)
+        return ProgressCell(self.transcript.foot, turn, self._page.shell.edge, self._confirm_stop)
 
     def _show_approval(self, approval: Approval) -> ApprovalCard:
         self.transcript.follow()
@@ -195,6 +195,11 @@ class Chat:
             self.transcript.follow()
             self._show_greeting_if_empty()
             self._show_work()
+
+    def _show_text(self, event: TurnText) -> None:
+        self.transcript.stream(event["text"])
+        if self._page.is_in_front:
+            self._page.shell.edge.hold()
 
     def _show_message(self, event: WholeMessage) -> None:
         done: Message = {"receipts": event.get("receipts", []), "caveat": event.get("caveat", "")}

@@ -8,6 +8,7 @@ from ui import icons, theme, widgets, wording
 
 if TYPE_CHECKING:
     from agent.turn import Turn
+    from ui.overlays import Edge
 
 _TIME_WIDTH, _STOP_WIDTH, _HEAD_PAD = 84, 124, 9
 
@@ -45,14 +46,23 @@ class Worklog:
 
 
 class ProgressCell:
-    def __init__(self, parent: lv.obj, turn: "Turn", stop: Callable[[], object]) -> None:
+    """Its spinner gives way to a pencil while the edge is held, as it is when text arrives."""
+
+    def __init__(
+        self, parent: lv.obj, turn: "Turn", edge: Edge, stop: Callable[[], object]
+    ) -> None:
         self._turn = turn
+        self._edge = edge
+        self._is_still = False
         self._shown: tuple[object, ...] = (None, None, None)
         self._cell = widgets.outlined(widgets.column(parent, radius=theme.RADIUS_CARD))
         top = widgets.row(self._cell, pad_all=theme.SPACE_3, pad_gap=theme.SPACE_1)
         look = {"flex_grow": 1, "pad_ver": _HEAD_PAD, "pad_hor": theme.SPACE_3}
         head = widgets.touchable(top, lambda: self._worklog.toggle(turn.worklog), **look)
-        widgets.spinner(head)
+        self._spinner = widgets.spinner(head)
+        size = theme.line_height("icon")
+        self._pencil = widgets.label(head, icons.PENCIL, "icon", theme.ACCENT, width=size)
+        widgets.show(self._pencil, False)
         texts = widgets.column(head, flex_grow=1)
         self._phase = widgets.paragraph(texts, "", "bold")
         self._detail = widgets.line(texts, "", "small", theme.MUTED)
@@ -61,6 +71,10 @@ class ProgressCell:
 
     def refresh(self) -> None:
         turn = self._turn
+        if self._edge.is_held != self._is_still:
+            self._is_still = not self._is_still
+            widgets.show(self._spinner, not self._is_still)
+            widgets.show(self._pencil, self._is_still)
         latest = turn.worklog[-1] if turn.worklog else None
         facts = [wording.minutes(turn.elapsed_ms // 1000)]
         if turn.steps:
