@@ -42,10 +42,14 @@ def build(page: Page, parts: ScreenParts) -> None:
         holder = dock if app.place == "dock" else grid
         _tile(holder, width, app.title, app.icon, app.color, lambda: shell.open(app.name))
 
+    def add_tile(title: str, icon: str, color: int, action: Callable[[], object]) -> lv.obj:
+        grid.invalidate()  # LVGL leaves a part of the scrollbar stale when it grows.
+        return _tile(grid, width, title, icon, color, action)
+
     for app in shell.apps:
         if app.place:
             add_app(app)
-    shell.build_sections(page, frames.LAUNCHER, lambda *tile: _tile(grid, width, *tile))
+    shell.build_sections(page, frames.LAUNCHER, add_tile)
     page.keep(lambda: grid.scroll_to_y(0, False))
 
 

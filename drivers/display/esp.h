@@ -1,4 +1,4 @@
-// What esp.c provides to flush.c.
+// What esp.c provides to drivers/flush.
 #pragma once
 
 #include "core/frame.h"

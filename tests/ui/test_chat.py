@@ -216,3 +216,28 @@ def test_older_messages_come_a_page_at_a_time_in_a_bounded_window(chat, model):
     assert questions() == list(range(1, 24))
     chat.tap("latest")
     chat.wait_for_text("Q 29")
+
+
+def test_a_conversation_that_was_left_shows_what_it_has_gained_and_few_are_kept(chat, model):
+    device, ids, counts = chat.device, [], []
+
+    def visit(id, text):
+        device.request("chat_session", op="open", id=id)
+        chat.wait_for_text(text)
+        assert [shown for shown in chat.texts(all=True) if "Reply" in shown][-1] == text
+        counts.append(chat.tree(all=True)["widget_count"])
+
+    for number in range(4):
+        ids.append(device.request("chat_session", op="new")["id"])
+        model.script(say(f"Reply {number}"))
+        device.ask("Hello")
+    for number in (0, 1, 2, 3, 2, 0):
+        visit(ids[number], f"Reply {number}")
+    assert counts[0] < counts[1] < counts[2] and len(set(counts[2:])) == 1
+
+    model.script(say("Reply, again").held(after=0))
+    request_id = device.submit("More")
+    visit(ids[2], "Reply 2")
+    model.release()
+    device.finish(request_id)
+    visit(ids[0], "Reply, again")

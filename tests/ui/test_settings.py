@@ -96,3 +96,16 @@ def test_autonomy_time_zone_and_brightness_are_stored(screen):
     screen.device.wait_for(lambda: screen.device.simulator.frame.backlight == 5)
     screen.open("Settings")
     assert "Read-only" in screen.texts()
+
+
+def test_the_kept_launcher_and_settings_show_what_changed_while_they_were_hidden(screen):
+    device = screen.device
+    screen.open("Settings")
+    screen.scroll_to("About")
+    screen.open("Chat")
+    device.tool("settings", action="set", key="timezone", value="Asia/Tokyo")
+    device.request("fs_write", path="/flash/apps/late.py", text="# title: Latecomer\n")
+    screen.home()
+    assert screen.shows("Latecomer")
+    screen.tap("Settings")
+    assert screen.shows("Wi-Fi") and any("Tokyo" in text for text in screen.texts(all=True))

@@ -77,6 +77,7 @@ def test_a_page_releases_its_tasks_and_listeners_and_a_fault_spares_the_shell(wi
             page.every(0, lambda: seen.append("tick"))
 
         shell.push(build)
+        shell.drawing.page_shown.set()
         while "tick" not in seen:
             await asyncio.sleep_ms(0)
         seen.clear()
@@ -100,7 +101,7 @@ def test_every_text_font_has_accents_chinese_and_emoji(with_display):
         display = SimDisplay()
         theme.install(display)
         label = lv.label(lv.screen_active())
-        label.set_style_text_color(lv.color_hex(theme.PRIMARY), 0)
+        lv.screen_active().set_style_bg_opa(lv.OPA.COVER, 0)
 
         def picture(characters):
             label.set_text(characters)

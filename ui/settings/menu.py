@@ -45,6 +45,7 @@ class Menu:
     def _add_rest(self) -> Iterator[None]:
         for heading in frames.GROUPS[1:]:
             yield from self._add_group(heading)
+        self._body.invalidate()  # LVGL leaves a part of the scrollbar stale when a page grows.
         for value, name in self._values:
             module = frames.load(name)
             yield
