@@ -72,9 +72,8 @@ class Transcript:
         self._unfinished: list[MarkdownView] = []
         self._live: tuple[lv.obj, MarkdownView] | None = None
         self._is_in_the_past = False  # The newest rows made room for older ones.
-        self._stored_size: int | None = (
-            None  # The conversation's, while the rows are its last page.
-        )
+        # The conversation's size, while the rows are its last page.
+        self._stored_size: int | None = None
         self._set_following(True)
 
     @property
