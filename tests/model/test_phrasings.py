@@ -36,20 +36,14 @@ def test_it_adds_to_a_note(device, ask, text, name, line):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "What's on my shopping list?",
-        pytest.param(
-            "Which notes do I have?",
-            marks=pytest.mark.xfail(reason="It names the notes in the template's example"),
-        ),
-    ],
+    "text", ["What's on my shopping list?", "Which notes do I have?", "What notes are there?"]
 )
 def test_it_looks_in_the_notes(device, ask, text):
     device.tool("notes", action="append", name="shopping", text="lemons")
     answer, work = ask(text)
     assert "notes succeeded" in work
     assert ("lemons" if "shopping" in text else "shopping") in answer
+    assert not any(name in answer for name in ("gifts", "packing", "todo"))  # The template's.
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def tool(notes: Notes, shares: Shares) -> Tool:
         schema.record(
             "action",
             action=schema.choice("list", "read", "append", "edit", "delete"),
-            name=schema.string("Short name of the note"),
+            name=schema.string("Short name of the note. Needed except for list"),
             text=schema.string("Text to append, or new text for edit"),
             old=schema.string("edit: the text to replace; omit to replace all"),
             offset=schema.integer(0, 4 * MAX_NOTE_BYTES, "read: next_offset"),

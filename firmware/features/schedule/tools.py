@@ -26,7 +26,7 @@ def group(intake: Intake, registry: Registry) -> Group:
     kinds, calls = intake.scheduler.kinds, _ScheduleCalls(intake, registry, AT_DEVICE)
     description = (
         "Reminders and jobs. add takes kind with its one field, and do with its field. To remind "
-        "the user: do remind, with prompt. Times are local."
+        "the user: do remind, with prompt. Times are local. To cancel: list, then remove by id."
     )
     tool = Tool("schedule", description, _parameters(kinds), calls.assess, calls.run)
     # Events, and running or resuming a job, would tell of the owner's jobs.
