@@ -25,6 +25,7 @@ async def census(parts):
             return parts.tasks[-1]
 
         asyncio.create_task = tracked
+    await parts.shell.filled()
     parts.tasks = [task for task in parts.tasks if not task.done()]
     timers, timer = 0, lv.timer_get_next(None)
     while timer:
@@ -90,6 +91,8 @@ def test_every_app_opens_by_touch_has_no_finding_and_leaves_nothing(
     assert {"chat", "settings", "files", "camera", "level", "recorder", "clock"} <= dict(
         apps
     ).keys()
+    screen.open("Settings")  # It keeps its widgets, as the launcher does.
+    count()
     go_home()
     assert screen.findings() == []
     untouched = count()["held"]

@@ -48,8 +48,7 @@ def tool(facts: Facts, search: Search) -> Tool:
 
     return Tool(
         "memory",
-        "Lasting facts about the user: add one when told to remember. Lists go in notes. "
-        "search covers old chats too.",
+        "Remember facts about the user; lists go in notes. search covers old chats too.",
         schema.record(
             "action",
             action=schema.choice("add", "search", "edit", "forget"),

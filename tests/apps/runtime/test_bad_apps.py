@@ -209,6 +209,7 @@ def test_stop_racing_force_kill(inside):
             return len(sys.modules["boards.sim.lvgl_proxies"]._widgets)
 
         parts.shell.home()
+        await parts.shell.filled()
         winners, widgets_before = [], live_widgets()
         for round in range(100):
             parts.shell.open("app", "busy") if round % 2 else apps.launch("busy")
