@@ -22,6 +22,11 @@ _CUT_CALL = (
     "too_long: the call reached the model's output limit, so nothing in that reply was run. "
     "Send less at a time: write a short first part, and add the rest with edits."
 )
+# Ollama drops a call to a tool that it was not offered, and leaves nothing of the reply.
+_EMPTY = (
+    "Your reply was empty. Answer now or, if you need a tool that is not listed, "
+    "call load_tools for its group."
+)
 _UNFINISHED = {
     "length": "The reply was cut off at the model's output limit. Say “continue” for the rest.",
     "filtered": "The model service withheld this reply. Try wording the request another way.",
@@ -49,7 +54,7 @@ class Loop:
             conversation.append({"role": "context", "content": "\n\n".join(notes)})
         tools = self._toolbox.offered(conversation, turn.caller)
         context = Context(self._model, turn, hooks.instructions(turn), tools)
-        failures = Failures()
+        failures, was_empty = Failures(), False
         for done in range(max_steps):
             turn.rounds_left = max_steps - done - 1
             message = await self._next_message(turn, context)
@@ -72,6 +77,13 @@ class Loop:
                     return {"role": "assistant", "content": turn.handover}
                 context.set_tools(self._toolbox.offered(conversation, turn.caller))
                 continue
+            if not message["content"].strip():
+                if was_empty:
+                    raise TurnFailed("The model sent an empty reply. Say “continue” to try again.")
+                was_empty = True
+                turn.retract_text()
+                context.record({"role": "context", "content": _EMPTY})
+                continue
             objection = await hooks.intercept("review", turn, message["content"])
             if not objection:
                 return message
@@ -90,11 +102,9 @@ class Loop:
         turn.completion_tokens += reply.completion_tokens
         message = reply.message
         await self._hooks.observe("after_model", turn, message)
-        if not message.get("tool_calls") and "cut_call" not in message:
-            if reply.finish in _UNFINISHED:
-                raise TurnFailed(_UNFINISHED[reply.finish])
-            if not message["content"].strip():
-                raise TurnFailed("The model sent an empty reply. Say “continue” to try again.")
+        is_last = not message.get("tool_calls") and "cut_call" not in message
+        if is_last and reply.finish in _UNFINISHED:
+            raise TurnFailed(_UNFINISHED[reply.finish])
         return message
 
     async def _run_calls(

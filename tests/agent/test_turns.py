@@ -233,7 +233,6 @@ def test_a_rate_limit_shows_its_countdown(device, model):
 @pytest.mark.parametrize(
     ("step", "words"),
     [
-        (say(""), "empty reply"),
         (say("Half a", finish="length"), "cut off"),
         (say("", finish="filtered"), "withheld"),
     ],
@@ -242,6 +241,19 @@ def test_an_unfinished_reply_is_not_called_done(device, model, step, words):
     model.script(step, say("Fine"))
     state = device.ask("go")
     assert (state["done_kind"], words in state["last_reply"]) == ("error", True)
+    assert device.ask("continue")["last_reply"] == "Fine"
+
+
+@pytest.mark.parametrize("style", ["openai", "anthropic"])
+def test_an_empty_reply_is_asked_for_again_once(device, model_server, style):
+    model = model_server(style)
+    device.configure_model(model.url, provider=style)
+    model.script(say(""), say("Found it"), say(" "), say(""), say("Fine"))
+
+    assert device.ask("go")["last_reply"] == "Found it"
+    assert "call load_tools" in str(model.requests[1]["messages"][-1])
+    state = device.ask("again")
+    assert (state["done_kind"], "empty reply" in state["last_reply"]) == ("error", True)
     assert device.ask("continue")["last_reply"] == "Fine"
 
 
