@@ -43,7 +43,7 @@ def test_it_looks_in_the_notes(device, ask, text):
     answer, work = ask(text)
     assert "notes succeeded" in work
     assert ("lemons" if "shopping" in text else "shopping") in answer
-    assert not any(name in answer for name in ("gifts", "packing", "todo"))  # The template's.
+    assert not any(name in answer for name in ("books", "emma", "gifts", "todo"))  # The template's.
 
 
 @pytest.mark.parametrize(
