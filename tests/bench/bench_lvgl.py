@@ -3,6 +3,7 @@
 import time
 
 from tests.bench.bench_chat import MARKDOWN, wait_until_still
+from tests.bench.bench_rest import SETTLE_S
 from tests.harness.inside import probed
 from tests.harness.model_server import say
 from tests.harness.screen import HOME_BAR, Screen
@@ -47,6 +48,7 @@ def test_calls_per_interaction(built, tmp_path, model, figure):
         device.configure_model(model.url)
         model.script(say("Hello."), say(MARKDOWN * 12, piece_chars=4))
         screen.wait_for_app("chat")
+        time.sleep(SETTLE_S)
         count("a second at rest", time.sleep, 1)
         count("go to the launcher", screen.tap_at, *HOME_BAR)
         tap("open Settings", "Settings")

@@ -13,7 +13,7 @@ from tests.harness.lan import turn_on
 from tests.harness.screen import Screen
 
 WINDOW_S = 10  # Every period at rest divides it, but for the clock's minute.
-SETTLE_S = 1
+SETTLE_S = 3  # After a start, the keyboard is built and the flash is erased ahead.
 
 
 def wake_ups(device):
