@@ -109,8 +109,7 @@ function showForm({ sections, presets }) {
       problem.scrollIntoView();
     });
   };
-  const advice =
-    "Change only what you need. This page is not encrypted, so use a network that you trust.";
+  const advice = "Change only what you need. Nothing is saved until you confirm it on the device.";
   document.body.replaceChildren(
     h("header", {}, h("h1", {}, "Configure tabclaw")),
     h("main", {}, h("small", {}, advice), form),
