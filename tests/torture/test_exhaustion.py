@@ -27,6 +27,7 @@ def test_a_full_flash(device, screen, model, micropython):
     assert device.tool("get_status")["flash_free"] < 10_000
     model.always(say("Here I am."))
     screen.wait_for_app("chat")
+    screen.wait_for_text("Storage is running low")  # Or it might come later, and cover the refusal.
     screen.keys("Hello " * 1300, "Enter")
     screen.wait_for_text("storage is full")
     screen.tap("conversations")
