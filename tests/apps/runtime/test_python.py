@@ -53,3 +53,12 @@ def test_what_is_still_missing_fails_by_name(device):
         ("import collections; collections.deque(range(99999))", "IndexError"),
     ]:
         assert error in device.call_tool("script_run", source=source)["err"]
+
+
+def test_a_number_too_large_for_the_firmware_comes_back_as_its_largest(device):
+    source = """if True:
+        import _host, claw
+        _host.call(b'["state", "set", ["far", [1e300, -1e300]], {}, []]')
+        print([round(each / 1e37) for each in claw.state.get("far")])
+    """
+    assert device.tool("script_run", source=source)["output"].strip() == "[34, -34]"
