@@ -21,8 +21,11 @@ async def census(parts):
         parts.tasks, create_task = [], asyncio.create_task
 
         def tracked(coroutine):
-            parts.tasks.append(create_task(coroutine))
-            return parts.tasks[-1]
+            task = create_task(coroutine)
+            # A wait's time limit ends with its waiter, which may be older than this count.
+            if "'ring'" not in repr(coroutine):
+                parts.tasks.append(task)
+            return task
 
         asyncio.create_task = tracked
     await parts.shell.filled()
