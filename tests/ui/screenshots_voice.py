@@ -67,7 +67,8 @@ def test_settings(talking, model, shots):
     def picture(name, *path):
         screen.open("Settings")
         for title in path:
-            screen.scroll_to(title)
+            if title != "pencil":  # An icon, at the top.
+                screen.scroll_to(title)
             screen.tap(title)
         screen.wait_until_gone("Asking")
         shots.take(screen, name)
