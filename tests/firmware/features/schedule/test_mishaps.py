@@ -30,6 +30,7 @@ def answer(screen, button):
 def test_an_alarm_rings_on_after_a_cut_and_its_snooze_goes_with_it(device, screen, jobs, alarm):
     jump_to(device, "2030-05-01T07:00Z")
     screen.wait_for_text("Alarm · 07:00")
+    device.wait_for(lambda: jobs.all()[0]["runs"])  # The card shows before that is stored.
     device.power_off()
     device.hardware.audio.played.clear()
     device.power_on()
