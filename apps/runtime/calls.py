@@ -113,7 +113,8 @@ class ClawCalls:
     def _reply(self, error: str | None, value: object) -> bytes:
         inbox = self._run.inbox
         reply = json.dumps((error, value, inbox.released)).encode()
-        if b"inf" in reply:  # Perhaps a number past 3.4e38. Only the slower writer keeps it JSON.
+        # A number past 3.4e38 is written as inf. Only the slower writer keeps it JSON.
+        if b"inf," in reply or b"inf]" in reply or b"inf}" in reply:
             reply = jsontext.dumps((error, value, inbox.released)).encode()
         if len(reply) > _appvm.MAILBOX_BYTES:
             raise ValueError(f"the result is larger than {_appvm.MAILBOX_BYTES} bytes")
