@@ -84,6 +84,10 @@ class Transcript:
     def is_full(self) -> bool:
         return self._count >= MAX_ROWS or self._is_in_the_past
 
+    @property
+    def _is_drawn(self) -> bool:
+        return not (self._unfinished or self._older_rows or self._older_view)
+
     def load(self, conversation: "Conversation") -> None:
         """Shows its newest rows, in one frame once they fill the view."""
         self._put_rows_away()
@@ -252,7 +256,7 @@ class Transcript:
                 widgets.show(self._rows)
                 faults.report(error)
             worked_ms += time.ticks_diff(time.ticks_ms(), began)
-            if self._unfinished or self._older_rows or self._older_view:
+            if not self._is_drawn:
                 await asyncio.sleep_ms(1)
             else:
                 self._has_work.clear()
@@ -287,8 +291,7 @@ class Transcript:
                 break
         if self._is_concealed:
             body.update_layout()
-            is_whole = not (self._unfinished or self._older_rows or self._older_view)
-            if is_whole or self._rows.get_height() >= body.get_height():
+            if self._is_drawn or self._rows.get_height() >= body.get_height():
                 self._reveal()
         elif is_following or grew_above:  # What the user is reading stays where it is.
             self._scroll_to(0 if is_following else max(0, below), is_following)
