@@ -37,18 +37,22 @@ def test_a_slow_lookup_leaves_the_loop_free_and_is_shared(micropython):
 
 def test_threads_and_the_cache_are_bounded(micropython):
     async def ask():
+        import _thread
         import asyncio
         import time
 
         from system.net import Resolver
 
         running, peaks = [], []
+        lock = _thread.allocate_lock()  # Stock MicroPython on Unix has no GIL.
 
         def getaddrinfo(host, *rest):
-            running.append(host)
-            peaks.append(len(running))
+            with lock:
+                running.append(host)
+                peaks.append(len(running))
             time.sleep_ms(2)
-            running.remove(host)
+            with lock:
+                running.remove(host)
             return [(0, 0, 0, "", host)]
 
         resolver = Resolver(getaddrinfo)
