@@ -8,6 +8,7 @@ import lvgl as lv
 
 from apps.camera import OWNER
 from apps.files import card_pages
+from apps.files.pixels import page_pixels
 from drivers.camera import broker
 from system.errors import Failure, HardwareError
 from ui import icons, states, theme, widgets
@@ -100,7 +101,7 @@ class Viewfinder:
 
     async def _preview(self, lease: broker.Lease) -> None:
         width, height = self._size
-        pixels, canvas, seen_at = bytearray(2 * width * height), None, time.ticks_ms()
+        pixels, canvas, seen_at = page_pixels(self._page.shell), None, time.ticks_ms()
         try:
             while self._page.is_in_front or self._turns is not None:
                 if self._turns is not None:

@@ -10,12 +10,11 @@ from apps.files import card_pages, listing
 from apps.files.folder import Cell, FolderView
 from apps.files.item import PICTURE_ENDINGS
 from apps.files.listing import Entry, Listing
-from drivers.camera.photos import FileBuffer
 from system.card import MEDIA
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
-    from apps.parts import AppParts, MediaParts
+    from apps.parts import AppParts
     from drivers.camera.broker import Camera
     from ui.page import Page
 
@@ -39,7 +38,7 @@ class Thumbnail(Cell):
         self._reveal(False)
 
     async def complete(self, path: str) -> None:
-        width, height = await self.view.load_picture(path, self._pixels, *self._size)
+        width, height = await self.view.parts.camera.load(path, self._pixels, *self._size)
         if self.is_complete:  # Or else it has been scrolled on to another photo.
             self._canvas.set_buffer(self._pixels, width, height, lv.COLOR_FORMAT.RGB565)
             self._reveal(True)
@@ -55,18 +54,8 @@ class Gallery(FolderView):
     EMPTY = (icons.GALLERY, "No photos yet", "Those that you take will be here.")
     IS_ALBUM = True
 
-    def __init__(self, page: "Page", body: lv.obj, parts: MediaParts, path: str) -> None:
-        super().__init__(page, body, parts, path)
-        self._buffer = FileBuffer()
-        page.on_close(self._buffer.release)
-
     def pitch_px(self) -> int:
         return _thumbnail_size(self.page)[1] + theme.SPACE_SMALL
-
-    async def load_picture(
-        self, path: str, pixels: bytearray, width: int, height: int
-    ) -> tuple[int, int]:
-        return await self.parts.camera.load(path, pixels, width, height, self._buffer)
 
     async def read(self) -> Listing:
         await last_photo_saved(self.parts.camera)

@@ -80,11 +80,6 @@ class FolderView:
     async def read(self) -> Listing:
         return await listing.read(self.parts.card, self.path)
 
-    async def load_picture(
-        self, path: str, pixels: bytearray, width: int, height: int
-    ) -> tuple[int, int]:
-        return await self.parts.camera.load(path, pixels, width, height)
-
     def open(self, index: int) -> None:
         entry = self.entries[index]
         try:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 import lvgl as lv
 
 from apps.files import card_pages, changes, policy
+from apps.files.pixels import page_pixels
 from apps.files.player import Player
 from system import files
 from system.card_paths import TEXT_EXTENSIONS
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from apps.files.listing import Listing
     from apps.parts import MediaParts
     from system.card import Card
-    from ui.shell import Shell
 
     class Folder(Protocol):
         """What a file's page needs of the list that opened it."""
@@ -28,9 +28,6 @@ if TYPE_CHECKING:
 
         def open(self, index: int) -> None: ...
         def reload(self) -> None: ...
-        async def load_picture(
-            self, path: str, pixels: bytearray, width: int, height: int
-        ) -> tuple[int, int]: ...
 
 
 MAX_TEXT_BYTES = 4096
@@ -98,22 +95,12 @@ def _footer(page: "Page", view: Folder, index: int) -> lv.obj:
 async def _show_picture(page: "Page", body: lv.obj, view: Folder, path: str) -> None:
     width = page.shell.display.width
     height = page.shell.page_height - HEADER_HEIGHT - FOOTER_HEIGHT - theme.SPACE_6
-    pixels = _pixels(page.shell, 2 * width * height)
-    width, height = await view.load_picture(path, pixels, width, height)
+    pixels = page_pixels(page.shell)
+    width, height = await view.parts.camera.load(path, pixels, width, height)
     body.clean()
     widgets.styled(body, pad_all=0)
     canvas = widgets.styled(lv.canvas(widgets.centered(body, flex_grow=1)), max_height=widgets.FULL)
     canvas.set_buffer(pixels, width, height, lv.COLOR_FORMAT.RGB565)
-
-
-def _pixels(shell: Shell, size: int) -> bytearray:
-    """One buffer until the app is left. A new one for each picture would break up the heap."""
-    memory = shell.app.memory
-    if "pixels" not in memory:
-        memory["pixels"] = bytearray(size)
-        shell.pages[0].on_close(lambda: memory.pop("pixels"))
-    pixels: bytearray = memory["pixels"]
-    return pixels
 
 
 def _show_text(body: lv.obj, card: Card, path: str) -> None:

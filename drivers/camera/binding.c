@@ -1,11 +1,21 @@
 // The module _camera. typings/_camera.pyi describes it.
+#include <stdlib.h>
 #include <string.h>
 
 #include "camera/core/camera.h"
+#include "camera/video.h"
 #include "common/binding.h"
 #include "mbedtls/base64.h"
+#include "py/mperrno.h"
+#include "py/smallint.h"
 
 static camera_t camera;
+
+// The JPEG that is to be decoded. Python's heap cannot be relied on for megabytes in one piece.
+static struct {
+    uint8_t *bytes;
+    size_t size, filled;
+} file;
 
 // From three arguments: pixels, width, height.
 static picture_t picture_in(const mp_obj_t *args) {
@@ -49,15 +59,39 @@ static mp_obj_t photo_into(mp_obj_t piece_in, mp_obj_t offset_in) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_2(photo_into_obj, photo_into);
 
-static mp_obj_t decode_into(size_t n_args, const mp_obj_t *args) {
-    (void)n_args;
-    picture_t to = picture_in(args);
-    mp_buffer_info_t jpeg;
-    mp_get_buffer_raise(args[3], &jpeg, MP_BUFFER_READ);
-    BINDING_CHECK_UNLOCKED(camera_show_jpeg(&to, jpeg.buf, jpeg.len));
+static mp_obj_t drop_file(void) {
+    free(file.bytes);
+    memset(&file, 0, sizeof(file));
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_0(drop_file_obj, drop_file);
+
+static mp_obj_t begin_file(mp_obj_t size_in) {
+    size_t size = binding_int(size_in, 1, MP_SMALL_INT_MAX);
+    drop_file();
+    file.bytes = video_new_file(size);
+    binding_check(file.bytes ? 0 : -MP_ENOMEM);
+    file.size = size;
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_1(begin_file_obj, begin_file);
+
+static mp_obj_t add_to_file(mp_obj_t piece_in) {
+    mp_buffer_info_t piece;
+    mp_get_buffer_raise(piece_in, &piece, MP_BUFFER_READ);
+    binding_check(file.bytes && piece.len <= file.size - file.filled ? 0 : -MP_EINVAL);
+    memcpy(file.bytes + file.filled, piece.buf, piece.len);
+    file.filled += piece.len;
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_1(add_to_file_obj, add_to_file);
+
+static mp_obj_t decode_into(mp_obj_t pixels, mp_obj_t width, mp_obj_t height) {
+    picture_t to = picture_in((mp_obj_t[]){pixels, width, height});
+    BINDING_CHECK_UNLOCKED(camera_show_jpeg(&to, file.bytes, file.filled));
     return mp_obj_new_tuple(2, (mp_obj_t[]){MP_OBJ_NEW_SMALL_INT(to.width), MP_OBJ_NEW_SMALL_INT(to.height)});
 }
-static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(decode_into_obj, 4, 4, decode_into);
+static MP_DEFINE_CONST_FUN_OBJ_3(decode_into_obj, decode_into);
 
 static mp_obj_t base64_into(mp_obj_t text_in, mp_obj_t data_in) {
     mp_buffer_info_t text, data;
@@ -78,6 +112,9 @@ static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR_preview_into), MP_ROM_PTR(&preview_into_obj) },
     { MP_ROM_QSTR(MP_QSTR_shoot), MP_ROM_PTR(&shoot_obj) },
     { MP_ROM_QSTR(MP_QSTR_photo_into), MP_ROM_PTR(&photo_into_obj) },
+    { MP_ROM_QSTR(MP_QSTR_begin_file), MP_ROM_PTR(&begin_file_obj) },
+    { MP_ROM_QSTR(MP_QSTR_add_to_file), MP_ROM_PTR(&add_to_file_obj) },
+    { MP_ROM_QSTR(MP_QSTR_drop_file), MP_ROM_PTR(&drop_file_obj) },
     { MP_ROM_QSTR(MP_QSTR_decode_into), MP_ROM_PTR(&decode_into_obj) },
     { MP_ROM_QSTR(MP_QSTR_base64_into), MP_ROM_PTR(&base64_into_obj) },
 };

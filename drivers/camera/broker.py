@@ -41,7 +41,7 @@ class Camera:
         self.clock = clock
         self._events = events
         self._lease: Lease | None = None
-        self._loading = asyncio.Lock()  # The heap has room for one large JPEG at a time.
+        self._loading = asyncio.Lock()  # The decoder holds one file.
 
     @property
     def owner(self) -> str | None:
@@ -70,16 +70,10 @@ class Camera:
                 return await lease.photo()
 
     async def load(
-        self,
-        path: str,
-        pixels: bytearray,
-        max_width: int,
-        max_height: int,
-        buffer: photos.FileBuffer | None = None,
+        self, path: str, pixels: bytearray, max_width: int, max_height: int
     ) -> tuple[int, int]:
-        buffer = buffer or photos.FileBuffer()
         async with self._loading:
-            return await photos.load(self.card, path, pixels, max_width, max_height, buffer)
+            return await photos.load(self.card, path, pixels, max_width, max_height)
 
     def grant(self, lease: "Lease") -> None:
         if self._lease:

@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/time.h>
@@ -120,24 +119,26 @@ int video_encode(const picture_t *picture, uint8_t *jpeg, size_t *size) {
     return hal_errno(error);
 }
 
+uint8_t *video_new_file(size_t size) {
+    size_t given;
+    return jpeg_alloc_decoder_mem(size, &(jpeg_decode_memory_alloc_cfg_t){JPEG_DEC_ALLOC_INPUT_BUFFER}, &given);
+}
+
 int video_decode(picture_t *picture, const uint8_t *jpeg, size_t size) {
     const jpeg_decode_cfg_t format = {
         .output_format = JPEG_DECODE_OUT_FORMAT_RGB565,
         .rgb_order = JPEG_DEC_RGB_ELEMENT_ORDER_BGR, // Little-endian.
         .conv_std = JPEG_YUV_RGB_CONV_STD_BT601,
     };
-    size_t given, room = picture->stride * ((picture->height + 15) & ~15) * sizeof(uint16_t);
-    uint8_t *input = jpeg_alloc_decoder_mem(size, &(jpeg_decode_memory_alloc_cfg_t){JPEG_DEC_ALLOC_INPUT_BUFFER}, &given);
+    size_t room = picture->stride * ((picture->height + 15) & ~15) * sizeof(uint16_t);
     picture->pixels = jpeg_alloc_decoder_mem(room, &(jpeg_decode_memory_alloc_cfg_t){JPEG_DEC_ALLOC_OUTPUT_BUFFER}, &room);
     jpeg_decoder_handle_t engine;
     uint32_t written;
-    esp_err_t error = input && picture->pixels ? ESP_OK : ESP_ERR_NO_MEM;
+    esp_err_t error = picture->pixels ? ESP_OK : ESP_ERR_NO_MEM;
     error = error ? error : jpeg_new_decoder_engine(&(jpeg_decode_engine_cfg_t){.timeout_ms = ENGINE_TIMEOUT_MS}, &engine);
     if (!error) {
-        memcpy(input, jpeg, size);
-        error = jpeg_decoder_process(engine, &format, input, size, (uint8_t *)picture->pixels, room, &written);
+        error = jpeg_decoder_process(engine, &format, jpeg, size, (uint8_t *)picture->pixels, room, &written);
         jpeg_del_decoder_engine(engine);
     }
-    free(input);
     return hal_errno(error);
 }

@@ -41,45 +41,28 @@ def checked_size(card: Card, path: str) -> int:
     return size
 
 
-class FileBuffer:
-    """Room for one JPEG after another. A new buffer for each would break up the heap."""
-
-    def __init__(self) -> None:
-        self._data = bytearray()
-
-    def take(self, size: int) -> memoryview:
-        if len(self._data) < size:
-            self.release()  # The heap may not hold both.
-            self._data = bytearray(size)
-        return memoryview(self._data)[:size]
-
-    def release(self) -> None:
-        self._data = bytearray()
-
-
 async def load(
-    card: Card, path: str, pixels: bytearray, max_width: int, max_height: int, buffer: FileBuffer
+    card: Card, path: str, pixels: bytearray, max_width: int, max_height: int
 ) -> tuple[int, int]:
-    """Decodes a JPEG to RGB565, shrunk to fit, and gives its width and height."""
-    jpeg = buffer.take(checked_size(card, path))
-    with card, open(path, "rb") as file:
-        for start in range(0, len(jpeg), _READ_BYTES):
-            file.readinto(jpeg[start : start + _READ_BYTES])
-            await asyncio.sleep_ms(0)
+    """Decodes a JPEG to RGB565, shrunk to fit, and gives its width and height. One at a time."""
     try:
-        shape: tuple[int, int] = await background.run(
-            _camera.decode_into, pixels, max_width, max_height, jpeg
-        )
+        _camera.begin_file(checked_size(card, path))
+        with card:
+            for piece in pieces(card, path, _READ_BYTES):
+                _camera.add_to_file(piece)
+                await asyncio.sleep_ms(0)
+        return await background.run(_camera.decode_into, pixels, max_width, max_height)
     except OSError as error:
         if error.errno in (_E2BIG, errno.ENOMEM):
             raise HardwareError("too_large", "That picture has too many pixels to show.")
         raise HardwareError("not_jpeg", "That JPEG is damaged, progressive or grey.")
-    return shape
+    finally:
+        _camera.drop_file()
 
 
-def pieces(card: Card, path: str) -> Iterator[memoryview]:
+def pieces(card: Card, path: str, piece_bytes: int = _PIECE_BYTES) -> Iterator[memoryview]:
     """The file's bytes. Each piece is overwritten by the next."""
-    data = bytearray(_PIECE_BYTES)
+    data = bytearray(piece_bytes)
     # No `with` may span a yield: MicroPython never closes a generator that is given up.
     with card:
         file = open(path, "rb")  # noqa: SIM115

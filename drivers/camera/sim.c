@@ -44,6 +44,10 @@ int video_encode(const picture_t *picture, uint8_t *jpeg, size_t *size) {
     return length < 0 ? length : 0;
 }
 
+uint8_t *video_new_file(size_t size) {
+    return malloc(size);
+}
+
 int video_decode(picture_t *picture, const uint8_t *jpeg, size_t size) {
     size_t room = picture->stride * picture->height * sizeof(uint16_t);
     picture->pixels = malloc(room);

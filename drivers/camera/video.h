@@ -23,5 +23,9 @@ uint8_t *video_new_jpeg(void);
 
 int video_encode(const picture_t *picture, uint8_t *jpeg, size_t *size);
 
+// Memory that the decoder can read, which is released with free().
+uint8_t *video_new_file(size_t size);
+
 // Gives a measured picture its pixels, which are released with free() even after a failure.
+// `jpeg` is from video_new_file().
 int video_decode(picture_t *picture, const uint8_t *jpeg, size_t size);

@@ -21,5 +21,5 @@ bool camera_preview(camera_t *camera, const picture_t *to, bool mirror);
 // Blocks until the exposure has settled. `quarter_turns` is how far clockwise the screen is turned.
 int camera_shoot(camera_t *camera, unsigned quarter_turns);
 
-// Decodes a JPEG into `to`, whose size shrinks to the picture's shape.
+// Decodes a JPEG from video_new_file() into `to`, whose size shrinks to the picture's shape.
 int camera_show_jpeg(picture_t *to, const uint8_t *jpeg, size_t size);

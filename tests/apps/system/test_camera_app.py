@@ -108,4 +108,6 @@ def test_the_largest_photos_fit_in_the_heap_beside_a_full_gallery(opened):
         screen.find("2.0 MB")
         screen.wait_until_gone("Opening")
         assert not screen.shows("memory")
+        # The thumbnails and one page of pixels. The file itself is never in the heap.
+        assert screen.device.call_tool("get_status")["result"]["heap_used"] < 5 * 1024 * 1024
         screen.tap(step)
