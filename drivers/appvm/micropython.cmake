@@ -8,7 +8,7 @@ add_custom_command(
     COMMAND ${CMAKE_COMMAND} -E env --unset=MAKEFLAGS
         make -j4 -f ${CMAKE_CURRENT_LIST_DIR}/interpreter/Makefile
         MPY_DIR=${MICROPY_DIR} BUILD=${CMAKE_BINARY_DIR}/appvm CROSS_COMPILE=${APPVM_TOOL_PREFIX}
-        "TARGET_FLAGS=-march=rv32imafc_zicsr_zifencei -mabi=ilp32f" OPTIMISE=-O2
+        "TARGET_FLAGS=-march=rv32imafc_zicsr_zifencei -mabi=ilp32f"
     DEPENDS ${APPVM_SOURCES} ${CMAKE_CURRENT_LIST_DIR}/core/link.h
     VERBATIM
 )

@@ -5,6 +5,7 @@ import importlib
 import re
 from pathlib import Path
 
+from tabclaw.generate import modules
 from tabclaw.paths import TREE
 from tabclaw.sim import sources
 from tabclaw.sim.build import GENERATORS
@@ -50,8 +51,31 @@ def test_the_firmware_imports_nothing_that_only_the_simulator_has(built, tmp_pat
     missing = {
         (module, name)
         for module, path in frozen.items()
-        if path.is_relative_to(TREE)
+        if (TREE / module.split(".")[0]).is_dir() or path.is_relative_to(TREE)
         for name in imports([ast.parse(path.read_text())])
         if name not in there
     }
     assert missing == set()
+
+
+def test_what_only_mypy_reads_is_left_out_and_lines_keep_their_numbers():
+    source = """from typing import (
+    TYPE_CHECKING, Callable, cast,
+)
+if TYPE_CHECKING:
+    import shapes
+def first(read: Callable) -> Callable:
+    kept: Callable = cast("int", read())
+"""
+    lines = modules.without_types(source).split("\n")
+    assert lines[:5] == ["from typing import cast", "", "", "", ""]
+    assert lines[5:] == source.split("\n")[5:]
+
+
+def test_a_module_that_was_deleted_is_no_longer_frozen(tmp_path):
+    modules.write(tmp_path)
+    kept, gone = tmp_path / "system/files.py", tmp_path / "system/gone.py"
+    written_at = kept.stat().st_mtime_ns
+    gone.touch()
+    modules.write(tmp_path)
+    assert not gone.exists() and kept.stat().st_mtime_ns == written_at

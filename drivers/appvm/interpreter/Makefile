@@ -1,7 +1,7 @@
 # Builds the apps' interpreter once, and leaves two private copies of it in $(BUILD)/vms.o.
 # Takes MPY_DIR and BUILD, and for another processor CROSS_COMPILE and TARGET_FLAGS.
 HERE := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
-OPTIMISE ?= -O1
+OPTIMISE ?= -Os
 
 include $(MPY_DIR)/py/mkenv.mk
 

@@ -1,1 +1,1 @@
-"""Data that the build makes from pinned packages."""
+"""What the build makes to freeze: the modules, and data from pinned packages."""

@@ -53,9 +53,9 @@ MODIFIERS = ",".join(
     f"0xFE0F=>{code}" for code in (0xFE0E, 0xFE0F, 0x20E3, *range(0x1F3FB, 0x1F400))
 )
 
-# What most screens draw is not compressed: running ASCII text, and icons. These need 4 bits.
+# What most screens draw is not compressed: running ASCII text, and small icons. These need 4 bits.
 PLAIN_BELOW = dict.fromkeys(("small", "body", "bold", "mono"), 0x80)
-PLAIN_BELOW |= dict.fromkeys(("icon", "icon_large"), 0x10000)
+PLAIN_BELOW["icon"] = 0x10000
 
 LINE_METRICS_OFFSET = 16  # Of the ascent and descent, in the file's `head` table.
 
