@@ -1,7 +1,6 @@
 """All conversations, and which one is open."""
 
 import asyncio
-import heapq
 from typing import TYPE_CHECKING, Callable
 
 from memory.archive import packs
@@ -12,6 +11,7 @@ from memory.store import FOLDER, Store, end_of
 from system import keylike, log, text
 from system.errors import explain
 from system.events import EventKind
+from system.ordering import ascending
 from system.stored import Stored
 
 if TYPE_CHECKING:
@@ -169,7 +169,5 @@ def _age(summary: Summary) -> tuple[int, int]:
 
 
 def _newest(summaries: list[Summary]) -> list[Summary]:
-    """By a heap: MicroPython's sort takes quadratic time over a list that is nearly in order."""
-    heap = [(-each["updated"], -each["id"], each) for each in summaries]
-    heapq.heapify(heap)
-    return [heapq.heappop(heap)[2] for _ in summaries]
+    ranked = ascending((-each["updated"], -each["id"], each) for each in summaries)
+    return [each[2] for each in ranked]

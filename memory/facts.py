@@ -21,7 +21,7 @@ _SUFFIXES = (".md", ".txt")
 
 
 def is_text_file(name: str) -> bool:
-    return any(name.lower().endswith(suffix) for suffix in _SUFFIXES)
+    return name.lower().endswith(_SUFFIXES)
 
 
 def text_files(folder: str) -> list[str]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Callable
 
 from system import jsontext, log
 from system.errors import ENOSPC, Failure
+from system.ordering import ascending
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn, JsonOut
@@ -180,7 +181,7 @@ def replace(draft: str, path: str) -> None:
 
 def names(folder: str) -> list[str]:
     """Sorted, and without what an interrupted write left behind."""
-    return sorted(name for name in os.listdir(folder) if not name.endswith(_TEMPORARY))
+    return ascending(name for name in os.listdir(folder) if not name.endswith(_TEMPORARY))
 
 
 def temporary(path: str) -> str:

@@ -12,6 +12,9 @@ NEAR: int  # How many entries to each side count as near.
 _Tables: TypeAlias = tuple[array[int], bytearray, array[int], array[int]]
 _Postings: TypeAlias = list[tuple[int, bytes | bytearray]]
 
+def record(bucket: bytes | bytearray, size: int, key: bytes, /) -> bytes:
+    """What follows `key` in the first `size` bytes. Its first byte starts every record."""
+
 def mark(masks: array[int], postings: _Postings, bit: int, /) -> None:
     """Sets `bit` in the masks of these entries."""
 

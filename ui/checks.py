@@ -4,6 +4,7 @@ from typing import Awaitable, Callable
 
 import lvgl as lv
 
+from system.ordering import ascending
 from system.text import one_line
 from ui import contrast, glyphs, layout, theme
 from ui.layout import Placed
@@ -136,8 +137,9 @@ async def _overlaps(widgets: list[Placed], rest: Callable[[], Awaitable[None]]) 
     """Goes down the screen, comparing each widget only with those that reach its height."""
     findings = []
     reaching: list[Placed] = []
-    for widget in sorted(widgets, key=lambda each: each.shown.y):
+    for _, at in ascending((each.shown.y, at) for at, each in enumerate(widgets)):
         await rest()
+        widget = widgets[at]
         shown = widget.shown
         if not shown.area or not _is_solid(widget):
             continue

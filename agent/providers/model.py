@@ -7,6 +7,7 @@ from agent.providers.errors import ModelError
 from agent.providers.service import ModelService, not_configured
 from system import jsontext, keys
 from system.net import HttpClient, NetError
+from system.ordering import ascending
 
 if TYPE_CHECKING:
     from agent.messages import ToolSpec
@@ -110,6 +111,6 @@ class Model:
             listed = jsontext.loads(body, _MAX_MODEL_LIST_VALUES)["data"]
             names = [entry["id"] for entry in listed or ()]
             # Gemini lists "models/NAME" and takes "NAME".
-            return sorted({name[7:] if name.startswith("models/") else name for name in names})
+            return ascending({name[7:] if name.startswith("models/") else name for name in names})
         except (ValueError, KeyError, TypeError, AttributeError):
             raise errors.not_a_model_service(service)

@@ -1,4 +1,6 @@
 // The module _ranking. typings/_ranking.pyi describes it.
+#include <string.h>
+
 #include "common/binding.h"
 #include "ranking/core/ranking.h"
 
@@ -26,6 +28,25 @@ static ranking_postings_t postings_of(mp_obj_t pair) {
     mp_get_buffer_raise(items[1], &entries, MP_BUFFER_READ);
     return (ranking_postings_t) { binding_int(items[0], 0, MOST_ENTRIES), entries.len, entries.buf };
 }
+
+static mp_obj_t record(mp_obj_t bucket_in, mp_obj_t size, mp_obj_t key_in) {
+    mp_buffer_info_t bucket, key;
+    mp_get_buffer_raise(bucket_in, &bucket, MP_BUFFER_READ);
+    mp_get_buffer_raise(key_in, &key, MP_BUFFER_READ);
+    const byte *at = bucket.buf, *end = at + binding_int(size, 0, bucket.len), *wanted = key.buf;
+    while (key.len && (size_t)(end - at) >= key.len) {
+        const byte *next = at + 1;
+        while (next < end && *next != wanted[0]) {
+            next++;
+        }
+        if ((size_t)(next - at) > key.len && at[key.len - 1] == wanted[key.len - 1] && !memcmp(at, wanted, key.len)) {
+            return mp_obj_new_bytes(at + key.len, next - at - key.len);
+        }
+        at = next;
+    }
+    return mp_const_empty_bytes;
+}
+static MP_DEFINE_CONST_FUN_OBJ_3(record_obj, record);
 
 static mp_obj_t mark(mp_obj_t masks_in, mp_obj_t postings, mp_obj_t bit) {
     size_t count = length_of(masks_in, MOST_ENTRIES), segments;
@@ -75,6 +96,7 @@ static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR_MOST_TERMS), MP_ROM_INT(RANKING_MOST_TERMS) },
     { MP_ROM_QSTR(MP_QSTR_BY_NAMED_SPEAKER), MP_ROM_INT(RANKING_BY_NAMED_SPEAKER) },
     { MP_ROM_QSTR(MP_QSTR_NEAR), MP_ROM_INT(RANKING_NEAR) },
+    { MP_ROM_QSTR(MP_QSTR_record), MP_ROM_PTR(&record_obj) },
     { MP_ROM_QSTR(MP_QSTR_mark), MP_ROM_PTR(&mark_obj) },
     { MP_ROM_QSTR(MP_QSTR_seeds), MP_ROM_PTR(&seeds_obj) },
     { MP_ROM_QSTR(MP_QSTR_score), MP_ROM_PTR(&score_obj) },

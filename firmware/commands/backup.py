@@ -12,6 +12,7 @@ from firmware.commands import backup_settings
 from system import files, text
 from system.card import CARD_FOLDERS, ROOT
 from system.errors import Failure
+from system.ordering import ascending
 from system.stored import SYSTEM
 from tools_registry.commands import Command
 
@@ -69,7 +70,7 @@ class Holdings:
     def entries(self, folder: str, start: int) -> list[JsonOut]:
         """A page of them. SYSTEM gives all of its files that may leave, however deep."""
         if folder == SYSTEM:
-            paths = sorted({path for each in self.portable for path in each.paths()})
+            paths = ascending({path for each in self.portable for path in each.paths()})
             page = paths[start : start + ENTRIES_PER_PAGE]
             return [{"path": path, "dir": False, "size": files.size(path)} for path in page]
         if not is_on_card(self.checked(folder)):

@@ -10,6 +10,7 @@ from memory import editing
 from system import card_paths, files, text
 from system.card import AGENT, MEDIA, ROOT
 from system.errors import Failure
+from system.ordering import ascending
 from system.stored import SYSTEM
 from tools_registry.commands import Command
 
@@ -140,7 +141,7 @@ async def _list(request: Request, folder: str) -> JsonOut:
             found.append((name, kind == _IS_FOLDER, 0 if kind == _IS_FOLDER else size))
         if len(found) % _LISTED_PER_SLICE == 0:
             await asyncio.sleep_ms(0)
-    shown = sorted(found) if limit is None else found[:limit]
+    shown = ascending(found) if limit is None else found[:limit]
     entries = [{"name": name, "dir": is_folder, "size": size} for name, is_folder, size in shown]
     if limit is None:
         return {"entries": entries}

@@ -2,13 +2,15 @@
 
 A page is the lines that start within one stretch of a pack, so its number says where it is. Terms
 are hashed into buckets. A bucket is a run of records: 0xFF, two bytes of the hash, then a byte for
-each page. No other byte is 0xFF, so `find` does the look-up in C.
+each page. No other byte is 0xFF, so a look-up is a search for bytes.
 """
 
 import binascii
 import struct
 from array import array
 from typing import IO
+
+import _ranking
 
 from memory.archive.packs import GROUP, PACK_BYTES, STAMP_BYTES
 from memory.search.segment import FORMAT
@@ -52,7 +54,8 @@ def pages_with(file: IO[bytes], head: bytes, key: PageKey, only_told: bool) -> b
     start, end = struct.unpack_from("<II", head, _HEAD_BYTES + 4 * key.bucket)
     file.seek(start)
     bucket = file.read(min(end - start, 0xFFFF)) if start < end else b""
-    return _record(bucket, key.told) + (b"" if only_told else _record(bucket, key.replied))
+    told = _ranking.record(bucket, len(bucket), key.told)
+    return told if only_told else told + _ranking.record(bucket, len(bucket), key.replied)
 
 
 class PageTable:
@@ -100,11 +103,3 @@ class PageTable:
         body = b"".join([bytes(bounds)] + self._buckets)
         head = struct.pack(_HEAD, _MAGIC, FORMAT, binascii.crc32(body), self.stamps)
         files.write_atomic(path, head + body)
-
-
-def _record(bucket: bytes, key: bytes) -> bytes:
-    start = bucket.find(key)
-    if start < 0:
-        return b""
-    end = bucket.find(_MARK, start + 1)
-    return bucket[start + _KEY_BYTES : end if end > 0 else len(bucket)]

@@ -7,7 +7,6 @@ drivers/ranking has the loops.
 """
 
 import asyncio
-import heapq
 import math
 from array import array
 from typing import TYPE_CHECKING, Callable
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, Callable
 import _ranking
 
 from memory.search.segment import Lookup
+from system.ordering import ascending
 from system.pacing import Pacer
 
 if TYPE_CHECKING:
@@ -53,8 +53,8 @@ async def rank(
     for number in {seed + step for seed in seeds for step in near}:
         score = 0 <= number < total and index.owners[number] and _ranking.score(tables, number)
         if score := score and score * trust(number) // 4:
-            heapq.heappush(scored, -(score << _NUMBER_BITS | number))  # The newer wins a tie.
-    return [divmod(-heapq.heappop(scored), 1 << _NUMBER_BITS) for _ in range(len(scored))]
+            scored.append(score << _NUMBER_BITS | number)  # The newer wins a tie.
+    return [divmod(each, 1 << _NUMBER_BITS) for each in reversed(ascending(scored))]
 
 
 def score_passages(

@@ -4,7 +4,7 @@ import asyncio
 import errno
 from typing import TYPE_CHECKING, Callable
 
-from memory import facts, identity, months
+from memory import facts, identity, months, store
 from memory.archive import packs
 from memory.search import ranking, sources
 from memory.search.forgotten import FORGOTTEN
@@ -76,11 +76,17 @@ class Search:
         return hits
 
     async def find(
-        self, query: str, limit: int, without: tuple[str, ...] = (), only_told: bool = False
+        self,
+        query: str,
+        limit: int,
+        without: tuple[str, ...] = (),
+        only_told: bool = False,
+        is_enough: Callable[[list[Hit]], bool] = lambda hits: False,
     ) -> list[Hit]:
         """Best first, from what is indexed so far, apart from the sources named in `without`.
 
         `only_told` keeps to the memory and to what the user said in conversations.
+        `is_enough` sees the hits so far, and can spare the reading of worse ones.
         """
         index = self.indexer.index
         kinds: dict[int, str | None] = {}
@@ -97,13 +103,19 @@ class Search:
 
         wanted = query_terms(query)[: ranking.MAX_QUERY_TERMS]
         pages = await self._packed.look_up(wanted, only_told)
+
+        def is_full(hits: list[Hit]) -> bool:
+            return len(hits) == limit or is_enough(hits)
+
         try:
-            hits, rarities = await self._find_indexed(wanted, pages, limit, trust)
+            hits, rarities = await self._find_indexed(wanted, pages, limit, trust, is_full)
         except OSError as error:
             log.warning(f"Rebuilding the search index, which could not be read: {error}")
             self.indexer.rebuild()
             return []
-        missed = await self._add_packed(hits, wanted, rarities, pages, limit, without, only_told)
+        missed = await self._add_packed(
+            hits, wanted, rarities, pages, limit, without, only_told, is_full
+        )
         if not (missed or pages.is_whole):
             is_away = self._store.ledger.copied and not packs.is_there(packs.CARD_FOLDER)
             missed = ON_THE_CARD if is_away else NOT_INDEXED
@@ -111,7 +123,12 @@ class Search:
         return hits
 
     async def _find_indexed(
-        self, wanted: list[str], pages: PageLookup, limit: int, trust: Callable[[int], int]
+        self,
+        wanted: list[str],
+        pages: PageLookup,
+        limit: int,
+        trust: Callable[[int], int],
+        is_full: Callable[[list[Hit]], bool],
     ) -> tuple[list[Hit], list[int]]:
         """The hits outside the packs, and each term's weight, which holds inside them too."""
         index = self.indexer.index
@@ -127,7 +144,7 @@ class Search:
                     hit := self._read(number, score)
                 ):  # Not dropped since.
                     self._place(hits, hit, limit)
-                if len(hits) == limit:
+                if is_full(hits):
                     break
         return hits, rarities
 
@@ -140,13 +157,14 @@ class Search:
         limit: int,
         without: tuple[str, ...],
         only_told: bool,
+        is_full: Callable[[list[Hit]], bool],
     ) -> str | None:
         """Reads the best pages, while they can improve `hits`. Says why any could not be read."""
         ids = [sources.chat_of(each) for each in without if sources.kind_of(each) == CHAT]
         runs = [run for id in ids if (entry := self._store.find(id)) for run in entry.runs]
         missed, read, unread = None, 0.0, set()
         for weight, page in self._packed.best_pages(pages, rarities, runs):
-            has_enough = len(hits) == limit and (
+            has_enough = is_full(hits) and (
                 hits[-1].score >= weight * _CHAT_TRUST // 4 or read >= max(_MIN_PAGES, limit // 2)
             )
             if has_enough or read >= (_TOLD_PAGES if only_told else _MIN_PAGES + limit):
@@ -178,15 +196,15 @@ class Search:
         index = self.indexer.index
         source = index.source_of[index.owners[number]]
         expected, offset, length = index.place(number)
-        is_chat, is_daily = sources.kind_of(source) == CHAT, source.startswith(facts.DAILY)
+        kind, is_daily = sources.kind_of(source), source.startswith(facts.DAILY)
         try:
-            with open((is_chat and self._origins.locate(source)) or source, "rb") as file:
+            with open((kind == CHAT and self._origins.locate(source)) or source, "rb") as file:
                 day = months.day_at(source, file, offset) if is_daily else ""
                 file.seek(offset)
                 span = file.read(length)
         except OSError:  # It is gone, or its card is out.
             span = b""
-        for entry in sources.texts(sources.kind_of(source), span):
+        for entry in sources.texts(kind, span):
             if checksum(entry) == expected:
                 hit = Hit(entry, _name_of(source), bool(index.traits[number] & REPLY), score)
                 hit.day = day
@@ -196,7 +214,7 @@ class Search:
 
 
 def _name_of(source: str) -> str:
-    is_chat = sources.kind_of(source) == CHAT
+    is_chat = source.startswith(store.FOLDER) and sources.kind_of(source) == CHAT
     return sources.chat_source(sources.chat_of(source)) if is_chat else source
 
 

@@ -1,7 +1,7 @@
 """Up to 255 entries of the index. It grows in RAM, and is then sealed into a file for good.
 
 Terms are hashed into buckets. A bucket is a run of records: 0xFF, three bytes of the hash, then a
-byte for each entry that has the term. No other byte is 0xFF, so `find` does the look-up in C.
+byte for each entry that has the term. No other byte is 0xFF, so a look-up is a search for bytes.
 """
 
 import binascii
@@ -9,6 +9,8 @@ import json
 import struct
 from array import array
 from typing import TYPE_CHECKING, Iterable
+
+import _ranking
 
 from system import files
 
@@ -49,9 +51,10 @@ class Lookup:
         self.buffer = bytearray()  # Serves every read, so that a search leaves little garbage.
 
     def gather(self, at: int, first: int, bucket: bytes | bytearray, size: int) -> None:
-        if holders := _record(bucket, size, self.keys[at].word):
+        key = self.keys[at]
+        if holders := _ranking.record(bucket, size, key.word):
             self.words[at].append((first, holders))
-            if spoken := _record(bucket, size, self.keys[at].speaker):
+            if spoken := _ranking.record(bucket, size, key.speaker):
                 self.speakers.append((first, spoken))
 
 
@@ -139,11 +142,3 @@ class Segment:
         new = old + key + entry if at < len(key) else old[:at] + entry + old[at:]
         self._buckets[index] = new
         self._bucket_bytes += len(new) - len(old)
-
-
-def _record(bucket: bytes | bytearray, size: int, key: bytes) -> bytes | bytearray:
-    start = bucket.find(key, 0, size)
-    if start < 0:
-        return b""
-    end = bucket.find(_MARK, start + 1, size)
-    return bucket[start + len(key) : end if end > 0 else size]

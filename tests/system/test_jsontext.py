@@ -117,3 +117,14 @@ def test_a_string_is_never_shortened_inside_a_character_or_an_escape(micropython
         value = json.loads(text)
         assert value["n"] == [1, "b"] and value["k"].endswith("…")
         assert whole.startswith(value["k"][:-1])
+
+
+def test_text_is_written_as_cpython_writes_it(micropython):
+    def write(texts):
+        import json
+
+        return [json.dumps(text) for text in texts]
+
+    controls = "".join(chr(code) for code in range(128) if chr(code) not in "\b\f")
+    texts = ["", '"', "plain", '\\"a\n\nb\\', "é温😀\t" * 500, controls]
+    assert micropython(write, texts) == [json.dumps(text, ensure_ascii=False) for text in texts]

@@ -6,6 +6,7 @@ import lvgl as lv
 
 from agent.providers.errors import ModelError
 from system import text
+from system.ordering import ascending
 from system.text import lower
 from ui import icons, states, theme, widgets
 from ui.field import TextField
@@ -56,7 +57,8 @@ class _ModelList:
         choose: Callable[[str], None],
     ) -> None:
         self._page = page
-        self._names = sorted(names, key=lambda name: (name != current, lower(name)))
+        ranked = ascending((name != current, lower(name), name) for name in names)
+        self._names = [each[2] for each in ranked]
         self._current = current
         self._choose = choose
         self._field = TextField(page, body, "Search", max_chars=80, on_change=self._search)

@@ -7,6 +7,7 @@ import lvgl as lv
 
 from apps.runtime import checks
 from apps.runtime.view.stage import Stage
+from system.ordering import ascending
 from ui import widgets
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ class Surface(Stage):
         widget.enter(value)
 
     async def _sweep(self, leftovers: dict[int, Widget]) -> None:
-        for count, id in enumerate(sorted(leftovers, reverse=True), 1):  # Children come first.
+        for count, id in enumerate(reversed(ascending(leftovers)), 1):  # Children come first.
             leftovers[id].obj.delete()
             if count % SWEPT_AT_ONCE == 0:
                 await asyncio.sleep_ms(0)

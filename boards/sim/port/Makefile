@@ -42,13 +42,14 @@ CFLAGS += -std=gnu11 -O2 -DNDEBUG -U_FORTIFY_SOURCE -DMPZ_DIG_SIZE=16 -Wall -Wex
 LDFLAGS += $(TARGET_FLAGS) -lm -lpthread
 LDFLAGS += -Wl,--wrap=socket,--wrap=accept,--wrap=close,--wrap=mp_thread_create
 LDFLAGS += -Wl,--wrap=gc_alloc,--wrap=gc_realloc,--wrap=gc_free,--wrap=gc_collect_end
+LDFLAGS += -Wl,--wrap=mp_str_print_json
 
 # For --device-speed, in pace*.c.
 PACED := mp_execute_bytecode gc_collect sim_wait_for_event read write recv send poll connect \
 	appvm_thread_linger appvm_thread_pause appvm_thread_ticks_ms mp_thread_mutex_lock
 LDFLAGS += $(PACED:%=-Wl,--wrap=%)
 
-SRC_PORT := $(filter-out %/pace_count.c,$(wildcard $(PORT)/*.c)) $(TAB5)/heap.c
+SRC_PORT := $(filter-out %/pace_count.c,$(wildcard $(PORT)/*.c)) $(TAB5)/heap.c $(TAB5)/json.c
 SRC_UPSTREAM := \
 	ports/unix/gccollect.c \
 	ports/unix/modsocket.c \

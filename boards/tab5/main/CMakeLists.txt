@@ -22,13 +22,15 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION) # There is no target while ESP-IDF gathers r
         -Wl,--wrap=netconn_new_with_proto_and_callback)
 endif()
 
-# A quick search for free heap.
+# A quick search for free heap, and a quick json.dumps.
 if(NOT CMAKE_BUILD_EARLY_EXPANSION)
-    target_sources(${COMPONENT_LIB} PRIVATE ${CMAKE_CURRENT_LIST_DIR}/heap.c)
+    target_sources(${COMPONENT_LIB} PRIVATE ${CMAKE_CURRENT_LIST_DIR}/heap.c ${CMAKE_CURRENT_LIST_DIR}/json.c)
     target_link_options(${COMPONENT_LIB} PUBLIC
         -Wl,--undefined=__wrap_gc_alloc
         -Wl,--wrap=gc_alloc
         -Wl,--wrap=gc_realloc
         -Wl,--wrap=gc_free
-        -Wl,--wrap=gc_collect_end)
+        -Wl,--wrap=gc_collect_end
+        -Wl,--undefined=__wrap_mp_str_print_json
+        -Wl,--wrap=mp_str_print_json)
 endif()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Iterable
 from firmware.features.app_making import canvas_text
 from system import jsontext, text
 from system.errors import Failure
+from system.ordering import ascending
 from system.pacing import Pacer
 from ui import checks, layout
 from ui.layout import Box, Placed
@@ -79,7 +80,7 @@ class Inspector:
 
     def tree(self, offset: int) -> dict[str, object]:
         widgets = self.surface.widgets
-        ids = sorted(widgets)[offset : offset + MAX_PAGE_WIDGETS]
+        ids = ascending(widgets)[offset : offset + MAX_PAGE_WIDGETS]
         page = fitting(self._node(widgets[id], MAX_TEXT_BYTES, 0, MAX_TREE_OPS_BYTES) for id in ids)
         end = offset + len(page)
         return {

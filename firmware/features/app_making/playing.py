@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from firmware.features.app_making.inspector import MAX_TEXT_BYTES, Inspector, fitting, name_of
 from system import text
 from system.errors import Failure
+from system.ordering import ascending
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
@@ -28,7 +29,7 @@ async def play(run: Run, options: JsonIn) -> dict[str, object]:
     if run.surface:
         async with Inspector(run) as inspector:
             after, widgets = _contents(inspector), inspector.surface.widgets
-        changed = [_change(widgets[id]) for id in sorted(after) if after[id] != before.get(id)]
+        changed = [_change(widgets[id]) for id in ascending(after) if after[id] != before.get(id)]
         outcome["changed"] = fitting(changed, MAX_CHANGES_BYTES)
         outcome["removed"] = len([id for id in before if id not in after])
     if output := run.log.since(printed)[0]:

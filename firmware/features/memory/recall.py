@@ -56,12 +56,21 @@ class Recall(Hook):
         except asyncio.TimeoutError:
             pass
         in_view = (identity.USER.path, sources.chat_source(turn.session_id))
-        hits = await self._search.find(turn.request, 2 * MAX_RECALLED, in_view, only_told=True)
-        hits = [hit for hit in hits if not self._may_be_a_guests(hit)]
+        judged: dict[Hit, str | None] = {}
+
+        def line_of(hit: Hit) -> str | None:
+            if hit not in judged:
+                judged[hit] = None if self._may_be_a_guests(hit) else _line(hit, asked)
+            return judged[hit]
+
+        def is_enough(hits: list[Hit]) -> bool:
+            return len([hit for hit in hits if line_of(hit)]) >= MAX_RECALLED
+
+        hits = await self._search.find(turn.request, 2 * MAX_RECALLED, in_view, True, is_enough)
         view = (turn.session_id, turn.conversation.skip, FORGOTTEN.mark)
         lines, pacer = [], Pacer()
         for hit in hits:
-            if line := _line(hit, asked):
+            if line := line_of(hit):
                 lines.append(view + (line,))
             if len(lines) == MAX_RECALLED:
                 break
