@@ -110,7 +110,10 @@ def lower(text: str) -> str:
     text = text.lower()
     if len(text) == len(text.encode()):
         return text
-    return "".join([each if each < "\x80" else _folded(each) for each in text])
+    # Chinese and Japanese have no case.
+    return "".join(
+        [each if each < "\x80" or "\u2e00" <= each < "\ua640" else _folded(each) for each in text]
+    )
 
 
 def _folded(letter: str) -> str:

@@ -176,6 +176,7 @@ def test_collection(device, slow_down):
     paced.report(
         "A collection's pause", turn.ms / turn.calls_of(COLLECTION), "ms", [turn], at_most=60
     )
+    paced.report_stall("get_status", turns)
 
 
 def test_search(device, slow_down, model):

@@ -28,6 +28,25 @@ def test_holes_that_the_search_has_passed_are_used_before_the_heap_counts_as_ful
     assert count > 3000 and refilled == count // 2 - 21
 
 
+def test_the_quick_count_of_the_heap_misses_no_block(micropython):
+    def counts():
+        import gc
+
+        gc.collect()
+        gc.disable()
+        held = [None] * 64
+        total, before = gc.mem_alloc() + gc.mem_free(), gc.mem_alloc()
+        for index in range(64):
+            held[index] = bytearray(4096 + 32 * index)
+        grown = gc.mem_alloc() - before
+        gc.enable()
+        return grown, gc.mem_alloc() + gc.mem_free() - total
+
+    grown, drift = micropython(counts)
+    headers = grown - sum(4096 + 32 * index for index in range(64))
+    assert headers in (64 * 16, 64 * 32) and drift == 0  # A block each, on 32 or 64 bits.
+
+
 def test_a_file_on_the_flash_cannot_stand_in_for_a_built_in_module(micropython):
     def imported():
         for name in ("json", "time", "mine"):

@@ -42,7 +42,7 @@ CFLAGS += -std=gnu11 -O2 -DNDEBUG -U_FORTIFY_SOURCE -DMPZ_DIG_SIZE=16 -Wall -Wex
 LDFLAGS += $(TARGET_FLAGS) -lm -lpthread
 LDFLAGS += -Wl,--wrap=socket,--wrap=accept,--wrap=close,--wrap=mp_thread_create
 LDFLAGS += -Wl,--wrap=gc_alloc,--wrap=gc_realloc,--wrap=gc_free,--wrap=gc_collect_end
-LDFLAGS += -Wl,--wrap=mp_str_print_json
+LDFLAGS += -Wl,--wrap=gc_info,--wrap=mp_str_print_json
 
 # For --device-speed, in pace*.c.
 PACED := mp_execute_bytecode gc_collect sim_wait_for_event read write recv send poll connect \

@@ -31,6 +31,7 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION)
         -Wl,--wrap=gc_realloc
         -Wl,--wrap=gc_free
         -Wl,--wrap=gc_collect_end
+        -Wl,--wrap=gc_info
         -Wl,--undefined=__wrap_mp_str_print_json
         -Wl,--wrap=mp_str_print_json)
 endif()

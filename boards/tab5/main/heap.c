@@ -81,3 +81,31 @@ void __wrap_gc_collect_end(void) {
     __real_gc_collect_end();
     heap_cursors = (heap_cursors_t) { 0 };
 }
+
+static size_t blocks_in_use(const mp_state_mem_area_t *area) {
+    static const byte in_nibble[16] = {0, 1, 1, 1, 1, 2, 2, 2, 1, 2, 2, 2, 1, 2, 2, 2}; // Two bits a block; 0 is free.
+    size_t count = 0, end = MIN(area->gc_last_used_block / 4 + 1, area->gc_alloc_table_byte_len);
+    for (size_t index = 0; index < end; index++) {
+        byte kinds = area->gc_alloc_table_start[index];
+        count += in_nibble[kinds & 0xF] + in_nibble[kinds >> 4];
+    }
+    return count;
+}
+
+// Only what gc.mem_alloc() and gc.mem_free() read. MicroPython's own visits each block of the whole heap.
+void __wrap_gc_info(gc_info_t *info) {
+    *info = (gc_info_t) { 0 };
+    for (const mp_state_mem_area_t *area = &MP_STATE_MEM(area); area;) {
+        info->total += area->gc_pool_end - area->gc_pool_start;
+        info->used += blocks_in_use(area) * MICROPY_BYTES_PER_GC_BLOCK;
+        #if MICROPY_GC_SPLIT_HEAP
+        area = area->next;
+        #else
+        area = NULL;
+        #endif
+    }
+    info->free = info->total - info->used;
+    #if MICROPY_GC_SPLIT_HEAP_AUTO
+    info->max_new_split = gc_get_max_new_split();
+    #endif
+}
