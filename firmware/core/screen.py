@@ -63,10 +63,10 @@ def attach(parts: Parts) -> None:
     async def keep_time() -> None:
         while True:
             show_time()
-            left_s = (
-                60 - parts.clock.now() % 60
-            )  # It counts whole seconds, so creep up on the last.
-            await events.pause((CLOCK_SET,), max(100, 1000 * (left_s - 1)))
+            left_s = 60 - parts.clock.now() % 60
+            if not shell.rest.is_asleep:
+                left_s -= 1  # The clock counts whole seconds, so creep up on the last.
+            await events.pause((CLOCK_SET,), max(100, 1000 * left_s))
 
     events.after((SETTINGS_CHANGED,), show_state)
     events.on(STATUS, lambda event: shell.status_bar.set_status(event["text"]))

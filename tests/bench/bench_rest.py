@@ -13,18 +13,19 @@ from tests.harness.lan import turn_on
 from tests.harness.screen import Screen
 
 WINDOW_S = 10  # Every period at rest divides it, but for the clock's minute.
+MINUTE_S = 60  # With the screen on, that one is drawn.
 SETTLE_S = 3  # After a start, the keyboard is built and the flash is erased ahead.
 
 
-def wake_ups(device):
+def wake_ups(device, window_s=WINDOW_S):
     def count():
         threads = Path(f"/proc/{device.simulator.interpreter_pid}/task").glob("*/status")
         return sum(int(re.search(r"\nvoluntary\S+\s+(\d+)", t.read_text())[1]) for t in threads)
 
     time.sleep(SETTLE_S)
     before = count()
-    time.sleep(WINDOW_S)
-    return (count() - before) / WINDOW_S
+    time.sleep(window_s)
+    return (count() - before) / window_s
 
 
 def fall_asleep(device):
@@ -36,7 +37,8 @@ def test_wake_ups(device, model, figure):
     device.configure_model(model.url)
     Screen(device).wait_for_app("chat")
     device.request("host_takeover", active=False)
-    figure("Wake-ups a second at rest, with the screen on", wake_ups(device), at_most=35)
+    awake = wake_ups(device, MINUTE_S)
+    figure("Wake-ups a second at rest, with the screen on", awake, at_most=35)
     fall_asleep(device)
     figure("Wake-ups a second asleep", wake_ups(device), at_most=2)
     with Telegram() as telegram:

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from system.settings import Settings
     from ui.shell import Shell
 
-POLL_MS = 1000  # Neither the monitor nor the charger has a line to the processor.
-ASLEEP_POLL_MS = 5000
+POLL_MS = 2000  # Neither the monitor nor the charger has a line to the processor.
+ASLEEP_POLL_MS = 10_000
 LOW_PERCENT = 15
 RECOVERED_PERCENT = 20
 MIN_STEP_PERCENT = 2  # The voltage wavers with the load.
