@@ -47,9 +47,10 @@ async def load(
     """Decodes a JPEG to RGB565, shrunk to fit, and gives its width and height. One at a time."""
     try:
         _camera.begin_file(checked_size(card, path))
-        with card:
-            for piece in pieces(card, path, _READ_BYTES):
-                _camera.add_to_file(piece)
+        piece = memoryview(bytearray(_READ_BYTES))
+        with card, open(path, "rb") as file:
+            while count := file.readinto(piece):
+                _camera.add_to_file(piece[:count])
                 await asyncio.sleep_ms(0)
         return await background.run(_camera.decode_into, pixels, max_width, max_height)
     except OSError as error:
@@ -60,9 +61,9 @@ async def load(
         _camera.drop_file()
 
 
-def pieces(card: Card, path: str, piece_bytes: int = _PIECE_BYTES) -> Iterator[memoryview]:
+def pieces(card: Card, path: str) -> Iterator[memoryview]:
     """The file's bytes. Each piece is overwritten by the next."""
-    data = bytearray(piece_bytes)
+    data = bytearray(_PIECE_BYTES)
     # No `with` may span a yield: MicroPython never closes a generator that is given up.
     with card:
         file = open(path, "rb")  # noqa: SIM115

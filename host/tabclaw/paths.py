@@ -8,6 +8,19 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the firmware tree inside the package; a checkout has it two levels up.
 TREE = _PACKAGE / "tree" if (_PACKAGE / "tree").is_dir() else _PACKAGE.parents[1]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tabclaw"
+# Those of TREE that hold the firmware.
+FOLDERS = (
+    "firmware",
+    "boards",
+    "channels",
+    "tools_registry",
+    "apps",
+    "ui",
+    "agent",
+    "memory",
+    "drivers",
+    "system",
+)
 
 
 def state_home() -> Path:

@@ -4,7 +4,7 @@ import asyncio
 import errno
 from typing import TYPE_CHECKING, Callable
 
-from memory import facts, identity, months, store
+from memory import facts, identity, months
 from memory.archive import packs
 from memory.search import ranking, sources
 from memory.search.forgotten import FORGOTTEN
@@ -95,7 +95,8 @@ class Search:
             owner = index.owners[number]
             if owner not in kinds:
                 source = index.source_of[owner]
-                kinds[owner] = None if _name_of(source) in without else sources.kind_of(source)
+                kind = sources.kind_of(source)
+                kinds[owner] = None if _name_of(source, kind) in without else kind
             kind = kinds[owner]
             if kind == CHAT:
                 return 0 if only_told and index.traits[number] & REPLY else _CHAT_TRUST
@@ -206,16 +207,15 @@ class Search:
             span = b""
         for entry in sources.texts(kind, span):
             if checksum(entry) == expected:
-                hit = Hit(entry, _name_of(source), bool(index.traits[number] & REPLY), score)
+                hit = Hit(entry, _name_of(source, kind), bool(index.traits[number] & REPLY), score)
                 hit.day = day
                 return hit
         self.indexer.notice(source)
         return None
 
 
-def _name_of(source: str) -> str:
-    is_chat = source.startswith(store.FOLDER) and sources.kind_of(source) == CHAT
-    return sources.chat_source(sources.chat_of(source)) if is_chat else source
+def _name_of(source: str, kind: str | None) -> str:
+    return sources.chat_source(sources.chat_of(source)) if kind == CHAT else source
 
 
 async def _hits_in(

@@ -6,8 +6,7 @@ import zipfile
 
 from hatchling.builders.wheel import WheelBuilder
 
-from tabclaw.paths import TREE
-from tabclaw.sim.build import FOLDERS
+from tabclaw.paths import FOLDERS, TREE
 
 PROJECT = tomllib.loads((TREE / "pyproject.toml").read_text())["project"]
 

@@ -1,6 +1,7 @@
-// A quick search for free heap. MicroPython starts each one at the lowest free block, so one small
-// hole makes every larger request cross all that is in use. Here each size goes on from its last
-// find, until a collection. A search that reaches the end collects and starts again, as ever.
+// A quick search for free heap, and a quick count of it. MicroPython starts each search at the lowest
+// free block, so one small hole makes every larger request cross all that is in use. Here each size
+// goes on from its last find, until a collection. A search that reaches the end collects and starts
+// again, as ever.
 // What is freed in time to be found again does not count towards gc.threshold(), or the buffers that
 // LVGL takes and frees as it draws would bring collections on.
 // CMakeLists.txt has the linker send the calls to this file, and the simulator does the same.

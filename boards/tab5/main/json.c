@@ -4,12 +4,13 @@
 #include "py/objstr.h"
 
 static void print_escaped(const mp_print_t *print, byte character) {
-    const char *brief = character == '"' ? "\\\"" : character == '\\' ? "\\\\" :
-        character == '\n' ? "\\n" : character == '\r' ? "\\r" : character == '\t' ? "\\t" : NULL;
-    if (brief) {
-        mp_print_str(print, brief);
-    } else {
-        mp_printf(print, "\\u%04x", character);
+    switch (character) {
+        case '"': mp_print_str(print, "\\\""); break;
+        case '\\': mp_print_str(print, "\\\\"); break;
+        case '\n': mp_print_str(print, "\\n"); break;
+        case '\r': mp_print_str(print, "\\r"); break;
+        case '\t': mp_print_str(print, "\\t"); break;
+        default: mp_printf(print, "\\u%04x", character);
     }
 }
 

@@ -7,19 +7,16 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from tabclaw.paths import TREE
+from tabclaw.paths import FOLDERS, TREE
 
-PACKAGES = (
-    *("firmware", "channels", "tools_registry", "apps", "ui", "agent", "memory", "system"),
-    *("drivers", "boards/tab5"),
-)
+_PACKAGES = ["boards/tab5" if name == "boards" else name for name in FOLDERS]
 _NOT_MODULES = ("manifest.py", "shims/", "entry/")
 _ANNOTATIONS = ("annotation", "returns")  # MicroPython never evaluates them.
 
 
 def write(folder: Path) -> None:
     copies = {folder / source.relative_to(TREE): source for source in _sources()}
-    for name in (*PACKAGES, "boards"):
+    for name in FOLDERS:
         for outdated in set((folder / name).rglob("*.py")) - copies.keys():
             outdated.unlink()
     for copy, source in copies.items():
@@ -44,7 +41,7 @@ def without_types(source: str) -> str:
 
 def _sources() -> Iterator[Path]:
     yield from (TREE / "boards").glob("*.py")
-    for name in PACKAGES:
+    for name in _PACKAGES:
         package = TREE / name
         marked = [f"{mark.parent.relative_to(package)}/" for mark in package.rglob("not_frozen")]
         for path in package.rglob("*.py"):

@@ -14,22 +14,10 @@ from tqdm import tqdm
 
 from tabclaw.errors import UserError
 from tabclaw.generate import cases, fonts, modules, roots, web, zones
-from tabclaw.paths import CACHE, TREE
+from tabclaw.paths import CACHE, FOLDERS, TREE
 from tabclaw.progress import exclusively, say
 from tabclaw.sim import sources
 
-FOLDERS = (
-    "firmware",
-    "boards",
-    "channels",
-    "tools_registry",
-    "apps",
-    "ui",
-    "agent",
-    "memory",
-    "drivers",
-    "system",
-)
 GENERATORS = (cases, modules, roots, web, zones)  # Each writes modules to freeze.
 PREREQUISITES = {"gcc": "build-essential", "make": "build-essential", "xz": "xz-utils"}
 LOG_TAIL_LINES = 30

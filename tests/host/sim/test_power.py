@@ -6,8 +6,7 @@ import signal
 import pytest
 
 from tabclaw.errors import UserError
-from tabclaw.paths import TREE
-from tabclaw.sim.build import FOLDERS
+from tabclaw.paths import FOLDERS, TREE
 from tests.harness.device import wait_for
 
 
