@@ -69,6 +69,8 @@ class Events:
     def __init__(self) -> None:
         # Tuples, so that a listener may subscribe or leave during `emit`.
         self._listeners: dict[str, tuple[Callable[[Any], object], ...]] = {}
+        # Each gives names that a feature may raise as a TRIGGER, for a job to wait for.
+        self.trigger_names: list[Callable[[], list[str]]] = []
 
     def on(
         self, kind: EventKind[Payload], listener: Callable[[Payload], object]

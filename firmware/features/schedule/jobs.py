@@ -45,7 +45,8 @@ class Jobs:
 
     def event_names(self) -> list[str]:
         raised = {job.task["event_type"] for job in self._all.values() if job.task["do"] == "emit"}
-        return device_events.NAMES.split() + sorted(raised)
+        offered = [name for names in self._events.trigger_names for name in names()]
+        return device_events.NAMES.split() + offered + sorted(raised)
 
     def set_off_by(self, event: str) -> list[Job]:
         """The jobs that wait for it, those that wait for what they emit, and so on."""
