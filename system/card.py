@@ -7,7 +7,7 @@ from typing import IO, TYPE_CHECKING, Callable, Iterable, Iterator
 
 import vfs
 
-from system import background, files
+from system import background, files, text
 from system.errors import HardwareError
 from system.events import CARD
 from system.rest import Rest
@@ -26,6 +26,7 @@ POLL_MS = 2000
 _SECTOR_BYTES = 512
 _START, _STOP = 1, 2  # Requests to a block device's ioctl.
 _IS_FOLDER = 0x4000
+_LITTER = ("._", ".DS_Store")
 _ENOTDIR, _ENOSPC = 20, 28
 _DETAILS = {
     "no_card": "There is no SD card. Insert one.",
@@ -133,13 +134,9 @@ class Card:
         return {"state": self.state, "total_bytes": total, "free_bytes": free}
 
     def entries(self, folder: str) -> Iterator[tuple[str, bool, int]]:
-        """Name, whether it is a folder, and size, of all that is not hidden or half written.
-
-        FatFs gives names in a DOS code page, so "?" stands for each letter outside ASCII.
-        """
-        for raw, kind, _, size in os.ilistdir(folder.encode()):  # type: ignore[attr-defined]
-            name = (raw if max(raw) < 128 else bytes(c if c < 128 else 63 for c in raw)).decode()
-            if not name.startswith(".") and not name.endswith(files.temporary("")):
+        """Name, whether it is a folder, and size, of all but drafts and what macOS leaves."""
+        for name, kind, _, size in os.ilistdir(folder):  # type: ignore[attr-defined]
+            if not name.startswith(_LITTER) and not name.endswith(files.temporary("")):
                 yield name, kind == _IS_FOLDER, size
 
     def creating(self, path: str) -> "_NewFile":
@@ -150,6 +147,42 @@ class Card:
         with self.creating(path) as file:
             for piece in pieces:
                 file.write(piece)
+
+    def append(self, path: str, data: bytes, is_lines: bool = False) -> int:
+        """Gives the new size. With `is_lines`, the data starts on a line of its own.
+
+        FAT records a file's size last, when it is closed, so a cut leaves all of the data or none.
+        """
+        with self:
+            files.make_folders(path.rpartition("/")[0])
+            size = files.size(path) or 0
+            cluster_bytes, _, _, free_clusters = os.statvfs(ROOT)[:4]
+            if len(data) + is_lines > -size % cluster_bytes + free_clusters * cluster_bytes:
+                raise OSError(_ENOSPC)
+            # With no `with`, as closing would record a write that failed.
+            file = open(path, "a+b")  # noqa: SIM115
+            if is_lines and size:
+                file.seek(size - 1)
+                data = data if file.read(1) in b"\r\n" else b"\n" + data
+            try:
+                file.write(data)
+            except OSError as error:  # After a power cut, a card may overstate its free space.
+                failure = self.explain(error)
+                self._forget()  # Now the collector cannot close it either.
+                raise failure
+            file.close()
+        return size + len(data)
+
+    def rename(self, path: str, target: str) -> None:
+        """Within its folder, and never over another file, as MicroPython's own would."""
+        folder, _, name = target.rpartition("/")
+        with self:
+            if files.exists(target):  # It may be the same file, in another letter case.
+                name = text.lower(name)
+                alike = [each for each, *_ in self.entries(folder) if text.lower(each) == name]
+                if alike != [path.rpartition("/")[2]]:
+                    raise OSError(errno.EEXIST)
+            os.rename(path, target)
 
     async def format(self) -> None:
         """Erases the card."""

@@ -3,12 +3,15 @@
 import _paths
 
 from system.errors import HardwareError
+from system.text import strict_utf8
 
 TEXT_EXTENSIONS = ("txt", "md", "json", "csv")
 
 
 def resolve(root: str, path: str, extensions: tuple[str, ...] = ()) -> str:
     """`path` is relative to `root`, or absolute and inside it. "" is the root."""
+    if strict_utf8(path) != path.encode():
+        raise HardwareError("bad_path", "A name must be valid Unicode.")
     try:
         relative = _paths.within(root, path)
     except ValueError as error:

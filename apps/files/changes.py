@@ -1,7 +1,6 @@
 """Renaming and deleting, from the page of a file or a folder."""
 
 import asyncio
-import errno
 import os
 from typing import TYPE_CHECKING, Callable
 
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     from system.card import Card
     from ui.page import Page
 
-MAX_NAME_CHARS = 100
+MAX_NAME_CHARS = 255
 MAX_DEPTH = 32  # A damaged card can hold a folder that contains itself.
 _IS_FOLDER = 0x4000
 
@@ -55,32 +54,27 @@ def offer(
 
 
 def rename(card: "Card", path: str, name: str) -> None:
-    """Within its folder, and never over another file."""
-    target = policy.child(path.rpartition("/")[0], name)
-    with card:
-        if target.lower() != path.lower() and files.exists(target):
-            raise OSError(errno.EEXIST)
-        os.rename(path, target)
+    card.rename(path, policy.child(path.rpartition("/")[0], name))
 
 
 async def remove(card: "Card", path: str, on_progress: Callable[[int], object]) -> None:
     """A file, or a folder with all that is in it, hidden or not."""
     removed = 0
 
-    async def remove_one(raw: bytes, is_folder: bool, depth: int) -> None:
+    async def remove_one(place: str, is_folder: bool, depth: int) -> None:
         nonlocal removed
         if depth > MAX_DEPTH:
             raise HardwareError("bad_path", "That folder is too deep. Delete it on a computer.")
         if is_folder:
-            for name, kind, *_ in os.ilistdir(raw):  # type: ignore[attr-defined]
-                await remove_one(raw + b"/" + name, kind == _IS_FOLDER, depth + 1)
-        os.rmdir(raw) if is_folder else os.remove(raw)
+            for name, kind, *_ in os.ilistdir(place):  # type: ignore[attr-defined]
+                await remove_one(place + "/" + name, kind == _IS_FOLDER, depth + 1)
+        os.rmdir(place) if is_folder else os.remove(place)
         removed += 1
         on_progress(removed)
         await asyncio.sleep_ms(0)
 
-    with card:  # As bytes, since a name inside need not be UTF-8.
-        await remove_one(path.encode(), files.is_folder(path), 0)
+    with card:
+        await remove_one(path, files.is_folder(path), 0)
 
 
 def _name_page(

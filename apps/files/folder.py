@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
-from apps.files import card_pages, changes, item, listing, policy
+from apps.files import card_pages, changes, item, listing
 from apps.files.listing import Entry, Listing
 from system.errors import HardwareError
 from ui import icons, states, theme, widgets, wording
@@ -163,10 +163,7 @@ class FolderView:
         return fill
 
     def _path_of(self, entry: Entry) -> str:
-        if "?" in entry.name:
-            advice = "Only plain ASCII names can be opened here. Rename this one on a computer."
-            raise HardwareError("bad_path", advice)
-        return policy.child(self.path, entry.name)
+        return f"{self.path}/{entry.name}"
 
 
 def build(

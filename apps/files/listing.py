@@ -4,6 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from apps.files.policy import SYSTEM_NAMES
+from system.text import lower
 
 if TYPE_CHECKING:
     from system.card import Card
@@ -33,7 +34,7 @@ class Listing:
         return Entry(self._records[index])
 
     def matching(self, text: str) -> "Listing":
-        text = text.strip().lower()
+        text = lower(text.strip())
         if not text:
             return self
         return Listing([each for each in self._records if text in each[1 : each.find("\t")]])
@@ -54,8 +55,9 @@ async def read(card: "Card", folder: str, endings: tuple[str, ...] = ()) -> List
         for seen, (name, is_folder, size) in enumerate(card.entries(folder)):
             if seen % _NAMES_PER_PAUSE == _NAMES_PER_PAUSE - 1:
                 await asyncio.sleep_ms(0)
-            key = name.lower()
-            if key in SYSTEM_NAMES or (endings and (is_folder or not key.endswith(endings))):
+            key = lower(name)
+            is_hidden = key[0] == "." or key in SYSTEM_NAMES
+            if is_hidden or (endings and (is_folder or not key.endswith(endings))):
                 continue
             if len(records) == MAX_ENTRIES:
                 return Listing(records, is_cut=True)

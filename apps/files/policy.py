@@ -4,7 +4,7 @@ from system import card_paths
 from system.card import AGENT, MEDIA
 from system.errors import HardwareError
 
-# What computers leave on a card. Names that start with a dot never get this far.
+# What computers leave on a card. Names that start with a dot are hidden too.
 SYSTEM_NAMES = ("system volume information", "$recycle.bin", "lost.dir", "thumbs.db", "desktop.ini")
 
 
@@ -21,6 +21,8 @@ def child(folder: str, name: str) -> str:
         raise HardwareError("bad_path", "Computers keep that name for their own files.")
     if name in ("", "."):
         raise HardwareError("bad_path", "Type a name.")
+    if name.startswith("."):
+        raise HardwareError("bad_path", "A name cannot start with a dot, which would hide it.")
     return card_paths.resolve(folder, name)
 
 

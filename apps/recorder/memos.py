@@ -66,7 +66,7 @@ async def recover(card: "Card", audio: "Audio") -> int:
     with card:
         for index in range(0 if audio.owner == OWNER else len(drafts)):
             name = drafts[index].name
-            count += "?" not in name and _seal(f"{FOLDER}/{name[: -len(_DRAFT)]}")
+            count += _seal(f"{FOLDER}/{name[: -len(_DRAFT)]}")
     return count
 
 

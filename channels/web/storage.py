@@ -1,11 +1,15 @@
 """The routes of the Files tab. A command checks each path, and the bytes stream from here."""
 
-from typing import IO, TYPE_CHECKING
+import asyncio
+import errno
+from typing import IO, TYPE_CHECKING, Iterator
 
 from channels.lan.problem import Problem
 from memory import editing
-from system import files
-from system.card import ROOT
+from system import card_csv, card_paths, files
+from system.card import AGENT, MEDIA, ROOT
+from system.card_logs import FOLDER, Log, blocks
+from system.errors import Failure
 
 if TYPE_CHECKING:
     from channels.lan.routes import HttpRequest, Routes
@@ -14,6 +18,7 @@ if TYPE_CHECKING:
 
 MAX_LISTED = 2000
 MAX_EDITED_BYTES = 256 * 1024  # As in files.js.
+_PLAIN = "-._0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _LISTING = "entries more free_bytes"
 
 
@@ -31,10 +36,36 @@ def add_routes(routes: Routes, card: Card) -> None:
         found = await stat(request)
         if found["dir"] or found["size"] is None:
             raise Problem(404, "not_found", f"There is no file {found['path']}.")
-        headers = {"Content-Type": "application/octet-stream", "Content-Length": found["size"]}
+        headers = _attachment(found["path"], "application/octet-stream")
+        headers["Content-Length"] = found["size"]
         if tag := _tag(found["path"]):
             headers["ETag"] = tag
         return open(found["path"], "rb"), headers  # The server streams it, and closes it.
+
+    @routes.route("GET /api/files/csv")
+    async def download_table(request: HttpRequest) -> object:
+        found = await stat(request)
+        path = found["path"]
+        folder, _, name = path.rpartition("/")
+        if found["dir"] and folder.lower() == FOLDER:
+            log = Log(card, name)
+            source, path = log.table(log.columns()), path + ".csv"
+        elif path.startswith(ROOT) and path.lower().endswith(".csv") and found["size"] is not None:
+            source = blocks(card, path)
+        else:
+            raise Problem(404, "not_found", f"{path} is no log or .csv file on the SD card.")
+        body = _Stream(card_csv.for_spreadsheets(source))
+        return body, _attachment(path, "text/csv; charset=utf-8")
+
+    @routes.post("/api/files/rename")
+    async def rename(request: HttpRequest) -> object:
+        path, name = (await stat(request))["path"], request.args.get("name", "")
+        if not path.startswith((AGENT + "/", MEDIA + "/")):
+            raise Problem(403, "forbidden", "Only what is in the SD card's folders is renamed.")
+        if name in ("", ".") or "/" in name:
+            raise Problem(400, "bad_path", "Type a name, with no slash in it.")
+        card.rename(path, card_paths.resolve(path.rpartition("/")[0], name))
+        return {"ok": True}
 
     @routes.route("PUT /api/files/content")
     async def upload(request: HttpRequest) -> object:
@@ -51,6 +82,32 @@ def add_routes(routes: Routes, card: Card) -> None:
         finally:
             uploading.remove(path.lower())
         return {"ok": True}
+
+
+class _Stream:
+    """A body that is worked out piece by piece. Other tasks run between the pieces."""
+
+    def __init__(self, pieces: Iterator[bytes]) -> None:
+        self._pieces = pieces
+
+    def __aiter__(self) -> "_Stream":
+        return self
+
+    async def __anext__(self) -> bytes:
+        await asyncio.sleep_ms(0)
+        try:
+            return next(self._pieces)
+        except StopIteration:
+            raise StopAsyncIteration
+        except Failure:  # The card was pulled. Hanging up tells the browser that it is not whole.
+            raise OSError(errno.ECONNABORTED)
+
+
+def _attachment(path: str, kind: str) -> JsonIn:
+    """The headers of a download. RFC 6266 carries any name."""
+    name = path.rpartition("/")[2].encode()
+    encoded = "".join([chr(byte) if chr(byte) in _PLAIN else f"%{byte:02X}" for byte in name])
+    return {"Content-Type": kind, "Content-Disposition": "attachment; filename*=UTF-8''" + encoded}
 
 
 async def _replace(request: HttpRequest, path: str) -> None:

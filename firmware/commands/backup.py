@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 PAGE_BYTES = 12_000
 ENTRIES_PER_PAGE = 100
-MAX_PATH_BYTES = 512
+MAX_PATH_BYTES = 2048
 _MAX_NAMED = 50  # Of the conversations that are out of reach.
 _IS_FOLDER = 0x4000
 _OPS = ("describe", "missing", "list", "read", "digest", "packed")

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from tabclaw import chat_keys, transfer
-from tabclaw.backups import CARD, FORMAT_1_FACTS, Backup, Content
+from tabclaw.backups import FORMAT_1_FACTS, Backup, Content
 from tabclaw.errors import UserError
 from tabclaw.link import REPLY_TIMEOUT_S, DeviceError, Link, Message
 
@@ -21,7 +21,7 @@ DRAFT = ".tmp~"
 SETTLE_S = 120  # For the device to stop changing its files.
 _PAUSE_S = 1.0
 _PAGE_BYTES = 12_000
-_DIGESTS_AT_ONCE = 32
+_DIGESTS_AT_ONCE = 30  # The longest paths still fit in one line.
 _SLOWEST_BYTES_PER_S = 50_000
 
 
@@ -39,19 +39,15 @@ def describe(link: Link) -> Message:
 
 
 def sizes(link: Link, folders: Iterable[str]) -> dict[str, int]:
-    """Of every file in them, by its path. A "?" on the card stands for a letter it cannot read."""
+    """Of every file in them, by its path."""
     found: dict[str, int] = {}
     for folder in folders:
         for entry in _entries(link, folder):
-            if entry["dir"] and not is_unreadable(entry["path"]):
+            if entry["dir"]:
                 found |= sizes(link, [entry["path"]])
             else:
                 found[entry["path"]] = entry["size"]
     return found
-
-
-def is_unreadable(path: str) -> bool:
-    return path.startswith(CARD) and "?" in path
 
 
 def digests(link: Link, wanted: dict[str, int]) -> dict[str, str | None]:
@@ -164,7 +160,6 @@ def _settled(
     deadline = None
     for round in itertools.count():
         found = {p: size for p, size in sizes(link, folders).items() if not p.endswith(DRAFT)}
-        unread |= {p: "its name has a letter outside ASCII" for p in found if is_unreadable(p)}
         gone = files.keys() - found.keys()
         stale = _stale(link, {p: size for p, size in found.items() if p not in unread}, files)
         if not stale and not gone:

@@ -20,14 +20,14 @@ REFUSED = {
     "x.txt.": "end with a dot",
     "x.txt ": "end with a dot",
     "a./x.txt": "end with a dot",
-    ".hidden.txt": "start with a dot",
+    "x.txt.TMP~": "half written",
     "a//x.txt": "two slashes",
-    "x.txt\0.md": "printable ASCII",
-    "购物.txt": "printable ASCII",
+    "x.txt\0.md": "control character",
     "CON.txt": "Windows",
     "lpt1/x.txt": "Windows",
-    "x" * 97 + ".txt": "at most 100",
-    ("x" * 90 + "/") * 3 + "x.txt": "at most 200",
+    "x" * 252 + ".txt": "at most 255",
+    "🙂" * 126 + ".txt": "at most 255",
+    ("温" * 250 + "/") * 3 + "x.txt": "at most 2000",
     "a/" * 8 + "x.txt": "8 names deep",
     "main.py": "must end in .txt, .md, .json, .csv",
     "": "must end in",
@@ -85,7 +85,7 @@ def test_files_from_a_computer_are_read_in_pages(boot_with_card):
         assert error_of(device, "sd_agent_read", path=name).startswith("not_text:")
     assert device.tool("sd_agent_read", path="many/0.txt", offset=9)["text"] == ""
     listed = sorted(entry["name"] for entry in device.tool("sd_agent_list")["entries"])
-    assert listed == ["caf??.txt", "latin.txt", "long.md", "many/", "wide.txt"]
+    assert listed == ["café.txt", "latin.txt", "long.md", "many/", "wide.txt"]
     first = device.tool("sd_agent_list", path="many")
     rest = device.tool("sd_agent_list", path="many", offset=first["next_offset"])
     assert len({entry["name"] for entry in first["entries"] + rest["entries"]}) == 70

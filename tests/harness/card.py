@@ -3,7 +3,48 @@
 The contents of all files travel end to end in one parcel, since MicroPython's heap is small.
 """
 
+import os
+import subprocess
+
 import pytest
+
+
+class Computer:
+    """A card in a computer's reader. dosfstools and mtools share no code with the device's FAT."""
+
+    def __init__(self, device):
+        self._image = str(device.simulator.state.card)
+
+    def format(self, contents):
+        """As FAT32."""
+        with open(self._image, "wb") as image:
+            image.truncate(40 * 1024 * 1024)
+        self._run("mkfs.fat", "-F", "32", self._image)
+        for path, data in contents.items():
+            self.put(path, data)
+
+    def put(self, path, data):
+        parts = path.split("/")
+        for depth in range(1, len(parts)):
+            self._run("mmd", "-Ds", "-i", self._image, "::/" + "/".join(parts[:depth]), check=False)
+        self._run("mcopy", "-i", self._image, "-", "::/" + path, input=data)
+
+    def free_bytes(self):
+        last_line = self._run("mdir", "-i", self._image).strip().splitlines()[-1]
+        return int(last_line.replace(b" ", b"").removesuffix(b"bytesfree"))
+
+    def read(self):
+        """Every file, by its path, once the file system has been found sound."""
+        self._run("fsck.fat", "-n", self._image)
+        listed = self._run("mdir", "-/", "-b", "-a", "-i", self._image).decode().splitlines()
+        paths = [path for path in listed if not path.endswith("/")]
+        return {path[3:]: self._run("mtype", "-i", self._image, path) for path in paths}
+
+    def _run(self, *command, check=True, **options):
+        variables = {"PATH": os.environ["PATH"] + ":/usr/sbin", "LC_ALL": "C.UTF-8"}
+        done = subprocess.run(command, env=variables, capture_output=True, **options)
+        assert not (check and done.returncode), done
+        return done.stdout
 
 
 def _read_card(image, parcel_path):

@@ -35,7 +35,7 @@ def resolve(inputs):
 
 
 RULES = {
-    "card": rb"/sd/agent(/(?![. ])[^\x00-\x1f\x7f-\xff/\\:*?\"<>|]+(?<![. ~]))*",
+    "card": rb"/sd/agent(/[^\x00-\x1f\x7f/\\:*?\"<>|]+(?<![. ]))*",
     "flash": rb"/flash(?!/system(/|\Z))(/[^\x00-\x1f/]+)*",
     "backup": rb"/flash((?!/system(/|\Z))(/[^\x00-\x1f/]+)*|/system/(apps|jobs)/[^/]*\.json)",
     "note": rb"(?!\.)[^\x00-\x1f/\\]+",

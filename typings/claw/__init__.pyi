@@ -7,6 +7,7 @@ from . import audio as audio
 from . import camera as camera
 from . import http as http
 from . import imu as imu
+from . import log as log
 from . import microphone as microphone
 from . import state as state
 from . import tools as tools

@@ -42,14 +42,18 @@ CFLAGS += -std=gnu11 -O2 -DNDEBUG -U_FORTIFY_SOURCE -DMPZ_DIG_SIZE=16 -Wall -Wex
 LDFLAGS += $(TARGET_FLAGS) -lm -lpthread
 LDFLAGS += -Wl,--wrap=socket,--wrap=accept,--wrap=close,--wrap=mp_thread_create
 LDFLAGS += -Wl,--wrap=gc_alloc,--wrap=gc_realloc,--wrap=gc_free,--wrap=gc_collect_end
-LDFLAGS += -Wl,--wrap=gc_info,--wrap=mp_str_print_json
+LDFLAGS += -Wl,--wrap=gc_info,--wrap=mp_str_print_json,--wrap=ff_uni2oem
+
+# Names on the card in UTF-8. Each object that knows FatFs's structures must be made again with it.
+CFLAGS += -UFFCONF_H -DFFCONF_H=\"fat.h\"
+$(addprefix $(BUILD)/,lib/oofatfs/ff.o lib/oofatfs/ffunicode.o extmod/vfs_fat.o): $(TAB5)/fat.h
 
 # For --device-speed, in pace*.c.
 PACED := mp_execute_bytecode gc_collect sim_wait_for_event read write recv send poll connect \
 	appvm_thread_linger appvm_thread_pause appvm_thread_ticks_ms mp_thread_mutex_lock
 LDFLAGS += $(PACED:%=-Wl,--wrap=%)
 
-SRC_PORT := $(filter-out %/pace_count.c,$(wildcard $(PORT)/*.c)) $(TAB5)/heap.c $(TAB5)/json.c
+SRC_PORT := $(filter-out %/pace_count.c,$(wildcard $(PORT)/*.c)) $(addprefix $(TAB5)/,fat.c heap.c json.c)
 SRC_UPSTREAM := \
 	ports/unix/gccollect.c \
 	ports/unix/modsocket.c \

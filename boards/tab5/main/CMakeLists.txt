@@ -35,3 +35,13 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION)
         -Wl,--undefined=__wrap_mp_str_print_json
         -Wl,--wrap=mp_str_print_json)
 endif()
+
+# Names on the card in UTF-8. Options follow definitions, so these replace the port's FFCONF_H.
+if(NOT CMAKE_BUILD_EARLY_EXPANSION)
+    target_sources(${COMPONENT_LIB} PRIVATE ${CMAKE_CURRENT_LIST_DIR}/fat.c)
+    target_compile_options(${COMPONENT_LIB} PRIVATE
+        -UFFCONF_H "-DFFCONF_H=\"${CMAKE_CURRENT_LIST_DIR}/fat.h\"")
+    target_link_options(${COMPONENT_LIB} PUBLIC
+        -Wl,--undefined=__wrap_ff_uni2oem
+        -Wl,--wrap=ff_uni2oem)
+endif()

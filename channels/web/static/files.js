@@ -18,12 +18,14 @@ const ROOTS = {
   "/sdcard/agent": "SD card: the agent's files",
   "/sdcard/media": "SD card: photos and recordings",
 };
+const LOGS = "/sdcard/agent/logs";
 const MAX_EDITED_BYTES = 256 * 1024;
+const PENCIL = "M4 20l1-4L16 5l3 3L8 19z";
 
 const at = (route, path) => `/api/files${route}?path=${encodeURIComponent(path)}`;
 const parentOf = (path) => path.slice(0, path.lastIndexOf("/"));
 const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
-const read = async (path) => (await send("GET", at("/content", path))).blob();
+const isTable = (path) => path.startsWith("/sdcard/agent/") && /\.csv$/i.test(path);
 
 function size(bytes) {
   const power = Math.min(3, Math.floor(Math.log2(bytes || 1) / 10));
@@ -34,6 +36,22 @@ function save(blob, name) {
   const href = URL.createObjectURL(blob);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A log, or a table of the agent's, comes as a spreadsheet can safely open it. */
+async function download(path, isLog) {
+  const response = await send("GET", at(isLog || isTable(path) ? "/csv" : "/content", path));
+  const blob = await response.blob().catch(() => {
+    throw new Error("The download was cut off. Is the SD card still in?");
+  });
+  save(blob, nameOf(path) + (isLog ? ".csv" : ""));
+}
+
+async function rename(path) {
+  const name = h("input", { ariaLabel: "Name", value: nameOf(path) });
+  if (await confirmed("Rename", name, "Rename", "primary")) {
+    await api("POST", `${at("/rename", path)}&name=${encodeURIComponent(name.value.trim())}`);
+  }
 }
 
 export async function files(page, folder) {
@@ -79,6 +97,7 @@ export async function files(page, folder) {
     .sort((a, b) => b.dir - a.dir || a.name.localeCompare(b.name))
     .map(({ name, dir, size: bytes }) => {
       const path = `${folder}/${name}`;
+      const isLog = dir && folder.toLowerCase() === LOGS;
       const open = () => page.go(dir ? "files" : "file", path);
       return item(
         {
@@ -87,8 +106,9 @@ export async function files(page, folder) {
           detail: !dir && size(bytes),
           open: (dir || bytes <= MAX_EDITED_BYTES) && open,
         },
-        !dir &&
-          iconButton("download", `Download ${name}`, async () => save(await read(path), name)),
+        (!dir || isLog) && iconButton("download", `Download ${name}`, () => download(path, isLog)),
+        folder.startsWith("/sdcard/") &&
+          iconButton(PENCIL, `Rename ${name}`, () => rename(path).then(page.reload)),
         !(dir && holdsSystemFolders) &&
           deleteButton(name, () => api("DELETE", at("", path)).then(page.reload)),
       );
@@ -159,9 +179,9 @@ export async function file(page, path) {
   const back = () => page.go("files", parentOf(path));
   const title = nameOf(path);
   if (opened.text === null) {
-    const download = button("Download", () => save(opened.blob, title), "primary");
+    const offer = button("Download", () => download(path), "primary");
     const why = "It is too large, or is not UTF-8 text.";
-    page.layout({ title, back }, empty("No preview", why, download));
+    page.layout({ title, back }, empty("No preview", why, offer));
     return;
   }
   const editor = h("textarea.editor", { ariaLabel: "Contents", spellcheck: false });
@@ -188,8 +208,9 @@ export async function file(page, path) {
   };
   editor.value = opened.text;
   editor.readOnly = path.startsWith("/sdcard/"); // A file there is never replaced.
-  page.layout(
-    { title, back, actions: [!editor.readOnly && button("Save", store, "primary")] },
-    editor,
-  );
+  const actions = [
+    !editor.readOnly && button("Save", store, "primary"),
+    isTable(path) && iconButton("download", "Download as stored", () => save(opened.blob, title)),
+  ];
+  page.layout({ title, back, actions }, editor);
 }

@@ -23,6 +23,10 @@ static void skip(paths_text_t *text, size_t size) {
     text->size -= size;
 }
 
+static bool ends_with(paths_text_t text, const char *ending, size_t size) {
+    return text.size >= size && starts_with((paths_text_t){text.start + text.size - size, size}, ending, size);
+}
+
 static paths_text_t before(paths_text_t text, char mark) {
     const char *found = memchr(text.start, mark, text.size);
     return (paths_text_t){text.start, found ? (size_t)(found - text.start) : text.size};
@@ -45,24 +49,25 @@ static const char *check_name(paths_text_t name) {
     if (name.size == 2 && starts_with(name, "..", 2)) {
         return "A path cannot hold '..'.";
     }
-    if (name.size > PATHS_MAX_NAME_BYTES) {
-        return "A name has at most " IN_WORDS(PATHS_MAX_NAME_BYTES) " characters.";
-    }
+    size_t units = 0;
     for (size_t i = 0; i < name.size; i++) {
         unsigned char letter = name.start[i];
-        if (letter < ' ' || letter > '~') { // FatFs would store it in a DOS code page.
-            return "A name on the card holds only printable ASCII characters.";
+        units += ((letter & 0xC0) != 0x80) + (letter >= 0xF0);
+        if (letter < ' ' || letter == 0x7F) {
+            return "A name cannot hold a control character, such as a tab or a line break.";
         }
         if (strchr("\\:*?\"<>|", letter)) {
             return "A name cannot hold any of \\ : * ? \" < > |";
         }
     }
-    char first = name.start[0], last = name.start[name.size - 1];
-    if (first == '.' || first == ' ') {
-        return "A name cannot start with a dot or a space.";
+    if (units > PATHS_MAX_NAME_UNITS) {
+        return "A name has at most " IN_WORDS(PATHS_MAX_NAME_UNITS) " characters, and an emoji counts as two.";
     }
-    if (last == '.' || last == ' ' || last == '~') { // FAT drops the first two; drafts have the third.
-        return "A name cannot end with a dot, a space or a tilde.";
+    if (ends_with(name, ".", 1) || ends_with(name, " ", 1)) {
+        return "A name cannot end with a dot or a space, as FAT would drop it.";
+    }
+    if (ends_with(name, ".tmp~", 5)) {
+        return "A name cannot end in .tmp~, which marks a file that is half written.";
     }
     return is_device(name) ? "Windows keeps that name for a device." : NULL;
 }
@@ -77,7 +82,7 @@ const char *paths_within(paths_text_t root, paths_text_t *path) {
         skip(path, path->size == 1 ? 1 : 2);
     }
     if (path->size > PATHS_MAX_BYTES) {
-        return "A path has at most " IN_WORDS(PATHS_MAX_BYTES) " characters.";
+        return "A path has at most " IN_WORDS(PATHS_MAX_BYTES) " bytes.";
     }
     paths_text_t rest = *path;
     for (int depth = 1; rest.size; depth++) {

@@ -1,6 +1,6 @@
-"""The agent's folder on the owner's card. It may add files there, but never change or delete."""
+"""The agent's folder on the owner's card. It may add files and add to them, but not delete."""
 
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from system import files, text
 from system.card import AGENT
@@ -13,9 +13,11 @@ from tools_registry.tool import READ, WRITE, Action, Group, Tool, ToolError
 if TYPE_CHECKING:
     from agent.turn import Turn
     from system.card import Card
+    from system.clock import Clock
     from system.shapes import JsonIn, JsonOut
     from system.shares import Shares
 
+APPEND, READ_LOG = "sd_agent_append", "sd_agent_log"
 MAX_WRITE_BYTES = 4096
 PAGE_BYTES = 4096
 PAGE_ENTRIES = 64
@@ -32,7 +34,7 @@ def shareable(card: Card) -> list[Shareable]:
     return [Shareable("Folder on the SD card", f"{AGENT}/{name}") for name in sorted(names)]
 
 
-def group(card: Card, shares: Shares) -> Group:
+def group(card: Card, shares: Shares, clock: Clock) -> Group:
     async def list_folder(arguments: JsonIn, turn: Turn) -> JsonOut:
         folder, offset = resolve(AGENT, arguments.get("path", "")), arguments.get("offset", 0)
         entries: list[JsonOut] = []
@@ -50,6 +52,7 @@ def group(card: Card, shares: Shares) -> Group:
         path, offset = _text_file(arguments), arguments.get("offset", 0)
         with card, open(path, "rb") as file:
             size = file.seek(0, 2)
+            offset = _whole_from(file, size + offset) if offset < 0 else offset
             file.seek(offset)
             data = file.read(PAGE_BYTES + 1)
         end = text.boundary(data, PAGE_BYTES)
@@ -57,13 +60,21 @@ def group(card: Card, shares: Shares) -> Group:
         return page | {"next_offset": offset + end} if offset + end < size else page
 
     async def write(arguments: JsonIn, turn: Turn) -> JsonOut:
-        path, data = _text_file(arguments), arguments["text"].encode()
-        if len(data) > MAX_WRITE_BYTES:
-            raise ToolError(f"too_large: a file holds at most {MAX_WRITE_BYTES} bytes. Split it.")
+        path, data = _text_file(arguments), _data(arguments)
         with card:
             files.make_folders(path.rpartition("/")[0])
         card.create(path, (data,))
         return {"path": path, "bytes": len(data)}
+
+    async def append(arguments: JsonIn, turn: Turn) -> JsonOut:
+        path = _text_file(arguments)
+        size = card.append(path, _data(arguments), is_lines=path.lower().endswith(".csv"))
+        return {"path": path, "bytes": size}
+
+    async def summarise(arguments: JsonIn, turn: Turn) -> JsonOut:
+        from firmware.features.card import summary
+
+        return await summary.for_model(card, clock, arguments)
 
     def shared_folders() -> list[str]:
         return [path for path in shares.paths if path.startswith(AGENT + "/")]
@@ -86,6 +97,9 @@ def group(card: Card, shares: Shares) -> Group:
 
     path = schema.string("Such as logs/day1.csv; ends in .txt, .md, .json or .csv")
     offset = schema.integer(0, _MAX_OFFSET, "next_offset of the last page")
+    either_end = schema.integer(
+        -_MAX_OFFSET, _MAX_OFFSET, "next_offset of the last page, or -2000 for the last 2000 bytes"
+    )
     tools = [
         Tool(
             "sd_agent_list",
@@ -97,7 +111,7 @@ def group(card: Card, shares: Shares) -> Group:
         Tool(
             "sd_agent_read",
             f"Read a text file in {AGENT}.",
-            schema.record("path", path=path, offset=offset),
+            schema.record("path", path=path, offset=either_end),
             lambda arguments: Action(READ, "Read " + _text_file(arguments)),
             read,
         ),
@@ -113,9 +127,60 @@ def group(card: Card, shares: Shares) -> Group:
             ),
             write,
         ),
+        Tool(
+            APPEND,
+            f"Add up to 4 KB to the end of a text file in {AGENT}, making it if it is new. "
+            "End each line with \\n. Apps and scripts log numbers with claw.log.",
+            schema.record("path text", path=path, text=schema.string()),
+            lambda arguments: Action(
+                WRITE,
+                "Add to " + _text_file(arguments),
+                text=arguments["text"],
+                receipt=lambda result: "Added to " + result["path"],
+            ),
+            append,
+        ),
     ]
-    summary = "list, read and create text files on the SD card"
-    return Group("card", summary, [within_shared(tool) for tool in tools])
+    log = Tool(
+        READ_LOG,
+        "Sum up a log that claw.log keeps in logs/: each column's count, min, max and mean "
+        "over a span, and the log's last rows.",
+        schema.record(
+            "name",
+            name=schema.string("Such as meter"),
+            start=schema.string("Local, as 2027-01-31 or 2027-01-31T08:00. Default: a day ago"),
+            end=schema.string("Likewise, and included. Default: now"),
+            column=schema.string("Also give this column's course over the span"),
+            points=schema.integer(1, 60, "At most so many steps in that course"),
+        ),
+        lambda arguments: Action(READ, "Read the log " + text.one_line(arguments["name"], 80)),
+        summarise,
+    )
+    tools = [within_shared(tool) for tool in tools] + [log]
+    return Group("card", "text files and logs on the SD card", tools, services=("log",))
+
+
+def _whole_from(file: IO[bytes], start: int) -> int:
+    """Where the first whole line from there begins or, failing that, the first character."""
+    if start <= 0:
+        return 0
+    file.seek(start - 1)
+    data = file.read(PAGE_BYTES)
+    skipped = data.find(b"\n", 0, len(data) - 1) + 1
+    if not skipped:
+        skipped = 1
+        while skipped < len(data) and data[skipped] & 0xC0 == 0x80:
+            skipped += 1
+    return start - 1 + skipped
+
+
+def _data(arguments: JsonIn) -> bytes:
+    data: bytes = arguments["text"].encode()
+    if len(data) > MAX_WRITE_BYTES:
+        raise ToolError(
+            f"too_large: a call takes at most {MAX_WRITE_BYTES} bytes. Add the rest with {APPEND}."
+        )
+    return data
 
 
 def _text_file(arguments: JsonIn) -> str:

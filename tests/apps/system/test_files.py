@@ -64,7 +64,7 @@ def test_rename_keeps_to_the_policy_and_replaces_nothing(opened, card_files):
         ("../a", "slash"),
         (".a", "start with a dot"),
         ("a:b", "cannot hold any of"),
-        ("é", "ASCII"),
+        ("a" * 252, "at most 255"),
         ("con", "Windows"),
         ("  ", "Type a name"),
     ):
@@ -73,9 +73,9 @@ def test_rename_keeps_to_the_policy_and_replaces_nothing(opened, card_files):
     rename(screen, "A")
     screen.tap("A.txt")
     screen.tap("pencil")
-    rename(screen, "Plan 2.TXT")
-    screen.find("Plan 2.txt")
-    expected = {"/sdcard/agent/Plan 2.txt": b"A", "/sdcard/agent/b.txt": b"B"}
+    rename(screen, "Plán 2.TXT")
+    screen.find("Plán 2.txt")
+    expected = {"/sdcard/agent/Plán 2.txt": b"A", "/sdcard/agent/b.txt": b"B"}
     assert card_files(screen.device) == expected
 
 
@@ -88,8 +88,10 @@ def test_delete_asks_first_and_takes_a_folder_whole(opened, card_files):
     screen.find("b.txt")
     screen.wait_until_gone("a.txt")
     screen.tap("trip")
-    screen.tap("caf??.txt")
-    screen.wait_for_text("Rename this one on a computer")
+    screen.tap("café.txt")
+    screen.find("x")
+    screen.tap("back")
+    screen.find("day 1")
     screen.tap("trash")
     screen.wait_for_text("trip and all that is in it")
     screen.tap("Delete")

@@ -143,6 +143,27 @@ def test_the_editor_keeps_what_came_meanwhile_and_the_line_ends(page, lan, devic
     assert stored == "\ufeffCat: Mochi\r\nTea\nNo peanuts\r\n"
 
 
+def test_a_log_is_downloaded_for_a_spreadsheet_and_a_file_renamed(page, device):
+    source = "import claw\nclaw.log.append('温度', {'note': '=1'})"
+    device.tool("script_run", source=source, permissions=["tool:sd_agent_append"])
+    device.tool("sd_agent_append", path="logs/Café.csv", text="=1\n")
+    page.get_by_role("link", name="Files").click()
+    page.get_by_text("/sdcard/agent", exact=True).click()
+    press(page, "logs")
+    press(page, "Rename Café.csv")
+    page.get_by_label("Name", exact=True).fill("Thé & co.csv")
+    press(page, "Rename")
+    for shown, saved in (("温度", "温度.csv"), ("Thé & co.csv", "Thé & co.csv")):
+        with page.expect_download() as download:
+            press(page, "Download " + shown)
+        assert download.value.suggested_filename == saved
+        assert download.value.path().read_bytes().endswith(b'"\'=1"\r\n')
+    page.get_by_text("Thé & co.csv").click()
+    with page.expect_download() as download:
+        press(page, "Download as stored")
+    assert download.value.path().read_bytes() == b"=1\n"
+
+
 def test_files_apps_skills_schedules_and_tool_groups(page, lan, device, screen, model):
     lan.ok("PUT", "/api/files/content?path=/flash/skills/brew/SKILL.md", SKILL)
     page.get_by_role("link", name="Files").click()

@@ -40,9 +40,9 @@ TEST(nothing_leads_out_of_the_folder) {
 }
 
 TEST(names_that_fat_or_windows_would_change_are_refused) {
-    CHECK(is_refused("a.", "end with") && is_refused("a ", "end with") && is_refused("a~", "end with"));
-    CHECK(is_refused(".a", "start with") && is_refused("b/ a", "start with"));
-    CHECK(is_refused("caf\xc3\xa9", "ASCII") && is_refused("a\x7f", "ASCII"));
+    CHECK(is_refused("a.", "end with") && is_refused("a ", "end with") && is_refused("a/./b", "end with"));
+    CHECK(is_refused("a.Tmp~", "half written") && is_refused("a\x7f", "control"));
+    CHECK(gives(".a/ b~", ".a/ b~") && gives("caf\xc3\xa9", "caf\xc3\xa9"));
     CHECK(is_refused("NUL", "Windows") && is_refused("logs/com1.txt", "Windows"));
     CHECK(gives("com0", "com0") && gives("console.txt", "console.txt"));
 }
@@ -50,9 +50,14 @@ TEST(names_that_fat_or_windows_would_change_are_refused) {
 TEST(each_limit_is_exact) {
     char path[PATHS_MAX_BYTES + 1];
     memset(path, 'a', sizeof(path));
-    CHECK(!fault_of_bytes(path, PATHS_MAX_NAME_BYTES));
-    CHECK(fault_of_bytes(path, PATHS_MAX_NAME_BYTES + 1));
-    path[70] = path[140] = '/';
+    CHECK(!fault_of_bytes(path, PATHS_MAX_NAME_UNITS));
+    CHECK(fault_of_bytes(path, PATHS_MAX_NAME_UNITS + 1));
+    memcpy(path, "\xf0\x9f\x99\x82", 4); // Four bytes, and two units.
+    CHECK(!fault_of_bytes(path, PATHS_MAX_NAME_UNITS + 2));
+    CHECK(fault_of_bytes(path, PATHS_MAX_NAME_UNITS + 3));
+    for (size_t at = 250; at < PATHS_MAX_BYTES; at += 250) {
+        path[at] = '/';
+    }
     CHECK(!fault_of_bytes(path, PATHS_MAX_BYTES));
     CHECK(fault_of_bytes(path, PATHS_MAX_BYTES + 1));
     CHECK(gives("1/2/3/4/5/6/7/8/", "1/2/3/4/5/6/7/8"));
