@@ -12,7 +12,7 @@ from agent.events import TURN_STARTED
 from agent.loop import Loop
 from agent.queue import LANE, RequestQueue
 from agent.run import TurnRun
-from agent.turn import Turn
+from agent.turn import APART, Turn
 from memory.conversation import AWAY
 from system import files, keys
 from system.errors import Failure, explain
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from agent.providers.model import Model
     from memory.conversations import Conversations
     from memory.messages import Message
+    from memory.scratch import Scratch
     from system.events import Events
     from system.net.request import Pieces
     from system.settings import Settings
@@ -102,6 +103,23 @@ class Agent:
             turn.offline_wait_s = OFFLINE_WAIT_S if is_patient else 0
             return await self.start(turn).wait()
 
+    async def ask_apart(self, turn: Turn) -> Turn:
+        """As `ask`, for a turn from `apart`. It waits for Wi-Fi too, and its reply may be empty."""
+        async with self.queue.join((LANE, "")):
+            return await self.start(turn).wait()
+
+    def apart(self, text: str, briefing: str, scratch: Scratch, caller: Caller) -> Turn:
+        """A turn that no conversation shows or keeps, and that holds none up.
+
+        `briefing` follows the text for the model, and is no part of what recall looks for.
+        """
+        _check(text)
+        self._last_request_id += 1
+        scratch.append(self._conversations.opening(text + briefing))
+        turn = Turn(self._last_request_id, text, scratch, self._events, caller)
+        turn.shown_in, turn.offline_wait_s = APART, OFFLINE_WAIT_S
+        return turn
+
     async def wait_until_free(self, session_id: int) -> None:
         while turn := self.turn_in(session_id):
             await turn.ended.wait()
@@ -151,7 +169,7 @@ class Agent:
 
     def _run_in(self, session_id: int) -> TurnRun | None:
         for run in self._runs:
-            if run.turn.session_id == session_id:
+            if run.turn.shown_in == session_id:
                 return run
         return None
 

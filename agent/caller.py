@@ -17,7 +17,7 @@ class Caller:
     `origin` is DEVICE, "usb", a channel's name, "schedule", "subagent" or "app:NAME".
     `grants` marks a caller whom nobody watches: it is never asked about, and may do what they
     cover. `person_id` and `name` are those of a paired person. One who `is_overheard` asks where
-    others read the reply, such as a group chat.
+    others read the reply, such as a group chat. `job_id` is that of the job whose run this is.
     """
 
     def __init__(
@@ -28,6 +28,7 @@ class Caller:
         person_id: int = 0,
         name: str = "",
         is_overheard: bool = False,
+        job_id: int = 0,
     ) -> None:
         self.role = role
         self.origin = origin
@@ -35,6 +36,7 @@ class Caller:
         self.person_id = person_id
         self.name = name
         self.is_overheard = is_overheard
+        self.job_id = job_id
 
     @property
     def sees_private(self) -> bool:
@@ -46,11 +48,18 @@ class Caller:
 
     def through(self, origin: str) -> "Caller":
         """The same asker with the same rights, by another way."""
-        return Caller(self.role, origin, self.grants, self.person_id, self.name, self.is_overheard)
+        caller = self.copy()
+        caller.origin = origin
+        return caller
 
     def overheard(self) -> "Caller":
         """The same asker, where others read the reply."""
-        return Caller(self.role, self.origin, self.grants, self.person_id, self.name, True)
+        caller = self.copy()
+        caller.is_overheard = True
+        return caller
+
+    def copy(self) -> "Caller":
+        return Caller(**self.__dict__)
 
 
 AT_DEVICE = Caller(OWNER, DEVICE)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from agent.context import Context
 from agent.events import MESSAGE
 from agent.failures import Failures
-from agent.turn import TurnFailed
+from agent.turn import APART, TurnFailed
 from system import text
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Loop:
                     return {"role": "assistant", "content": turn.handover}
                 context.set_tools(self._toolbox.offered(conversation, turn.caller))
                 continue
-            if not message["content"].strip():
+            if not message["content"].strip() and turn.shown_in != APART:  # Nobody waits for one.
                 if was_empty:
                     raise TurnFailed("The model sent an empty reply. Say “continue” to try again.")
                 was_empty = True

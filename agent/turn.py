@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MAX_WORKLOG_ENTRIES = 24
 MAX_WORKLOG_ENTRY_BYTES = 120
+APART = -1  # In place of a conversation's id, for a turn that none shows.
 THINKING = "Thinking"
 WRITING = "Writing"
 _BLOCK_CHARS = 256
@@ -60,6 +61,8 @@ class Turn:
         self.held: list[Message] = []  # A call that has changed nothing yet, so is not saved yet.
         self.outside = OutsideText(conversation, request)
         self.session_id = conversation.id
+        self.shown_in = conversation.id  # The conversation that it occupies, or APART.
+        self.allowed: object = None  # The Action of the call in hand, as it was approved.
         self.phase = THINKING
         self.steps = 0
         self.worklog: list[tuple[int, str]] = []
@@ -81,9 +84,9 @@ class Turn:
         self._took_ms: int | None = None
 
     @classmethod
-    def detached(cls, caller: Caller) -> "Turn":
-        """The turn of a tool call that belongs to no conversation."""
-        turn = cls(0, "", Scratch(0), Events(), caller)
+    def detached(cls, caller: Caller, session_id: int = 0) -> "Turn":
+        """The turn of a tool call that no conversation holds."""
+        turn = cls(0, "", Scratch(session_id), Events(), caller)
         turn.is_detached = True
         return turn
 
@@ -122,7 +125,7 @@ class Turn:
 
     def emit(self, kind: EventKind[Event], event: Shaped[Event]) -> None:
         payload = cast("Event", event)
-        payload["session_id"], payload["request_id"] = self.session_id, self.request_id
+        payload["session_id"], payload["request_id"] = self.shown_in, self.request_id
         self.events.emit(kind, payload)
 
     def save(self, *records: Message) -> None:

@@ -118,7 +118,7 @@ class Dispatcher:
             chat.drop_requests(person["id"])
         for turn in self._agent.turns:  # Such as a job's.
             if turn.caller.person_id == person["id"]:
-                self._agent.cancel(turn.session_id)
+                self._agent.cancel(turn.shown_in)
 
     def _tell_of_restart(self, channel: ChannelState) -> None:
         """A request is not run again, as part of it may be done, or it may be what crashed."""

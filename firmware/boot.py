@@ -31,6 +31,7 @@ FEATURES = (
     "app_pushes",
     "schedule",
     "app_jobs",
+    "notify",
     "ai_tests",
     "voice",
     "subagents",

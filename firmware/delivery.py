@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from agent.audience import is_shared
 from agent.events import MESSAGE
+from agent.outside import OutsideText
 from agent.queue import RESULTS
 from system.errors import Failure, explain
 from ui import activity, icons, theme
@@ -18,6 +19,12 @@ if TYPE_CHECKING:
     from memory.messages import Message
     from system.events import Events
     from ui.shell import Shell
+
+    Tone = tuple[str, int]  # A banner's icon and colour.
+
+GOOD = icons.CHECKED, theme.SUCCESS
+BAD = icons.ALERT, theme.DANGER
+ALERT = icons.BELL, theme.WARNING
 
 
 class Delivery:
@@ -38,20 +45,29 @@ class Delivery:
         text: str,
         caller: Caller,
         receipts: Receipts | None = None,
+        outside: list[str] | None = None,
     ) -> str:
-        """Adds a message to a conversation that still exists. Returns why it failed, or nothing."""
+        """Adds a message to a conversation that still exists. Returns why it failed, or nothing.
+
+        `outside` names the outside text that it may repeat.
+        """
         try:
             async with self._agent.queue.join((RESULTS, session_id)):
                 # Nothing may come between a call and its result.
                 await self._agent.wait_until_free(session_id)
                 if self._conversations.exists(session_id):
+                    for each in outside or ():
+                        OutsideText(self._conversations.get(session_id), text).note(each)
                     self._append(session_id, source, text, caller, receipts)
             return ""
         except (Failure, OSError) as error:
             return explain(error).message
 
-    def announce(self, session_id: int, title: str, text: str) -> None:
-        """Shows a banner that leads to the conversation, unless that is on the screen."""
+    def announce(self, session_id: int, title: str, text: str, tone: Tone = GOOD) -> None:
+        """Shows a banner that leads to the conversation, unless that is on the screen.
+
+        An ALERT shows in any case, and lights the screen.
+        """
 
         def show_conversation() -> None:
             if self._conversations.exists(session_id):
@@ -59,8 +75,13 @@ class Delivery:
                 self._shell.open("chat")
 
         topic = activity.topic_of(session_id)
-        if topic != self._shell.topic:
-            banner = Banner(icons.CHECKED, theme.SUCCESS, text, title, show_conversation)
+        if self._conversations.exists(session_id):
+            banner = Banner(tone[0], tone[1], text, title, show_conversation)
+        else:  # Nowhere else has the text, so the banner shows more of it.
+            banner = Banner(tone[0], tone[1], f"{title}: {text}")
+        if tone is ALERT:
+            self._shell.banners.show((topic, title), banner, needs_owner=True)
+        elif topic != self._shell.topic:
             self._shell.banners.show(topic, banner)
 
     def _append(

@@ -182,7 +182,12 @@ class Approvals:
             return
         if decided := self._decide(turn, rule, grant, action, suspects):
             answer, by = decided
-            self.consent.audit.record(tool, action, answer, by, turn.session_id)
+            audit = self.consent.audit
+            if caller.grants is None or answer == DENY:
+                audit.record(tool, action, answer, by, turn.session_id)
+            else:
+                routine = f"{caller.job_id} {by} {grant}"
+                audit.record_routine(routine, tool, action, answer, by, turn.session_id)
         else:
             answer, by = await self._ask(turn, tool, rule, grant, action, suspects)
         if answer == DENY:

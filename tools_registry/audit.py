@@ -1,11 +1,13 @@
 """The record of who allowed or refused what. The oldest entries give way to the newest."""
 
+import binascii
 import os
 from typing import TYPE_CHECKING, Callable
 
 from system import files, journal, jsontext, log, text
 from system.pacing import Pacer
 from system.stored import SYSTEM
+from tools_registry.tool import DESTRUCTIVE, SENSITIVE
 
 if TYPE_CHECKING:
     from system.clock import Clock
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 FORMAT = 1
 MAX_FILE_BYTES = 32 * 1024  # There are two files.
 MAX_SUMMARY_BYTES = 240
+REPEAT_AFTER_S = 3600
+MAX_ROUTINES = 64
 _NEWER = SYSTEM + "/audit.jsonl"
 _OLDER = SYSTEM + "/audit.old.jsonl"
 
@@ -24,8 +28,33 @@ class Audit:
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
+        # By routine: what it last recorded, the uptime then, and the repeats since.
+        self._routines: dict[str, tuple[int, int, int]] = {}
 
-    def record(self, tool: str, action: Action, decision: str, by: str, session_id: int) -> None:
+    def record_routine(
+        self, routine: str, tool: str, action: Action, decision: str, by: str, session_id: int
+    ) -> None:
+        """For unattended calls, which would push all else out: a repeat is counted for an hour.
+
+        Each different read is recorded, and each act on the world that is not like the last.
+        """
+        said, now_s = binascii.crc32(action.summary.encode()) >> 2, self._clock.uptime_s()
+        if action.risk == SENSITIVE:
+            routine += f" {said}"
+        last, since_s, repeats = self._routines.pop(routine, (0, -REPEAT_AFTER_S, 0))
+        is_alike = said == last or action.risk != DESTRUCTIVE
+        if is_alike and now_s - since_s < REPEAT_AFTER_S:
+            self._routines[routine] = last, since_s, repeats + 1
+            return
+        if len(self._routines) == MAX_ROUTINES:
+            del self._routines[min(self._routines, key=lambda each: self._routines[each][1])]
+        self._routines[routine] = said, now_s, 0
+        self.record(tool, action, decision, by, session_id, repeats)
+
+    def record(
+        self, tool: str, action: Action, decision: str, by: str, session_id: int, repeats: int = 0
+    ) -> None:
+        """`repeats` counts the calls like the entry before, of which there is no record."""
         entry = {
             "version": FORMAT,
             "time": self._clock.iso() if self._clock.is_set else None,
@@ -36,7 +65,7 @@ class Audit:
             "by": by,
             "session_id": session_id,
         }
-        line = jsontext.dumps(entry)
+        line = jsontext.dumps(entry | {"repeats": repeats} if repeats else entry)
         try:
             if (files.size(_NEWER) or 0) >= MAX_FILE_BYTES:
                 os.rename(_NEWER, _OLDER)

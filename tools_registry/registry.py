@@ -123,14 +123,31 @@ class Registry:
             self.add_group(Group(name, group.summary, tools, group.fetch))
         return tools
 
+    def group_of(self, name: str) -> str:
+        """Empty for a tool that is always offered."""
+        return self._group_of.get(name, "")
+
+    def require(self, name: str, caller: Caller = AT_DEVICE) -> Tool:
+        """The tool, if this caller may call it at all."""
+        tool = self._find(name, caller)
+        if caller.role != CABLE and self.group_of(name) in self.switched_off:
+            raise ToolError(f"switched_off: the owner has switched {name} off. Tell the user.")
+        return tool
+
     def assess(self, name: str, arguments: object, caller: Caller = AT_DEVICE) -> Action:
         """What a call would do, without making it."""
-        tool = self._find(name, caller)
+        tool = self.require(name, caller)
         return _assessed(tool, checked(tool, arguments))
 
-    async def call(self, caller: Caller, name: str, arguments: object) -> JsonOut:
-        """The result of a call that belongs to no conversation. Raises ToolError."""
-        call = await self._run(Turn.detached(caller), name, lambda tool: checked(tool, arguments))
+    async def call(
+        self, caller: Caller, name: str, arguments: object, session_id: int = 0
+    ) -> JsonOut:
+        """The result of a call that no model reads. Raises ToolError.
+
+        `session_id` names the conversation on whose behalf it is made, if there is one.
+        """
+        turn = Turn.detached(caller, session_id)
+        call = await self._run(turn, name, lambda tool: checked(tool, arguments))
         if call.error is not None:
             raise ToolError(call.error)
         return call.result
@@ -150,12 +167,8 @@ class Registry:
         try:
             if turn.caller.sees_private:
                 await self._fetch_for(name)
-            tool = self._find(name, turn.caller)
-            if group := self._group_of.get(name):
-                if is_guarded and group in self.switched_off:
-                    raise ToolError(
-                        f"switched_off: the owner has switched {name} off. Tell the user."
-                    )
+            tool = self.require(name, turn.caller)
+            if group := self.group_of(name):
                 self.load(group, turn.conversation)
             call.arguments = read(tool)
             if is_guarded:
@@ -169,7 +182,7 @@ class Registry:
             await self._approvals.authorise(turn, name, action)
             if action.source:  # Beforehand, as an error may quote it too.
                 turn.outside.note(action.source)
-            has_run = True
+            has_run, turn.allowed = True, action
             await _run_with_receipt(tool, call, action, turn)
         except Exception as error:
             turn.receipts.has_failure = True

@@ -37,6 +37,9 @@ class Action:
     `receipt` is what the user is shown once the call has succeeded, or a function that makes it of
     the result. Every action that changes something has one. It must tell no more than the call's
     arguments and result do, as guests read it too.
+
+    A destructive action `is_reversible` if the next call can undo it, as with a switch. An app's
+    permission then covers it, with no question at each call.
     """
 
     def __init__(
@@ -48,6 +51,7 @@ class Action:
         source: str = "",
         steers: bool = False,
         receipt: Wording = "",
+        is_reversible: bool = False,
     ) -> None:
         self.risk = risk
         self.summary = summary
@@ -56,6 +60,7 @@ class Action:
         self.source = source
         self.steers = steers
         self.receipt = receipt
+        self.is_reversible = is_reversible
 
 
 class Tool:

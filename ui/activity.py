@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Callable
 
 from agent.events import PROGRESS, TURN_FINISHED, TURN_STARTED
+from agent.turn import APART
 from memory.conversations import SESSIONS_CHANGED
 from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 from ui import icons, theme
@@ -32,7 +33,7 @@ def topic_of(session_id: int) -> tuple[str, int]:
 def confirm_stop(shell: "Shell", agent: "Agent", turn: "Turn | None") -> bool:
     """False if there is nothing to stop."""
     if turn:
-        _ask_to_stop(shell, turn.request_id, lambda: agent.cancel(turn.session_id))
+        _ask_to_stop(shell, turn.request_id, lambda: agent.cancel(turn.shown_in))
     return turn is not None
 
 
@@ -78,7 +79,7 @@ class Activity:
             self._shell.dialog.close()  # Or it could stop the next task in its place.
         topic = topic_of(event["session_id"])
         outcome = "overruled" if event["overruled"] else event["outcome"]
-        if outcome in _OUTCOMES and topic != self._shell.topic:
+        if outcome in _OUTCOMES and topic not in (self._shell.topic, topic_of(APART)):
             icon, color, title = _OUTCOMES[outcome]
             banner = Banner(icon, color, event["text"], title, lambda: self._open(topic[1]))
             self._shell.banners.show(topic, banner)
@@ -98,7 +99,7 @@ class Activity:
     def _refresh(self) -> None:
         shell, turn = self._shell, self._foremost()
         shell.banners.clear(shell.topic)
-        is_elsewhere = turn and topic_of(turn.session_id) != shell.topic
+        is_elsewhere = turn and topic_of(turn.shown_in) != shell.topic
         background = "Background task" if self._background and not turn else ""
         shell.status_bar.set_activity(turn.phase if turn and is_elsewhere else background)
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 MAX_RESULT_BYTES = 4096
 
+_STATE_LOST = "claw.state was not kept. It lasts for a scheduled or a saved script, not in tmp."
 _HINTS = {
     "starting": "It has not reached claw.run(). Use ui.every, not a loop, and end with claw.run().",
     "asking": "It waits for the user to allow this on the screen. Tell them.",
@@ -47,9 +48,10 @@ def fault(crash: Crash) -> str:
 
 
 def returned(run: Run) -> dict[str, object]:
+    told: dict[str, object] = {"warning": _STATE_LOST} if run.has_lost_state else {}
     if run.result is None:
-        return {}
+        return told
     written = jsontext.dumps(run.result)
     if len(written.encode()) > MAX_RESULT_BYTES:
-        return {"result": text.clip(written, MAX_RESULT_BYTES), "result_truncated": True}
-    return {"result": run.result}
+        return told | {"result": text.clip(written, MAX_RESULT_BYTES), "result_truncated": True}
+    return told | {"result": run.result}

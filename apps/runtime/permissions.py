@@ -39,14 +39,26 @@ def wording(permission: str, services: dict[str, Service]) -> str:
 
 
 class ScriptPermissions:
-    """A script's permissions: those that its caller vouches for."""
+    """The permissions of a run that nobody watches: those that its caller vouches for.
 
-    def __init__(self, granted: list[str]) -> None:
+    A call that an app would be asked about each time needs one that names just that call's scope.
+    A scheduled app has its `own` too.
+    """
+
+    def __init__(self, granted: list[str], own: "AppPermissions | None" = None) -> None:
         self._granted = granted
+        self._own = own
 
     async def require(self, run: Run, permission: str, once: str) -> None:
-        if once or not covers(self._granted, permission):
+        if permission in self._granted or (not once and covers(self._granted, permission)):
+            return
+        if not self._own:
             raise Denied(f"this script does not have the permission {permission}")
+        if once or not covers(self._own.granted, permission):
+            raise Denied(
+                f"nobody is here to allow {permission}. List it in the app's header, "
+                "and resume the job, which asks for it"
+            )
 
 
 class AppPermissions:
@@ -86,8 +98,6 @@ class AppPermissions:
         permission = covers(self.declared, permission) or permission
         if not self.wording(permission):
             raise Denied(f"{permission[:MAX_PERMISSION_CHARS]} cannot be allowed")
-        if not run.surface:
-            raise Denied(f"nobody is here to allow {permission}. Allow it in Settings, under Apps")
         if permission not in self._refused and self._refusals < MAX_REFUSALS:
             settled = self.granted + self._refused + [permission]
             wanted = [permission] + [each for each in self.declared if each not in settled]

@@ -37,6 +37,11 @@ def recent_state_file(name: str) -> Stored:
     return state_file(name + ".recent")  # No app's name has a dot.
 
 
+def erase_state(name: str) -> None:
+    files.remove(state_file(name).path)
+    files.remove(recent_state_file(name).path)
+
+
 def permission_action(name: str, wishes: list[str]) -> Action:
     """As the audit log has it, under AUDITED_AS."""
     return Action(SENSITIVE, f"Let the app {name} {'; '.join(wishes)}")
@@ -63,8 +68,7 @@ class Record:
 
     def erase(self) -> None:
         files.remove(self._file.path)
-        files.remove(state_file(self._name).path)
-        files.remove(recent_state_file(self._name).path)
+        erase_state(self._name)
 
     def grants(self, source_digest: str) -> list[str]:
         fields = self.load()
@@ -78,12 +82,12 @@ class Record:
         is_same_source = (fields.get("crash") or {}).get("revision") == revision
         return fields.get("crashes", 0) if is_same_source else 0
 
-    def note_end(self, revision: str, crash: Crash | None) -> None:
+    def note_end(self, revision: str, crash: Crash | None, counts: bool) -> None:
         """Writes nothing for an app that keeps running well."""
         try:
             crashes = self.crashes_in_a_row(revision)
             if crash:
-                self.update(crash=crash, crashes=crashes + 1)
+                self.update(crash=crash, crashes=crashes + counts)
             elif crashes:
                 self.update(crashes=0)
         except OSError as error:

@@ -9,6 +9,7 @@ from apps.runtime.output import Output
 from system import log, text
 
 if TYPE_CHECKING:
+    from agent.caller import Caller
     from apps.runtime.records import Crash
     from apps.runtime.view.surface import Surface
     from system.shapes import JsonIn
@@ -45,7 +46,11 @@ class Run:
         self.generation = generation
         self.revision = revision
         self.permissions = permissions
-        self.is_stored = False  # A stored app has lasting state; a script does not.
+        self.is_stored = False  # It is an app, and not a script.
+        self.state_name = ""  # Under which claw.state lasts, if it does.
+        self.has_lost_state = False  # It changed claw.state, which does not last.
+        self.caller: Caller | None = None  # Who started it, if a tool or a job did.
+        self.session_id = 0  # And in which conversation.
         # If given, it takes the app's changes to its state, and the flash keeps what it had.
         self.scratch_state: JsonIn | None = None
         self.args: JsonIn = {}
@@ -65,6 +70,10 @@ class Run:
     @property
     def is_live(self) -> bool:
         return self.state in ("starting", "ready")
+
+    @property
+    def job_id(self) -> int:
+        return self.caller.job_id if self.caller else 0
 
     @property
     def is_shown(self) -> bool:

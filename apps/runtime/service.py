@@ -11,24 +11,31 @@ class Service:
     call, and whose `close()`, if it has one, runs when the app ends.
 
     `asks` completes "This app wants to ...", and puts every call behind the permission `name`.
+    `needs` is the permission that its calls ask for by themselves, if there is one.
     """
 
     def __init__(
-        self, name: str, make: Callable[[Run], Any], asks: str = "", reference: str = ""
+        self,
+        name: str,
+        make: Callable[[Run], Any],
+        asks: str = "",
+        reference: str = "",
+        needs: str = "",
     ) -> None:
         self.name = name
         self.make = make
         self.asks = asks
         self.reference = reference
+        self.needs = needs
         self.is_off: Callable[[str], bool] = lambda name: False  # Asked at each call.
 
 
-def built_in(name: str, *needs: object, asks: str = "") -> Service:
-    """The class ClawName(run, *needs) of services/name.py, which is imported at its first use."""
+def built_in(name: str, *parts: object, asks: str = "", needs: str = "") -> Service:
+    """The class ClawName(run, *parts) of services/name.py, which is imported at its first use."""
 
     def make(run: Run) -> object:
         kind = "Claw" + name[0].upper() + name[1:]
         module = __import__("apps.runtime.services." + name, None, None, (kind,))
-        return getattr(module, kind)(run, *needs)
+        return getattr(module, kind)(run, *parts)
 
-    return Service(name, make, asks)
+    return Service(name, make, asks, needs=needs)

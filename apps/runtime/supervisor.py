@@ -1,6 +1,7 @@
 """The app VMs' supervisor. One app at a time has widgets; scripts take any VM that is free."""
 
 import asyncio
+import time
 from typing import TYPE_CHECKING, Callable, Iterable
 
 import _appvm
@@ -11,6 +12,7 @@ from apps.runtime.events import APP_ENDED, APP_READY, APP_STARTED
 from apps.runtime.mailbox import Mailbox
 from apps.runtime.permissions import AppPermissions, ScriptPermissions
 from apps.runtime.run import Run
+from system import waiting
 from system.errors import Failure
 
 if TYPE_CHECKING:
@@ -55,6 +57,8 @@ class Supervisor:
         self._consent = consent
         self._free = _appvm.slots()
         self._live: dict[Run, _appvm.Slot] = {}
+        self._freed = asyncio.Event()
+        self._scheduled: Run | None = None
         self._generation = 0
         self._latest: dict[str, tuple[int, bool]] = {}  # Each app's generation, and if it crashed.
 
@@ -77,6 +81,8 @@ class Supervisor:
         scratch_state: JsonIn | None = None,
     ) -> Run:
         """Returns when the app is ready, has ended, asks for a permission, or takes too long."""
+        if not self.current:
+            await self.make_room()
         run = self.launch(name)
         run.scratch_state = scratch_state
         if foreground:
@@ -94,18 +100,41 @@ class Supervisor:
         from apps.runtime.view.surface import Surface
 
         run, source = self._prepare(name)
+        if self._is_skipped(name, run.revision):
+            times = records.CRASHES_TO_SKIP
+            raise Failure("skipped", f"{name} crashed {times} times in a row. Edit or unskip it.")
         self.stop()
         self.background.make_room()
         self.last = self._begin(run, source)
+        self._latest[name] = (run.generation, False)
         run.surface = Surface()
         self._announce(APP_STARTED, run)
         return run
 
-    def launch_headless(self, name: str) -> Run:
-        """A stored app, with its own state and grants."""
-        if self._runs_of(name):
-            raise Failure("busy", f"{name} is running already.")
-        return self._begin(*self._prepare(name), HEADLESS_TIMEOUT_MS)
+    async def make_room(self) -> None:
+        """Frees a VM if that does no harm. A scheduled run is short, so it waits for one."""
+        self.background.make_room()
+        while not self._free and self._scheduled in self._live:
+            await self._until_freed()
+
+    async def wait_for_room(self, limit_ms: int) -> bool:
+        """For a scheduled run, which has time. False if no VM came free."""
+        deadline = time.ticks_add(time.ticks_ms(), limit_ms)
+        self.background.make_room()
+        while not self._free and (left_ms := time.ticks_diff(deadline, time.ticks_ms())) > 0:
+            await self._until_freed(left_ms)
+            self.background.make_room()
+        return bool(self._free)
+
+    def launch_scheduled(self, name: str, permissions: list[str], script: bytes = b"") -> Run:
+        """That app without the screen, even while it is open too. Or else the `script`."""
+        if script:
+            run = self._new_run(name, script, ScriptPermissions(permissions))
+        else:
+            run, script = self._prepare(name)
+            run.permissions = ScriptPermissions(permissions, self._permissions(name, script))
+        self._scheduled = self._begin(run, script, HEADLESS_TIMEOUT_MS)
+        return run
 
     def launch_script(
         self,
@@ -124,7 +153,7 @@ class Supervisor:
     async def check_syntax(self, source: bytes) -> tuple[str, int | None] | None:
         """Any error and its line. In a VM, as nested source could overflow the firmware's stack."""
         run = self._new_run("source", source, ScriptPermissions([]))
-        self.background.make_room()
+        await self.make_room()
         await self._begin(run, source, COMPILE_TIMEOUT_MS, is_compile_only=True).wait()
         if run.crash:
             return run.crash["error"], run.crash["line"]
@@ -136,7 +165,8 @@ class Supervisor:
 
     def delete(self, name: str) -> None:
         self.library.require(name)
-        self._stop_runs_of(name)
+        for run in [run for run in self._live if run.is_stored and run.name == name]:
+            run.stop()
         # First, so that a power cut cannot leave grants for the next app of this name.
         records.Record(name).erase()
         self._latest.pop(name, None)
@@ -170,20 +200,16 @@ class Supervisor:
     def permissions(self, name: str) -> AppPermissions:
         """A running app's own, so that a change takes effect at its next call."""
         source = self.library.read(name)
-        for run in self._runs_of(name):
-            if isinstance(run.permissions, AppPermissions) and run.permissions.are_for(source):
-                return run.permissions
+        own = self.current and self.current.name == name and self.current.permissions
+        if isinstance(own, AppPermissions) and own.are_for(source):
+            return own
         return self._permissions(name, source)
 
     def _prepare(self, name: str) -> tuple[Run, bytes]:
         source = self.library.read(name)
         run = self._new_run(name, source, self._permissions(name, source))
-        run.is_stored = True
-        if self._is_skipped(name, run.revision):
-            times = records.CRASHES_TO_SKIP
-            raise Failure("skipped", f"{name} crashed {times} times in a row. Edit or unskip it.")
+        run.is_stored, run.state_name = True, name
         library.runnable(source)  # Refuses before the running app is stopped for nothing.
-        self._stop_runs_of(name)  # Two runs would overwrite each other's state.
         return run, source
 
     def _is_skipped(self, name: str, revision: str) -> bool:
@@ -192,12 +218,9 @@ class Supervisor:
     def _permissions(self, name: str, source: bytes) -> AppPermissions:
         return AppPermissions(name, source, self.services, self._consent, self._shell)
 
-    def _runs_of(self, name: str) -> list[Run]:
-        return [run for run in self._live if run.is_stored and run.name == name]
-
-    def _stop_runs_of(self, name: str) -> None:
-        for run in self._runs_of(name):
-            run.stop()
+    async def _until_freed(self, limit_ms: int | None = None) -> None:
+        self._freed.clear()
+        await waiting.wait(self._freed, limit_ms)
 
     def _new_run(self, name: str, source: bytes, permissions: Permissions) -> Run:
         self._generation += 1
@@ -216,17 +239,18 @@ class Supervisor:
             raise Failure("out_of_memory", "there is no room for a VM. Restart the device.")
         run.begin(mailbox, ClawCalls(run, self.services, mailbox.begin_burst), timeout_ms)
         self._live[run] = self._free.pop()
-        if run.is_stored:
-            self._latest[run.name] = (run.generation, False)
         return run
 
     def _on_state(self, run: Run) -> None:
         if not run.is_live:
             self._free.append(self._live.pop(run))
+            self._freed.set()
             self.background.on_vm_freed()
-            if run.is_stored:
+            is_scheduled = run is self._scheduled
+            if run.is_stored and (run.crash or not is_scheduled):
                 self._latest[run.name] = (run.generation, bool(run.crash))
-                records.Record(run.name).note_end(run.revision, run.crash)
+                # A meter that does not answer must not bar the app from the screen.
+                records.Record(run.name).note_end(run.revision, run.crash, not is_scheduled)
         if run is self.last:
             self._announce(APP_READY if run.is_live else APP_ENDED, run)
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 MEMORY, NOTE, CHAT = "memory", "note", "chat"
 REPLY_LINE = b'{"role":"assistant"'
 _USER_LINE = b'{"role":"user"'
+_JOB_PROMPT = b"[Scheduled job. Nobody is watching."  # Release 0.1.0 stored these as the owner's.
 _PASSAGE_BYTES = 600  # A long message is found, and shown, a passage at a time.
 _KINDS = {identity.FOLDER: MEMORY, facts.DAILY: MEMORY, notes.FOLDER: NOTE}
 
@@ -57,7 +58,9 @@ def spans(kind: str | None, path: str, start: int) -> Iterator[bytes]:
 def texts(kind: str | None, span: bytes) -> list[str]:
     if kind != CHAT:
         return _passages(entries.text_of(span), facts.MAX_ENTRY_BYTES)
-    is_said = span.startswith((_USER_LINE, REPLY_LINE))
+    is_said = span.startswith(REPLY_LINE) or (
+        span.startswith(_USER_LINE) and _JOB_PROMPT not in span
+    )
     record = journal.parse(span) if is_said else None
     if not record or record.get("withheld") or not isinstance(record.get("content"), str):
         return []

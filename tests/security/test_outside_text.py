@@ -121,11 +121,13 @@ def test_a_job_reads_and_keeps_only_what_it_was_allowed(device, model, site):
 
 
 def test_a_group_that_is_off_is_off_for_aliases_jobs_scripts_and_apps(device, model, site):
+    job = {"action": "add", "in_sec": 9000, "do": "tool", "tool": "hw_diag_power"}
+    device.tool("schedule", **job)
     device.request("settings", set={"autonomy": "full", "tool_groups_off": "hardware web"})
     assert asked_in(device, model, "Battery?", call("hw_diag_power")) == []
     assert model.requests[-1]["messages"][-1]["content"].startswith("switched_off")
 
-    device.tool("schedule", action="add", in_sec=9000, do="tool", tool="hw_diag_power")
+    assert device.call_tool("schedule", **job)["err"].startswith("switched_off")
     device.tool("schedule", action="run", id=1)
     device.wait_for(lambda: device.tool("schedule", action="get", id=1).get("runs"))
     assert "switched_off" in device.tool("schedule", action="get", id=1)["last_detail"]

@@ -61,4 +61,5 @@ def _audit(page: Page, audit: Audit) -> None:
         widgets.paragraph(card, f"{decision} {decider}", "small", color)
         widgets.paragraph(card, entry["summary"])
         when = (entry["time"] or "")[:16].replace("T", " ")
-        widgets.paragraph(card, f"{when}  {entry['tool']}".strip(), "small", theme.MUTED)
+        more = f"  after {entry['repeats']} unlisted repeats" if "repeats" in entry else ""
+        widgets.paragraph(card, f"{when}  {entry['tool']}{more}".strip(), "small", theme.MUTED)

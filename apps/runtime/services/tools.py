@@ -4,22 +4,18 @@ from typing import TYPE_CHECKING
 
 from agent.caller import APP, Caller
 from apps.runtime import checks
+from apps.runtime.needs import is_barred
 from apps.runtime.permissions import Denied
 from apps.runtime.services.pace import Pace
 from tools_registry.approvals import REFUSE, grant_for
 from tools_registry.grants import TOOL
-from tools_registry.tool import DESTRUCTIVE
+from tools_registry.tool import DESTRUCTIVE, READ, WRITE
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from system.shapes import JsonOut
     from tools_registry.approvals import Approvals
     from tools_registry.registry import Registry
-
-# These write or start code, or hand work to the agent, which would outlast the app's permissions.
-_CODE = ("app_", "script_", "ui_", "skill_", "install_skill")
-_WORK = ("load_tools", "schedule", "spawn", "subagent")
-_CAMERA = ("camera_",)  # claw.camera asks in each run, and only the app on the screen.
 
 
 class ClawTools:
@@ -32,16 +28,23 @@ class ClawTools:
         self._registry = registry
         self._approvals = approvals
         self._pace = Pace(burst=20, then_every_ms=1000)  # A call may write to the flash.
+        self._repeat_pace = Pace(burst=100, then_every_ms=50)
+        self._last_summary = ""
 
     async def call(self, tool: object, arguments: object) -> JsonOut:
         name = checks.text(tool, "the tool's name", 64)
-        if any(name.startswith(prefix) for prefix in _CODE + _WORK + _CAMERA):
+        if is_barred(name):
             raise Denied(f"an app cannot use {name}")
         action = self._registry.assess(name, arguments)
         grant = grant_for(name, action)
-        caller = Caller(APP, "app:" + self._run.name, [grant])
+        caller = Caller(APP, "app:" + self._run.name, [grant], job_id=self._run.job_id)
         if self._approvals.rule(caller, action) == REFUSE:
             raise Denied("the device is read-only")
-        await self._run.require(TOOL + grant, action.summary if action.risk == DESTRUCTIVE else "")
-        await self._pace.wait()
+        is_lasting = action.risk == DESTRUCTIVE and not action.is_reversible
+        await self._run.require(TOOL + grant, action.summary if is_lasting else "")
+        # The same read of a wire again stores nothing, not even in the audit log.
+        is_repeat = action.summary == self._last_summary and not (is_lasting or action.source)
+        self._last_summary = action.summary
+        is_light = action.risk == READ or (is_repeat and action.risk != WRITE)
+        await (self._repeat_pace if is_light else self._pace).wait()
         return await self._registry.call(caller, name, arguments)

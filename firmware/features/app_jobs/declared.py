@@ -1,3 +1,3 @@
 """What app_jobs needs."""
 
-NEEDS = ("schedule",)
+NEEDS = ("schedule", "scripts")

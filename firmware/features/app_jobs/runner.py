@@ -1,54 +1,78 @@
-"""One run of an app as a job, with no screen."""
+"""One run of an app or a script as a job."""
 
 from typing import TYPE_CHECKING
 
-from firmware.features.schedule.job import FAILED, OK, subject
-from system.errors import Failure
+from apps.runtime import records
+from apps.runtime.outcomes import fault
+from apps.runtime.supervisor import HEADLESS_TIMEOUT_MS
+from firmware.features.schedule.job import FAILED, GIVEN_UP, OK, subject
+from system import jsontext
 
 if TYPE_CHECKING:
-    from agent.agent import Agent
+    from apps.runtime.run import Run
     from apps.runtime.supervisor import Supervisor
     from firmware.features.schedule.job import Job
     from firmware.features.schedule.kind import Outcome
     from firmware.features.schedule.reporter import Reporter
 
-APP = "app"  # The kind's name and its field, and the owner of app_schedule's jobs.
-_REFUSALS = {"busy": "skipped_busy", "skipped": "disabled_crashes"}
+VM_WAIT_MS = 600_000  # As long as script_run may hold one.
+_WORLDS_FAULTS = ("OSError", "PermissionError")
 
 
-class AppRunner:
-    def __init__(self, apps: Supervisor, agent: Agent, reporter: Reporter) -> None:
+class Runner:
+    """It runs one at a time, so that the other VM is there for the open app."""
+
+    def __init__(self, apps: Supervisor, reporter: Reporter) -> None:
         self._apps = apps
-        self._agent = agent
         self._reporter = reporter
-
-    def check(self, name: str) -> str:
-        if not self._apps.library.exists(name):
-            raise Failure("not_found", "there is no such app. app_list gives their names.")
-        return name
-
-    def obstacle(self, job: Job) -> str:
-        """An app may stay on the screen for days, so only a job with no next run waits for one."""
-        if self._agent.turns:
-            return "The agent is working."
-        return "Another app is running." if self._apps.current and not job.repeats else ""
+        self._run: Run | None = None
 
     async def perform(self, job: Job, cause: str) -> Outcome:
-        if not self._reporter.caller_of(job).sees_private:  # What an app prints is private.
+        caller = self._reporter.caller_of(job)
+        if not caller.sees_private:  # What it prints is private.
             return FAILED, "Others read the chat that it reports to. Make it again elsewhere."
-        return await self._reporter.tell_if_new(job, *await self._run(subject(job.task)))
-
-    async def _run(self, name: str) -> Outcome:
-        if self._apps.current:
-            return "skipped_busy", "Another app was running."
-        if self._agent.turns:
-            return "skipped_busy", "The agent was working."
+        if any(grant.startswith(("http:", "tool:http_", "tool:web_")) for grant in job.grants):
+            await self._reporter.wait_for_network(job)
+        if not await self._apps.wait_for_room(VM_WAIT_MS):
+            return FAILED, "An app and a background script hold both VMs. Stop one of them."
+        run = self._run = self._launch(job)
+        run.caller, run.session_id = caller, job.session_id
+        run.args = job.task.get("args", {}) | {"job": job.id, "trigger": cause}
         try:
-            run = self._apps.launch_headless(name)
-        except Failure as error:
-            return _REFUSALS.get(error.code, "disabled_file_error"), error.message
-        await run.wait()
-        if run.state == "finished":
-            return OK, run.log.text.strip()
-        result = "disabled_crashes" if self._apps.is_skipped(name) else FAILED
-        return result, run.crash["error"] if run.crash else f"It ended early ({run.state})."
+            return _outcome(job, await run.wait())
+        finally:
+            self._run = None
+
+    def forget(self, job: Job) -> None:
+        if "source" in job.task:
+            if self._run and self._run.job_id == job.id:
+                self._run.stop()  # Or it would store its state once more.
+            records.erase_state(_state_name(job))
+
+    def _launch(self, job: Job) -> Run:
+        if source := job.task.get("source"):
+            run = self._apps.launch_scheduled("script", job.grants, source.encode())
+            run.state_name = _state_name(job)
+            return run
+        name = subject(job.task)
+        is_as_approved = records.digest(self._apps.library.read(name)) == job.task.get("digest")
+        return self._apps.launch_scheduled(name, job.grants if is_as_approved else [])
+
+
+def _state_name(job: Job) -> str:
+    return f"job.{job.id}"  # No app's name has a dot.
+
+
+def _outcome(job: Job, run: Run) -> Outcome:
+    if run.state == "finished":
+        returned = "" if run.result is None else jsontext.dumps(run.result)
+        return OK, run.log.text.strip() or returned
+    if run.state == "timeout":
+        return FAILED, f"It was stopped after {HEADLESS_TIMEOUT_MS // 1000} s."
+    if not run.crash:
+        return FAILED, "It was stopped."
+    # One that has never worked, and through no fault of the world's, will not mend by itself.
+    error = fault(run.crash)
+    is_a_bug = "claw.ui." in error or not error.startswith(_WORLDS_FAULTS)
+    is_hopeless = is_a_bug and job.runs == job.failures >= records.CRASHES_TO_SKIP - 1
+    return GIVEN_UP if is_hopeless else FAILED, error

@@ -44,7 +44,8 @@ class Recall(Hook):
         return (soul + ("\n\nAbout the user:\n" + user if user else "")).strip()
 
     async def before_turn(self, turn: Turn) -> str | None:
-        if turn.caller.role != GUEST and not FORGOTTEN.is_empty:
+        is_owners_words = turn.caller.role != GUEST and turn.caller.grants is None
+        if is_owners_words and not FORGOTTEN.is_empty:
             await FORGOTTEN.tell(statements(turn.request))
         asked = set(query_terms(turn.request))
         if not (asked and turn.caller.sees_private):
@@ -55,7 +56,8 @@ class Recall(Hook):
                 await asyncio.wait_for_ms(settled.wait(), _MAX_WAIT_MS)
         except asyncio.TimeoutError:
             pass
-        in_view = (identity.USER.path, sources.chat_source(turn.session_id))
+        is_stored = turn.conversation.size > 0  # A job's run, or a subagent, sees none of its chat.
+        in_view = (identity.USER.path,) + (sources.chat_source(turn.session_id),) * is_stored
         judged: dict[Hit, str | None] = {}
 
         def line_of(hit: Hit) -> str | None:
@@ -75,8 +77,9 @@ class Recall(Hook):
             if len(lines) == MAX_RECALLED:
                 break
             await pacer.rest()
-        lines = [line for line in lines if line not in self._given]
-        self._given = (self._given + lines)[-_MAX_REMEMBERED_LINES:]
+        if is_stored:
+            lines = [line for line in lines if line not in self._given]
+            self._given = (self._given + lines)[-_MAX_REMEMBERED_LINES:]
         return "\n".join([_HEADING] + [line[3] for line in lines]) if lines else None
 
     async def after_tool(self, turn: Turn, call: Call) -> None:

@@ -89,7 +89,7 @@ def _receipt(arguments: JsonIn, result: JsonIn) -> str:
 
 
 async def _search(search: Search, query: str, limit: int, turn: Turn) -> JsonOut:
-    is_in_view = not turn.is_detached and not turn.conversation.skip
+    is_in_view = turn.conversation.size and not turn.conversation.skip
     without = (sources.chat_source(turn.session_id),) if is_in_view else ()
     hits = await search.find_in_all(query, limit, without)
     result = {"hits": [_described(hit) for hit in hits]}

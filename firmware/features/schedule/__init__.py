@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from firmware.features.schedule import declared as declared
 
 if TYPE_CHECKING:
+    from firmware.features.schedule.job import Job
     from firmware.features.schedule.scheduler import Scheduler
     from firmware.parts import Parts
     from tools_registry.commands import Command
@@ -15,6 +16,7 @@ def attach(parts: Parts) -> Scheduler:
     from firmware.features.schedule import device_events
     from firmware.features.schedule.actions import Actions
     from firmware.features.schedule.intake import Intake
+    from firmware.features.schedule.jobs import Jobs
     from firmware.features.schedule.reporter import Reporter
     from firmware.features.schedule.ringer import Ringer
     from firmware.features.schedule.scheduler import Scheduler
@@ -24,27 +26,38 @@ def attach(parts: Parts) -> Scheduler:
     def group() -> Group:
         from firmware.features.schedule import tools
 
-        return tools.group(intake, registry)
+        return tools.group(intake)
 
     def load_commands() -> list[Command]:
         from firmware.features.schedule.commands import schedule_commands
 
         return schedule_commands(scheduler)
 
+    def tell_news(job: Job, detail: str) -> None:
+        from firmware.features.schedule.news import News
+
+        scheduler.on_finish = News(scheduler, reporter).follow
+        scheduler.on_finish(job, detail)
+
     def watch_motion() -> None:
         parts.imu.keep_on(scheduler, scheduler.waits_for(device_events.GESTURES))
 
     clock, events, registry, shell = parts.clock, parts.events, parts.registry, parts.shell
-    reporter = Reporter(parts.delivery, parts.dispatcher, parts.wifi, clock, events)
+    jobs = Jobs(clock, events)
+    reporter = Reporter(
+        jobs, parts.delivery, parts.dispatcher, parts.conversations, parts.wifi, events
+    )
     actions = Actions(parts.agent, parts.conversations, registry, reporter, events)
-    scheduler = Scheduler(actions.kinds(), clock, events)
-    intake = Intake(scheduler, parts.conversations, parts.dispatcher, parts.channels, events)
+    scheduler = Scheduler(actions.kinds(), jobs, events)
+    scheduler.on_finish = tell_news  # It loads what tells at the first run.
+    intake = Intake(
+        scheduler, registry, parts.conversations, parts.dispatcher, parts.channels, events
+    )
     device_events.follow(events, scheduler.fire)
-    jobs, ringer = scheduler.jobs, Ringer(scheduler.jobs, parts.audio, shell)
+    ringer = Ringer(jobs, parts.audio, shell)
     events.after((declared.REMINDER,), ringer.ring)
     events.after((declared.JOBS_CHANGED, BOOTED, SCREEN_LOCK), ringer.follow)
     events.after((declared.JOBS_CHANGED, BOOTED), watch_motion)
-    events.on(declared.JOB_FINISHED, lambda run: reporter.tell_if_missed(jobs.get(run["job_id"])))
     events.after((declared.REMINDER,), lambda: shell.wake())
     # By then, the other features have added their kinds of job.
     events.after((BOOTED,), lambda: registry.add_group_when_needed("schedule", group))

@@ -3,13 +3,13 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from agent.audience import is_shared
 from agent.outside import OutsideText
 from agent.queue import LANE
 from agent.turn import Turn
 from firmware.features.schedule import device_events
 from firmware.features.schedule.job import FAILED, OK
 from firmware.features.schedule.kind import JobKind
+from firmware.features.schedule.reporter import Report
 from memory.scratch import Scratch
 from system import jsontext, text
 from system.errors import Failure
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from tools_registry.registry import Registry
 
 TOOL_TIMEOUT_S = 300
-_PREAMBLE = "[Scheduled job. Nobody is watching. Do it now, and do not schedule it again.]"
 
 
 class Actions:
@@ -56,33 +55,17 @@ class Actions:
         return "The agent is working." if self._agent.queue.waiting_in((LANE, "")) else ""
 
     async def _ask_agent(self, job: Job, cause: str) -> Outcome:
-        caller, chats = self._reporter.caller_of(job), self._chats
-        if not chats.exists(job.session_id) or (
-            caller.sees_private and is_shared(chats.get(job.session_id))
-        ):
-            job.session_id = chats.create()
-        request = job.task["prompt"] + "\n\n" + _PREAMBLE
-        if "reads" in job.task:
-            request += f"\n[You may read: {' '.join(job.task['reads'])}]"
-        if cause:
-            request += f"\n[Its trigger, which is data: {cause}]"
-        try:
-            turn = await self._agent.ask(request, job.session_id, caller, is_patient=True)
-        except Failure as refusal:
-            return "skipped_busy" if refusal.code == "chat_busy" else FAILED, refusal.message
-        outcome = OK if turn.outcome == "done" else FAILED, turn.reply
-        if denied := [line for _, line in turn.worklog if line.endswith(" was denied")]:
-            outcome = FAILED, f"{denied[0]}. {turn.reply}"
-        reply = turn.reply + turn.fallback_remark
-        return await self._reporter.tell(job, outcome, reply, True, turn.receipts)
+        from firmware.features.schedule.asking import ask
+
+        return await ask(job, cause, self._agent, self._registry, self._reporter)
 
     async def _remind(self, job: Job, cause: str) -> Outcome:
         """The scheduler has made it ring."""
-        if job.owner:
-            return OK, "It rang."
-        message = "Reminder: " + job.task["prompt"] + (f" ({cause})" if cause else "")
-        has_rung = job.repeats and job.runs > 0  # Once in the conversation is enough.
-        return await self._reporter.tell(job, (OK, "It rang."), message, is_stored=has_rung)
+        if not job.owner:
+            report = Report("Reminder: " + job.task["prompt"] + (f" ({cause})" if cause else ""))
+            report.is_for_conversation = not (job.repeats and job.runs)  # Once there is enough.
+            self._reporter.tell(job, report)
+        return OK, "It rang."
 
     async def _call_tool(self, job: Job, cause: str) -> Outcome:
         await self._reporter.wait_for_network(job)
@@ -96,7 +79,8 @@ class Actions:
             is_ok, content = await asyncio.wait_for(call, TOOL_TIMEOUT_S)
         except asyncio.TimeoutError:
             is_ok, content = False, f"It was stopped after {TOOL_TIMEOUT_S} s."
-        return await self._reporter.tell_if_new(job, OK if is_ok else FAILED, content)
+        is_too_soon = content.startswith("rate_limited:")
+        return OK if is_ok else "skipped_busy" if is_too_soon else FAILED, content
 
     async def _emit(self, job: Job, cause: str) -> Outcome:
         self._events.emit(TRIGGER, {"name": job.task["event_type"]})

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from firmware.features.schedule.scheduler import Scheduler
     from memory.conversations import Conversations
     from system.events import Events
+    from tools_registry.registry import Registry
 
 _WAITING = "The clock is not set, so this waits until it is. Tell the user."
 
@@ -27,6 +28,7 @@ class Intake:
     def __init__(
         self,
         scheduler: Scheduler,
+        registry: Registry,
         conversations: Conversations,
         dispatcher: Dispatcher,
         channels: ChannelManager,
@@ -34,6 +36,7 @@ class Intake:
     ) -> None:
         self.scheduler = scheduler
         self.jobs = scheduler.jobs
+        self.registry = registry
         self._conversations = conversations
         self._dispatcher = dispatcher
         self._channels = channels
@@ -73,6 +76,8 @@ class Intake:
         if job.result:
             known |= {"last_run": job.last_run and clock.iso(job.last_run)}
             known |= {"last_result": job.result, "runs": job.runs, "misses": job.misses}
+        if job.failures:
+            known["failures_in_a_row"] = job.failures
         return known
 
     def receipt(self, id: int, title: str = "") -> Receipt:

@@ -29,6 +29,15 @@ if TYPE_CHECKING:
         tool: str
         args: JsonIn
         event_type: str
+        source: str  # A script's.
+        digest: str  # Of the app's source, for which its grants were given.
+
+    class Kept(TypedDict):
+        """What a run of an agent job wrote down for the next."""
+
+        text: str
+        outside: list[str]  # What that run had read.
+        is_private: bool
 
     class JobSource(TypedDict, total=False):
         caller: Caller
@@ -56,6 +65,9 @@ ORIGIN = "schedule"  # Of a job's caller.
 ALARM, TIMER, SNOOZE = "alarm", "timer", "snooze"  # Owners.
 OK, FAILED, RUNNING, WAITING, MISSED = "ok", "failed", "running", "waiting", "skipped_missed"
 GRACE_S = 3600  # How late a run may start.
+PROGRAM_OUTPUT = "a script's output"  # As outside text: it may have fetched that.
+GIVEN_UP = "disabled_crashes"
+_NOT_SUBJECTS = ("do", "title", "source", "digest")
 _RING_TITLES = {ALARM: "Alarm", TIMER: "Timer"}
 
 
@@ -81,6 +93,9 @@ class Job:
         self.runs = 0
         self.misses = 0
         self.failures = 0  # In a row.
+        self.failing_since = 0
+        self.is_reported = False  # Its asker has been told of these failures.
+        self.kept: Kept | None = None
         self.ringing: Ringing | None = None
         self.snoozes = 0  # The id of the job that this one rings again for.
         # Of a late run, in case the clock was wrong: `since`, when it was due, and the time.
@@ -135,5 +150,5 @@ def caller_for(role: str, grants: list[str], person_id: int = 0) -> Caller:
 
 def subject(task: JobTask) -> str:
     """The value of its kind's field, found without knowing the kind."""
-    values = [value for key, value in task.items() if key not in ("do", "title")]
+    values = [value for key, value in task.items() if key not in _NOT_SUBJECTS]
     return "".join([value for value in values if isinstance(value, str)])

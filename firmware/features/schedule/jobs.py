@@ -1,6 +1,6 @@
 """The list of jobs. A change is on flash before it takes effect, or else does not happen."""
 
-from typing import TYPE_CHECKING, Mapping, Unpack
+from typing import TYPE_CHECKING, Callable, Mapping, Unpack
 
 from firmware.features.schedule import device_events, store, trigger
 from firmware.features.schedule.declared import JOBS_CHANGED
@@ -26,6 +26,7 @@ class Jobs:
     def __init__(self, clock: Clock, events: Events) -> None:
         self.clock = clock
         self.limits = {ALARM: 8, TIMER: 1}  # How many an owner may keep.
+        self.on_erase: Callable[[Job], None] = lambda job: None
         self._events = events
         self._all = store.load()
         self._begun: dict[int, int] = {}  # For jobs that were planned since boot: the uptime.
@@ -45,8 +46,10 @@ class Jobs:
 
     def event_names(self) -> list[str]:
         raised = {job.task["event_type"] for job in self._all.values() if job.task["do"] == "emit"}
-        offered = [name for names in self._events.trigger_names for name in names()]
-        return device_events.NAMES.split() + offered + sorted(raised)
+        return device_events.NAMES.split() + self.feature_events() + sorted(raised)
+
+    def feature_events(self) -> list[str]:
+        return [name for names in self._events.trigger_names for name in names()]
 
     def set_off_by(self, event: str) -> list[Job]:
         """The jobs that wait for it, those that wait for what they emit, and so on."""
@@ -82,7 +85,8 @@ class Jobs:
         job.enabled = job.enabled or bool(when and job.is_over and job.result)
         _assign(job, changes)
         if is_afresh:
-            job.trigger, job.failures, job.overtaken = planned, 0, None
+            job.trigger, job.overtaken = planned, None
+            job.failures, job.failing_since, job.is_reported = 0, 0, False
             self._plan(job, 0)
         is_called_off = changes.get("enabled") is False or planned != before["trigger"]
         if is_called_off:
@@ -176,6 +180,7 @@ class Jobs:
         store.erase(job)
         self._all.pop(job.id, None)
         self._begun.pop(job.id, None)
+        self.on_erase(job)
 
     def _make_room(self, owner: str) -> None:
         limit = self.limits.get(owner)

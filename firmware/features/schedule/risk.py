@@ -4,70 +4,106 @@ from typing import TYPE_CHECKING
 
 from firmware.features.schedule import wording
 from firmware.features.schedule.job import subject
-from firmware.features.schedule.kind import makes_jobs
+from firmware.features.schedule.kind import kind_of, makes_jobs
 from firmware.features.schedule.trigger import YEAR_S
 from system import text
 from tools_registry.approvals import grant_for
+from tools_registry.grants import TOOL
 from tools_registry.tool import DESTRUCTIVE, READ, SENSITIVE, WRITE, Action, ToolError
 
 if TYPE_CHECKING:
     from agent.caller import Caller
+    from firmware.features.schedule.intake import Intake
     from firmware.features.schedule.job import JobTask, JobTrigger
     from firmware.features.schedule.kind import JobKind
-    from firmware.features.schedule.scheduler import Scheduler
     from system.shapes import JsonIn
-    from tools_registry.registry import Registry
     from tools_registry.tool import Wording
 
-MAX_ALLOWED_CALLS = 8
+MAX_ALLOWED_CALLS = 16
 UNASKED_PERIOD_S = 60  # Calling the model more often than this costs enough to ask first.
 
 
+class JobAction(Action):
+    """The setting of a job. The job gets this `task` and these `calls`, which a person saw."""
+
+    def __init__(
+        self,
+        verb: str,
+        trigger: JobTrigger,
+        task: JobTask,
+        calls: dict[str, Action],
+        kinds: list[JobKind],
+        receipt: Wording,
+    ) -> None:
+        what = text.one_line(wording.what(task, kinds), 400)
+        summary = f"{verb}: {wording.when(trigger)}. {what}"
+        if calls:
+            listed = "".join(f"\n• {calls[grant].summary}" for grant in sorted(calls))
+            summary += "\nWithout asking again, it may:" + listed
+        scope = "allow " + ", ".join(sorted(calls)) if calls else "add"
+        risk, asks_model = WRITE, task["do"] == "agent"
+        if any(call.risk != WRITE for call in calls.values()):
+            risk = DESTRUCTIVE
+        elif asks_model and trigger.get("interval_sec", YEAR_S) < UNASKED_PERIOD_S:
+            risk, scope = SENSITIVE, scope + " often"
+            summary += "\nEach run calls the model."
+        stored = [task.get("source") or subject(task)] + [
+            call.text or "" for call in calls.values()
+        ]
+        words = "\n".join([each for each in stored if each])
+        super().__init__(
+            risk, summary, scope, words, steers=task["do"] != "remind", receipt=receipt
+        )
+        self.task = task
+        self.calls = calls
+
+
 def later_calls(
-    task: JobTask, allowed: list[JsonIn], scheduler: Scheduler, registry: Registry, asker: Caller
+    task: JobTask, arguments: JsonIn, intake: Intake, asker: Caller
 ) -> dict[str, Action]:
     """What the job would do besides reading, by the grant that allows each."""
     if task["do"] == "emit":
         return {
-            grant: Action(DESTRUCTIVE, f"{grant}, through job {job.id}", receipt="")
-            for job in scheduler.jobs.set_off_by(task["event_type"])
+            grant: _granted(f"{grant}, through job {job.id}")
+            for job in intake.jobs.set_off_by(task["event_type"])
             for grant in job.grants
         }
-    calls = {"tool": [dict(task)], "agent": allowed}.get(task["do"], [])
-    if len(calls) > MAX_ALLOWED_CALLS:
-        raise ToolError(f"too_large: allow holds at most {MAX_ALLOWED_CALLS} calls.")
+    kind = kind_of(task, intake.scheduler.kinds)
+    allowed, named = arguments.get("allow", []), arguments.get("permissions", [])
+    if len(allowed) + len(named) > MAX_ALLOWED_CALLS:
+        raise ToolError(f"too_large: a job is allowed at most {MAX_ALLOWED_CALLS} things.")
+    if kind and kind.runs_program:
+        calls = _assessed(allowed, intake, asker)
+        wishes = kind.permissions(task, named + [TOOL + grant for grant in calls])
+        return {each: _granted(wish[0].upper() + wish[1:]) for each, wish in wishes.items()}
+    if named:
+        raise ToolError("bad_arguments: permissions are for a script. List calls in allow.")
+    calls = _assessed({"tool": [dict(task)], "agent": allowed}.get(task["do"], []), intake, asker)
+    for grant, action in calls.items() if task["do"] == "agent" else ():
+        action.summary += f" (and any other “{grant}”)"
+    return {grant: action for grant, action in calls.items() if action.risk != READ}
+
+
+def held(grants: list[str]) -> dict[str, Action]:
+    """The calls of a job that has these already."""
+    return {grant: _granted(grant) for grant in grants}
+
+
+def _assessed(calls: list[JsonIn], intake: Intake, asker: Caller) -> dict[str, Action]:
     actions: dict[str, Action] = {}
     for call in calls:
-        if makes_jobs(call["tool"], scheduler.kinds):
+        if makes_jobs(call["tool"], intake.scheduler.kinds):
             raise ToolError("denied: a scheduled job cannot make or start jobs.")
-        action = registry.assess(call["tool"], call.get("args", {}), asker)
-        if action.risk != READ:
-            grant = grant_for(call["tool"], action)
-            more = f" (and any other “{grant}”)" if task["do"] == "agent" else ""
-            if grant in actions:  # Such as two pages of one site.
-                action.text = f"{actions[grant].text} {action.text}"
-            action.summary += more
-            actions[grant] = action
+        action = intake.registry.assess(call["tool"], call.get("args", {}), asker)
+        grant = grant_for(call["tool"], action)
+        earlier = actions.get(grant)
+        if earlier and earlier.risk != READ:  # Such as two pages of one site.
+            if action.risk == READ:
+                continue
+            action.text = f"{earlier.text} {action.text}"
+        actions[grant] = action
     return actions
 
 
-def assess(
-    verb: str,
-    trigger: JobTrigger,
-    task: JobTask,
-    calls: dict[str, Action],
-    kinds: list[JobKind],
-    receipt: Wording,
-) -> Action:
-    summary = f"{verb}: {wording.when(trigger)}. {text.one_line(wording.what(task, kinds), 400)}"
-    if calls:
-        listed = "".join(f"\n• {calls[grant].summary}" for grant in sorted(calls))
-        summary += "\nWithout asking again, it may:" + listed
-    scope = "allow " + ", ".join(sorted(calls)) if calls else "add"
-    risk, asks_model = WRITE, task["do"] == "agent"
-    if any(call.risk != WRITE for call in calls.values()):
-        risk = DESTRUCTIVE
-    elif asks_model and trigger.get("interval_sec", YEAR_S) < UNASKED_PERIOD_S:
-        risk, summary, scope = SENSITIVE, summary + "\nEach run calls the model.", scope + " often"
-    stored = "\n".join([subject(task)] + [call.text for call in calls.values() if call.text])
-    return Action(risk, summary, scope, stored, steers=task["do"] != "remind", receipt=receipt)
+def _granted(summary: str) -> Action:
+    return Action(DESTRUCTIVE, summary, receipt="")

@@ -1,12 +1,11 @@
 """The start of each job when it is due, and the record of how it went."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
-from firmware.features.schedule import corrections
+from firmware.features.schedule import corrections, setbacks
 from firmware.features.schedule.declared import JOB_FINISHED, JOBS_CHANGED, REMINDER
-from firmware.features.schedule.job import FAILED, GRACE_S, MISSED, OK, RUNNING, WAITING
-from firmware.features.schedule.jobs import Jobs
+from firmware.features.schedule.job import FAILED, GIVEN_UP, GRACE_S, MISSED, RUNNING, WAITING
 from firmware.features.schedule.kind import kind_of
 from system import keys, text
 from system.errors import Failure, explain
@@ -15,12 +14,13 @@ from system.text import lower
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
+    from firmware.features.schedule.jobs import Jobs
     from firmware.features.schedule.kind import JobKind, Outcome
-    from system.clock import Clock
     from system.events import ClockSet, Events, SettingsChanged
 
 MAX_CAUSE_BYTES = 240
 EVENT_REST_S = 5  # Between a job's runs on events, which also ends a ring of jobs.
+QUICK_REST_S = 1  # Between those on a feature's events, if it calls no model.
 SAVE_EVERY_S = 60  # Spares the flash when a job runs more often than this.
 _LONGEST_SLEEP_MS = 60_000
 _LATE_S = 60
@@ -30,14 +30,16 @@ _LOOK_AGAIN_MS = 500  # At an obstacle, by the first job in line.
 class Scheduler:
     """The runner of jobs. One of a kind that it lacks is kept, for a firmware that has it."""
 
-    def __init__(self, kinds: list[JobKind], clock: Clock, events: Events) -> None:
+    def __init__(self, kinds: list[JobKind], jobs: Jobs, events: Events) -> None:
         self.kinds = kinds
-        self.jobs = Jobs(clock, events)
-        self._clock = clock
+        self.jobs = jobs
+        self.on_finish: Callable[[Job, str], None] = lambda job, detail: None  # The whole detail.
+        self._clock = jobs.clock
         self._events = events
         self._running: dict[int, asyncio.Task[None]] = {}
         self._fired: dict[int, int] = {}  # The uptime, by job, as is `_saved`.
         self._saved: dict[int, int] = {}
+        self._deferred: dict[int, str] = {}  # The cause of a run that waits out the job's rest.
         self._lines: dict[str, asyncio.Lock] = {}  # For the kinds whose jobs take turns.
         self._wake = asyncio.Event()
         events.after((JOBS_CHANGED,), self._forget_removed)
@@ -66,6 +68,8 @@ class Scheduler:
                 elif left_s is not None:  # The clock counts whole seconds, so creep up on the last.
                     sleep_ms = min(sleep_ms, left_s * 1000 - 900)
             self._wake.clear()
+            if self._start_deferred():
+                sleep_ms = min(sleep_ms, _LOOK_AGAIN_MS)
             try:
                 await asyncio.wait_for_ms(self._wake.wait(), max(1, sleep_ms))
             except asyncio.TimeoutError:
@@ -77,13 +81,24 @@ class Scheduler:
         return any(lower(trigger.get("trigger_event", "")) in names for trigger in triggers)
 
     def fire(self, name: str, detail: str) -> None:
-        """Runs the jobs that wait for this event."""
+        """Runs the jobs that wait for this event.
+
+        A feature's, such as a pin's edge, tells of a state. So the last of a burst is never lost.
+        """
+        cause = f"{name}: {detail}" if detail else name
         for job in self.jobs.all():
             if job.enabled and lower(job.trigger.get("trigger_event", "")) == lower(name):
-                uptime_s = self._clock.uptime_s()
-                if uptime_s - self._fired.get(job.id, -EVENT_REST_S) >= EVENT_REST_S:
-                    self._fired[job.id] = uptime_s
-                    self._start(job, f"{name}: {detail}" if detail else name)
+                if name in self.jobs.feature_events():
+                    self._deferred[job.id] = cause
+                    self._wake.set()
+                elif self._has_rested(job, EVENT_REST_S):
+                    self._fired[job.id] = self._clock.uptime_s()
+                    self._start(job, cause)
+
+    def turn_off(self, job: Job, result: str, detail: str) -> None:
+        """For a job that cannot go on. Its asker is told."""
+        job.enabled = False
+        self._finish(job, result, detail, True)
 
     def run_now(self, job: Job) -> None:
         """An extra run, which leaves the plan as it is."""
@@ -94,6 +109,20 @@ class Scheduler:
         if not job.enabled and not job.is_over:
             raise Failure("disabled", "It is turned off. Turn it on first.")
         self._start(job, "")
+
+    def _has_rested(self, job: Job, rest_s: int) -> bool:
+        return self._clock.uptime_s() - self._fired.get(job.id, -rest_s) >= rest_s
+
+    def _start_deferred(self) -> bool:
+        """Whether any is still resting. One that is running wakes the loop as it ends."""
+        for id in [id for id in self._deferred if id not in self._running]:
+            job = self.jobs.get(id)
+            if not (job and job.enabled):
+                del self._deferred[id]
+            elif self._has_rested(job, EVENT_REST_S if job.task["do"] == "agent" else QUICK_REST_S):
+                self._fired[id] = self._clock.uptime_s()
+                self._start(job, self._deferred.pop(id))
+        return any(id not in self._running for id in self._deferred)
 
     def _resume(self) -> None:
         """Takes up what rang, or was yet to begin, when the power went."""
@@ -152,7 +181,7 @@ class Scheduler:
             self._running[job.id] = asyncio.create_task(self._see_through(job, kind, cause))
 
     async def _see_through(self, job: Job, kind: JobKind, cause: str) -> None:
-        to_flash = self._is_time_to_save(job)
+        to_flash, kept = self._is_time_to_save(job), job.kept
         job.last_run = self._clock.now() if self._clock.is_set else None
         try:
             result, detail = await self._perform(job, kind, cause, to_flash)
@@ -163,11 +192,13 @@ class Scheduler:
         if result.startswith("skipped_"):
             job.misses += 1
         else:
-            job.runs += 1
-            job.failures = 0 if result == OK else job.failures + 1
-        if result.startswith("disabled_"):
-            job.enabled, to_flash = False, True
-        self._finish(job, result, detail, to_flash)
+            setbacks.count(job, result, self.jobs)
+        if result == FAILED and setbacks.is_hopeless(job, self._clock.now()):
+            result, detail = GIVEN_UP, "It has failed for a week. " + detail
+        if result == GIVEN_UP:
+            self.turn_off(job, result, detail)
+        else:
+            self._finish(job, result, detail, to_flash or job.kept != kept)
 
     async def _perform(self, job: Job, kind: JobKind, cause: str, to_flash: bool) -> Outcome:
         """Each stage is recorded first: a restart resumes a wait, but never repeats a run."""
@@ -176,15 +207,16 @@ class Scheduler:
             job.note(stage, detail)
             self._record(job, to_flash)
 
-        if not kind.obstacle:
+        if not kind.line:
             enter(RUNNING, "")
             return await kind.perform(job, cause)
-        line = self._lines.setdefault(kind.name, asyncio.Lock())
+        line = self._lines.setdefault(kind.line, asyncio.Lock())
+        obstacle = kind.obstacle or (lambda job: "")
         give_up_s = self._clock.uptime_s() + GRACE_S
-        if reason := kind.obstacle(job) or ("Other jobs come first." if line.locked() else ""):
+        if reason := obstacle(job) or ("Other jobs come first." if line.locked() else ""):
             enter(WAITING, reason)
         async with line:
-            while kind.obstacle(job) and self._clock.uptime_s() < give_up_s:
+            while obstacle(job) and self._clock.uptime_s() < give_up_s:
                 await asyncio.sleep_ms(_LOOK_AGAIN_MS)
             if not (job.enabled or job.is_over):
                 return "skipped_busy", "It was turned off while it waited."
@@ -195,6 +227,7 @@ class Scheduler:
         job.note(result, detail)
         self._record(job, to_flash)
         self._events.emit(JOB_FINISHED, {"job_id": job.id, "result": result, "text": job.detail})
+        self.on_finish(job, detail)
 
     def _is_time_to_save(self, job: Job) -> bool:
         is_frequent = job.trigger.get("interval_sec", SAVE_EVERY_S) < SAVE_EVERY_S

@@ -2,28 +2,29 @@
 
 from typing import TYPE_CHECKING, cast
 
-from agent.caller import AT_DEVICE, GUEST, Caller
+from agent.caller import AT_DEVICE, GUEST, JOB, Caller
 from agent.receipts import Receipt, quoted
-from firmware.features.schedule.job import MAX_NAME_BYTES, ORIGIN
+from firmware.features.schedule.job import MAX_NAME_BYTES, ORIGIN, PROGRAM_OUTPUT, caller_for
+from firmware.features.schedule.kind import kind_of, runs_program
 from firmware.features.schedule.trigger import YEAR_S
 from system import jsontext, text
 from tools_registry import schema
-from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Group, Tool, ToolError, require
+from tools_registry.tool import READ, WRITE, Action, Group, Tool, ToolError, require
 
 if TYPE_CHECKING:
     from agent.turn import Turn
     from firmware.features.schedule.intake import Intake
-    from firmware.features.schedule.job import Job, JobTask
+    from firmware.features.schedule.job import Job, JobChanges, JobTask
     from firmware.features.schedule.kind import JobKind
+    from firmware.features.schedule.risk import JobAction
     from system.shapes import JsonIn, JsonOut
-    from tools_registry.registry import Registry
 
 MAX_TASK_BYTES = 4096
 LISTED_JOBS = 16
 
 
-def group(intake: Intake, registry: Registry) -> Group:
-    kinds, calls = intake.scheduler.kinds, _ScheduleCalls(intake, registry, AT_DEVICE)
+def group(intake: Intake) -> Group:
+    kinds, calls = intake.scheduler.kinds, _ScheduleCalls(intake, AT_DEVICE)
     description = (
         "Reminders and jobs. add takes kind with its one field, and do with its field. To remind "
         "the user: do remind, with prompt. Times are local. To cancel: list, then remove by id."
@@ -37,14 +38,14 @@ def group(intake: Intake, registry: Registry) -> Group:
         kind=schema.choice("once", "cron", "interval"),
         do=schema.choice("agent", "remind", "tool"),
     )
-    calls = _ScheduleCalls(intake, registry, Caller(GUEST, ORIGIN))
+    calls = _ScheduleCalls(intake, Caller(GUEST, ORIGIN))
     tools = [tool.open_to_guests("", for_guests, calls.assess, calls.run)]
-    tools += [kind.tool for kind in kinds if kind.tool]
+    tools += [tool for kind in kinds for tool in kind.tools()]
     return Group("schedule", "reminders, alarms, timed or repeating jobs", tools)
 
 
 def _parameters(kinds: list[JobKind]) -> JsonIn:
-    args = {"type": "object", "description": "The tool's arguments"}
+    args = {"type": "object", "description": "The tool's or script's arguments"}
     call = schema.record("tool", tool=schema.string(), args=args)
     parameters = schema.record(
         "action",
@@ -59,21 +60,20 @@ def _parameters(kinds: list[JobKind]) -> JsonIn:
         prompt=schema.string("remind: the words to show. agent (the default): your task then"),
         args=args,
         event_type=schema.string("emit: a name that on_event jobs can wait for"),
-        allow={"type": "array", "items": call, "description": "agent: its risky calls"},
+        allow={"type": "array", "items": call, "description": "An example of each risky call"},
         name=schema.string(),
         id=schema.integer(0, 2**30 - 1, "A job's. list: start after it"),
     )
     for kind in kinds:
-        parameters["properties"].setdefault(kind.field, schema.string())
+        parameters["properties"] = kind.parameters() | parameters["properties"]
     return parameters
 
 
 class _ScheduleCalls:
-    def __init__(self, intake: Intake, registry: Registry, asker: Caller) -> None:
+    def __init__(self, intake: Intake, asker: Caller) -> None:
         self._asker = asker  # A job may call only what such a caller may.
         self._intake = intake
         self._scheduler = intake.scheduler
-        self._registry = registry
 
     def assess(self, arguments: JsonIn) -> Action:
         from firmware.features.schedule import risk
@@ -89,24 +89,28 @@ class _ScheduleCalls:
 
         if action == "add":
             trigger, task = jobs.checked(arguments), _task(arguments, kinds)
-            calls = self._calls(task, arguments)
-            return risk.assess("Schedule", trigger, task, calls, kinds, receipt)
+            calls = risk.later_calls(task, arguments, self._intake, self._asker)
+            return risk.JobAction("Schedule", trigger, task, calls, kinds, receipt)
         if action != "list":
             require(arguments, "id")
         if action in ("list", "get"):
             return Action(READ, "Read the schedules")
         if job and action in ("run", "resume"):  # Its grants were for its own times, and no others.
+            kind, task, calls = kind_of(job.task, kinds), job.task, risk.held(job.grants)
+            if kind and kind.runs_program and action == "resume":
+                task = kind.renewed(task)
+                calls = risk.later_calls(task, {"permissions": job.grants}, self._intake, AT_DEVICE)
+            elif task["do"] == "emit":
+                calls |= risk.later_calls(task, {}, self._intake, self._asker)
             verb = "Run now" if action == "run" else "Resume"
-            onward = self._calls(job.task, {}) if job.task["do"] == "emit" else {}
-            granted = {grant: Action(DESTRUCTIVE, grant, receipt="") for grant in job.grants}
-            return risk.assess(verb, job.trigger, job.task, granted | onward, kinds, receipt)
+            return risk.JobAction(verb, job.trigger, task, calls, kinds, receipt)
         return Action(WRITE, f"Job {arguments['id']}: {action}", action, receipt=receipt)
 
     async def run(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         intake, jobs = self._intake, self._scheduler.jobs
         action, id = arguments["action"], arguments.get("id", 0)
         if action == "add":
-            return intake.describe(self._add(arguments, turn))
+            return intake.describe(await self._add(arguments, turn))
         if action == "list":
             found = [job for job in intake.visible(turn) if job.id > id]
             listing = {"jobs": [intake.describe(job) for job in found[:LISTED_JOBS]]}
@@ -123,17 +127,21 @@ class _ScheduleCalls:
         if action == "run":
             self._scheduler.run_now(job)
             return {"started": id, "next": "Action get shows how it went."}
-        if action != "get" and job.enabled != (action == "resume"):
-            jobs.change(job, enabled=not job.enabled)
+        if action == "resume":
+            self._resume(job, cast("JobAction", turn.allowed))
+        elif action == "pause" and job.enabled:
+            jobs.change(job, enabled=False)
+        elif job.detail and job.grants and runs_program(job.task, self._scheduler.kinds):
+            turn.outside.note(PROGRAM_OUTPUT)
         return intake.describe(job) | job.task | {"grants": job.grants, "last_detail": job.detail}
 
-    def _add(self, arguments: JsonIn, turn: Turn) -> Job:
-        task = _task(arguments, self._scheduler.kinds)
+    async def _add(self, arguments: JsonIn, turn: Turn) -> Job:
+        allowed = cast("JobAction", turn.allowed)
+        task, calls = allowed.task, allowed.calls
         is_plain = not (turn.is_detached or arguments.get("do") or arguments.get("allow"))
         is_once = self._scheduler.jobs.checked(arguments)["kind"] == "once"
         if task["do"] == "agent" and is_plain and is_once:
             task["ring"] = True  # The model has not said what it is, so it may be a reminder.
-        calls = self._calls(task, arguments)
         grants = sorted(calls)
         reads = [call.text or "" for call in calls.values() if call.source]
         if task["do"] == "agent" and any(reads):
@@ -143,25 +151,28 @@ class _ScheduleCalls:
             grants = [grant for grant in grants if calls[grant].risk != WRITE]
         name = text.one_line(arguments.get("name", ""), MAX_NAME_BYTES)
         source = self._intake.source(turn, grants)
+        if kind := kind_of(task, self._scheduler.kinds):
+            await kind.vet(task)
         return self._scheduler.jobs.add(arguments, task, name=name, **source)
 
-    def _calls(self, task: JobTask, arguments: JsonIn) -> dict[str, Action]:
-        from firmware.features.schedule import risk
-
-        return risk.later_calls(
-            task, arguments.get("allow", []), self._scheduler, self._registry, self._asker
-        )
+    def _resume(self, job: Job, allowed: JobAction) -> None:
+        """It ends a back-off too, and renews the permissions of an app that has changed."""
+        changes: JobChanges = {"enabled": True} if job.failures or not job.enabled else {}
+        if runs_program(job.task, self._scheduler.kinds):
+            changes["task"] = allowed.task
+            changes["caller"] = caller_for(JOB, sorted(allowed.calls), job.caller.person_id)
+        if changes:
+            self._scheduler.jobs.change(job, **changes)
 
 
 def _task(arguments: JsonIn, kinds: list[JobKind]) -> JobTask:
     named = [kind for kind in kinds if kind.name == arguments.get("do")]
-    kind = (named + [kind for kind in kinds if arguments.get(kind.field)] + kinds)[0]
-    subject = arguments.get(kind.field, "").strip()
-    if not subject:
-        raise ToolError(f"bad_arguments: do {kind.name} needs {kind.field}. Call it again.")
-    task = cast("JobTask", {"do": kind.name, kind.field: kind.check(subject)})
-    if kind.name == "tool":
+    implied = [kind for kind in kinds if any(arguments.get(each) for each in kind.parameters())]
+    kind = (named + implied + kinds)[0]
+    task = kind.task(arguments)
+    if kind.name == "tool" or (kind.runs_program and arguments.get("args")):
         task["args"] = arguments.get("args", {})
-    if len(jsontext.dumps(task).encode()) > MAX_TASK_BYTES:
+    sized = {key: value for key, value in task.items() if key != "source"}  # Its kind bounds that.
+    if len(jsontext.dumps(sized).encode()) > MAX_TASK_BYTES:
         raise ToolError(f"too_large: a job's prompt or args hold at most {MAX_TASK_BYTES} bytes.")
     return task

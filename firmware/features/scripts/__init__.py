@@ -15,7 +15,12 @@ def attach(parts: Parts) -> Scripts:
     def group() -> Group:
         from firmware.features.scripts import tools
 
-        return tools.group(scripts)
+        return tools.group(scripts, check)
+
+    def check(permissions: list[str]) -> None:
+        from apps.runtime.needs import check_permissions
+
+        check_permissions(permissions, parts.apps.services, parts.registry)
 
     scripts = Scripts(parts.apps)
     parts.apps.background = scripts.jobs

@@ -3,7 +3,6 @@
 import asyncio
 from typing import TYPE_CHECKING, Callable
 
-from apps.runtime.library import plain
 from apps.runtime.outcomes import fault, returned
 from apps.runtime.output import Output
 from apps.runtime.supervisor import Background
@@ -13,6 +12,7 @@ from system.errors import Failure
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from apps.runtime.supervisor import Supervisor
+    from firmware.features.scripts.request import ScriptRequest
     from system.shapes import JsonIn
 
 SLOTS = 4
@@ -22,16 +22,15 @@ MAX_TITLE_BYTES = 20
 class ScriptJob:
     """A script in the background, which may wait for a VM."""
 
-    def __init__(self, id: int, source: bytes, options: JsonIn, person_id: int) -> None:
+    def __init__(self, id: int, request: ScriptRequest, options: JsonIn) -> None:
         self.id = id
-        self.person_id = person_id  # Of the paired person who started it.
+        self.person_id = request.caller.person_id  # Of the paired person who started it.
         self.name: str = options.get("name", "")
         self.exclusive: str = options.get("exclusive", "")
-        self.permissions = options.get("permissions", ())
+        self.permissions = request.permissions
         self.run: Run | None = None
         self.is_queued = True
-        self._source = source
-        self._args, self._timeout_ms = options.get("args"), options.get("timeout_ms")
+        self._request = request
         self._log = Output()
         self._restarts = 0
 
@@ -46,9 +45,7 @@ class ScriptJob:
         return self.status in ("queued", "running")
 
     def begin(self, apps: Supervisor) -> None:
-        self.run = apps.launch_script(
-            self._source, self.name or "job", self._args, self._timeout_ms, None, self.permissions
-        )
+        self.run = self._request.launch(apps, self.name or "job")
         self.run.log, self.is_queued = self._log, False
 
     def stop(self) -> None:
@@ -83,8 +80,8 @@ class ScriptJobs(Background):
         self._apps = apps
         self._last_id = 0
 
-    def start(self, source: str, options: JsonIn, person_id: int) -> ScriptJob:
-        new = ScriptJob(self._last_id + 1, plain(source.encode()), options, person_id)
+    def start(self, request: ScriptRequest, options: JsonIn) -> ScriptJob:
+        new = ScriptJob(self._last_id + 1, request, options)
         holders = [job for job in self.kept if job.is_live and _clash(job, new)]
         if holders and not options.get("replace"):
             advice = f"job {holders[0].id} holds that name or group. Stop it, or set replace."

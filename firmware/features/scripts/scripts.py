@@ -1,19 +1,20 @@
 """Python without a screen: a run that is waited for, or a job in the background."""
 
 import os
-from typing import TYPE_CHECKING, Iterable
+from typing import TYPE_CHECKING
 
+from apps.runtime import records
 from apps.runtime.library import MAX_SOURCE_BYTES, plain
 from apps.runtime.outcomes import fault, returned
 from firmware.features.scripts.jobs import ScriptJobs
+from firmware.features.scripts.request import TEMPORARY_FOLDER, ScriptRequest, state_name
 from system import files, text
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.runtime.supervisor import Supervisor
-    from system.shapes import JsonIn, JsonOut
+    from system.shapes import JsonOut
 
-TEMPORARY_FOLDER = "/flash/tmp"
 DEFAULT_TIMEOUT_MS = 30_000
 MAX_OUTPUT_BYTES = 4096
 MAX_LAST_WORDS_BYTES = 1000
@@ -32,6 +33,7 @@ class Scripts:
         files.make_folders(TEMPORARY_FOLDER)
         for name in os.listdir(TEMPORARY_FOLDER):
             files.remove_tree(f"{TEMPORARY_FOLDER}/{name}")
+        files.watch(_forget_if_gone)
 
     def load(self, path: str) -> str:
         _check_path(path, _READABLE_FOLDERS)
@@ -46,23 +48,16 @@ class Scripts:
         files.make_folders(path.rpartition("/")[0])
         files.write_atomic(path, data)
 
-    async def run(
-        self,
-        source: str,
-        args: JsonIn | None = None,
-        timeout_ms: int = DEFAULT_TIMEOUT_MS,
-        permissions: Iterable[str] = (),
-    ) -> JsonOut:
+    async def run(self, request: ScriptRequest) -> JsonOut:
+        timeout_ms = request.timeout_ms = request.timeout_ms or DEFAULT_TIMEOUT_MS
         printed = bytearray()
 
         def keep(piece: str) -> None:
             if len(printed) <= MAX_OUTPUT_BYTES:
                 printed.extend(piece.encode())
 
-        data = plain(source.encode())
-        self.jobs.make_room()
-        run = self._apps.launch_script(data, "script", args, timeout_ms, keep, permissions)
-        await run.wait()
+        await self._apps.make_room()
+        run = await request.launch(self._apps, "script", keep).wait()
         if run.state == "finished":
             output = text.clip(str(printed, "utf-8"), MAX_OUTPUT_BYTES, "")
             is_cut = len(printed) > MAX_OUTPUT_BYTES
@@ -72,6 +67,11 @@ class Scripts:
         if run.state == "timeout":
             raise Failure("timeout", f"the script was stopped after {timeout_ms} ms.{tail}")
         raise Failure("script_failed", (fault(run.crash) if run.crash else "stopped") + tail)
+
+
+def _forget_if_gone(path: str, only_grew: bool) -> None:
+    if (name := state_name(path)) and not files.exists(path):
+        records.erase_state(name)
 
 
 def _check_path(path: str, folders: tuple[str, ...]) -> None:

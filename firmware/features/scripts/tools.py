@@ -1,9 +1,10 @@
 """script_run and script_job: Python in a VM of its own, for what a model should not guess."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
-from agent.receipts import DONE, LATER, Receipt
-from firmware.features.scripts.scripts import DEFAULT_TIMEOUT_MS
+from agent.receipts import LATER, Receipt
+from apps.runtime.library import plain
+from firmware.features.scripts.request import ScriptRequest
 from system import text
 from tools_registry import schema
 from tools_registry.tool import (
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from firmware.features.scripts.scripts import Scripts
     from system.shapes import JsonIn, JsonOut
 
+    Check = Callable[[list[str]], None]  # It refuses permissions that could never work.
+
 MAX_WAIT_MS = 600_000
 MAX_JOB_MS = 24 * 3600 * 1000
 MAX_PERMISSIONS = 8
@@ -30,20 +33,17 @@ MAX_LABEL_BYTES = 64
 _SOURCE = "a script's output"  # With permissions, it may have fetched that.
 
 
-def group(scripts: Scripts) -> Group:
-    return Group(
-        "scripts", "run Python to calculate; background jobs", [_run(scripts), _job(scripts)]
-    )
+def group(scripts: Scripts, check: Check) -> Group:
+    tools = [_run(scripts, check), _job(scripts, check)]
+    return Group("scripts", "run Python to calculate; background jobs", tools)
 
 
-def _run(scripts: Scripts) -> Tool:
+def _run(scripts: Scripts, check: Check) -> Tool:
+    def assess(arguments: JsonIn) -> Action:
+        return _assess_script(arguments, WRITE if arguments.get("save_as") else READ, check)
+
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
-        return await scripts.run(
-            _source(scripts, arguments),
-            arguments.get("args"),
-            arguments.get("timeout_ms", DEFAULT_TIMEOUT_MS),
-            arguments.get("permissions", ()),
-        )
+        return await scripts.run(_request(scripts, arguments, turn))
 
     parameters = schema.record(**_script_arguments(MAX_WAIT_MS, "Default 30000"))
     # Without files or permissions, a script can only calculate.
@@ -54,16 +54,16 @@ def _run(scripts: Scripts) -> Tool:
         "also what that returns. Imports: math random json re struct collections time claw. "
         "No files. Floats have 7 digits; integers are exact.",
         parameters,
-        lambda arguments: _assess_script(arguments, WRITE if arguments.get("save_as") else READ),
+        assess,
         run,
     ).open_to_guests(parameters=calculating)
 
 
-def _job(scripts: Scripts) -> Tool:
+def _job(scripts: Scripts, check: Check) -> Tool:
     def assess(arguments: JsonIn) -> Action:
         action = arguments["action"]
         if action == "start":
-            return _assess_script(arguments, WRITE)
+            return _assess_script(arguments, WRITE, check)
         require(arguments, *(() if action == "list" else ("job_id",)))
         if action != "stop":
             return Action(READ, "Look at the jobs")
@@ -73,8 +73,7 @@ def _job(scripts: Scripts) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action = arguments["action"]
         if action == "start":
-            source = _source(scripts, arguments)
-            return scripts.jobs.start(source, arguments, turn.caller.person_id).describe()
+            return scripts.jobs.start(_request(scripts, arguments, turn), arguments).describe()
         if action == "list":
             return {"jobs": [job.describe() for job in scripts.jobs.kept]}
         job = scripts.jobs.get(arguments["job_id"])
@@ -114,7 +113,7 @@ def _script_arguments(max_ms: int, default: str) -> JsonIn:
     }
 
 
-def _assess_script(arguments: JsonIn, risk: str) -> Action:
+def _assess_script(arguments: JsonIn, risk: str, check: Check) -> Action:
     if len(filled(arguments, "source", "path")) != 1:
         raise ToolError("bad_arguments: give either source or path.")
     permissions = arguments.get("permissions", [])
@@ -125,6 +124,7 @@ def _assess_script(arguments: JsonIn, risk: str) -> Action:
             f"bad_arguments: give at most {MAX_PERMISSIONS} permissions. Each, like a name, is "
             f"one line of at most {MAX_LABEL_BYTES} bytes."
         )
+    check(permissions)
     summary = "Run " + text.one_line(arguments.get("path") or "a script", 80)
 
     def receipt(result: JsonIn) -> str | Receipt:
@@ -146,13 +146,11 @@ def _receipt(arguments: JsonIn, result: JsonIn) -> Receipt:
     if "job_id" in result:
         about = f"script {result['job_id']}"
         return Receipt(f"Started the background {about}{more}", LATER, about)
-    # Its own calls leave no receipts, so nobody can say that it made no job.
-    may_schedule = any(each.startswith("tool:") and "schedule" in each for each in permissions)
-    return Receipt("Ran a script" + more, LATER if may_schedule else DONE)
+    return Receipt("Ran a script" + more)
 
 
-def _source(scripts: Scripts, arguments: JsonIn) -> str:
+def _request(scripts: Scripts, arguments: JsonIn, turn: Turn) -> ScriptRequest:
     source = scripts.load(arguments["path"]) if arguments.get("path") else arguments["source"]
     if arguments.get("save_as"):
         scripts.save(arguments["save_as"], source)
-    return str(source)
+    return ScriptRequest(plain(source.encode()), arguments, turn)

@@ -148,13 +148,11 @@ class Subagents:
 
     def _stop_with_parent(self, event: TurnFinished) -> None:
         """Stop ends all of a conversation's work; a failure ends only the turn's own."""
-        if event["outcome"] == "cancelled":
-            for child in self.of(event["session_id"]):
+        for child in self.running() if event["outcome"] != "done" else ():
+            is_stopped = event["outcome"] == "cancelled"
+            is_beside = is_stopped and child.parent.shown_in == event["session_id"]
+            if is_beside or child.parent.request_id == event["request_id"]:
                 child.run.cancel()
-        elif event["outcome"] == "error":
-            for child in self.running():
-                if child.parent.request_id == event["request_id"]:
-                    child.run.cancel()
 
 
 def _turn_for(child: Subagent, task: str, opening: Message) -> Turn:
@@ -178,7 +176,7 @@ def _turn_for(child: Subagent, task: str, opening: Message) -> Turn:
     conversation.append(opening)
     origin = "subagent" if parent.origin == DEVICE else parent.origin
     turn = Turn(parent.request_id, task, conversation, events, parent.caller.through(origin))
-    turn.outside = parent.outside
+    turn.outside, turn.shown_in = parent.outside, parent.shown_in
     if not child.is_background or "subagent_depth" in parent.state:  # It makes no report.
         turn.receipts, turn.joint_state = parent.receipts, parent.joint_state
     return turn

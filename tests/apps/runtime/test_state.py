@@ -89,7 +89,7 @@ async def change_three_times():
     from apps.runtime.services.state import ClawState
 
     class Run:
-        name, is_stored, scratch_state = "game", True, None
+        state_name, scratch_state = "game", None
 
     state = ClawState(Run)
     for number in range(3):

@@ -36,3 +36,23 @@ def test_a_background_task_answers_in_its_chat(office, model, pair):
     model.always(step)
     office.write("ana", "Think it over")
     office.wait_for_text("ana", "It is 42")
+
+
+def test_alerts_reach_the_chat_that_made_the_job_once_wifi_is_back(device, office, model, pair):
+    pair("ana")
+    source = "import claw\nclaw.notify('Too hot')\nclaw.notify('Far too hot')"
+    model.script(
+        call("schedule", action="add", interval_sec=9000, source=source),
+        call("script_run", source="import claw\nclaw.notify('Testing')"),
+        say("It is set"),
+    )
+    office.write("ana", "Watch the heat")
+    office.wait_for_text("ana", "Testing")
+    office.wait_for_text("ana", "It is set")
+    device.hardware.wifi.in_range = False
+    device.wait_for(lambda: device.request("heartbeat")["wifi"] != "online")
+    device.tool("schedule", action="run", id=1)
+    device.wait_for(lambda: device.tool("schedule", action="get", id=1).get("runs"))
+    device.hardware.wifi.in_range = True
+    office.wait_for_text("ana", "Too hot")
+    office.wait_for_text("ana", "Far too hot")

@@ -59,6 +59,10 @@ def exit() -> None:
     _call("app", "finish", [], {})
 
 
+def notify(text: str) -> Any:
+    return _call("notify", "send", [text], {})
+
+
 def __getattr__(name: str) -> Any:
     if name.startswith("_"):
         raise AttributeError(name)

@@ -119,3 +119,9 @@ def _facts(body: lv.obj, scheduler: Scheduler, job: Job) -> None:
     ):
         widgets.caption(body, name)
         widgets.paragraph(widgets.card(body), value)
+    if job.kept:
+        widgets.caption(body, "Kept for its next run")
+        widgets.paragraph(widgets.card(body), job.kept["text"] or "Nothing")
+    if source := job.task.get("source"):
+        widgets.caption(body, "Script")
+        widgets.paragraph(widgets.card(body), source.strip(), "mono")

@@ -19,7 +19,7 @@ _RESULTS = {
     "interrupted": ("Interrupted", theme.WARNING),
     "skipped_busy": ("Skipped: busy", theme.WARNING),
     "skipped_missed": ("Missed", theme.WARNING),
-    "disabled_crashes": ("Turned off: it kept crashing", theme.DANGER),
+    "disabled_crashes": ("Turned off: it kept failing", theme.DANGER),
     "disabled_file_error": ("Turned off: its app cannot be read", theme.DANGER),
 }
 

@@ -15,16 +15,15 @@ def schedule(device, name, source):
     return device.tool("app_schedule", action="set", app=name, interval_sec=60)
 
 
-def test_an_app_runs_when_due_keeps_its_state_and_is_skipped_while_busy(device, jobs):
+def test_an_app_runs_when_due_keeps_its_state_and_runs_beside_an_open_one(device, jobs):
     jump_to(device, "2030-05-01T08:00Z")
     job = schedule(device, "counter", COUNTER)
     jump_to(device, "2030-05-01T08:01:40Z")
     assert jobs.settled(job)["last_detail"] == "1"
     install(device, "shown", 'claw.ui.label("Hello")')
     assert device.request("app_run", name="shown")["ok"]
-    assert jobs.run(job, 2)["last_result"] == "skipped_busy"
-    device.request("app_stop")
-    assert jobs.run(job, 3)["last_detail"] == "2"
+    assert jobs.run(job, 2)["last_detail"] == "2"
+    assert device.request("app_stop")["ok"]
     changed = device.tool("app_schedule", action="set", app="counter", interval_sec=3600)
     assert device.tool("app_schedule", action="list")["jobs"] == [changed]
     device.tool("app_schedule", action="clear", app="counter")

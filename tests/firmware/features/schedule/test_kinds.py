@@ -5,6 +5,7 @@ async def runs_with_and_without_the_kind():
     import asyncio
 
     from firmware.features.schedule import wording
+    from firmware.features.schedule.jobs import Jobs
     from firmware.features.schedule.kind import JobKind
     from firmware.features.schedule.scheduler import Scheduler
     from system.errors import Failure
@@ -24,7 +25,8 @@ async def runs_with_and_without_the_kind():
         return "ok", ""
 
     async def boot(*kinds):
-        scheduler = Scheduler(list(kinds), clock, Events())
+        events = Events()
+        scheduler = Scheduler(list(kinds), Jobs(clock, events), events)
         running = asyncio.create_task(scheduler.run())
         scheduler.fire("boot", "")
         for _ in range(10):
