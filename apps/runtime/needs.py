@@ -45,11 +45,16 @@ def check_permissions(
 def missing(source: str, permissions: list[str], services: dict[str, Service]) -> list[str]:
     """The permissions that the source plainly calls for, and lacks. It cannot see them all."""
     code = "\n".join([line for line in source.split("\n") if not line.lstrip().startswith("#")])
-    needed = {each.needs for name, each in services.items() if f"claw.{name}." in code}
+    needed = {
+        permission
+        for name, service in services.items()
+        for call, permission in service.needs.items()
+        if f"claw.{name}.{call}" in code
+    }
     for after in code.split(_CALL)[1:]:
         after = after[:80].lstrip()
         if after[:1] in ('"', "'"):
             needed.add(TOOL + after[1:].partition(after[0])[0])
     held = [each.partition(" ")[0] if each.startswith(TOOL) else each for each in permissions]
     held += ["http:HOST" for each in permissions if each.startswith("http:")]
-    return sorted(each for each in needed if each and each not in held)
+    return sorted(each for each in needed if each not in held)

@@ -11,7 +11,7 @@ class Service:
     call, and whose `close()`, if it has one, runs when the app ends.
 
     `asks` completes "This app wants to ...", and puts every call behind the permission `name`.
-    `needs` is the permission that its calls ask for by themselves, if there is one.
+    `needs` has the permissions that calls ask for by themselves, by how such a call's name starts.
     """
 
     def __init__(
@@ -20,17 +20,19 @@ class Service:
         make: Callable[[Run], Any],
         asks: str = "",
         reference: str = "",
-        needs: str = "",
+        needs: dict[str, str] | None = None,
     ) -> None:
         self.name = name
         self.make = make
         self.asks = asks
         self.reference = reference
-        self.needs = needs
+        self.needs = needs or {}
         self.is_off: Callable[[str], bool] = lambda name: False  # Asked at each call.
 
 
-def built_in(name: str, *parts: object, asks: str = "", needs: str = "") -> Service:
+def built_in(
+    name: str, *parts: object, asks: str = "", needs: dict[str, str] | None = None
+) -> Service:
     """The class ClawName(run, *parts) of services/name.py, which is imported at its first use."""
 
     def make(run: Run) -> object:

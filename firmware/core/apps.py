@@ -38,7 +38,7 @@ def attach(parts: Parts) -> None:
         built_in("time", parts.clock),
         built_in("ui"),
         built_in("state"),
-        built_in("http", parts.http, parts.secrets, needs="http:HOST"),
+        built_in("http", parts.http, parts.secrets, needs={"": "http:HOST"}),
         built_in("agent", parts.agent, parts.conversations, asks=_AGENT_ASKS),
         built_in("tools", parts.registry, parts.approvals),
         built_in("camera", parts.camera),

@@ -18,6 +18,11 @@ rows it is [] and min, max and mean are None.
 last(name, count=1) -> [{"time", "unix", column: value}]  oldest first; permission tool:sd_agent_log
 A missing or full card raises OSError.
 """
+_NEEDS = {
+    "append": "tool:sd_agent_append",
+    "series": "tool:sd_agent_log",
+    "last": "tool:sd_agent_log",
+}
 
 
 def attach(parts: Parts) -> None:
@@ -39,7 +44,7 @@ def attach(parts: Parts) -> None:
 
         return ClawLog(run, parts.card, parts.clock, parts.approvals)
 
-    service = Service("log", make_service, reference=_REFERENCE)
+    service = Service("log", make_service, reference=_REFERENCE, needs=_NEEDS)
     service.is_off = parts.registry.is_service_off
     parts.apps.add_service(service)
     parts.registry.add_group_when_needed("card", group)

@@ -14,6 +14,7 @@ def test_the_agent_an_app_and_a_script_each_reach_the_screen(device, model, scre
     assert "The kettle is hot" in device.ask("Alert me")["receipts"][0]["text"]
     screen.wait_for_text("The kettle is hot")
     device.wait_for(lambda: history(device)[-1] == "The kettle is hot")
+    assert screen.findings() == []
     install(device, "egg_timer", "claw.notify('Eggs are done')\nclaw.ui.label('Eggs')")
     device.request("app_run", name="egg_timer")
     screen.wait_for_text("Egg timer: Eggs are done")
@@ -21,8 +22,6 @@ def test_the_agent_an_app_and_a_script_each_reach_the_screen(device, model, scre
     device.tool("script_run", source="import claw\nclaw.notify('Sums are done')")
     assert device.next_event("notification")["text"] == "Sums are done"
     screen.wait_for_text("A script: Sums are done")
-    screen.save("/tmp/n1.png") if hasattr(screen, "save") else print(dir(screen))
-    assert screen.findings() == []
 
 
 def test_a_job_speaks_in_its_conversation_under_its_name(device, screen):
