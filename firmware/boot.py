@@ -22,6 +22,7 @@ FEATURES = (
     "notes",
     "web_fetch",
     "power",
+    "gpio",
     "diagnostics",
     "card",
     "camera",

@@ -55,6 +55,7 @@ PENCIL = "\ue1f9"  # pencil
 PERSON = "\ue19f"  # user
 PICTURE = "\ue0f6"  # image
 PLAY = "\ue13c"  # play
+PLUG = "\ue37f"  # plug
 PLUS = "\ue13d"  # plus
 REFRESH = "\ue145"  # refresh-cw
 REPEAT = "\ue146"  # repeat

@@ -2,6 +2,8 @@
 
 from typing import Callable
 
+import machine
+
 from boards.tab5.mainboard import Mainboard
 from drivers.devices import Unavailable
 from system import log
@@ -10,6 +12,8 @@ from system import log
 def power_up(wait_ms: Callable[[int], None], is_simulated: bool = False) -> Mainboard:
     """A step that fails is logged, and the rest go on."""
     board = Mainboard(wait_ms, is_simulated)
+    if machine.reset_cause() != machine.PWRON_RESET:  # Only that is sure to let the pins go.
+        board.get("gpio").release_all()
     screen, switches = board.get("screen"), board.get("switches")
     for step in (
         switches.reset_screen,

@@ -2,7 +2,7 @@
 
 import asyncio
 import errno
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from system.errors import HardwareError
 
@@ -13,8 +13,11 @@ _SCANNED = range(0x08, 0x78)
 
 
 class I2cPort:
-    def __init__(self, i2c: I2C) -> None:
-        self._i2c = i2c
+    """A bus on shared pins. `bus()` gives it, or refuses while they are in other use."""
+
+    def __init__(self, bus: Callable[[], I2C], on_answer: Callable[[], None]) -> None:
+        self._bus = bus
+        self._on_answer = on_answer
 
     async def scan(self) -> list[int]:
         found = []
@@ -35,16 +38,20 @@ class I2cPort:
     def read(self, address: int, register: int | None, count: int) -> bytes:
         try:
             if register is None:
-                return bytes(self._i2c.readfrom(address, count))
-            return bytes(self._i2c.readfrom_mem(address, register, count))
+                data = self._bus().readfrom(address, count)
+            else:
+                data = self._bus().readfrom_mem(address, register, count)
         except OSError as error:
             raise _explain(address, error)
+        self._on_answer()
+        return bytes(data)
 
     def write(self, address: int, data: bytes) -> None:
         try:
-            acknowledged = self._i2c.writeto(address, data)
+            acknowledged = self._bus().writeto(address, data)
         except OSError as error:
             raise _explain(address, error)
+        self._on_answer()
         if acknowledged < len(data):
             raise HardwareError("bus_error", f"The device took only {acknowledged} bytes.")
 

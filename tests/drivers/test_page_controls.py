@@ -26,3 +26,22 @@ def test_the_controls_move_the_hardware(device, browser):
         page.get_by_role("button", name="Shake").click()
         while device.next_event("gesture")["name"] != "shake":
             pass  # The tilt may have counted as a lift.
+
+
+def test_the_page_shows_the_pins_and_drives_inputs(device, browser):
+    def value(action, pin):
+        return device.tool("gpio", action=action, pin=pin)["value"]
+
+    device.tool("gpio", action="write", pin=53, value=1)
+    device.tool("gpio", action="watch", pin=2)
+    with served_page(device.simulator) as url, browser.new_page() as page:
+        page.goto(url)
+        page.get_by_text("Pins", exact=True).click()
+        expect(page.get_by_label("G53's state")).to_have_text("drives high")
+        page.get_by_label("G2", exact=True).select_option("low")
+        device.wait_for(lambda: value("read", 2) == 0)
+        page.get_by_label("G54", exact=True).select_option("analog")
+        page.get_by_label("G54's millivolts").fill("780")
+        device.wait_for(lambda: value("adc", 54) == 780)
+        device.power_off()
+        expect(page.get_by_label("G53's state")).to_have_text("off")

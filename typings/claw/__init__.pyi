@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 from . import agent as agent
 from . import audio as audio
 from . import camera as camera
+from . import gpio as gpio
 from . import http as http
 from . import imu as imu
 from . import log as log

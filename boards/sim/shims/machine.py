@@ -7,6 +7,7 @@ import _sim
 from boards.sim.buses import SPI as SPI
 from boards.sim.buses import UART as UART
 from boards.sim.card_slot import SDCard as SDCard
+from boards.sim.pins import ADC as ADC
 from boards.sim.pins import I2C as I2C
 from boards.sim.pins import PWM as PWM
 from boards.sim.pins import Pin as Pin

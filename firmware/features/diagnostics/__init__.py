@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from firmware.features.diagnostics import declared as declared
+
 if TYPE_CHECKING:
     from firmware.features.diagnostics.bench import Bench
     from firmware.parts import Parts
@@ -26,8 +28,10 @@ def attach(parts: Parts) -> None:
 
     def group() -> Group:
         from firmware.features.diagnostics import tools
+        from firmware.features.gpio import Gpio
 
-        hw_diag = tools.hw_diag(devices, clock, parts.card, parts.imu, parts.audio)
+        pin = tools.PinAction(parts.feature(Gpio).pins, parts.registry)
+        hw_diag = tools.hw_diag(devices, clock, parts.card, parts.imu, parts.audio, pin)
         return tools.group(parts.registry, hw_diag)
 
     parts.registry.add_group_when_needed("hardware", group)

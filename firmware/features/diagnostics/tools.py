@@ -1,7 +1,8 @@
-"""hw_diag: the state of the Tab5's own parts, and its free pins."""
+"""hw_diag: the state of the Tab5's own parts."""
 
 from typing import TYPE_CHECKING, Callable
 
+from agent.caller import CABLE
 from drivers.devices import answering
 from system import files
 from tools_registry import schema
@@ -21,16 +22,47 @@ if TYPE_CHECKING:
     from drivers.audio.path import Audio
     from drivers.devices import Devices
     from drivers.imu.motion import Motion
+    from firmware.features.gpio.pins import Pins
     from system.card import Card
     from system.clock import Clock
     from system.shapes import JsonIn, JsonOut
     from tools_registry.registry import Registry
 
-_LEVELS = {"high": True, "low": False, "release": None}
+_LEVELS = ("low", "high")
 
 
-def hw_diag(devices: Devices, clock: Clock, card: Card, imu: Motion, audio: Audio) -> Tool:
-    pins = devices.get("gpio")
+class PinAction:
+    """The action gpio: Tab5-claw's words for what the tool gpio does, and off while that is."""
+
+    def __init__(self, pins: Callable[[], Pins], registry: Registry) -> None:
+        self._pins = pins
+        self._registry = registry
+
+    def assess(self, arguments: JsonIn) -> Action:
+        require(arguments, "pin")
+        pin, level = self._pins().find(arguments["pin"]), arguments.get("set")
+        label = self._pins().label(pin)
+        if not level:
+            return Action(SENSITIVE, "Read " + label, f"read gpio{pin}")
+        summary = f"Drive {label} {level}" if level in _LEVELS else "Release " + label
+        done = f"Drove {label} {level}" if level in _LEVELS else "Released " + label
+        return Action(DESTRUCTIVE, summary, f"set gpio{pin}", receipt=done)
+
+    async def run(self, arguments: JsonIn, turn: Turn) -> JsonOut:
+        if "gpio" in self._registry.switched_off and turn.caller.role != CABLE:
+            raise ToolError("switched_off: the owner has switched the pins off. Tell the user.")
+        pins, pin, level = self._pins(), arguments["pin"], arguments.get("set")
+        if level in _LEVELS:
+            await pins.drive(pin, level=_LEVELS.index(level))
+        elif level:
+            pins.release(pin)
+        mode = "output" if pins.describe(pin)["mode"] in ("output", "pwm") else "input"
+        return {"pin": pin, "mode": mode, "level": pins.read(pin)}
+
+
+def hw_diag(
+    devices: Devices, clock: Clock, card: Card, imu: Motion, audio: Audio, pin: PinAction
+) -> Tool:
     reports: dict[str, Callable[[], JsonOut]] = {
         "rtc": lambda: describe_rtc(devices, clock),
         "power": lambda: devices.get("battery").describe(),
@@ -47,7 +79,7 @@ def hw_diag(devices: Devices, clock: Clock, card: Card, imu: Motion, audio: Audi
     def assess(arguments: JsonIn) -> Action:
         action = arguments["action"]
         if action == "gpio":
-            return _assess_pin(arguments, pins.numbers)
+            return pin.assess(arguments)
         if "pin" in arguments or "set" in arguments:
             raise ToolError("bad_arguments: only gpio takes pin and set. Call it again.")
         if action == "i2c_scan":
@@ -57,21 +89,19 @@ def hw_diag(devices: Devices, clock: Clock, card: Card, imu: Motion, audio: Audi
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         if arguments["action"] == "imu":
             await imu.started()
-        if arguments["action"] != "gpio":
-            return reports[arguments["action"]]()
-        if "set" in arguments:
-            pins.drive(arguments["pin"], _LEVELS[arguments["set"]])
-        return dict(pins.describe(arguments["pin"]))
+        if arguments["action"] == "gpio":
+            return await pin.run(arguments, turn)
+        return reports[arguments["action"]]()
 
     return Tool(
         "hw_diag",
         "Read this device's clock chip (rtc), battery (power), power switches, internal I2C bus, "
-        "motion sensor (imu), storage or volume. gpio reads a free pin, or with set drives it.",
+        "motion sensor (imu), storage or volume. For pins, prefer the tool gpio.",
         schema.record(
             "action",
             action=schema.choice(*(sorted(reports) + ["gpio"])),
-            pin={"type": "integer", "description": "One of " + _listed(pins.numbers)},
-            set=schema.choice(*sorted(_LEVELS)),
+            pin={"type": "integer"},
+            set=schema.choice("high", "low", "release"),
         ),
         assess,
         run,
@@ -92,7 +122,7 @@ def group(registry: Registry, hw_diag: Tool) -> Group:
         )
 
     others = dict(hw_diag.parameters["properties"])
-    summary = "battery, motion sensor, clock chip, storage, GPIO pins"
+    summary = "battery, motion sensor, clock chip, storage"
     for action in others.pop("action")["enum"]:
         registry.add_unlisted("hardware", tool(action))
     return Group("hardware", summary, [hw_diag])
@@ -105,20 +135,3 @@ def describe_rtc(devices: Devices, clock: Clock) -> JsonOut:
     ahead_s = kept - clock.now() if kept and clock.is_set else None
     time = kept and clock.iso(kept)
     return dict(report, valid=kept is not None, time=time, ahead_of_system_s=ahead_s)
-
-
-def _assess_pin(arguments: JsonIn, free: tuple[int, ...]) -> Action:
-    require(arguments, "pin")
-    pin = arguments["pin"]
-    if pin not in free:
-        raise ToolError(f"bad_pin: GPIO{pin} is not free. The free pins are {_listed(free)}.")
-    if "set" not in arguments:
-        return Action(SENSITIVE, f"Read GPIO{pin}", f"read gpio{pin}")
-    level = arguments["set"]
-    summary = f"Release GPIO{pin}" if level == "release" else f"Drive GPIO{pin} {level}"
-    done = f"Released GPIO{pin}" if level == "release" else f"Drove GPIO{pin} {level}"
-    return Action(DESTRUCTIVE, summary, f"set gpio{pin}", receipt=done)
-
-
-def _listed(numbers: tuple[int, ...]) -> str:
-    return ", ".join(str(number) for number in numbers)

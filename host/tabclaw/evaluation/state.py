@@ -6,8 +6,7 @@ from pathlib import PurePosixPath
 
 from tabclaw import transfer
 from tabclaw.evaluation.scratch import Scratch
-
-_FREE_PINS = (2, 3, 4, 16, 17, 47, 48, 51, 52)
+from tabclaw.sim.hardware import gpio
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def read(device: Scratch) -> State:
             for job in link.request("schedule_list")["schedules"]
         ],
         settings=link.request("settings")["values"],
-        pins={pin: level for pin in _FREE_PINS if (level := driven(pin)) is not None},
+        pins={pin: level for pin in gpio.FREE if (level := driven(pin)) is not None},
         apps={name: transfer.read(link, f"/flash/apps/{name}.py") for name in apps},
         card=device.tool("sd_agent_list")["entries"],
     )

@@ -11,7 +11,7 @@ from tabclaw.sim.hardware.camera import Camera, JpegEngines
 from tabclaw.sim.hardware.card import CardSlot
 from tabclaw.sim.hardware.clock import BatteryClock, TimeServer
 from tabclaw.sim.hardware.expanders import Switches
-from tabclaw.sim.hardware.gpio import Gpio
+from tabclaw.sim.hardware.gpio import Gpio, PortA
 from tabclaw.sim.hardware.i2c import I2cBus
 from tabclaw.sim.hardware.imu import Bmi270
 from tabclaw.sim.hardware.inputs import Keyboard, Touch
@@ -43,7 +43,7 @@ class Hardware:
         self.interrupts = Interrupts()
         self.gpio = Gpio(self.interrupts)
         self.i2c = I2cBus()
-        self.port_a = I2cBus()
+        self.port_a = PortA(self.gpio)
         self.switches = Switches(self.i2c)
         self.wifi = Wifi(joins_any_name=not isolated)
         self.wifi.has_power = lambda: self.switches.is_on("wifi")

@@ -62,6 +62,25 @@ class Slider(Control):
 
 
 @dataclass(frozen=True)
+class Pin(Control):
+    """It is wired "open", "low" or "high", or with `max_mv` to a number of millivolts."""
+
+    max_mv: int
+    get: Callable[[], dict[str, object]]
+    wire: Callable[[str | int], object]
+
+    def describe(self) -> dict[str, object]:
+        return super().describe() | {"max_mv": self.max_mv, "value": self.get()}
+
+    def take(self, value: object) -> None:
+        is_analog = self.max_mv and type(value) is int and 0 <= value <= self.max_mv
+        if not isinstance(value, str | int) or not (is_analog or value in ("open", "low", "high")):
+            analog = f", or 0 to {self.max_mv} millivolts" if self.max_mv else ""
+            raise UserError(f"{self.label} is open, low or high{analog}.")
+        self.wire(value)
+
+
+@dataclass(frozen=True)
 class Button(Control):
     press: Callable[[], object]
 

@@ -21,6 +21,26 @@ const KINDS = {
     }
     return [[input, figure], show];
   },
+  pin({ label, max_mv }, change) {
+    const select = make("select", { title: `What is wired to ${label}` });
+    select.append(...["open", "low", "high", ...(max_mv ? ["analog"] : [])].map((name) => new Option(name)));
+    const use = make("output", { ariaLabel: `${label}'s state` });
+    const range = make("input", { type: "range", max: max_mv, step: 10, ariaLabel: `${label}'s millivolts` });
+    const figure = make("span", { className: "figure" });
+    const analog = make("div", { className: "analog" });
+    analog.append(range, figure);
+    select.onchange = range.oninput = () => change(select.value === "analog" ? range.valueAsNumber : select.value);
+    function show({ use: text, is_high, wired }) {
+      use.value = text;
+      use.className = is_high ? "high" : "low";
+      analog.hidden = typeof wired !== "number";
+      select.value = analog.hidden ? wired : "analog";
+      if (analog.hidden) return;
+      if (!range.matches(":active")) range.value = wired;
+      figure.textContent = `${wired} mV`;
+    }
+    return [[select, use, analog], show];
+  },
   button({ label }, change) {
     return [[make("button", { textContent: label, ariaLabel: label, onclick: () => change(null) })]];
   },
@@ -39,13 +59,13 @@ const KINDS = {
   },
 };
 
-export function controlPanel(parent, send, showProblem) {
+export function controlPanel(parentOf, send, showProblem) {
   const shown = new Map();
 
   function add(control) {
     const change = (value) => send("control", control.label, value);
     const [elements, show] = KINDS[control.kind](control, change, showProblem);
-    const row = parent.appendChild(make("div", { className: control.kind }));
+    const row = parentOf(control).appendChild(make("div", { className: control.kind }));
     elements[0].id = `control-${shown.size}`;
     if (control.kind !== "button") row.append(make("label", { textContent: control.label, htmlFor: elements[0].id }));
     row.append(...elements);
@@ -57,7 +77,9 @@ export function controlPanel(parent, send, showProblem) {
       if (!shown.has(control.label)) add(control);
       // Only news: a report about something else must not undo a click that is still on its way.
       const last = shown.get(control.label);
-      if (control.value !== last.value) last.show((last.value = control.value));
+      const value = JSON.stringify(control.value);
+      if (value !== last.value) last.show(control.value);
+      last.value = value;
     }
   };
 }

@@ -131,7 +131,7 @@ function showPower(state) {
   power.disabled = state === "gone";
 }
 
-const showControls = controlPanel(element("controls"), send, showProblem);
+const showControls = controlPanel(({ kind }) => element(kind === "pin" ? "pins" : "controls"), send, showProblem);
 const audio = sound({ speaker: element("speaker"), microphone: element("microphone") }, send, showProblem);
 
 function showState(state) {

@@ -1,0 +1,3 @@
+"""What diagnostics needs."""
+
+NEEDS = ("gpio",)
