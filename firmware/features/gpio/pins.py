@@ -178,8 +178,11 @@ class Pins:
 
     def release(self, number: int) -> None:
         """Its name, and the owner's choice for a restart, stay."""
-        self._let_go(number)
+        if not self.is_watched(number):  # An output goes off even if the flash is full.
+            self._let_go(number)
         self.records.update(number, pull=None, debounce_ms=None, **_NO_STATE)
+        if number in self._watchers:
+            self._let_go(number)
 
     def checked_name(self, number: int, given: str) -> str:
         """As it would be stored. It is empty for no name."""

@@ -41,7 +41,9 @@ def build(page: Page, parts: Parts, number: int) -> None:
         return True
 
     def rename() -> None:
+        nonlocal shown_name
         if change(lambda: pins.rename(number, field.text)):
+            shown_name = field.text
             page.shell.keyboard.hide()
 
     def rename_on_leaving() -> None:

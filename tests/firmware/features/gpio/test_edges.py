@@ -86,3 +86,41 @@ def test_an_input_that_oscillates_is_called_unsteady_and_recovers(device, door):
     device.wait_for(lambda: "unsteady" not in device.tool("gpio", action="list")["pins"][1])
     while edge(device)[0][0] != "door_high":
         pass  # A busy computer may have held the wave still for a moment.
+
+
+def test_quick_edges_are_paced_and_a_lost_interrupt_is_made_good(micropython):
+    def follow():
+        import asyncio
+        import time
+
+        from firmware.features.gpio import watcher
+
+        class DeafPin:
+            """Each of its interrupts is lost."""
+
+            level = 0
+
+            def value(self):
+                return self.level
+
+            def irq(self, handler, trigger=0):
+                pass
+
+        async def main():
+            pin, heard, levels = DeafPin(), asyncio.Event(), []
+            watched = watcher.Watcher(pin, 0, lambda: None)
+            watched.listeners += [levels.append, lambda level: heard.set()]
+            began = time.ticks_ms()
+            for _ in range(watcher.BURST + 4):
+                pin.level ^= 1
+                watched.look()
+                await heard.wait()
+                heard.clear()
+            watched.close()
+            return levels, time.ticks_diff(time.ticks_ms(), began) // watcher.THEN_EVERY_MS
+
+        return asyncio.run(main())
+
+    levels, periods = micropython(follow)
+    assert levels == [1, 0] * 12
+    assert periods >= 2
