@@ -23,6 +23,7 @@ def create() -> Board:
     link = HardwareLink(int(str(_sim.option("hardware-fd"))))
     identity = link.call("identity.read")
     mainboard = power_up()
+    tab5.release_pins(mainboard)
     screen = mainboard.get("screen")
     return Board(
         name="sim",

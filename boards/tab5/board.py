@@ -11,7 +11,7 @@ import network
 from boards.board import Board
 from boards.tab5.clock import BackedRtc
 from boards.tab5.display import Display
-from boards.tab5.power_up import power_up
+from boards.tab5.power_up import power_up, release_pins
 from boards.tab5.radio import Radio
 
 _TIME_SERVER = "pool.ntp.org:123"
@@ -21,6 +21,7 @@ _THREAD_STACK_BYTES = 16 * 1024  # The port's 5 KB leaves little room for Python
 def create() -> Board:
     _thread.stack_size(_THREAD_STACK_BYTES)
     mainboard = power_up(time.sleep_ms)
+    release_pins(mainboard)
     screen = mainboard.get("screen")
     return Board(
         name=sys.implementation._build,  # MICROPY_BOARD: tab5 or tab5x.

@@ -12,8 +12,6 @@ from system import log
 def power_up(wait_ms: Callable[[int], None], is_simulated: bool = False) -> Mainboard:
     """A step that fails is logged, and the rest go on."""
     board = Mainboard(wait_ms, is_simulated)
-    if machine.reset_cause() != machine.PWRON_RESET:  # Only that is sure to let the pins go.
-        board.get("gpio").release_all()
     screen, switches = board.get("screen"), board.get("switches")
     for step in (
         switches.reset_screen,
@@ -28,3 +26,9 @@ def power_up(wait_ms: Callable[[int], None], is_simulated: bool = False) -> Main
         except Unavailable as reason:
             log.warning(str(reason))
     return board
+
+
+def release_pins(board: Mainboard) -> None:
+    """Only a power cut is sure to leave the owner's outputs undriven, so other resets need this."""
+    if machine.reset_cause() != machine.PWRON_RESET:
+        board.get("gpio").release_all()

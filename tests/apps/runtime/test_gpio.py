@@ -65,7 +65,8 @@ def test_the_owners_limits_and_bad_arguments_reach_a_script(inside):
 
 def test_an_apps_edges_need_a_yes_and_end_with_it(apps):
     screen, device, wires = apps.screen, apps.device, apps.device.hardware.gpio
-    apps.show("""
+    apps.show(
+        """
         status = ui.label("Ready")
         def listen():
             claw.gpio.on_change(2, lambda level: ui.set_text(status, f"2: {level}"))
@@ -73,12 +74,13 @@ def test_an_apps_edges_need_a_yes_and_end_with_it(apps):
             ui.set_text(status, "Listening")
         ui.button("Listen", on_tap=listen)
         claw.run()
-    """)
+    """,
+        header="# permissions: tool:gpio read 2, tool:gpio read 54\n",
+    )
     device.tool("gpio", action="watch", pin=54)
     screen.tap("Listen")
-    for pin in (2, 54):
-        screen.wait_for_text(f"(read {pin})")
-        screen.tap("Allow")
+    screen.wait_for_text("(read 54)")
+    screen.tap("Allow")
     screen.wait_for_text("Listening")
     for pin, level, shown in ((2, False, "2: 0"), (2, None, "2: 1"), (54, False, "54: 0")):
         wires.apply(pin, level)

@@ -27,6 +27,7 @@ _USES = (("read", "Read it"), ("write", "Drive it"), ("setup", "Watch, release o
 
 def build(page: Page, parts: Parts, number: int) -> None:
     body, pins, grants = page.layout(f"G{number}"), parts.feature(Gpio).pins(), parts.grants
+    shown_name = pins.name(number)
 
     def change(step: Callable[[], object], summary: str = "", decision: str = ONCE) -> bool:
         try:
@@ -101,7 +102,7 @@ def build(page: Page, parts: Parts, number: int) -> None:
 
     status = widgets.paragraph(widgets.card(body), "", "bold")
     widgets.caption(body, "Name")
-    shown_name, most = pins.name(number), records.MAX_NAME_CHARS
+    most = records.MAX_NAME_CHARS
     field = TextField(page, body, "Such as fan", text=shown_name, max_chars=most, on_enter=rename)
     choices = widgets.stack(body)
     release_button = widgets.button(page.footer(), "Release", release, "secondary")
