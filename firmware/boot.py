@@ -20,7 +20,7 @@ FEATURES = (
     "updates",
     "device_tools",
     "notes",
-    "web_fetch",
+    "web",
     "power",
     "gpio",
     "diagnostics",

@@ -1,5 +1,8 @@
 """The readable text of an HTML page, taken piece by piece in constant memory."""
 
+from system import text
+from system.charsets import Decoder
+
 _HIDDEN = (b"script", b"style", b"svg", b"template", b"noscript")
 _BLOCKS = (
     b"address article aside blockquote br dd div dl dt figcaption footer form h1 h2 h3 h4 h5 h6 "
@@ -10,10 +13,18 @@ _LOOKAHEAD_BYTES = 12  # Enough for any tag name or entity that matters here.
 _ENTITIES = {
     "amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "nbsp": " ", "mdash": "—",
     "ndash": "–", "hellip": "…", "lsquo": "‘", "rsquo": "’", "ldquo": "“", "rdquo": "”",
-    "copy": "©", "reg": "®", "deg": "°", "euro": "€", "pound": "£", "middot": "·", "times": "×",
-    "laquo": "«", "raquo": "»", "eacute": "é", "egrave": "è", "agrave": "à", "ccedil": "ç",
-    "auml": "ä", "ouml": "ö", "uuml": "ü", "szlig": "ß", "ntilde": "ñ",
+    "bdquo": "„", "euro": "€", "bull": "•", "trade": "™", "oelig": "œ", "minus": "−", "rarr": "→",
 }  # fmt: skip
+# The names of U+00A1 to U+00FF, in order.
+_LATIN_1 = (
+    " iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2 "
+    "sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute "
+    "Acirc Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH "
+    "Ntilde Ograve Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN "
+    "szlig agrave aacute acirc atilde auml aring aelig ccedil egrave eacute ecirc euml igrave "
+    "iacute icirc iuml eth ntilde ograve oacute ocirc otilde ouml divide oslash ugrave uacute "
+    "ucirc uuml yacute thorn yuml "
+)
 
 
 class HtmlText:
@@ -77,6 +88,12 @@ class HtmlText:
             self._gap = b" " if run[-1:].isspace() else b""
 
 
+def plain(html: bytes) -> str:
+    """The text of a short piece of HTML."""
+    page = HtmlText()
+    return text.decode(page.feed(html) + page.feed(b""))
+
+
 def _first(data: bytes, wanted: bytes, start: int, end: int) -> int:
     found = data.find(wanted, start, end)
     return end if found < 0 else found
@@ -86,8 +103,11 @@ def _character(entity: bytes) -> str | None:
     try:
         name = entity.decode()
         if not name.startswith("#"):
-            return _ENTITIES.get(name)
+            at = -1 if name in _ENTITIES or " " in name else _LATIN_1.find(f" {name} ")
+            return _ENTITIES.get(name) if at < 0 else chr(0xA1 + _LATIN_1[:at].count(" "))
         code = int(name[2:], 16) if name[1:2] in ("x", "X") else int(name[1:])
     except ValueError:
         return None
+    if 0x80 <= code < 0xA0:  # HTML reads these as Windows did.
+        return Decoder(b"windows-1252").feed(bytes([code]), is_last=True).decode()
     return chr(code) if 0 < code < 0xD800 or 0xE000 <= code < 0x110000 else "\ufffd"

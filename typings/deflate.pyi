@@ -1,5 +1,6 @@
 from typing import Any
 
+AUTO: int
 RAW: int
 
 class DeflateIO:

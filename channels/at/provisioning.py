@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _MODEL_FIELDS = {"url": "base_url", "key": "api_key", "model": "model"}
 _BACKENDS = {"0": "", "1": "anthropic", "2": "anthropic"}
-_NO_SEARCH = "There is no built-in web search, so the key was not saved. An MCP server can add one."
+_SEARCH_FIELDS = {"tavily": "api_key", "brave": "api_key", "searxng": "base_url"}
 
 
 async def configure(call: CallCommand, rest: str) -> list[str]:
@@ -21,7 +21,7 @@ async def configure(call: CallCommand, rest: str) -> list[str]:
         await call("wifi_config", ssid=network[0], **{"pass": "".join(network[1:])})
         return []
     if name == "search":
-        raise Failure("unknown", _NO_SEARCH)
+        return await _search(call, [each.strip() for each in arguments.split(value)])
     had_key = (await call("llm_config_get"))["has_key"]
     if name == "backend" and value.strip() in _BACKENDS:
         await call("llm_set", field="provider", value=_BACKENDS[value.strip()])
@@ -39,6 +39,22 @@ async def configure(call: CallCommand, rest: str) -> list[str]:
     if had_key and not state["has_key"] and name == "url":
         lines.append("The saved key and model were for another service. Set them again.")
     return lines
+
+
+async def _search(call: CallCommand, given: list[str]) -> list[str]:
+    """A key alone is Tavily's, as in Ameba-Claw."""
+    fields: dict[str, str] = {}
+    provider = given.pop(0).lower() if given and given[0].lower() in _SEARCH_FIELDS else ""
+    if len(given) > 2 or not all(given) or (provider and not given):
+        raise arguments.usage("cfg,search[,brave|tavily],<key>[,<count>] or searxng,<url> or clear")
+    if given and given[0].lower() in ("clear", "off"):
+        fields = {"provider": "off"}
+    elif given:
+        provider = provider or "tavily"
+        fields = dict(zip((_SEARCH_FIELDS[provider], "count"), given), provider=provider)
+    state = await call("search_config", **fields)
+    key = "set" if state["has_key"] else "not set"
+    return ["search=" + state["provider"], "key=" + key, f"count={state['count']}"]
 
 
 async def wifi(call: CallCommand, rest: str) -> list[str]:

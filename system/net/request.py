@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         def __iter__(self) -> Iterator[bytes | memoryview]: ...
 
 
+METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")  # For a model or an app.
 WRITE_BYTES = 4096  # The most that one TLS record holds on the device.
 MAX_HEAD_BYTES = 16 * 1024
 

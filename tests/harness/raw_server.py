@@ -13,6 +13,14 @@ _GAP_S = 0.001  # Usually makes each piece a read of its own. No test fails if i
 Received = collections.namedtuple("Received", "method path headers body")
 
 
+def answer(body, kind="text/plain", status=200, **headers):
+    """A whole response. An underscore in a header's name stands for a hyphen."""
+    body = body.encode() if isinstance(body, str) else body
+    headers |= {"content_type": kind, "content_length": len(body)}
+    lines = "".join(f"{name.replace('_', '-')}: {value}\r\n" for name, value in headers.items())
+    return f"HTTP/1.1 {status} X\r\n{lines}\r\n".encode() + body
+
+
 class RawServer(LoopbackServer):
     """Each answer is bytes, or a list of bytes, CLOSE and HANG. After the last, it answers OK."""
 

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING, Any
 from apps.runtime import checks
 from apps.runtime.mailbox import MAX_MESSAGE_BYTES
 from apps.runtime.services.pace import Pace
-from system import files, jsontext
-from system.net import parse_url
-from system.net.secret_request import SecretRequest
-from system.text import decode
+from system.net import METHODS, parse_url
+from system.net.secret_request import SecretRequest, as_json
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
@@ -16,12 +14,9 @@ if TYPE_CHECKING:
     from system.secrets import Secrets
     from system.shapes import JsonOut
 
-METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
 MAX_BODY_BYTES = 48 * 1024
 MAX_URL_BYTES = 2000
-MAX_REDIRECTS = 3
 TIMEOUT_MS = 20_000
-_REDIRECTS = (301, 302, 303, 307, 308)
 
 
 class ClawHttp:
@@ -51,31 +46,20 @@ class ClawHttp:
         json: object = None,
         headers: Any = None,
     ) -> JsonOut:
-        """A GET follows redirects within the site. Any other redirect is the app's to follow."""
+        """A redirect that SecretRequest does not follow is the app's to follow."""
         method = checks.choice(checks.text(method, "method").upper(), "method", METHODS)
         target = parse_url(checks.text(url, "url", MAX_URL_BYTES))
         headers = _headers(headers)
         if json is not None:
-            body = jsontext.dumps(json)
-            if "content-type" not in headers:
-                headers["content-type"] = "application/json"
+            body = as_json(json, headers)
         data = None if body is None else checks.text(body, "body", MAX_MESSAGE_BYTES)
         await self._run.require("http:" + target.authority)
-        for _ in range(MAX_REDIRECTS + 1):
-            await self._pace.wait()
-            async with SecretRequest(
-                self._client, self._secrets, method, target, headers, data, TIMEOUT_MS
-            ) as response:
-                content = await response.read_all(MAX_BODY_BYTES)
-            location = response.headers.get("location")
-            if method != "GET" or response.status not in _REDIRECTS or not location:
-                break
-            moved = target.join(location)
-            if (moved.scheme, moved.authority) != (target.scheme, target.authority):
-                break
-            target = moved
-        text = decode(files.without_bom(content))
-        return {"status": response.status, "headers": response.headers, "text": text}
+        await self._pace.wait()
+        async with SecretRequest(
+            self._client, self._secrets, method, target, headers, data, TIMEOUT_MS
+        ) as answer:
+            text = await answer.read_all(MAX_BODY_BYTES)
+        return {"status": answer.status, "headers": answer.headers, "text": text.decode()}
 
 
 def _headers(given: object) -> dict[str, str]:

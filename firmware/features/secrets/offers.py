@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 MAX_OFFERS = 4
 _USAGE = (
-    "The user's secrets. Write one as shown, in an address, header or body of web_fetch or "
-    "claw.http. The device fills it in, for its hosts only:"
+    "The user's secrets. Write one as shown, in an address, header or body of http_request, "
+    "web_fetch or claw.http. The device fills it in, for its hosts only:"
 )
 _NOTE = (
     "That message holds what looks like a key. If it is one, do not repeat it or store it, and "

@@ -86,7 +86,7 @@ def test_channels_tools_memory_and_files(device, office):
         for command, ending in (
             ("dance", "ERROR:99"),
             ("lua_execute_sync,a.lua", "ERROR:99"),
-            ("cfg,search,a-key,3", "ERROR:99"),
+            ("cfg,search,a-key,30", "ERROR:1"),
             ("ask", "ERROR:1"),
             ("ask,Hi,sid,", "ERROR:1"),
             ("cap,notes,{", "ERROR:1"),

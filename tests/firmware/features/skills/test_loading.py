@@ -69,7 +69,7 @@ def test_every_way_of_naming_tool_groups(device, model, skills):
         device.request("chat_session", op="new")
         device.tool("skill_activate", name="TEA")
         device.ask("Hello")
-        assert model.requests[-1].tool_names[-3:] == ["load_tools", "web_fetch", "settings"]
+        assert model.requests[-1].tool_names[-2:] == ["web_search", "settings"]
 
 
 def test_a_long_skill_and_its_files_are_read_in_pages(device, skills):

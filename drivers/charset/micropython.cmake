@@ -1,0 +1,1 @@
+tabclaw_driver(charset)
