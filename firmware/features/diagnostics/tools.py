@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Callable
 
-from agent.caller import CABLE
 from drivers.devices import answering
 from system import files
 from tools_registry import schema
@@ -49,8 +48,7 @@ class PinAction:
         return Action(DESTRUCTIVE, summary, f"set gpio{pin}", receipt=done)
 
     async def run(self, arguments: JsonIn, turn: Turn) -> JsonOut:
-        if "gpio" in self._registry.switched_off and turn.caller.role != CABLE:
-            raise ToolError("switched_off: the owner has switched the pins off. Tell the user.")
+        self._registry.require("gpio", turn.caller)
         pins, pin, level = self._pins(), arguments["pin"], arguments.get("set")
         if level in _LEVELS:
             await pins.drive(pin, level=_LEVELS.index(level))

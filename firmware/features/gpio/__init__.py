@@ -46,11 +46,10 @@ def attach(parts: Parts) -> Gpio:
     def for_app(run: Run) -> object:
         from firmware.features.gpio.claw import ClawGpio
 
-        return ClawGpio(run, gpio.pins(), parts.approvals, audited)
+        return ClawGpio(run, gpio.pins(), parts.approvals)
 
     gpio = Gpio(parts)
-    audited: dict[str, tuple[int, str]] = {}
-    service = Service("gpio", for_app, reference=_REFERENCE)
+    service = Service("gpio", for_app, reference=_REFERENCE, needs={"": "tool:gpio"})
     service.is_off = parts.registry.is_service_off
     parts.apps.add_service(service)
     parts.registry.add_group_when_needed("gpio", group)

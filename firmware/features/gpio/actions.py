@@ -16,13 +16,17 @@ def reading(pins: Pins, number: int) -> Action:
 
 def driving(pins: Pins, number: int, level: int) -> Action:
     what = f"{pins.label(number)} {'high' if level else 'low'}"
-    return Action(DESTRUCTIVE, "Drive " + what, f"write {number}", receipt="Drove " + what)
+    return _writing(number, "Drive " + what, "Drove " + what)
 
 
 def pulsing(pins: Pins, number: int, percent: float, hertz: int) -> Action:
     summary = f"Set {pins.label(number)} to {percent:g}% PWM at {hertz} Hz"
-    return Action(DESTRUCTIVE, summary, f"write {number}", receipt=summary)
+    return _writing(number, summary, summary)
 
 
 def setting_up(number: int, summary: str, receipt: str, risk: str = DESTRUCTIVE) -> Action:
     return Action(risk, summary, f"setup {number}", receipt=receipt)
+
+
+def _writing(number: int, summary: str, receipt: str) -> Action:
+    return Action(DESTRUCTIVE, summary, f"write {number}", receipt=receipt, is_reversible=True)

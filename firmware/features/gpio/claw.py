@@ -1,6 +1,5 @@
 """claw.gpio: the pins for apps and scripts, under the grants of the tool gpio."""
 
-import time
 from typing import TYPE_CHECKING, Callable
 
 from agent.caller import APP, Caller
@@ -18,24 +17,22 @@ if TYPE_CHECKING:
     from tools_registry.approvals import Approvals
     from tools_registry.tool import Action
 
-# How soon one app's use of one grant is audited again: if it does something else, and if not.
-AUDIT_CHANGE_MS, AUDIT_SAME_MS = 30_000, 3_600_000
-MAX_AUDITED = 64
+MAX_AUDITED_CHANGES = (
+    8  # Of one pin in one run. The rest are counted, as a blinking light has many.
+)
 
 
 class ClawGpio:
-    """One run's use of the pins. `audited` outlasts it: each use's last audit, and when."""
+    """One run's use of the pins."""
 
     CALLS = ("read", "adc", "on_change", "write", "pwm")
 
-    def __init__(
-        self, run: Run, pins: Pins, approvals: Approvals, audited: dict[str, tuple[int, str]]
-    ) -> None:
+    def __init__(self, run: Run, pins: Pins, approvals: Approvals) -> None:
         self._run = run
         self._pins = pins
         self._approvals = approvals
-        self._audited = audited
         self._caller = Caller(APP, "app:" + run.name, [])
+        self._changes: dict[str, tuple[str, int]] = {}  # By grant: the last use, and their count.
         self._handlers: dict[int, tuple[Callback, Callable[[], None]]] = {}
 
     def close(self) -> None:
@@ -96,13 +93,10 @@ class ClawGpio:
             raise Denied("the device is read-only")
         grant, origin = grant_for(actions.TOOL, action), self._caller.origin
         await self._run.require(TOOL + grant)
-        key, now = origin + " " + grant, time.ticks_ms()
-        if key in self._audited:
-            then, summary = self._audited[key]
-            rest_ms = AUDIT_SAME_MS if summary == action.summary else AUDIT_CHANGE_MS
-            if 0 <= time.ticks_diff(now, then) < rest_ms:
-                return
-        elif len(self._audited) == MAX_AUDITED:
-            self._audited.clear()
-        self._audited[key] = now, action.summary
-        self._approvals.consent.audit.record(actions.TOOL, action, ONCE, origin, session_id=0)
+        last, changes = self._changes.get(grant, ("", 0))
+        changes += action.summary != last
+        self._changes[grant] = action.summary, changes
+        if changes > MAX_AUDITED_CHANGES:
+            action.summary = f"Go on with “{grant}”"
+        routine = f"{self._run.job_id} {origin} {grant}"
+        self._approvals.consent.audit.record_routine(routine, actions.TOOL, action, ONCE, origin, 0)

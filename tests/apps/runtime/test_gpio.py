@@ -92,3 +92,17 @@ def test_an_apps_edges_need_a_yes_and_end_with_it(apps):
     wires.apply(2, True)
     wires.apply(2, False)
     assert wires.interrupt_count == count
+
+
+def test_a_blinking_light_does_not_fill_the_audit_log(device):
+    source = """import claw
+for count in range(100):
+    claw.gpio.write(53, count % 2)
+claw.tools.call("gpio", action="pwm", pin=53, value=25)
+"""
+    device.tool("script_run", source=source, permissions=["tool:gpio"])
+    assert device.hardware.gpio.wave(53) == (25, 1000)
+    entries = device.request("audit")["entries"]
+    levels = ["Drive GPIO53 high", "Drive GPIO53 low"] * 4
+    assert [each["summary"] for each in entries[1:-1]] == ["Go on with “gpio write 53”", *levels]
+    assert entries[0]["repeats"] == 91

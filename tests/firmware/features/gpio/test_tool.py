@@ -188,3 +188,17 @@ def test_a_grant_is_for_one_pins_number_and_one_kind_of_use(device, model):
     calls = [{"action": "write", "pin": "fan", "value": 1}]
     assert ask(device, model, calls, [move_the_name_again])[0] == ["Drive GPIO16 (fan) high"]
     assert (wires.driven(16), wires.driven(17)) == (True, None)
+
+
+def test_hw_diag_is_no_way_round_the_group_being_off(inside):
+    async def attempt(parts):
+        from agent.caller import AT_DEVICE
+        from system.errors import Failure
+
+        parts.settings.update({"autonomy": "full", "tool_groups_off": "gpio"})
+        try:
+            await parts.registry.call(AT_DEVICE, "hw_diag_gpio", {"pin": 53, "set": "high"})
+        except Failure as failure:
+            return failure.code
+
+    assert inside(attempt) == "switched_off"
