@@ -60,23 +60,30 @@ class Activation(Hook):
         for name in turn.conversation.listed("skills"):
             if source := source_of(name):
                 turn.outside.note(source, is_fresh=False)
-        if not self._skills.catalogue():
-            return None
         conversation = turn.conversation
         offered = conversation.listed("skills_offered")
         known = offered + conversation.listed("skills")
-        asked = set(query_terms(turn.request))
-        ranked = sorted(
-            (-len(asked.intersection(terms(name + " " + description))), name, description)
-            for name, description in self._skills.catalogue()
-            if name not in known
-        )
-        chosen = [skill[1:] for skill in ranked[:MAX_OFFERED] if skill[0] or not known]
+        chosen = self._of_the_owners(turn.request, known)
+        # The built-in ones set jobs up, which no job may do.
+        for name in builtin.suggested_by(turn.request) if turn.caller.grants is None else ():
+            if name not in known:
+                chosen.append((name, self._skills.get(name).description))
         if not chosen:
             return None
         conversation.update(skills_offered=offered + [name for name, _ in chosen])
         lines = [f"- {name}: {text.clip(about, _MAX_OFFER_BYTES)}" for name, about in chosen]
         return "\n".join([_OFFER] + lines)
+
+    def _of_the_owners(self, request: str, known: list[str]) -> list[tuple[str, str]]:
+        if not self._skills.catalogue():
+            return []
+        asked = set(query_terms(request))
+        ranked = sorted(
+            (-len(asked.intersection(terms(name + " " + description))), name, description)
+            for name, description in self._skills.catalogue()
+            if name not in known
+        )
+        return [skill[1:] for skill in ranked[:MAX_OFFERED] if skill[0] or not known]
 
 
 def source_of(name: str) -> str:

@@ -22,9 +22,12 @@ with `settings` first.
 Choose the cheapest "do" that serves:
 - remind: rings, and shows the prompt. It needs no model and no network.
 - tool: calls that tool with args, without a model.
-- app: runs that app.
-- agent: gives you the prompt at that time. Write it so that it stands alone. Nobody is there to
-  approve a call then, so list each risky call that it needs in "allow" now.
+- script: runs source, for logic, logging and alerts, without a model. It has claw.state and
+  claw.notify, and 30 s. Give an example of each of its tool calls in "allow".
+- app: runs that app without its screen. claw.args is then not empty.
+- agent: gives you the prompt at that time. Write it so that it stands alone, as each run starts
+  afresh. Nobody is there to approve a call then, so list each risky call in "allow" now.
 
-To change a job, remove it and add it again. The action get shows how its last run went.
+To change a job, remove it and add it again. The action get shows how its last run went, and
+resume turns it on again.
 """

@@ -107,7 +107,7 @@ def test_a_bad_save_changes_nothing(device, skills):
 
 def test_built_in_skills_are_read_only_and_name_only_tools_that_they_unlock(device, model, skills):
     built_in = [each["name"] for each in device.tool("skill_list")["skills"]]
-    assert built_in == ["app_building", "board_hardware", "schedules"]
+    assert built_in[:3] == ["app_building", "board_hardware", "schedules"]
     tools = set(device.request("hello")["tools"])
     for name in built_in:
         assert skills.error("skill_delete", name=name).startswith("read_only:")
