@@ -14,8 +14,7 @@ FEED = """<?xml version="1.0" encoding="GBK"?><rss version="2.0"><channel><title
 
 
 def test_two_mornings(owner, device, model):
-    headers = {"Content-Type": "application/rss+xml", "Content-Encoding": "gzip"}
-    feed = answer(gzip.compress(FEED.encode("gbk")), headers)
+    feed = answer(gzip.compress(FEED.encode("gbk")), "text/xml", content_encoding="gzip")
     with Brave() as search, RawServer(feed, feed) as site:
         search.set_on(device)
         jump_to(device, "2030-05-01T06:00Z")

@@ -53,7 +53,7 @@ async def let_a_run_come(parts):
     parts.clock._booted -= due - parts.clock.now()
     parts.clock.set(due)
     await parts.events.until(("job_finished",), lambda: job.runs + job.misses > ended)
-    return job.result, parts.clock.iso()
+    return job.result if job.result == "ok" else job.detail, parts.clock.iso()
 
 
 def test_a_day_has_no_gap(built, tmp_path, owner_of, model):

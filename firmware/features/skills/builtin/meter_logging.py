@@ -17,7 +17,8 @@ metadata:
 
 ```python
 import claw, struct
-read = claw.tools.call("modbus", action="read_input", unit=1, address=12, count=2, timeout_ms=1000)
+read = claw.tools.call("modbus", action="read_input_registers", unit=1, address=12, count=2,
+                       timeout_ms=1000)
 kw = struct.unpack(">f", struct.pack(">HH", *read["values"]))[0] / 1000
 is_high = kw > (2.8 if claw.state.get("high") else 3)
 if is_high and not claw.state.get("high"):  # On the change, not at each run.
@@ -31,6 +32,7 @@ print(kw)
 
 ```python
 # title: Meter
+# icon: chart
 # permissions: tool:sd_agent_log
 import claw
 from claw import ui
