@@ -35,7 +35,7 @@ test-model: sim .venv/installed-whisper  ## Run the tests that need the real loc
 	$(BIN)/pytest -m model $(ARGS)
 
 torture: sim .venv/installed-dev  ## Power cuts, faults, fuzzing and a soak, in full
-	TORTURE=1 $(BIN)/pytest -n $(JOBS) --dist worksteal tests/torture $(ARGS)
+	TORTURE=1 $(BIN)/pytest -n $(JOBS) --dist worksteal tests/torture tests/unattended $(ARGS)
 
 sanitize: sim .venv/installed-dev  ## Run the bad apps with the app VMs under ASan and UBSan
 	$(BIN)/python -m tests.apps.runtime.sanitize -q -n $(JOBS) $(ARGS)

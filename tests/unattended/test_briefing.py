@@ -18,9 +18,9 @@ def test_two_mornings(owner, device, model):
     with Brave() as search, RawServer(feed, feed) as site:
         search.set_on(device)
         jump_to(device, "2030-05-01T06:00Z")
-        [setting] = owner.examples("news_briefing", FEED=site.url)
+        [setting] = owner.examples("news_briefing", FEED=site.origin)
         [asked] = owner.requests(REQUEST, "news_briefing", call("schedule", **setting))
-        assert "world news today" in asked and site.url in asked
+        assert "world news today" in asked and site.origin in asked
         [job] = owner.jobs.all()
         reading = [call(each["tool"], **each["args"]) for each in setting["allow"]]
 

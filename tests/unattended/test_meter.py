@@ -98,7 +98,6 @@ def test_a_day_has_no_gap(built, tmp_path, owner_of, model):
         screen.open("Meter")
         screen.wait_for_text("peak 3.40 kW")
         assert screen.findings() == []
-        screen.save("/tmp/chart.png")
 
         assert len(model.requests) == model_calls + 1
         assert len([each for each in owner.reads() if each.startswith("Power is")]) == 1

@@ -37,8 +37,8 @@ print(kw)
 import claw
 from claw import ui
 ui.label("Last 24 hours", role="title")
-chart = ui.chart(min=0, grow=1, name="day")
 figures = ui.label("Reading the log", color="color.muted", name="figures")
+chart = ui.chart(min=0, h=720, name="day")
 
 def draw():
     try:
