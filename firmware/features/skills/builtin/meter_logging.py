@@ -46,7 +46,7 @@ def draw():
         ui.set_value(chart, day["values"])
         text = "No samples yet"
         if day["count"]:
-            text = "Mean %.2f kW, peak %.2f kW, %d samples" % (day["mean"], day["max"], day["count"])
+            text = "Mean %(mean).2f kW, peak %(max).2f kW, %(count)d samples" % day
     except OSError as error:
         text = str(error)
     ui.set_text(figures, text)
