@@ -7,9 +7,9 @@ from system import files, text
 
 MAX_ROW_BYTES = 16 * 1024  # A longer one is broken there.
 _FORMULA_STARTS = (b"=", b"+", b"-", b"@", b"\t", b"\r", b"\n")
-_NEGATIVE = re.compile(rb"-(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$")
+_NEGATIVE = re.compile(rb"-[0-9.,]*\d\.?([eE][+-]?\d+)?$")
 _MAX_NUMBER_BYTES = 40  # Matching recurses for each digit.
-_MARKS = (b'"', b"=", b"+", b"@", b"\t", b"\r", b" -", b"\n-")
+_MARKS = (b'"', b"=", b"+", b"@", b"\t", b"\r", b" -", b",-", b";-", b"\n-")
 
 
 def quoted(content: bytes) -> bytes:
@@ -65,11 +65,10 @@ def for_spreadsheets(blocks: Iterator[bytes]) -> Iterator[bytes]:
         pass
     ending = b"\r" if b"\r" in first[:-1] and b"\n" not in first else b"\n"
     heading = first.partition(ending)[0]
-    separator = max((b",", b";"), key=lambda each: len(cells(heading, each)))
-    marks = _MARKS + (separator + b"-",)
+    separator = max((b",", b";", b"\t"), key=lambda each: len(cells(heading, each)))
     held = b""  # Lines that end inside a quoted cell.
     for lines in whole_lines(_chained(first, blocks), ending):
-        if not held and lines[:1] != b"-" and not any(mark in lines for mark in marks):
+        if not held and lines[:1] != b"-" and not any(mark in lines for mark in _MARKS):
             yield lines.replace(b"\n", b"\r\n")
             continue
         rows = []
@@ -102,13 +101,19 @@ def _unclosed(lines: bytes, separator: bytes) -> bytes:
 def _defused(row: list[bytes], separator: bytes) -> bytes:
     for index, cell in enumerate(row):
         content = _content(cell)
-        start = content.lstrip(b" ")
-        is_formula = _is_formula(start) and not (
-            len(start) <= _MAX_NUMBER_BYTES and _NEGATIVE.match(start)
-        )
-        if is_formula or b'"' in cell or b"\r" in cell:
-            row[index] = b'"' + b"'" * is_formula + content.replace(b'"', b'""') + b'"'
+        safe = _as_text(content)
+        if separator != b",":  # Most spreadsheets split at commas all the same.
+            safe = b",".join([_as_text(part) for part in content.split(b",")])
+        if safe != content or b'"' in cell or b"\r" in cell:
+            row[index] = b'"' + safe.replace(b'"', b'""') + b'"'
     return separator.join(row) + b"\r\n"
+
+
+def _as_text(content: bytes) -> bytes:
+    start = content.lstrip(b' "')
+    if not _is_formula(start) or (len(start) <= _MAX_NUMBER_BYTES and _NEGATIVE.match(start)):
+        return content
+    return b"'" + content
 
 
 def _is_formula(content: bytes) -> bool:

@@ -151,7 +151,7 @@ def blocks(card: Card, path: str) -> Iterator[bytes]:
 def number(cell: bytes) -> float | None:
     """None for text, and for nothing. A whole number stays one, as a float has seven digits."""
     try:
-        found = int(cell) if cell.isdigit() else float(cell)
+        found = int(cell) if cell.lstrip(b"-").isdigit() else float(cell)
     except ValueError:
         return None
     return found if found - found == 0 else None

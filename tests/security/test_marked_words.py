@@ -35,7 +35,7 @@ CARD_FILES = {
     "diary/diary.txt": "zqprivatecard",
     "diary.txt": "zqprivatecardtop",
     "zqprivatefolder/a.txt": "a",
-    "menu/menu.txt": "zqsharedcard",
+    "menu/menu.txt": "zqsharedcard\n",
 }
 ELSEWHERE = {"daily", "chat", "job", "server", "latertool", "laterhook"}
 GUESSES = {

@@ -39,11 +39,13 @@ def group(card: Card, shares: Shares, clock: Clock) -> Group:
         folder, offset = resolve(AGENT, arguments.get("path", "")), arguments.get("offset", 0)
         entries: list[JsonOut] = []
         page = {"path": folder, "entries": entries}
+        name_bytes = 0
         with card:
             for index, (name, is_folder, size) in enumerate(card.entries(folder)):
-                if len(entries) == PAGE_ENTRIES:
+                if len(entries) == PAGE_ENTRIES or name_bytes > PAGE_BYTES:
                     return page | {"next_offset": index}
                 if index >= offset:
+                    name_bytes += len(name.encode())
                     entry: JsonOut = {"name": name, "bytes": size}
                     entries.append({"name": name + "/"} if is_folder else entry)
         return page

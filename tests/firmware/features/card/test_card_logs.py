@@ -88,6 +88,19 @@ def test_a_cut_at_any_write_leaves_all_of_the_text_or_none(boot_with_card):
     assert writes > 5
 
 
+def test_a_log_goes_on_after_a_cut_at_any_write_of_its_first_row(device):
+    for writes in itertools.count():
+        device.hardware.card.pull_after(writes)
+        reply = attempt(device, f"log.append('{writes}', {{'b': 1}})")
+        device.hardware.card.set_in(True)
+        value_of(device, f"log.append('{writes}', {{'a': -16777217, 'b': 2}})")
+        rows = [(row.get("a"), row["b"]) for row in value_of(device, f"log.last('{writes}', 9)")]
+        assert rows == [(None, 1)] * reply["ok"] + [(-16777217, 2)]
+        if reply["ok"]:
+            break
+    assert writes > 10
+
+
 def test_a_full_card_takes_no_part_of_a_line(boot_with_card, card_files):
     device, line = boot_with_card({}, size=128 * 1024), "x" * 2999 + "\n"
     count = 0
@@ -218,10 +231,10 @@ def test_logging_needs_its_permission_and_leaves_the_flash_alone(device):
     assert "no_card" in refusal(add) and "no_card" in refusal("log.series('m', 'kw')")
     device.hardware.card.set_in(True)
     device.request("settings", set={"autonomy": "read_only"})
-    assert "read-only" in refusal(add)
+    assert "claw.log.append: the device is read-only" in refusal(add, [])
     assert [row["kw"] for row in value_of(device, "log.last('m', 99)")] == [1] * 9
     device.request("settings", set={"autonomy": "full", "tool_groups_off": "card"})
-    assert "switched off" in refusal(add)
+    assert "the tools that claw.log belongs to" in refusal(add, [])
 
 
 def test_a_table_that_the_agent_wrote_is_safe_too(device):
@@ -261,7 +274,7 @@ def test_any_table_keeps_its_cells_and_loses_its_formulas(for_spreadsheets):
     csv.writer(written).writerows(rows)
     (body,) = for_spreadsheets(written.getvalue().encode(), size=61)
     assert table(body) == [
-        ["'" * (cell.lstrip(" ")[0] in "=+-@\t\r\n") + cell for cell in row] for row in rows
+        ["'" * (cell.lstrip(' "')[0] in "=+-@\t\r\n") + cell for cell in row] for row in rows
     ]
 
 
@@ -271,9 +284,11 @@ def test_tables_as_other_programs_save_them(for_spreadsheets):
         b"": bom,
         bom + b"=a,b\r\n1,2": bom + b'"\'=a",b\r\n1,2\r\n',
         b"a;b\n-1,5;=x\n": bom + b'a;b\r\n-1,5;"\'=x"\r\n',
+        b"a;b\n1;x,=2\n": bom + b'a;b\r\n1;"x,\'=2"\r\n',
+        b"a\tb\n-1,200.5\t=x\n": bom + b'a\tb\r\n-1,200.5\t"\'=x"\r\n',
         b"a,b\r1,-x\r": bom + b'a,b\r\n1,"\'-x"\r\n',
         b'a,b\n"open,1\n2,=3\n': bom + b'a,b\r\n"""open",1\r\n2,"\'=3"\r\n',
-        b'a,b\n""=1,"x"y\n': bom + b'a,b\r\n"""""=1","""x""y"\r\n',
+        b'a,b\n""=1,"x"y\n': bom + b'a,b\r\n"\'""""=1","""x""y"\r\n',
         b"caf\xe9,=1\n": b'caf\xe9,"\'=1"\r\n',
         wide: wide,
     }

@@ -77,6 +77,16 @@ def test_an_emoji_is_stored_as_a_pair_of_units(device):
         assert "🙂🙂🙂".encode("utf-16-le") in image.read(1 << 20)
 
 
+def test_the_model_gets_long_names_in_pages_that_are_not_cut(boot_with_card):
+    device = boot_with_card({f"agent/{n}{LONGEST[2:]}": b"" for n in range(10, 30)})
+    page, names = {"next_offset": 0}, set()
+    while "next_offset" in page:
+        page = device.tool("sd_agent_list", offset=page["next_offset"])
+        assert len(str(page).encode()) < 10 * 1024
+        names |= {entry["name"] for entry in page["entries"]}
+    assert len(names) == 20
+
+
 def test_only_letter_case_makes_two_names_one(device):
     for name in ("Éa.txt", "ea.txt", "straße.txt", "strasse.txt"):
         device.tool("sd_agent_write", path=name, text=name)
