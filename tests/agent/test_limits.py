@@ -1,7 +1,9 @@
 """What is too large for the device ends one step clearly, and spoils no later one."""
 
+import re
 from dataclasses import replace
 
+from tabclaw.paths import TREE
 from tests.harness.model_server import call_with, say
 
 HUGE_NUMBER = '{"action":' + "7" * 190_000 + "}"
@@ -96,14 +98,15 @@ def test_a_page_of_the_longest_replies_has_fewer_rows(micropython):
 
 
 def test_the_longest_list_of_models_is_carried(micropython):
-    def names(count):
-        from agent.providers import model
+    def names(count, max_values):
         from system import jsontext
 
         prices = ",".join([f'"price_{each}":"0.0000015"' for each in range(45)])
         entry = ('{"id":"a/b","description":"' + "word " * 100 + '",' + prices + "}").encode()
         body = b",".join([entry] * count).join((b'{"data":[', b"]}"))
-        return len(body), len(jsontext.loads(body, model._MAX_MODEL_LIST_VALUES)["data"])
+        return len(body), len(jsontext.loads(body, max_values)["data"])
 
-    size, count = micropython(names, 660)
+    source = (TREE / "agent/providers/model.py").read_text()  # Freezing drops a private name.
+    limit = re.search(r"_MAX_MODEL_LIST_VALUES = (\w+)", source)[1]
+    size, count = micropython(names, 660, int(limit))
     assert size > 1_000_000 and count == 660

@@ -6,6 +6,7 @@ of `requests`, `aiohttp` and `ssl`), the fonts as the Tab5 stores them, and the 
 The other two parts need the SDKs, so they are constants. docs/internals/testing.md derives them.
 """
 
+import re
 import subprocess
 
 from tabclaw.paths import TREE
@@ -14,6 +15,7 @@ from tabclaw.tab5 import cross, layout
 MAIN_CODE_BYTES = 1_515_000
 ESTIMATED_BYTES = 1_400_000
 MOST_BYTES = layout.SLOT_BYTES * 85 // 100  # The rest is for later releases.
+FROZEN_FLAGS = r"frozen_content\.c\s+PROPERTIES COMPILE_OPTIONS ([^\s)]+)"
 # The frozen tables need no threads, only the names of their types.
 THREADS = "typedef int mp_thread_mutex_t, mp_thread_recursive_mutex_t;\n"
 
@@ -28,6 +30,7 @@ def frozen_bytes(folder, scratch):
     includes = (scratch, "tree/boards/sim/port", "micropython", "objects")
     command = [cross.COMPILER, *cross.FLAGS.split(), "-std=gnu11", "-w", "-DMPZ_DIG_SIZE=16"]
     command += ["-DMICROPY_MODULE_FROZEN_MPY", *(f"-I{each}" for each in includes)]
+    command += re.findall(FROZEN_FLAGS, (TREE / "boards/tab5/main/CMakeLists.txt").read_text())
     command += ["-c", "objects/frozen_content.c", "-o", scratch / "frozen.o"]
     subprocess.run(command, cwd=folder, check=True)
     return flash_bytes(scratch / "frozen.o")

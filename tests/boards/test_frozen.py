@@ -72,6 +72,17 @@ def first(read: Callable) -> Callable:
     assert lines[5:] == source.split("\n")[5:]
 
 
+def test_only_private_constants_that_never_change_are_folded():
+    folded = {
+        "_A, _B = 1, -2": "_A = const(1); _B = const(-2)",
+        "_C = (\n    _A << 4,\n    'x',\n)": "_C = const((_A << 4, 'x'))\n\n\n",
+    }
+    kept = ["PUBLIC = 1", "_D = PUBLIC", "_E = 0.5", "_F = 'a' * 2", "_G = 1", "_G += 1"]
+    kept += ["def early(): return _H", "_H = 1"]
+    source = "\n".join([*folded, *kept])
+    assert modules.with_constants_folded(source) == "\n".join([*folded.values(), *kept])
+
+
 def test_a_module_that_was_deleted_is_no_longer_frozen(tmp_path):
     modules.write(tmp_path)
     kept, gone = tmp_path / "system/files.py", tmp_path / "system/gone.py"

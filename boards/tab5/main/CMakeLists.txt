@@ -45,3 +45,7 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION)
         -Wl,--undefined=__wrap_ff_uni2oem
         -Wl,--wrap=ff_uni2oem)
 endif()
+
+# Frozen strings and bytecode are read by the byte, so they need no padding to whole words.
+set_source_files_properties(${CMAKE_BINARY_DIR}/frozen_content.c
+    PROPERTIES COMPILE_OPTIONS -malign-data=natural)

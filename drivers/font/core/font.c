@@ -8,10 +8,14 @@
 #define LOWEST_STATE (1u << 16)
 #define STATE_BYTES 3
 
-// Sixteen for each context, the likeliest first. Those in use share out all the slots.
+// One for each nibble that occurs in a context, the likeliest first. They share out all the slots.
 typedef struct {
     uint8_t nibble, last_slot;
 } odds_t;
+
+typedef struct __attribute__((packed)) {
+    uint16_t odds_at;
+} context_t;
 
 static const uint8_t *at(const font_t *font, uint32_t offset) {
     return (const uint8_t *)font + offset;
@@ -64,18 +68,18 @@ static void draw_plain(const uint8_t *in, int width, int height, uint8_t *out, s
     }
 }
 
-static void draw_coded(const font_t *font, const font_glyph_t *glyph, uint8_t *out, size_t stride) {
-    const odds_t *contexts = (const odds_t *)at(font, font->odds_at);
-    const uint8_t *in = at(font, glyph->pixels_at);
-    int width = glyph->width, step = 4 / font->pixel_bits;
+static void draw_coded(const font_t *font, const uint8_t *in, int width, int rows, uint8_t *out, size_t stride) {
+    const uint8_t *table = at(font, font->odds_at);
+    const context_t *contexts = (const context_t *)table;
+    int step = 4 / font->pixel_bits;
     uint8_t above[UINT8_MAX];
     memset(above, 0, width);
     uint32_t state = in[0] << 16 | in[1] << 8 | in[2];
     in += STATE_BYTES;
-    for (int rows = glyph->height; rows; rows--, out += stride) {
+    for (; rows; rows--, out += stride) {
         unsigned nibble = 0;
         for (int x = 0; x < width; x += step) {
-            const odds_t *odds = contexts + 16 * (above[x] << 4 | nibble);
+            const odds_t *odds = (const odds_t *)(table + contexts[above[x] << 4 | nibble].odds_at);
             unsigned slot = state % (1 << SLOT_BITS), first_slot = 0;
             while (slot > odds->last_slot) {
                 first_slot = odds++->last_slot + 1;
@@ -98,9 +102,19 @@ static void draw_coded(const font_t *font, const font_glyph_t *glyph, uint8_t *o
 }
 
 void font_draw(const font_t *font, const font_glyph_t *glyph, uint8_t *out, size_t stride) {
-    if (glyph->is_coded) {
-        draw_coded(font, glyph, out, stride);
+    const uint8_t *in = at(font, glyph->pixels_at);
+    if (glyph->has_base) {
+        const font_base_t *place = (const font_base_t *)in;
+        const font_glyph_t *base = &font->glyphs[place->index];
+        for (int row = 0; row < base->height; row++) {
+            memset(out + (place->y + row) * stride, 0, glyph->width);
+        }
+        font_draw(font, base, out + place->y * stride + place->x, stride);
+        out += place->y ? 0 : base->height * stride;
+        draw_coded(font, in + sizeof(*place), glyph->width, glyph->height - base->height, out, stride);
+    } else if (glyph->is_coded) {
+        draw_coded(font, in, glyph->width, glyph->height, out, stride);
     } else {
-        draw_plain(at(font, glyph->pixels_at), glyph->width, glyph->height, out, stride);
+        draw_plain(in, glyph->width, glyph->height, out, stride);
     }
 }

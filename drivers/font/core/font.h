@@ -8,11 +8,18 @@
 typedef struct __attribute__((packed)) {
     uint32_t code : 20;
     uint32_t advance : 12; // In sixteenths of a pixel.
-    uint32_t pixels_at : 31; // Offsets count from the font's start.
+    uint32_t pixels_at : 22; // Offsets count from the font's start.
     uint32_t is_coded : 1;
+    uint32_t has_base : 1; // A font_base_t comes first, and only the rows above or below it are coded.
     uint8_t width, height;
     int8_t left, bottom;
 } font_glyph_t;
+
+// Another glyph that is part of this one, as e is of é.
+typedef struct __attribute__((packed)) {
+    uint16_t index;
+    uint8_t x, y;
+} font_base_t;
 
 typedef struct __attribute__((packed)) {
     uint16_t glyph_count;
@@ -22,7 +29,7 @@ typedef struct __attribute__((packed)) {
     uint8_t kerning_columns; // 0 if it has no kerning.
     uint16_t kerning_scale;
     uint32_t kerning_at; // A row and a column for each glyph, then the table that they index.
-    uint32_t odds_at;
+    uint32_t odds_at; // For each of 256 contexts, two bytes that say how far on from here its odds are.
     font_glyph_t glyphs[]; // In the order of their codes.
 } font_t;
 

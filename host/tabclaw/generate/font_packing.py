@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from tabclaw.generate.font_reading import Face, Glyph
 
 _HEADER = struct.Struct("<HhhbbBBHII")
-_GLYPH = struct.Struct("<IIBBbb")
+_GLYPH = struct.Struct("<I3sBBbb")
+_BASE = struct.Struct("<HBB")
+_MIN_BASE_ROWS = 6
 _SLOTS = 256
 _CONTEXTS = 256
 _LOWEST_STATE = 1 << 16
@@ -22,21 +24,48 @@ def pack(face: Face, plain_below: int) -> bytes:
     codes = sorted(face.ids)
     glyphs = [face.glyphs[face.ids[code]] for code in codes]
     rows = [_nibbles(glyph, face.pixel_bits) for glyph in glyphs]
+    bases = {n: base for n, base in _bases(glyphs) if codes[n] >= plain_below}
+    for n, (index, _, y) in bases.items():
+        rows[n] = rows[n][:y] if y else rows[n][len(glyphs[index].rows) :]
     coded = {n: list(_steps(rows[n])) for n, code in enumerate(codes) if code >= plain_below}
     shares = _shares(coded.values())
     columns, kerning = _kerning(face, [face.ids[code] for code in codes])
 
     kerning_at = _HEADER.size + len(codes) * _GLYPH.size
     odds_at = kerning_at + len(kerning)
-    records, rest = bytearray(), bytearray(b"".join(map(_odds, shares)) if coded else b"")
+    records, rest = bytearray(), bytearray(_odds(shares) if coded else b"")
     for n, (code, glyph) in enumerate(zip(codes, glyphs, strict=True)):
-        place = odds_at + len(rest) | (n in coded) << 31
+        place = odds_at + len(rest) | (n in coded) << 22 | (n in bases) << 23
         box = glyph.width, len(glyph.rows), glyph.left, glyph.bottom
-        records += _GLYPH.pack(code | glyph.advance << 20, place, *box)
+        records += _GLYPH.pack(code | glyph.advance << 20, place.to_bytes(3, "little"), *box)
+        rest += _BASE.pack(*bases[n]) if n in bases else b""
         rest += _encode(coded[n], shares) if n in coded else b"".join(map(_plain, rows[n]))
     lines = face.ascent - face.descent, -face.descent, *face.underline
     layout = face.pixel_bits, columns, face.kerning_scale, kerning_at, odds_at
     return _HEADER.pack(len(codes), *lines, *layout) + records + kerning + rest
+
+
+def _bases(glyphs: list[Glyph]) -> Iterator[tuple[int, tuple[int, int, int]]]:
+    """Each glyph whose top or bottom is exactly another, with that one's index, x and y."""
+    known: dict[tuple[bytes, ...], tuple[int, int]] = {}
+    for n in sorted(range(len(glyphs)), key=lambda each: len(glyphs[each].rows)):
+        rows, width = glyphs[n].rows, glyphs[n].width
+        heights = range(len(rows), _MIN_BASE_ROWS - 1, -1)
+        for y, height in ((y, each) for each in heights for y in (len(rows) - each, 0)):
+            ink, margin = _cropped(rows[y : y + height])
+            if ink in known:
+                index, x = known[ink][0], margin - known[ink][1]
+                if 0 <= x <= width - glyphs[index].width:
+                    yield n, (index, x, y)
+                    break
+        ink, margin = _cropped(rows)
+        known.setdefault(ink, (n, margin))
+
+
+def _cropped(rows: tuple[bytes, ...]) -> tuple[tuple[bytes, ...], int]:
+    """Without the blank columns at each side, and how many there were at the left."""
+    left = min((len(row) - len(row.lstrip(b"\0")) for row in rows), default=0)
+    return tuple(row[left:].rstrip(b"\0") for row in rows), left
 
 
 def _nibbles(glyph: Glyph, pixel_bits: int) -> list[bytes]:
@@ -76,9 +105,13 @@ def _share_out(counts: dict[int, int]) -> Shares:
     return shares
 
 
-def _odds(shares: Shares) -> bytes:
-    used = b"".join(bytes((nibble, slots[-1])) for nibble, slots in shares.items())
-    return used.ljust(2 * 16, b"\0")
+def _odds(contexts: list[Shares]) -> bytes:
+    """Where each context's odds start, and then the odds."""
+    starts, odds = bytearray(), bytearray()
+    for shares in contexts:
+        starts += (2 * _CONTEXTS + len(odds)).to_bytes(2, "little")
+        odds += b"".join(bytes((nibble, slots[-1])) for nibble, slots in shares.items())
+    return bytes(starts + odds)
 
 
 def _encode(steps: list[Step], shares: list[Shares]) -> bytes:

@@ -1,4 +1,7 @@
-"""Writes the `ca_roots` module: certifi's roots, each beside the name that chains know it by."""
+"""Writes the `ca_roots` module: certifi's roots, each beside the name that chains know it by.
+
+A root is trusted for being here, so nothing reads its own signature or issuer. Those are left out.
+"""
 
 import base64
 import re
@@ -20,7 +23,11 @@ COMMON = (
 _ENTRY = re.compile(
     r'# Label: "(.*?)"\n.*?-----BEGIN CERTIFICATE-----(.*?)-----END CERTIFICATE-----', re.DOTALL
 )
-_VERSION_TAG = 0xA0
+_VERSION_TAG, _EXTENSIONS_TAG, _SEQUENCE_TAG = 0xA0, 0xA3, 0x30
+_NO_NAME = bytes.fromhex("300c 310a 3008 0603550403 0c012d")  # CN=-
+_NO_SIGNATURE = bytes.fromhex("03020000")
+# Extensions that only help to find things: the two key identifiers, and where revocations are.
+_HINTS = tuple(bytes.fromhex("0603551d" + last) for last in ("0e", "23", "1f"))
 
 
 def write(folder: Path) -> None:
@@ -31,7 +38,7 @@ def write(folder: Path) -> None:
         "# Constant tuples stay in flash once frozen.",
         f"COMMON = {common!r}",
         "ROOTS = (",
-        *(f"    ({subject_of(der)!r}, {der!r})," for _, der in roots),
+        *(f"    ({subject_of(der)!r}, {anchor(der)!r})," for _, der in roots),
         ")",
     ]
     (folder / "ca_roots.py").write_text("\n".join(lines) + "\n", encoding="ascii")
@@ -41,6 +48,25 @@ def subject_of(certificate: bytes) -> bytes:
     """The subject's name, as DER."""
     fields = _children(_children(certificate)[0])
     return fields[5 if fields[0][0] == _VERSION_TAG else 4]
+
+
+def anchor(certificate: bytes) -> bytes:
+    """What mbedTLS needs of a root: its name, key, dates and constraints, still as X.509."""
+    signed, algorithm, _ = _children(certificate)
+    fields = _children(signed)
+    fields[3 if fields[0][0] == _VERSION_TAG else 2] = _NO_NAME
+    if fields[-1][0] == _EXTENSIONS_TAG:
+        extensions = _children(_children(fields[-1])[0])
+        kept = [each for each in extensions if _children(each)[0] not in _HINTS]
+        fields[-1] = _element(_EXTENSIONS_TAG, _element(_SEQUENCE_TAG, *kept))
+    return _element(_SEQUENCE_TAG, _element(_SEQUENCE_TAG, *fields), algorithm, _NO_SIGNATURE)
+
+
+def _element(tag: int, *children: bytes) -> bytes:
+    size = sum(map(len, children))
+    digits = size.to_bytes((size.bit_length() + 7) // 8)
+    length = bytes([size]) if size < 0x80 else bytes([0x80 | len(digits)]) + digits
+    return bytes([tag]) + length + b"".join(children)
 
 
 def _children(sequence: bytes) -> list[bytes]:

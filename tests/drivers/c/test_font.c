@@ -5,7 +5,7 @@
 #define KERNING_AT (sizeof(font_t) + GLYPHS * sizeof(font_glyph_t))
 #define PIXELS_AT (KERNING_AT + 2 * GLYPHS + 4)
 #define ODDS_AT (PIXELS_AT + 4 + 3)
-#define ODDS_BYTES (256 * 16 * 2)
+#define ODDS_BYTES (256 * 2 + 4 + 8) // With room for one more glyph.
 
 // A, B and a Chinese character, at an odd address. In every context 6 has 192 slots, and 15 the rest.
 static const font_t *sample(uint8_t pixel_bits) {
@@ -13,14 +13,15 @@ static const font_t *sample(uint8_t pixel_bits) {
     font_t *font = (font_t *)(memory + 1);
     *font = (font_t){.glyph_count = GLYPHS, .pixel_bits = pixel_bits, .kerning_columns = 2,
         .kerning_scale = 32, .kerning_at = KERNING_AT, .odds_at = ODDS_AT};
-    font->glyphs[0] = (font_glyph_t){'A', 160, PIXELS_AT, 0, 3, 2, 0, 0};
-    font->glyphs[1] = (font_glyph_t){'B', 176, PIXELS_AT, 0, 0, 0, 0, 0};
-    font->glyphs[2] = (font_glyph_t){0x56FD, 448, PIXELS_AT + 4, 1, 3, 1, 0, 0};
+    font->glyphs[0] = (font_glyph_t){'A', 160, PIXELS_AT, 0, 0, 3, 2, 0, 0};
+    font->glyphs[1] = (font_glyph_t){'B', 176, PIXELS_AT, 0, 0, 0, 0, 0, 0};
+    font->glyphs[2] = (font_glyph_t){0x56FD, 448, PIXELS_AT + 4, 1, 0, 3, 1, 0, 0};
     const uint8_t rest[] = {1, 0, 0, 1, 0, 0, /**/ 0, 0, 0, -5, /**/ 0x0F, 0x10, 0x23, 0x40, /**/ 0x80, 0, 0xC0};
     memcpy(memory + 1 + KERNING_AT, rest, sizeof(rest));
     for (int context = 0; context < 256; context++) {
-        memcpy(memory + 1 + ODDS_AT + 32 * context, (uint8_t[]){6, 191, 15, 255}, 4);
+        memcpy(memory + 1 + ODDS_AT + 2 * context, (uint8_t[]){0, 2}, 2);
     }
+    memcpy(memory + 1 + ODDS_AT + 512, (uint8_t[]){6, 191, 15, 255}, 4);
     return font;
 }
 
@@ -41,6 +42,17 @@ TEST(only_a_kerned_pair_moves_closer) {
     CHECK_EQUAL(font_advance(font, font_find(font, 'B'), 'A'), 176);
     CHECK_EQUAL(font_advance(font, font_find(font, 'A'), 'Z'), 160);
     CHECK_EQUAL(font_advance(font, font_find(font, 'A'), 0), 160);
+}
+
+TEST(a_glyph_is_drawn_from_its_base_and_its_own_rows) {
+    font_t *font = (font_t *)sample(4);
+    uint8_t out[15];
+    memcpy((uint8_t *)font + ODDS_AT + 512 + 4, (uint8_t[]){0, 0, 1, 1, 0x80, 0, 0xC0}, 7);
+    font->glyphs[1] = (font_glyph_t){'B', 176, ODDS_AT + 512 + 4, 1, 1, 4, 3, 0, 0};
+    memset(out, 1, sizeof(out));
+    font_draw(font, &font->glyphs[1], out, 5);
+    CHECK(memcmp(out, (uint8_t[]){255, 102, 102}, 3) == 0);
+    CHECK(memcmp(out + 4, (uint8_t[]){1, 0, 0, 255, 17, 1, 0, 34, 51, 68, 1}, 11) == 0);
 }
 
 TEST(a_glyph_of_odd_width_writes_nothing_past_its_rows) {

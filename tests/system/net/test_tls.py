@@ -7,7 +7,6 @@ import certifi
 import pytest
 import trustme
 from cryptography import x509
-from cryptography.hazmat.primitives import hashes
 
 from tabclaw.generate import roots
 
@@ -147,13 +146,12 @@ def test_a_bundled_root_is_loaded_when_a_chain_names_it(run, serve):
     public = trustme.CA(organization_name="Public", organization_unit_name="Root")
     namesake = trustme.CA(organization_name="Public", organization_unit_name="Root")
     assert roots.subject_of(der(namesake)) == roots.subject_of(der(public))
-    first, second, forged = (
-        serve(tls=authority.create_child_ca().issue_cert("127.0.0.1"))
-        for authority in (public, public, namesake)
-    )
+    issued = [each.create_child_ca().issue_cert("127.0.0.1") for each in (public, public, namesake)]
+    issued[1].cert_chain_pems.append(public.cert_pem)  # Many servers send the root too.
+    first, second, forged = (serve(tls=each) for each in issued)
     urls = [[first.origin, second.origin], [forged.origin]]
 
-    errors = run(visit, roots.subject_of(der(public)).hex(), der(public).hex(), urls)
+    errors = run(visit, roots.subject_of(der(public)).hex(), roots.anchor(der(public)).hex(), urls)
 
     assert errors == [None, None, "certificate"]
     assert [server.connections for server in (first, second, forged)] == [2, 1, 2]
@@ -163,23 +161,24 @@ def test_a_bundled_root_is_loaded_when_a_chain_names_it(run, serve):
 @pytest.mark.filterwarnings("ignore")  # Some roots have a serial number of zero.
 def test_every_root_of_certifi_is_bundled_loads_and_is_found_by_name(micropython):
     def load_each():
-        import hashlib
-
         import ca_roots
         import tls
 
-        from system.net.trust import issuer_of
-
-        digests = []
-        for subject, root in ca_roots.ROOTS:
+        for _, root in ca_roots.ROOTS:
             tls.SSLContext(tls.PROTOCOL_TLS_CLIENT).load_verify_locations(root)
-            assert issuer_of(root) == subject
-            digests.append(hashlib.sha256(root).digest().hex())
-        return digests, len(ca_roots.COMMON)
+        return [(name.hex(), root.hex()) for name, root in ca_roots.ROOTS], len(ca_roots.COMMON)
+
+    def essence(root):
+        hints = (x509.SubjectKeyIdentifier, x509.AuthorityKeyIdentifier, x509.CRLDistributionPoints)
+        rules = [each for each in root.extensions if not isinstance(each.value, hints)]
+        dates = root.not_valid_before_utc, root.not_valid_after_utc
+        return root.subject.public_bytes(), root.public_key(), dates, rules
 
     expected = x509.load_pem_x509_certificates(certifi.contents().encode())
 
-    digests, common = micropython(load_each)
+    bundled, common = micropython(load_each)
 
-    assert digests == [root.fingerprint(hashes.SHA256()).hex() for root in expected]
+    for (name, der_hex), root in zip(bundled, expected, strict=True):
+        assert name == root.subject.public_bytes().hex()
+        assert essence(x509.load_der_x509_certificate(bytes.fromhex(der_hex))) == essence(root)
     assert common == len(roots.COMMON)
