@@ -14,6 +14,7 @@ CONNECTIONS, AGENT, DEVICE, SYSTEM = GROUPS = ("Connections", "Agent", "Device",
 # The pages that take sections, and what a section's `build` gets after `parts`. Sections stand in
 # the order in which they were added, and each brings its own caption.
 LAUNCHER = "launcher"  # `add_tile(title, icon, color, action)`, which gives the widget.
+GLANCE = "glance"  # The home screen's `Glance`, to `add` a card of rows to. See ui/glance.py.
 CHAT = "chat"  # The open Chat.
 AI_SERVICES = "ai_services"  # The body. It is built anew whenever a setting changes.
 DISPLAY = "display"  # The body.

@@ -1,10 +1,11 @@
-"""The home screen: the time, a tile for each app, and the dock."""
+"""The home screen: the time, the day at a glance, a tile for each app, and the dock."""
 
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING, Callable, Iterator
 
 import lvgl as lv
 
 from ui import frames, theme, widgets, wording
+from ui.glance import Glance
 
 if TYPE_CHECKING:
     from ui.page import Page
@@ -12,26 +13,25 @@ if TYPE_CHECKING:
 
 COLUMNS = 4
 _TILE_RADIUS = 2 * theme.RADIUS_CONTROL
-_CLOCK_TOP = 110
 
 
 def build(page: Page, parts: ScreenParts) -> None:
-    face = widgets.centered(
-        page.root, pad_top=_CLOCK_TOP, pad_bottom=theme.SPACE_12, pad_gap=theme.SPACE_3
-    )
+    face = widgets.centered(page.root, pad_ver=theme.SPACE_6, pad_gap=theme.SPACE_2)
     time = widgets.label(face, "", "numerals")
-    date = widgets.label(face, "", "body", theme.MUTED)
+    date = widgets.paragraph(face, "", "title", theme.MUTED)
+    grid = widgets.scroller(page.root, pad_gap=0)
+    grid.set_flex_flow(lv.FLEX_FLOW.ROW_WRAP)
+    glance = Glance(page, grid, parts.clock)
 
     def show_time() -> None:
         if page.is_in_front and widgets.set_text(time, wording.time_of_day(parts.clock)):
             date.set_text(wording.today(parts.clock))
+        glance.renew()
 
     show_time()
     page.every(1000, show_time)
     page.on_return = show_time
 
-    grid = widgets.scroller(page.root, pad_gap=0)
-    grid.set_flex_flow(lv.FLEX_FLOW.ROW_WRAP)
     tray = {"bg_color": theme.SURFACE, "radius": _TILE_RADIUS + theme.SPACE_3, "width": widgets.FIT}
     foot = widgets.centered(page.root, pad_bottom=theme.SPACE_3)
     dock = widgets.row(foot, pad_hor=theme.SPACE_5, pad_ver=theme.SPACE_3, pad_gap=0, **tray)
@@ -46,9 +46,15 @@ def build(page: Page, parts: ScreenParts) -> None:
         grid.invalidate()  # LVGL leaves a part of the scrollbar stale when it grows.
         return _tile(grid, width, title, icon, color, action)
 
+    def add_cards() -> Iterator[None]:
+        for module in shell.sections(frames.GLANCE):
+            shell.build(page, module, glance)
+            yield
+
     for app in shell.apps:
         if app.place:
             add_app(app)
+    page.fill(add_cards())
     shell.build_sections(page, frames.LAUNCHER, add_tile)
     page.keep(lambda: grid.scroll_to_y(0, False))
 

@@ -130,8 +130,11 @@ class Shell:
         """Imports `module`, and calls its `build(page, parts, *args)`."""
         frames.load(module).build(page, self._parts, *args)
 
+    def sections(self, place: str) -> list[str]:
+        return [module for where, module in self._sections if where == place]
+
     def build_sections(self, page: Stacked, place: str, *args: object) -> None:
-        for module in [module for where, module in self._sections if where == place]:
+        for module in self.sections(place):
             self.build(page, module, *args)
 
     def open(self, name: str, *args: object) -> None:
