@@ -5,12 +5,12 @@ Many feeds are not well-formed XML, so this looks for the elements that matter a
 
 from typing import TYPE_CHECKING, Callable
 
-from system import markup, text
-from system.html_text import plain
+from system import html_text, markup
 from system.net import NetError
 
 if TYPE_CHECKING:
     from system.net import Url
+    from system.net.scrubber import Scrubber
 
     # By element: its attributes, and its content as XML with no CDATA.
     Entry = dict[bytes, tuple[dict[bytes, bytes], bytes]]
@@ -25,7 +25,8 @@ _KNOWN = _RSS_1 + (b"w3.org/2005/Atom", b"purl.org/atom/", b"purl.org/dc/")
 # The elements that may give each part of an item, best first.
 _DATES = (b"pubdate", b"published", b"issued", b"date", b"updated", b"modified")
 _SUMMARIES = (b"description", b"summary", b"encoded", b"content", b"media:description")
-_FIELDS = (b"title", b"link", b"guid") + _DATES + _SUMMARIES
+_IDS = (b"guid", b"id")
+_FIELDS = (b"title", b"link") + _IDS + _DATES + _SUMMARIES
 _SKIPPED = (b"source", b"image", b"textinput")  # They have titles and links of their own.
 _ESCAPES = (
     (b"<", (b"&lt;", b"&#60;", b"&#x3C;", b"&#x3c;")),
@@ -46,11 +47,11 @@ def is_feed(start: bytes) -> bool:
 
 
 class Feed:
-    """One feed, from `url`. `clean` gets each text once it is unescaped, and before it is cut."""
+    """One feed, from `url`. Each text passes a `scrubber` once unescaped, and before it is cut."""
 
-    def __init__(self, url: Url, clean: Callable[[str], str]) -> None:
+    def __init__(self, url: Url, scrubber: Callable[[], Scrubber]) -> None:
         self._url = url
-        self._clean = clean
+        self._scrubber = scrubber
         self._pending = b""
         self._prefixes = {b"", b"atom", b"dc", b"content"}  # Those of the namespaces in _KNOWN.
         self._is_atom = False
@@ -176,21 +177,23 @@ class Feed:
             html = _unescaped(content)
             is_markup = kind or name != b"title" or b"</" in html
             content = html if is_markup else html.replace(b"<", b"&lt;")
-        return text.one_line(self._clean(plain(content)), max_bytes)
+        return html_text.one_line(content, max_bytes, self._scrubber())
 
     def _link(self, entry: Entry) -> str:
-        link = self._text(entry, b"link", 2 * MAX_LINK_BYTES)
-        guid = "" if link else self._text(entry, b"guid", 2 * MAX_LINK_BYTES)
-        if not (link or guid).lower().startswith(("http://", "https://")):
-            try:
-                url = self._url
-                for each in (self._head, entry):
-                    base = each[b"base"][0].get(b"xml:base", b"") if b"base" in each else b""
-                    url = url.join(self._clean(plain(base)))
-                link, guid = link and str(url.join(link)), ""
-            except NetError:
-                return ""
-        return (link or guid) if len((link or guid).encode()) <= MAX_LINK_BYTES else ""
+        link = self._first(entry, (b"link",) + _IDS, 2 * MAX_LINK_BYTES)
+        if not link.lower().startswith(("http://", "https://")):
+            link = self._joined(entry, link) if link and b"link" in entry else ""
+        return link if len(link.encode()) <= MAX_LINK_BYTES else ""
+
+    def _joined(self, entry: Entry, link: str) -> str:
+        url = self._url
+        try:
+            for each in (self._head, entry):
+                base = each[b"base"][0].get(b"xml:base", b"") if b"base" in each else b""
+                url = url.join(html_text.one_line(base, 2 * MAX_LINK_BYTES, self._scrubber()))
+            return str(url.join(link))
+        except NetError:
+            return ""
 
 
 def _name(tag: bytes) -> bytes:

@@ -1,15 +1,21 @@
 """The readable text of an HTML page, taken piece by piece in constant memory."""
 
+from typing import TYPE_CHECKING
+
 from system import text
 from system.charsets import Decoder
 
+if TYPE_CHECKING:
+    from system.net.scrubber import Scrubber
+
 _HIDDEN = (b"script", b"style", b"svg", b"template", b"noscript")
-_BLOCKS = (
+_BLOCKS = set(
     b"address article aside blockquote br dd div dl dt figcaption footer form h1 h2 h3 h4 h5 h6 "
-    b"header hr li main nav ol p pre section table title tr ul"
-).split()
+    b"header hr li main nav ol p pre section table title tr ul".split()
+)
 _CELLS = (b"td", b"th")
 _LOOKAHEAD_BYTES = 12  # Enough for any tag name or entity that matters here.
+_STEP_BYTES = 256
 _ENTITIES = {
     "amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "nbsp": " ", "mdash": "—",
     "ndash": "–", "hellip": "…", "lsquo": "‘", "rsquo": "’", "ldquo": "“", "rdquo": "”",
@@ -88,10 +94,15 @@ class HtmlText:
             self._gap = b" " if run[-1:].isspace() else b""
 
 
-def plain(html: bytes) -> str:
-    """The text of a short piece of HTML."""
-    page = HtmlText()
-    return text.decode(page.feed(html) + page.feed(b""))
+def one_line(html: bytes, max_bytes: int, scrubber: Scrubber) -> str:
+    """The start of its text. What comes after that is not worked through."""
+    page, line = HtmlText(), b""
+    for at in range(0, len(html) + _STEP_BYTES, _STEP_BYTES):
+        piece = html[at : at + _STEP_BYTES]
+        line += scrubber.feed(page.feed(piece), is_last=not piece)
+        if len(line) > max_bytes + 3:  # A character may be split there.
+            break
+    return text.one_line(text.decode(line), max_bytes)
 
 
 def _first(data: bytes, wanted: bytes, start: int, end: int) -> int:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from system import charsets, text
+from system.net.connection import READ_BYTES
 from system.net.errors import NetError
 from system.net.scrubber import Scrubber, forms_of
 from system.pacing import Pacer
@@ -40,6 +41,7 @@ class Answer:
         self.content_type = self.headers.get("content-type", "").lower()
         self._source: Callable[[], Awaitable[bytes]] = response.read
         self._decoder: charsets.Decoder | None = None
+        self._unread = b""
         self._size = 0
         self._has_ended = False
         self._pacer = Pacer()
@@ -56,17 +58,23 @@ class Answer:
     def scrubbed(self, words: str) -> str:
         return self.scrubber().feed(text.strict_utf8(words), is_last=True).decode()
 
-    async def read(self) -> bytes:
-        """The next piece of the text, which may end inside a character; empty at the end."""
-        while not self._has_ended:
+    async def peek(self) -> bytes:
+        """Text that is yet to be read; empty at the end. At first it has about 4 KB."""
+        await self._pacer.rest()  # A small download may inflate to a great deal of work.
+        while not (self._unread or self._has_ended):
             piece = await (self._next() if self._decoder else self._start())
             if not self._decoder and piece:
                 self._decoder = charsets.decoder_for(self.content_type, piece)
             is_last = self._has_ended and not self.is_cut  # A cut may fall inside a secret.
             decoded = self._decoder.feed(piece, is_last) if self._decoder else b""
-            if clean := self._after.feed(decoded, is_last):
-                return clean
-        return b""
+            self._unread = self._after.feed(decoded, is_last)
+        return self._unread
+
+    async def read(self, max_bytes: int = READ_BYTES) -> bytes:
+        """The next piece of the text, which may end inside a character; empty at the end."""
+        unread = await self.peek()
+        self._unread = unread[max_bytes:]
+        return unread[:max_bytes]
 
     async def read_all(self, max_bytes: int) -> bytes:
         """The whole text, which is refused if it is longer than `max_bytes`."""
@@ -99,7 +107,6 @@ class Answer:
         return start
 
     async def _next(self) -> bytes:
-        await self._pacer.rest()  # A small download may inflate to a great deal of work.
         piece = await self._source()
         self._size += len(piece)
         self.is_cut = self._size > MAX_BYTES

@@ -10,6 +10,7 @@ from system.net.errors import NetError
 PIECE_BYTES = 2048
 # DeflateIO cannot wait for input, so it gets a lead that even a flush after each byte fits in.
 _LEAD_BYTES = 8 * PIECE_BYTES
+MAX_MEMBERS = 64  # Each takes a new window, however little it holds.
 _WINDOW_BITS = 15
 _GZIP = b"\x1f\x8b"
 
@@ -22,6 +23,7 @@ class Inflater:
         self._input = io.BytesIO()
         self._size = 0
         self._has_all = False
+        self._members = 0
         self._member: deflate.DeflateIO | None = None
 
     async def read(self) -> bytes:
@@ -35,13 +37,16 @@ class Inflater:
             self._input.seek(at)
             if not start or (self._member and start != _GZIP):  # Only gzip may have more members.
                 return b""
+            self._members += 1
+            if self._members > MAX_MEMBERS:
+                raise NetError("too_large", f"The answer has over {MAX_MEMBERS} gzip members.")
             self._member = deflate.DeflateIO(self._input, _format(start), _WINDOW_BITS)
             return self._member.read(PIECE_BYTES)
         except (OSError, EOFError):
             raise NetError("protocol", "The answer's compressed body is damaged or cut short.")
 
     async def _fill(self) -> None:
-        """A BytesIO cannot shrink, so what is unread moves to its end, where input runs out."""
+        """A BytesIO cannot shrink, so what is unread is put at its end."""
         if self._has_all or self._size - self._input.tell() >= _LEAD_BYTES:
             return
         unread = self._input.read()

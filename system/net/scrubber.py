@@ -17,6 +17,8 @@ class Scrubber:
         self._held = b""
 
     def feed(self, piece: bytes, is_last: bool) -> bytes:
+        if not self._forms:
+            return piece
         data = self._held + piece
         settled = len(data) if is_last else len(data) - self._longest + 1
         present = [form for form in self._forms if form in data]

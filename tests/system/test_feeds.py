@@ -25,7 +25,8 @@ ATOM = """<a:feed xmlns:a="http://www.w3.org/2005/Atom" xml:base="https://blog.t
 <a:entry><a:title>&lt;b&gt; is &lt;/b&gt;</a:title><a:link rel="edit" href="/no"/>
 <a:link href='one'/><a:updated>2026-01-02</a:updated><a:published>2026-01-01</a:published>
 <a:content type="xhtml"><div><p>x &lt; y</p><p>z</p></div></a:content></a:entry>
-<a:entry><a:title>Film</a:title><media:group><media:title>No</media:title>
+<a:entry><a:title>Film</a:title><a:id>tag:blog.test,2026:1</a:id>
+<media:group><media:title>No</media:title>
 <media:description>About it</media:description></media:group></a:entry></a:feed>"""
 EXPECTED = {
     RSS_2: [
@@ -53,9 +54,10 @@ def read_feeds(inputs, sizes=(5, 4096)):
     """For each input in hex and each size of piece: the feed's title, then its items."""
     from system import feeds
     from system.net import parse_url
+    from system.net.scrubber import Scrubber
 
     def read(data, size):
-        feed, entries = feeds.Feed(parse_url("https://site.test/x/feed"), str), []
+        feed, entries = feeds.Feed(parse_url("https://site.test/x/feed"), lambda: Scrubber({})), []
         for at in range(0, len(data), size):
             entries += feed.feed(data[at : at + size])
         names = ("title", "link", "date", "summary")

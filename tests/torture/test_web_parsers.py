@@ -78,11 +78,12 @@ def test_feeds(fuzz):
 def test_search_results(fuzz):
     def read(inputs):
         from firmware.features.web.search import results_in
+        from system.net.scrubber import Scrubber
         from tools_registry.tool import ToolError
 
         def outcome(name, data):
             try:
-                return results_in(bytes.fromhex(data), name, 5, str)
+                return results_in(bytes.fromhex(data), name, 5, lambda: Scrubber({}))
             except ToolError:
                 return []
 

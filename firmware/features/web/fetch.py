@@ -38,35 +38,35 @@ async def run(http: HttpClient, secrets: Secrets, arguments: JsonIn, is_owners: 
         if answer.status >= 400:
             said = await _explanation(answer)
             raise ToolError(f"http_{answer.status}: the site refused.{said}")
-        piece, offset = await answer.read(), arguments.get("offset", 0)
-        if feeds.is_feed(piece):  # Whatever type the server gives it.
-            page = await _items(answer, piece, offset, request.url)
+        offset = arguments.get("offset", 0)
+        if feeds.is_feed(await answer.peek()):  # Whatever type the server gives it.
+            page = await _items(answer, offset, request.url)
         else:
-            page = await _text(answer, piece, offset)
+            page = await _text(answer, offset)
         reading.require_legible(answer)
         return page | {"url": readable(request.url), "status": answer.status}
 
 
 async def _explanation(answer: Answer) -> str:
     try:
-        said = (await _text(answer, await answer.read(), 0))["text"]
+        said = (await _text(answer, 0))["text"]
     except Failure:  # The status says more than that its page cannot be read.
         return ""
     return " It said: " + text.one_line(str(said), 300)
 
 
-async def _text(answer: Answer, piece: bytes, offset: int) -> dict[str, object]:
+async def _text(answer: Answer, offset: int) -> dict[str, object]:
     reading.require_text(answer)
     html = HtmlText() if "html" in answer.content_type else None
-    return await reading.text_from(answer, piece, offset, PAGE_BYTES, html)
+    return await reading.text_from(answer, offset, PAGE_BYTES, html)
 
 
-async def _items(answer: Answer, piece: bytes, offset: int, url: Url) -> dict[str, object]:
+async def _items(answer: Answer, offset: int, url: Url) -> dict[str, object]:
     """`offset` counts items. It reads no further than the first that does not fit."""
-    feed = feeds.Feed(url, answer.scrubbed)
+    feed = feeds.Feed(url, answer.scrubber)
     items: list[dict[str, str]] = []
     passed = size = 0
-    while piece:
+    while piece := await answer.read(reading.PARSED_BYTES):
         for entry in feed.feed(piece):
             passed += 1
             if passed <= offset:
@@ -76,5 +76,4 @@ async def _items(answer: Answer, piece: bytes, offset: int, url: Url) -> dict[st
             if size > PAGE_BYTES:
                 return {"title": feed.title, "items": items, "next_offset": passed - 1}
             items.append(item)
-        piece = await answer.read()
     return dict(reading.CUT if answer.is_cut else {}, title=feed.title, items=items)

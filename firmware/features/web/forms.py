@@ -9,7 +9,7 @@ FORMS = (
     Form(
         "search",
         "Web search",
-        (PROVIDER.key, "Service: brave, tavily, searxng or off", TEXT),
+        (PROVIDER.key, "Service (brave, tavily, searxng or off)", TEXT),
         (API_KEY.key, "API key, for Brave or Tavily", SECRET),
         (BASE_URL.key, "Address, for SearXNG", URL),
         complete=providers.changes,

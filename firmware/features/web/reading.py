@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MAX_URL_BYTES = 1000  # All of it is shown for approval, as a query can carry data out.
 TIMEOUT_MS = 30_000
+PARSED_BYTES = 1024  # Of markup at a time, so that the screen does not stall.
 CUT = {"note": f"It goes on, but only the first {MAX_BYTES >> 20} MB can be read."}
 _TEXT_TYPES = ("text/", "json", "xml", "javascript", "yaml", "urlencoded", "gzip")
 
@@ -40,21 +41,18 @@ def require_legible(answer: Answer) -> None:
 
 
 async def text_from(
-    answer: Answer, piece: bytes, offset: int, max_bytes: int, html: HtmlText | None = None
+    answer: Answer, offset: int, max_bytes: int, html: HtmlText | None = None
 ) -> dict[str, object]:
-    """Reads no further than the part asked for, and keeps nothing before it.
-
-    `piece` is the answer's first, which has been read.
-    """
+    """Reads no further than the part asked for, and keeps nothing before it."""
     part, scrubber, passed = b"", answer.scrubber(), 0
-    while True:
+    while len(part) <= max_bytes:
+        piece = await (answer.read(PARSED_BYTES) if html else answer.read())
         is_last = not piece and not answer.is_cut
         content = scrubber.feed(html.feed(piece), is_last) if html else piece
         part += content[max(0, offset - passed) :]
         passed += len(content)
-        if not piece or len(part) > max_bytes:
+        if not piece:
             break
-        piece = await answer.read()
     if offset and (not part or part[0] & 0xC0 == 0x80):
         raise ToolError("bad_arguments: offset is not a next_offset of this text. Start from 0.")
     end = text.boundary(part, max_bytes)

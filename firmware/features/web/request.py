@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 MAX_SENT_BYTES = 6000  # Of the headers and the body. All of it is shown for approval.
 PAGE_BYTES = 6000
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+# With these, a server may act on another method than the one that was allowed.
+_METHOD_HEADERS = ("x-http-method-override", "x-http-method", "x-method-override")
 _TOLD_HEADERS = ("content-type", "location", "link", "retry-after", "etag", "allow")
 
 
@@ -44,12 +46,12 @@ class ApiCall:
 
     def action(self) -> Action:
         url, is_safe = self._url, self._method in _SAFE_METHODS
-        sent = (readable(url).rstrip("/") + "\n" + self._content).rstrip("\n")
+        sent = readable(url) + ("\n" + self._content if self._content else "")
         return Action(
             SENSITIVE if is_safe else DESTRUCTIVE,
             f"{self._method} {keylike.masked(sent)}",  # The audit log keeps it.
             f"{self._method} {url.authority}",
-            sent.partition("://")[2],
+            sent.partition("://")[2].rstrip("/"),
             source=url.authority,
             receipt="" if is_safe else self._receipt,
         )
@@ -65,9 +67,9 @@ class ApiCall:
 
     async def _text(self, answer: Answer) -> dict[str, object]:
         try:
-            if piece := await answer.read():
+            if await answer.peek():
                 reading.require_text(answer)
-            part = await reading.text_from(answer, piece, self._offset, PAGE_BYTES)
+            part = await reading.text_from(answer, self._offset, PAGE_BYTES)
             reading.require_legible(answer)
         except Failure as failure:
             if self._method in _SAFE_METHODS and answer.status < 300:
@@ -89,7 +91,10 @@ class ApiCall:
 def _headers(given: JsonIn) -> dict[str, str]:
     if not all(type(value) in (str, int) for value in given.values()):
         raise ToolError('bad_arguments: each header is a name and text, as {"Accept": "text/csv"}.')
-    return {name.lower(): str(value) for name, value in given.items()}
+    headers = {name.lower(): str(value) for name, value in given.items()}
+    if any(name in headers for name in _METHOD_HEADERS):
+        raise ToolError("bad_arguments: give the method in method, not in a header.")
+    return headers
 
 
 def _body(arguments: JsonIn, headers: dict[str, str]) -> str | None:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any, Callable
 
 from firmware.features.web import providers
 from firmware.features.web.declared import API_KEY, BASE_URL, COUNT, PROVIDER
-from system import jsontext, text
-from system.html_text import plain
+from system import html_text, jsontext
 from system.net.answer import Answer
 from system.net.url import escaped
 from tools_registry.tool import SENSITIVE, Action, ToolError
@@ -14,6 +13,7 @@ from tools_registry.tool import SENSITIVE, Action, ToolError
 if TYPE_CHECKING:
     from system.net import HttpClient
     from system.net.client import Exchange
+    from system.net.scrubber import Scrubber
     from system.settings import Settings
     from system.shapes import JsonIn, JsonOut
 
@@ -41,14 +41,16 @@ async def run(http: HttpClient, settings: Settings, arguments: JsonIn) -> JsonOu
             break
         await asyncio.sleep_ms(RETRY_MS)
     if answer.status != 200:
-        raise _refusal(name, title, answer.status, data)
-    return {"results": results_in(data, name, count, answer.scrubbed)}
+        raise _refusal(name, title, answer, data)
+    return {"results": results_in(data, name, count, answer.scrubber)}
 
 
-def results_in(data: bytes, name: str, count: int, clean: Callable[[str], str]) -> list[JsonOut]:
-    """Those of that provider's answer. `clean` gets each text before it is cut."""
+def results_in(
+    data: bytes, name: str, count: int, scrubber: Callable[[], Scrubber]
+) -> list[JsonOut]:
+    """Those of that provider's answer."""
     pages = [row for row in _rows(name, data) if _is_page(row)]
-    return [_result(row, name == "brave", clean) for row in pages[:count]]
+    return [_result(row, name == "brave", scrubber) for row in pages[:count]]
 
 
 def _title(settings: Settings) -> str:
@@ -87,7 +89,8 @@ def _request(
     return http.request("GET", f"{url}?{options}&q={escaped(query)}", headers, None, TIMEOUT_MS)
 
 
-def _refusal(name: str, title: str, status: int, data: bytes) -> ToolError:
+def _refusal(name: str, title: str, answer: Answer, data: bytes) -> ToolError:
+    status = answer.status
     if name == "searxng" and status == 403:
         advice = "The owner must add json to search.formats in its settings.yml."
     elif name == "searxng" and status == 429:
@@ -99,7 +102,7 @@ def _refusal(name: str, title: str, status: int, data: bytes) -> ToolError:
     elif status >= 500:
         advice = "Try later."
     else:
-        said = text.one_line(plain(data[:2000]), 200)
+        said = html_text.one_line(data[:4096], 200, answer.scrubber())
         advice = f"The owner can check its address in {_WHERE}. It said: {said}"
     return ToolError(f"http_{status}: {title} refused the search. {advice}")
 
@@ -126,13 +129,15 @@ def _is_page(row: Any) -> bool:
     return is_web and len(row["url"].encode()) <= MAX_URL_BYTES
 
 
-def _result(row: JsonIn, is_html: bool, clean: Callable[[str], str]) -> JsonOut:
-    def line(value: object, max_bytes: int) -> str:
-        words = text.clip(value, 8 * max_bytes) if isinstance(value, str) else ""
-        return text.one_line(clean(plain(words.encode()) if is_html else words), max_bytes)
+def _result(row: JsonIn, is_html: bool, scrubber: Callable[[], Scrubber]) -> JsonOut:
+    def line(value: object, max_bytes: int, is_html: bool) -> str:
+        data = value.encode() if isinstance(value, str) else b""
+        html = data if is_html else data.replace(b"&", b"&amp;").replace(b"<", b"&lt;")
+        return html_text.one_line(html, max_bytes, scrubber())
 
+    snippet = row.get("description" if is_html else "content")
     return {
-        "title": line(row.get("title"), MAX_TITLE_BYTES),
-        "url": clean(row["url"]),
-        "snippet": line(row.get("description" if is_html else "content"), MAX_SNIPPET_BYTES),
+        "title": line(row.get("title"), MAX_TITLE_BYTES, is_html),
+        "url": line(row["url"], MAX_URL_BYTES, False),
+        "snippet": line(snippet, MAX_SNIPPET_BYTES, is_html),
     }

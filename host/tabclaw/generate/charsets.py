@@ -14,16 +14,16 @@ _UTF8, _UTF16LE, _UTF16BE, _SINGLE, _GB18030 = range(5)
 # The labels are without their hyphens and underscores, as the firmware compares them so.
 _SINGLE_BYTE = {f"cp{n}": f"windows{n} cp{n} xcp{n}" for n in range(1250, 1259)} | {
     "cp874": "windows874 dos874 tis620 iso885911",
-    "iso8859_2": "iso88592 latin2 l2",
-    "iso8859_5": "iso88595 cyrillic",
-    "iso8859_7": "iso88597 greek",
-    "iso8859_15": "iso885915 latin9 l9",
-    "koi8_r": "koi8r koi8",
-    "koi8_u": "koi8u",
+    "iso8859_2": "iso88592 iso88592:1987 latin2 l2 csisolatin2 isoir101",
+    "iso8859_5": "iso88595 iso88595:1988 cyrillic csisolatincyrillic isoir144",
+    "iso8859_7": "iso88597 iso88597:1987 greek greek8 csisolatingreek isoir126 ecma118 elot928",
+    "iso8859_15": "iso885915 latin9 l9 csisolatin9",
+    "koi8_r": "koi8r koi8 koi cskoi8r",
+    "koi8_u": "koi8u koi8ru",
 }
 _SINGLE_BYTE["cp1252"] += " iso88591 iso88591:1987 latin1 l1 cp819 ibm819 ascii usascii"
 _SINGLE_BYTE["cp1252"] += " ansix3.41968 csisolatin1 isoir100"
-_SINGLE_BYTE["cp1254"] += " iso88599 latin5 l5"
+_SINGLE_BYTE["cp1254"] += " iso88599 iso88599:1989 latin5 l5 csisolatin5 isoir148"
 _TRAILS = [*range(0x40, 0x7F), *range(0x80, 0xFF)]
 _FIRST_IDEOGRAPH, _BLOCKS = 0x4E00, 82
 _LAST_CELLS = 101
@@ -33,8 +33,8 @@ _FOUR_BYTE_BMP = 39420
 def write(folder: Path) -> None:
     sets = [
         ("utf8 unicode11utf8", _UTF8, b""),
-        ("utf16 utf16le unicode ucs2", _UTF16LE, b""),
-        ("utf16be", _UTF16BE, b""),
+        ("utf16 utf16le unicode ucs2 unicodefeff", _UTF16LE, b""),
+        ("utf16be unicodefffe", _UTF16BE, b""),
         ("gbk gb2312 gb18030 gb231280 csgb2312 xgbk chinese cp936", _GB18030, _gb18030()),
     ]
     for codec, labels in _SINGLE_BYTE.items():

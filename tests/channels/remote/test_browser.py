@@ -236,6 +236,8 @@ def test_settings_from_a_computer_wait_for_a_tap(phone, device, screen, model, o
     phone.get_by_label("Post 1").get_by_label("Server").fill(office.origin)
     for label, value in (("Address", model.url), ("Model", "kokoro"), ("Voice", "af_heart")):
         phone.get_by_label("Text to speech").get_by_label(label).fill(value)
+    for label, value in (("Service", "searxng"), ("Address", office.origin)):
+        phone.get_by_label("Web search").get_by_label(label).fill(value)
     phone.get_by_label("Time zone").fill("Mars/Olympus")
     press(phone, "Send to the device")
     expect(phone.get_by_role("alert")).to_contain_text("IANA")
@@ -250,6 +252,7 @@ def test_settings_from_a_computer_wait_for_a_tap(phone, device, screen, model, o
     screen.tap("Save")
     expect(phone.get_by_role("heading")).to_have_text("Saved")
     assert device.request("speech_config")["tts"]["voice"] == "af_heart"
+    assert device.request("search_config")["provider"] == "searxng"
     office.wait_until_read()
     model.script(say("The new key works"))
     assert device.ask("Hello")["last_reply"] == "The new key works"

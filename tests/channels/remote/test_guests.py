@@ -2,6 +2,7 @@
 
 from tests.harness.lan import Lan
 from tests.harness.model_server import call, calls, say, stall
+from tests.harness.raw_server import RawServer
 
 APPEND = call("notes", action="append", name="shopping", text="eggs")
 DELETE = call("notes", action="delete", name="shopping")
@@ -38,6 +39,21 @@ def test_what_would_last_waits_for_the_owner_even_at_full_autonomy(device, offic
     assert "“eggs”" in asked[0]["summary"] and "“The owner owes Bo money”" in asked[1]["summary"]
     assert asked[1]["answers"] == ["once", "deny"]
     assert device.tool("notes", action="list")["notes"] == []
+
+
+def test_a_guests_request_to_an_api_is_asked_about_and_has_no_secrets(device, office, model, pair):
+    device.request("settings", set={"autonomy": "full"})
+    pair("bo", "guest")
+    with RawServer() as site:
+        device.request("secret", op="set", name="home", value="a-token", hosts=[site.origin])
+        bodies = ("{{secret:home}}", "{{secret:other}}", "Hello")
+        model.script(*[call("http_request", url=site.origin, body=b) for b in bodies], say("Sent"))
+        office.write("bo", "Post these")
+        assert answer(device, True)["summary"] == f"bo, a guest, asks: POST {site.origin}/\nHello"
+        office.wait_for_text("bo", "Sent")
+        assert [each.body for each in site.requests] == [b"Hello"]
+    refusals = [model.requests[n]["messages"][-1]["content"] for n in (1, 2)]
+    assert refusals == ["forbidden: Only the owner's requests may use a secret."] * 2
 
 
 def test_a_guests_grants_are_apart_from_the_owners(device, office, model, pair):

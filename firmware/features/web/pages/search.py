@@ -75,7 +75,7 @@ def _form(page: Page, settings: Settings, name: str, services: Page) -> None:
     if own_address:
         has_key = is_chosen and settings[API_KEY]
         add_field(API_KEY.key, "API key", SAVED_HINT if has_key else "Key")
-        add_field(BASE_URL.key, "Address, only if it is another", own_address, address)
+        add_field(BASE_URL.key, "Address (optional)", own_address, address)
     else:
         add_field(BASE_URL.key, "Address", "http://192.168.1.20:8080", address)
     widgets.button(page.footer(), "Save", submit)

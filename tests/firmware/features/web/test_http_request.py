@@ -44,6 +44,35 @@ def test_a_method_at_a_host_is_allowed_after_seeing_what_is_sent(device, model, 
     assert TOKEN not in json.dumps(model.requests[-1]["messages"]) + str(device.log)
 
 
+def test_after_outside_text_a_new_body_is_shown_in_spite_of_a_grant(device, model):
+    device.configure_model(model.url)
+    key = "ghp_a1B2c3D4e5F6g7H8i9J0k1L2"
+    with RawServer() as site:
+        named = call("http_request", url=site.origin, body="token {{secret:token_2_of_the_house}}")
+        device.request(
+            "secret", op="set", name="token_2_of_the_house", value=TOKEN, hosts=[site.origin]
+        )
+        model.script(named, call("http_request", url=site.origin, body=key), say("Done"))
+        request_id = device.submit("Tell the site")
+        first = device.wait_for_state(state="waiting_user")["approval"]
+        assert first["summary"].endswith("token {{secret:token_2_of_the_house}}")
+        device.request("approval", id=first["id"], allow=True, scope="always")
+        second = device.wait_for_state(state="waiting_user", steps=2)["approval"]
+        assert key in second["summary"] and "may have steered it" in second["summary"]
+        device.request("approval", id=second["id"], allow=False)
+        device.finish(request_id)
+        assert len(site.requests) == 1
+
+
+def test_read_only_autonomy_refuses_what_acts(device, model):
+    device.configure_model(model.url)
+    device.request("settings", set={"autonomy": "read_only"})
+    with RawServer() as site:
+        model.script(call("http_request", url=site.origin, method="PUT"), say("No"))
+        device.ask("Change it")
+        assert "read-only" in model.requests[1]["messages"][-1]["content"] and not site.connections
+
+
 def test_a_refusal_has_a_warning_and_a_pasted_key_stays_out_of_the_audit_log(device, model, home):
     device.configure_model(model.url)
     device.request("settings", set={"autonomy": "full"})
@@ -84,6 +113,7 @@ def test_a_call_that_is_wrong_sends_nothing(device, home):
             ("request", {"headers": {"a\nb": "c"}}),
             ("request", {"headers": {"Host": "c"}}),
             ("bad_arguments", {"headers": {"a": ["b"]}}),
+            ("bad_arguments", {"headers": {"X-HTTP-Method-Override": "DELETE"}}),
             ("bad_arguments", {"body": "a", "json": {}}),
             ("bad_arguments", {"json": "{a"}),
             ("bad_arguments", {"method": "CONNECT"}),

@@ -73,6 +73,7 @@ def test_what_cannot_be_read_is_named(device):
         ("“br”", [answer("a", content_encoding="br")]),
         ("damaged", [answer(packed[:-10], content_encoding="gzip")]),
         ("damaged", [answer(packed[:-8] + bytes(8), content_encoding="gzip")]),
+        ("over 64 gzip members", [answer(packed * 65, content_encoding="gzip")]),
         ("redirect_loop", [answer("", status=302, location="/")] * 6),
     ]:
         with RawServer(*answers) as site:
