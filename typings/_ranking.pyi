@@ -8,8 +8,9 @@ MOST_TERMS: int
 BY_NAMED_SPEAKER: int  # The bit of a mask above those of the terms.
 NEAR: int  # How many entries to each side count as near.
 
-# Each entry's owner, traits and mask of terms; and each term's weight. The arrays are of "H".
-_Tables: TypeAlias = tuple[array[int], bytearray, array[int], array[int]]
+# Each entry's owner, traits and mask of terms; each term's weight; and whether the query asks when.
+# The arrays are of "H".
+_Tables: TypeAlias = tuple[array[int], bytearray, array[int], array[int], bool]
 _Postings: TypeAlias = list[tuple[int, bytes | bytearray]]
 
 def record(bucket: bytes | bytearray, size: int, key: bytes, /) -> bytes:

@@ -12,12 +12,13 @@ static size_t length_of(mp_obj_t sequence, size_t most) {
 
 static ranking_t ranking_of(mp_obj_t tables) {
     mp_obj_t *items;
-    mp_obj_get_array_fixed_n(tables, 4, &items);
+    mp_obj_get_array_fixed_n(tables, 5, &items);
     ranking_t self = { .count = length_of(items[2], MOST_ENTRIES), .terms = length_of(items[3], RANKING_MOST_TERMS) };
     self.owners = binding_buffer(items[0], MP_BUFFER_READ, self.count * sizeof(uint16_t));
     self.traits = binding_buffer(items[1], MP_BUFFER_READ, self.count);
     self.masks = binding_buffer(items[2], MP_BUFFER_READ, self.count * sizeof(uint16_t));
     self.weights = binding_buffer(items[3], MP_BUFFER_READ, self.terms * sizeof(uint16_t));
+    self.asks_when = mp_obj_is_true(items[4]);
     return self;
 }
 

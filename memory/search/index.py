@@ -5,11 +5,12 @@ It only ever grows. When a source changes, its entries lose their owner and it i
 
 import asyncio
 import binascii
+import re
 from array import array
 from typing import TYPE_CHECKING
 
 from memory import identity
-from memory.search import sources
+from memory.search import sources, times
 from memory.search.segment import MAX_ENTRIES as SEGMENT_ENTRIES
 from memory.search.segment import Segment
 from memory.search.terms import speaker_of, terms
@@ -21,11 +22,14 @@ if TYPE_CHECKING:
 FOLDER = identity.FOLDER + "/index"
 MAX_ENTRIES = 60_000  # An owner is 16 bits. The flash is full long before.
 
-# An entry's traits. The bits above these count its terms, in eights. drivers/ranking reads them.
+# An entry's traits. The bits above these count its terms, in sixteens. drivers/ranking reads them.
 ASKS = 1
 SPOKEN = 2  # A turn of a dialogue, so those around it are its context.
 REPLY = 4  # By the model.
-LENGTH_SHIFT = 3
+SPECIFIC = 8  # It has a name, a number or a quotation.
+DATED = 16
+LENGTH_SHIFT = 5
+_SPECIFIC = re.compile('[0-9"]|[a-z] [A-Z][A-Za-z]')
 _UNREAD = (0, 0, 0)
 
 
@@ -34,9 +38,11 @@ def checksum(text: str) -> int:
 
 
 def traits_of(text: str, words: set[str]) -> int:
-    """Its length, and whether it asks."""
-    asks = text.rstrip().endswith(("?", "？"))
-    return min(len(words) // 8, 31) << LENGTH_SHIFT | (ASKS if asks else 0)
+    """Its length, and whether it asks, is specific, and says when."""
+    traits = min(len(words) // 16, 7) << LENGTH_SHIFT
+    traits |= ASKS * ("?" in text or "？" in text) | DATED * times.is_told_by(words)
+    later = text[len(speaker_of(text)) :].split(" ", 2)[-1]  # Past a greeting and its name.
+    return traits | SPECIFIC * bool(_SPECIFIC.search(later))
 
 
 class Index:

@@ -28,7 +28,12 @@ _NUMBER_BITS = 16
 
 
 async def rank(
-    index: Index, lookup: Lookup, rarities: list[int], limit: int, trust: Callable[[int], int]
+    index: Index,
+    lookup: Lookup,
+    rarities: list[int],
+    limit: int,
+    trust: Callable[[int], int],
+    asks_when: bool,
 ) -> list[tuple[int, int]]:
     """Scores and entry numbers, best first. `trust` scales a score in quarters; 0 leaves it out."""
     words = lookup.words
@@ -36,7 +41,8 @@ async def rank(
     counted = [(_count(each), at) for at, each in enumerate(words) if each]
     counted = sorted(counted)[: _ranking.MOST_TERMS]
     masks = array("H", bytes(2 * total))
-    tables = index.owners, index.traits, masks, array("H", [rarities[at] for _, at in counted])
+    weights = array("H", [rarities[at] for _, at in counted])
+    tables = index.owners, index.traits, masks, weights, asks_when
     marked = 0
     for bit, (count, at) in enumerate(counted):
         # A word that most entries have tells next to nothing, and costs the most.
@@ -74,6 +80,7 @@ def score_passages(
         bytearray([each[1] for each in passages]),
         array("H", masks),
         array("H", [rarity for rarity, _ in weighed]),
+        False,
     )
     return [_ranking.score(tables, at) for at in range(len(passages))]
 

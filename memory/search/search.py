@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Callable
 
 from memory import facts, identity, months
 from memory.archive import packs
-from memory.search import ranking, sources
+from memory.search import ranking, sources, times
 from memory.search.forgotten import FORGOTTEN
 from memory.search.index import REPLY, SPOKEN, checksum, traits_of
 from memory.search.indexer import NOT_INDEXED, ON_THE_CARD, Indexer
@@ -109,7 +109,7 @@ class Search:
             return len(hits) == limit or is_enough(hits)
 
         try:
-            hits, rarities = await self._find_indexed(wanted, pages, limit, trust, is_full)
+            hits, rarities = await self._find_indexed(query, wanted, pages, limit, trust, is_full)
         except OSError as error:
             log.warning(f"Rebuilding the search index, which could not be read: {error}")
             self.indexer.rebuild()
@@ -125,6 +125,7 @@ class Search:
 
     async def _find_indexed(
         self,
+        query: str,
         wanted: list[str],
         pages: PageLookup,
         limit: int,
@@ -139,7 +140,10 @@ class Search:
             total = len(index.owners) + self._packed.page_count * PASSAGES_PER_PAGE
             rarities = ranking.rarities_of(lookup, total, pages.counts)
             pacer = Pacer()
-            for score, number in await ranking.rank(index, lookup, rarities, limit, trust):
+            asks_when = times.is_asked_by(query)
+            for score, number in await ranking.rank(
+                index, lookup, rarities, limit, trust, asks_when
+            ):
                 await pacer.rest()
                 if index.owners[number] and (
                     hit := self._read(number, score)

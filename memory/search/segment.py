@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     # Each segment's first entry, and the entries counted from there, newest first.
     Postings = list[tuple[int, bytes | bytearray]]
 
-FORMAT = 2  # Raise it when terms are made in another way, too.
+FORMAT = 3  # Raise it when terms are made in another way, too.
 MAX_ENTRIES = 255
 _MAX_BUCKET_BYTES = 24 * 1024  # Of all together; long entries fill a segment sooner.
 _BUCKETS = 64

@@ -49,7 +49,7 @@ def test_recall(boot, figure):
         device.power_off()
         figure(f"Recall@10, conversation {number}", statistics.mean(found))
         apart += found
-    figure("Recall@10, all questions", statistics.mean(apart), at_least=0.72)
+    figure("Recall@10, all questions", statistics.mean(apart), at_least=0.82)
     mixed = [share for each in conversations for share in recalls(together, each)]
     figure("  with all conversations in one memory", statistics.mean(mixed), at_least=0.72)
 

@@ -72,3 +72,15 @@ def test_the_tool_is_always_offered_and_small(device, model):
     ask_anew(device, model, "Hello")
     (tool,) = [each for each in model.requests[0]["tools"] if each["function"]["name"] == "memory"]
     assert len(json.dumps(tool, separators=(",", ":"))) < 450
+
+
+def test_a_standing_need_reaches_a_request_that_shares_no_word_with_it(device, model, memory):
+    needs = {"Suggest a dinner": "I am vegetarian", "Plan a workout": "I have a bad knee"}
+    needs["晚饭做什么好？"] = "我对花生过敏"
+    memory.add(*needs.values(), *[f"Parcel {number} came" for number in range(30)])
+    model.always(say("Here you are"))
+    for request, need in {**needs, "Tell a joke": ""}.items():
+        device.request("chat_session", op="new")
+        device.ask(request)
+        sent = str(model.requests[-1]["messages"])
+        assert need in sent and ("knee" in sent) == ("knee" in need)

@@ -42,6 +42,11 @@ def test_an_answer_is_found_by_its_question(memory):
     assert memory.search("Bo's instrument", limit=1) == ["Bo: The cello."]
 
 
+def test_a_question_of_when_prefers_an_entry_that_says_when(memory):
+    memory.add("The boiler was serviced last spring", "The boiler is loud", "The door is blue")
+    assert memory.search("When did we see to the boiler?")[0].endswith("last spring")
+
+
 def test_notes_and_conversations_are_searched_until_they_are_deleted(device, model, memory):
     device.tool("notes", action="append", name="shopping", text="saffron")
     model.script(say("Filler sentence. " * 100 + "Lisbon has yellow trams."))

@@ -1,6 +1,10 @@
 #include "ranking.h"
 
-#define USUAL_LENGTH 4 // In eights of terms. A longer entry matches by chance more often.
+#define USUAL_LENGTH 2 // In sixteens of terms. A longer entry matches by chance more often.
+
+// What an entry earns for what it is, in 32nds of the whole query's weight.
+#define FOR_THE_SPEAKER 6
+#define FOR_A_DATE_ASKED_FOR 4
 
 static uint32_t weight_of(const ranking_t *self, unsigned mask) {
     uint32_t weight = 0;
@@ -48,6 +52,13 @@ void ranking_sow(const ranking_t *self, ranking_seeds_t *seeds, ranking_postings
     }
 }
 
+static int promise_of(const ranking_t *self, size_t number) {
+    unsigned traits = self->traits[number];
+    int promise = self->masks[number] & RANKING_BY_NAMED_SPEAKER ? FOR_THE_SPEAKER : 0;
+    promise += traits & RANKING_DATED ? 1 + self->asks_when * FOR_A_DATE_ASKED_FOR : 0;
+    return promise + !!(traits & RANKING_SPECIFIC) - !!(traits & RANKING_ASKS);
+}
+
 uint32_t ranking_score(const ranking_t *self, size_t number) {
     unsigned own = self->masks[number], asked = 0, near = 0, passage = 0;
     if (!own && !(self->traits[number] & RANKING_SPOKEN)) {
@@ -69,9 +80,8 @@ uint32_t ranking_score(const ranking_t *self, size_t number) {
     // Each set holds the one before it, so in eighths a term earns 8, 7, 4 or 2.
     uint32_t score = weight_of(self, own) + 3 * weight_of(self, own | asked);
     score = (score + 2 * weight_of(self, near) + 2 * weight_of(self, passage)) / 8;
-    if (own & RANKING_BY_NAMED_SPEAKER) {
-        score += score / 2;
-    }
+    int promised = (int)score + promise_of(self, number) * (int)weight_of(self, UINT16_MAX) / 32;
+    score = !score ? 0 : promised < 1 ? 1 : (uint32_t)promised;
     uint32_t length = self->traits[number] >> RANKING_LENGTH_SHIFT;
     return score * 4 * USUAL_LENGTH / (3 * USUAL_LENGTH + (length > USUAL_LENGTH ? length : USUAL_LENGTH));
 }

@@ -14,7 +14,9 @@
 // An entry's traits, as memory/search/index.py stores them.
 #define RANKING_ASKS 1
 #define RANKING_SPOKEN 2
-#define RANKING_LENGTH_SHIFT 3
+#define RANKING_SPECIFIC 8
+#define RANKING_DATED 16
+#define RANKING_LENGTH_SHIFT 5
 
 typedef struct {
     size_t count; // Of entries, in each of the three tables.
@@ -23,6 +25,7 @@ typedef struct {
     const uint16_t *masks;
     size_t terms;
     const uint16_t *weights;
+    bool asks_when;
 } ranking_t;
 
 // A segment's entries that have a term, counted from its `first`. Any past the tables are passed over.

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from agent.caller import GUEST
 from agent.hooks import Hook
+from firmware.features.memory import bearing
 from memory import identity
 from memory.search import sources
 from memory.search.forgotten import FORGOTTEN
@@ -77,6 +78,9 @@ class Recall(Hook):
             if len(lines) == MAX_RECALLED:
                 break
             await pacer.rest()
+        for hit in await bearing.find(self._search, asked, in_view):
+            if not self._may_be_a_guests(hit) and view + (_worded(hit, hit.text),) not in lines:
+                lines.append(view + (_worded(hit, hit.text),))
         if is_stored:
             lines = [line for line in lines if line not in self._given]
             self._given = (self._given + lines)[-_MAX_REMEMBERED_LINES:]
@@ -110,10 +114,15 @@ def _line(hit: Hit, asked: set[str]) -> str | None:
     entry = statements(hit.text) if is_chat else hit.text
     said = set(terms(entry))
     shared = len(said & asked)
-    entry = text.one_line(entry, MAX_LINE_BYTES)
     if is_chat:  # The same words again would tell nothing new.
         is_relevant = shared < len(said) and (shared >= 3 or 3 * shared >= len(asked))
-        return "- The user once said: " + entry if is_relevant else None
-    if shared < (1 if min(len(asked), len(said)) <= _FEW_TERMS else 2):
-        return None
+    else:
+        is_relevant = shared >= (1 if min(len(asked), len(said)) <= _FEW_TERMS else 2)
+    return _worded(hit, entry) if is_relevant else None
+
+
+def _worded(hit: Hit, entry: str) -> str:
+    entry = text.one_line(entry, MAX_LINE_BYTES)
+    if hit.kind == sources.CHAT:
+        return "- The user once said: " + entry
     return f"- {entry} (noted {hit.day})" if hit.day else "- " + entry

@@ -3,7 +3,7 @@ DOCUMENT = """\
 name: board_hardware
 description: What this Tab5 has on board, its ports and pins, and how to find a fault.
 metadata:
-  cap_groups: hardware buses
+  cap_groups: hardware buses gpio
 ---
 This is an M5Stack Tab5: an ESP32-P4 with 32 MB of PSRAM, Wi-Fi through an ESP32-C6, a 5-inch
 720x1280 touchscreen, a camera, microphones, a speaker, a motion sensor, a clock chip, a battery
@@ -15,7 +15,7 @@ monitor and a microSD slot. Read a value with `hw_diag`; never guess one.
 | RS-485 | TX 20, RX 21, direction 34 | `hw_rs485_txrx` |
 | M5-Bus, SPI | SCK 5, MOSI 18, MISO 19, CS 45 | `spi` |
 | M5-Bus, UART | TX 6, RX 7 | `serial` |
-| M5-Bus, free pins | listed by the tool | `hw_diag`, action gpio |
+| Port A and the M5-Bus, as plain pins | listed by the tool | `gpio` |
 
 Pins take 3.3 V and no more. Say so before the user wires anything.
 
