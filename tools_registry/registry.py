@@ -130,7 +130,8 @@ class Registry:
     def require(self, name: str, caller: Caller = AT_DEVICE) -> Tool:
         """The tool, if this caller may call it at all."""
         tool = self._find(name, caller)
-        if caller.role != CABLE and self.group_of(name) in self.switched_off:
+        group = self.group_of(name)
+        if group and caller.role != CABLE and group in self.switched_off:
             raise ToolError(f"switched_off: the owner has switched {name} off. Tell the user.")
         return tool
 

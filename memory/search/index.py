@@ -41,8 +41,7 @@ def traits_of(text: str, words: set[str]) -> int:
     """Its length, and whether it asks, is specific, and says when."""
     traits = min(len(words) // 16, 7) << LENGTH_SHIFT
     traits |= ASKS * ("?" in text or "？" in text) | DATED * times.is_told_by(words)
-    later = text[len(speaker_of(text)) :].split(" ", 2)[-1]  # Past a greeting and its name.
-    return traits | SPECIFIC * bool(_SPECIFIC.search(later))
+    return traits | SPECIFIC * bool(_SPECIFIC.search(text[len(speaker_of(text)) :]))
 
 
 class Index:

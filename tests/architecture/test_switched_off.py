@@ -46,7 +46,7 @@ def test_a_group_that_is_off_costs_nothing_until_it_is_asked_about(boot, tree, m
     device = boot(device.simulator.state.folder, source=tree)
     seen = device.request("seen")
     owners = {name.split(".")[2] for name in seen["at_boot"] if ".features." in name}
-    assert owners == {"notes", "memory", "app_jobs"}  # The core tools, and a kind of job.
+    assert owners == {"notes", "memory"}  # The core tools.
     assert set(seen["with_camera"]) - set(seen["at_boot"]) == {"firmware.features.camera.tools"}
     assert seen["is_http_off"]
     assert device.request("hello")["tools"] == tools

@@ -101,6 +101,7 @@ def _assessed(calls: list[JsonIn], intake: Intake, asker: Caller) -> dict[str, A
             if action.risk == READ:
                 continue
             action.text = f"{earlier.text} {action.text}"
+            action.summary = f"{earlier.summary}\n• {action.summary}"
         actions[grant] = action
     return actions
 
