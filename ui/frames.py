@@ -15,6 +15,7 @@ CONNECTIONS, AGENT, DEVICE, SYSTEM = GROUPS = ("Connections", "Agent", "Device",
 # the order in which they were added, and each brings its own caption.
 LAUNCHER = "launcher"  # `add_tile(title, icon, color, action)`, which gives the widget.
 GLANCE = "glance"  # The home screen's `Glance`, to `add` a card of rows to. See ui/glance.py.
+LOCKED = "locked"  # The lock screen's head, and a list of what it calls each second. No secrets.
 CHAT = "chat"  # The open Chat.
 AI_SERVICES = "ai_services"  # The body. It is built anew whenever a setting changes.
 DISPLAY = "display"  # The body.

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ui.page import Page
 
 TIMERS, ALARM, APPOINTMENTS, LIST = range(4)  # The places of the cards, from the top.
+_BESIDE_CHARS = 5  # A longer text stands below huge numerals.
 
 
 class Row:
@@ -32,7 +33,7 @@ class Row:
         self.text = text
         self.action = action
         self.lead = lead
-        self.look = icon, color, is_huge, bool(lead)
+        self.look = icon, color, is_huge, bool(lead), is_huge and len(text) > _BESIDE_CHARS
 
 
 class Card:
@@ -63,14 +64,17 @@ class Card:
 
     def _draw(self, index: int) -> tuple[lv.obj | None, lv.obj]:
         row = self._rows[index]
-        icon, color, is_huge, _ = row.look
-        shape = {"pad_hor": theme.SPACE_5, "min_height": theme.TOUCH_MIN}
+        icon, color, is_huge, _, is_stacked = row.look
+        pad = (theme.TOUCH_MIN - theme.line_height("title") + 1) // 2
+        shape = {"pad_hor": theme.SPACE_5, "pad_ver": theme.SPACE_2 if is_huge else pad}
         line = widgets.touchable(self.box, lambda: self._rows[index].action(), **shape)
+        if is_stacked:
+            line = widgets.column(line)
         if icon:
             widgets.label(line, icon, "icon", color)
         font = "numerals" if is_huge else "title"
         lead = widgets.label(line, row.lead, font, color) if row.lead else None
-        return lead, widgets.line(line, row.text, "title", flex_grow=1)
+        return lead, widgets.line(line, row.text, "title", flex_grow=int(not is_stacked))
 
 
 class Glance:

@@ -100,7 +100,15 @@ class Screen:
 
     def open(self, title):
         self.home()
+        while title not in self.texts() and title in self.texts(all=True) and self._scroll_home():
+            pass  # The day's cards have pushed it down.
         self.tap(title)
+
+    def _scroll_home(self):
+        """False at the end."""
+        before = [widget["y"] for widget in self._at_rest()]
+        self.drag((400, 900), (400, 500))
+        return [widget["y"] for widget in self._at_rest()] != before
 
     def swipe_back(self):
         self.drag((8, 600), (300, 610))

@@ -81,3 +81,40 @@ def test_tool_servers(screen, shots):
     screen.tap("home")
     screen.find("Test")
     shots.take(screen, "tool-server")
+
+
+def test_the_day_at_a_glance(screen, shots):
+    def add(**fields):
+        return screen.device.tool("schedule", action="add", do="remind", **fields)["id"]
+
+    jump_to(screen.device, "2027-05-03T18:20Z")
+    add(in_sec=600, name="Spaghetti", prompt="Drain it")
+    roast = add(in_sec=2700, prompt="Roast")
+    screen.device.tool("schedule", action="pause", id=roast)
+    add(cron_expr="30 6 * * 1-5", prompt="Get up")
+    add(at="2027-05-20 09:00", prompt="Ring the dentist")
+    screen.home()
+    screen.find("Get up")
+    shots.take(screen, "glance")
+    screen.tap("Spaghetti")
+    screen.find("Add timer")
+    shots.take(screen, "timers")
+    for words in ("Eggs", "Tea"):
+        add(in_sec=1, prompt=words)
+    screen.find("Tea")
+    shots.take(screen, "ringing-two")
+    screen.tap("close")
+    screen.tap("Snooze 5 min")
+    screen.tap("Alarms")
+    screen.wait_for_text("Snoozed until")
+    shots.take(screen, "alarms-asked")
+    screen.device.request("settings", set={"stay_on_charging": True})
+    screen.open("Settings")
+    screen.scroll_to("Display")
+    screen.tap("Display")
+    screen.find("Dim at night")
+    shots.take(screen, "stay-on")
+    screen.tap("Dim at night")
+    screen.find("Save")
+    shots.take(screen, "night")
+    shots.publish("glance", "glance", "timers", "ringing-two")

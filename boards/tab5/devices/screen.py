@@ -48,6 +48,7 @@ class Screen:
         self.last_point: tuple[int, int] | None = None
         self._board = board
         self._percent = 0
+        self._most_percent = 100  # Less while it is dimmed.
         self._touch: St712x | Gt911 | None = None
         self._touch_failed_at = 0
         self._is_waking_touch = False
@@ -77,7 +78,13 @@ class Screen:
     def set_backlight(self, percent: int) -> None:
         self._percent = percent
         is_dark = self.is_asleep or self.problem
-        self._backlight.duty_u16(0 if is_dark else percent * 0xFFFF // 100)
+        self._backlight.duty_u16(0 if is_dark else min(percent, self._most_percent) * 0xFFFF // 100)
+
+    def dim(self, most_percent: int) -> None:
+        """Holds the backlight down, until a touch or `wake`. 100 lets it go."""
+        if most_percent != self._most_percent:
+            self._most_percent = most_percent
+            self.set_backlight(self._percent)
 
     def sleep(self) -> None:
         if not self.is_asleep:
@@ -88,6 +95,7 @@ class Screen:
 
     def wake(self) -> None:
         self.used_at = time.ticks_ms()
+        self.dim(100)
         if self.is_asleep:
             self.is_asleep = False
             self._turn_panel(True)

@@ -1,11 +1,12 @@
 """The lock screen: the time, and the keypad. It shows nothing of the owner's."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from firmware.core.pages import factory_reset
 from system import pin
-from ui import icons, theme, widgets, wording
+from system.events import BOOTED
+from ui import frames, icons, theme, widgets, wording
 from ui.pin_pad import PinPad
 
 if TYPE_CHECKING:
@@ -22,6 +23,11 @@ def build(page: Page, parts: SafeParts) -> None:
     def show_time() -> None:
         widgets.set_text(time, wording.time_of_day(parts.clock))
         widgets.set_text(date, wording.today(parts.clock) if parts.clock.is_set else "")
+        for tick in ticks:
+            tick()
+
+    def add_sections() -> None:
+        shell.build_sections(page, frames.LOCKED, head, ticks)
 
     async def reveal() -> None:
         await asyncio.sleep_ms(SETTLE_MS)
@@ -36,6 +42,9 @@ def build(page: Page, parts: SafeParts) -> None:
     widgets.label(head, icons.LOCK, "icon", theme.MUTED)
     time = widgets.label(head, "", "numerals")
     date = widgets.label(head, "", "body", theme.MUTED)
+    ticks: list[Callable[[], None]] = []
+    add_sections()
+    page.after((BOOTED,), add_sections)  # At the start it locks before any feature is there.
     pad = PinPad(page, page.root)
     pad.ask("Enter the PIN", take)
     foot = widgets.centered(page.root, pad_bottom=theme.SPACE_LARGE)

@@ -14,7 +14,7 @@ def attach(parts: Parts) -> Power:
     from firmware.features.power.waking import Waking
     from ui import frames, icons
 
-    power = Power(parts.board.devices, parts.settings, parts.events, parts.shell)
+    power = Power(parts.board.devices, parts.settings, parts.events, parts.shell, parts.clock)
     Waking(parts.shell.wake, parts.imu, parts.settings, parts.events)
     parts.serve("battery watch", power.run())
     parts.shell.add_row(frames.DEVICE, icons.BATTERY, "Power", __name__ + ".pages.power")

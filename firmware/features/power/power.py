@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING
 
 from drivers.devices import Unavailable
 from drivers.events import BATTERY, CAMERA, MICROPHONE
-from firmware.features.power.declared import SLEEP_ON_BATTERY_S, SLEEP_ON_USB_S
+from firmware.features.power.declared import (
+    NIGHT_FROM_HOUR,
+    NIGHT_UNTIL_HOUR,
+    SLEEP_ON_BATTERY_S,
+    SLEEP_ON_USB_S,
+    STAY_ON_CHARGING,
+)
 from system import log
 from ui import icons, theme
 from ui.banners import Banner
@@ -13,6 +19,7 @@ from ui.banners import Banner
 if TYPE_CHECKING:
     from drivers.devices import Devices
     from drivers.events import BatteryState
+    from system.clock import Clock
     from system.events import Events
     from system.settings import Settings
     from ui.shell import Shell
@@ -22,18 +29,25 @@ ASLEEP_POLL_MS = 10_000
 LOW_PERCENT = 15
 RECOVERED_PERCENT = 20
 MIN_STEP_PERCENT = 2  # The voltage wavers with the load.
+NIGHT_PERCENT = 5
+DIM_AFTER_MS = 15_000
+HOME_AFTER_MS = 120_000
+_LEFT_WHEN_IDLE = ("chat", "settings")
 
 
 class Power:
     """The watch over the battery and the idle screen. `battery` is the last reading."""
 
-    def __init__(self, devices: Devices, settings: Settings, events: Events, shell: Shell) -> None:
+    def __init__(
+        self, devices: Devices, settings: Settings, events: Events, shell: Shell, clock: Clock
+    ) -> None:
         self.battery: BatteryState = {"state": "unknown", "percent": None, "low": False}
         self._screen = devices.get("screen")
         self._devices = devices
         self._settings = settings
         self._events = events
         self._shell = shell
+        self._clock = clock
         self._sensing: set[str] = set()
         shell.wake = self._screen.wake
         events.on(CAMERA, lambda event: self._note_sensor(CAMERA, event["active"]))
@@ -89,5 +103,23 @@ class Power:
         limit_s = self._settings[SLEEP_ON_BATTERY_S if is_on_battery else SLEEP_ON_USB_S]
         # Ticks wrap within days, which makes a long idleness look negative.
         unused_ms = abs(time.ticks_diff(time.ticks_ms(), self._screen.used_at))
-        if limit_s and not self._screen.is_asleep and unused_ms >= 1000 * limit_s:
+        stays_on = self._settings[STAY_ON_CHARGING] and not is_on_battery
+        is_dim = stays_on and unused_ms >= DIM_AFTER_MS and self._is_night()
+        self._screen.dim(NIGHT_PERCENT if is_dim else 100)
+        if stays_on:
+            if unused_ms >= HOME_AFTER_MS and self._may_go_home():
+                self._shell.home()
+        elif limit_s and not self._screen.is_asleep and unused_ms >= 1000 * limit_s:
             self.sleep()
+
+    def _is_night(self) -> bool:
+        start, end = self._settings[NIGHT_FROM_HOUR], self._settings[NIGHT_UNTIL_HOUR]
+        return self._clock.is_set and (self._clock.local()[3] - start) % 24 < (end - start) % 24
+
+    def _may_go_home(self) -> bool:
+        """Not from a form, a question, work in hand, or an app that the owner left to watch."""
+        shell = self._shell
+        is_busy = (
+            self._sensing or shell.edge.is_on or shell.dialog.is_open or shell.keyboard.is_shown
+        )
+        return shell.app.name in _LEFT_WHEN_IDLE and len(shell.pages) == 1 and not is_busy

@@ -1,4 +1,4 @@
-"""Reminders, alarms, and jobs that run at a time or on an event."""
+"""Timers, alarms, reminders, and jobs that run at a time or on an event."""
 
 from typing import TYPE_CHECKING
 
@@ -65,10 +65,13 @@ def attach(parts: Parts) -> Scheduler:
     parts.lan.add_tab("schedules", __name__ + ".web")
     parts.offer(intake)  # These two are for a feature that adds a kind of job.
     parts.offer(reporter)
+    parts.offer(ringer)
     parts.serve("scheduler", scheduler.run())
     clock_app, automations = __name__ + ".pages.clock", __name__ + ".pages.automations"
-    shell.add_app(frames.App("clock", "Clock", icons.CLOCK, theme.ORANGE, clock_app))
+    shell.add_app(frames.App("clock", "Clock", icons.CLOCK, theme.ORANGE, clock_app, "dock"))
     shell.add_app(frames.App("automations", "Automations", icons.REPEAT, theme.VIOLET, automations))
     shell.add_row(frames.AGENT, icons.REPEAT, "Automations", automations, has_summary=False)
     shell.add_section(frames.PERMISSIONS, __name__ + ".pages.permissions_section")
+    shell.add_section(frames.GLANCE, __name__ + ".pages.glance")
+    shell.add_section(frames.LOCKED, __name__ + ".pages.locked_section")
     return scheduler

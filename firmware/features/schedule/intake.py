@@ -71,6 +71,8 @@ class Intake:
         is_planned = job.enabled and clock.is_set and self.scheduler.can_run(job)
         known = dict(job.trigger, id=job.id, name=job.title, do=job.task["do"], enabled=job.enabled)
         known["next_run"] = clock.iso(job.next_run) if is_planned and job.next_run else None
+        if job.is_timer:
+            known["left_sec"] = self.jobs.countdown_s(job)
         if self.jobs.is_waiting_for_clock(job):
             known["waiting"] = _WAITING
         if job.result:

@@ -50,6 +50,8 @@ if TYPE_CHECKING:
         name: str
         owner: str
         enabled: bool
+        elapsed_s: int
+        ringing: None
 
     class Ringing(TypedDict):
         """A card that nobody has answered yet."""
@@ -62,7 +64,7 @@ if TYPE_CHECKING:
 MAX_NAME_BYTES = 80
 MAX_DETAIL_BYTES = 300
 ORIGIN = "schedule"  # Of a job's caller.
-ALARM, TIMER, SNOOZE = "alarm", "timer", "snooze"  # Owners.
+ALARM, TIMER, SNOOZE, NOTICE = "alarm", "timer", "snooze", "notice"  # Owners.
 OK, FAILED, RUNNING, WAITING, MISSED = "ok", "failed", "running", "waiting", "skipped_missed"
 GRACE_S = 3600  # How late a run may start.
 PROGRAM_OUTPUT = "a script's output"  # As outside text: it may have fetched that.
@@ -86,6 +88,7 @@ class Job:
         self.sender = ""  # Who asked for it at `address`.
         self.enabled = True
         self.since = 0  # What a delay or an interval counts from; 0 until the clock is set.
+        self.elapsed_s = 0  # How much of a delay had passed when it was last paused or changed.
         self.next_run: int | None = None
         self.last_run: int | None = None
         self.result = ""  # ok, failed, waiting, running, interrupted, skipped_ or disabled_...
@@ -119,7 +122,28 @@ class Job:
 
     @property
     def is_over(self) -> bool:
-        return not (self.repeats or self.enabled or self.since)
+        return not (self.repeats or self.enabled or self.since or self.elapsed_s)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_over and bool(self.result or self.ringing)
+
+    @property
+    def is_timer(self) -> bool:
+        """Whether Clock shows it as one. That goes by what it is, not by who set it."""
+        return "in_sec" in self.trigger and self._is_plain and not self.is_finished
+
+    @property
+    def is_alarm(self) -> bool:
+        """Likewise: it is for one time of day. Only those made in Clock stay once they are over."""
+        minute_and_hour = "".join(self.trigger.get("cron_expr", "").split()[:2])
+        is_timed = "at" in self.trigger or minute_and_hour.isdigit()
+        return self.owner == ALARM or (is_timed and self._is_plain and not self.is_finished)
+
+    @property
+    def _is_plain(self) -> bool:
+        is_words = self.task["do"] in ("remind", "agent") and not self.grants
+        return is_words and self.owner in ("", ALARM, TIMER)
 
     @property
     def is_under_way(self) -> bool:
@@ -128,7 +152,7 @@ class Job:
     @property
     def is_passing(self) -> bool:
         """Whether it goes once it has rung, and been answered."""
-        return self.owner in (TIMER, SNOOZE)
+        return self.owner in (TIMER, SNOOZE, NOTICE)
 
     @property
     def rings(self) -> bool:
@@ -137,6 +161,12 @@ class Job:
     @property
     def ring_title(self) -> str:
         return self.task.get("title") or _RING_TITLES.get(self.owner, "Reminder")
+
+    @property
+    def ring_words(self) -> str:
+        """With its name, which tells one timer from another."""
+        words = self.task["prompt"]
+        return words if text.lower(self.name) in text.lower(words) else f"{self.name}: {words}"
 
     def note(self, result: str, detail: str) -> None:
         self.result = result

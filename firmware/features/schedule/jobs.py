@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Callable, Mapping, Unpack
 
 from firmware.features.schedule import device_events, store, trigger
 from firmware.features.schedule.declared import JOBS_CHANGED
-from firmware.features.schedule.job import ALARM, SNOOZE, TIMER, Job
+from firmware.features.schedule.job import ALARM, NOTICE, SNOOZE, TIMER, Job
 from system import files, log
 from system.dates import DAY_S
 from system.errors import Failure, explain
@@ -19,13 +19,14 @@ if TYPE_CHECKING:
 
 MAX_JOBS = 64
 MAX_FINISHED = 8  # One-off jobs that are kept to show how they went.
+MAX_NOTICES = 8
 _OVERTAKEN_KEPT_S = 7 * DAY_S  # Time for a wrong clock to be put right.
 
 
 class Jobs:
     def __init__(self, clock: Clock, events: Events) -> None:
         self.clock = clock
-        self.limits = {ALARM: 8, TIMER: 1}  # How many an owner may keep.
+        self.limits = {ALARM: 8, TIMER: 8}  # How many an owner may keep.
         self.on_erase: Callable[[Job], None] = lambda job: None
         self._events = events
         self._all = store.load()
@@ -76,18 +77,21 @@ class Jobs:
         """A new trigger in `when`, or enabling, plans the job afresh from now.
 
         A paused job stays paused, but a new time gives one that has finished another run.
+        A delay goes on from where it was paused.
         """
         is_afresh = when or changes.get("enabled")
         planned = self.checked(when) if when else job.trigger
         if is_afresh and "at" in planned:  # It may have passed meanwhile.
             self.checked(planned)
         before = dict(job.__dict__)
-        job.enabled = job.enabled or bool(when and job.is_over and job.result)
+        elapsed_s = 0 if when else self._elapsed_s(job)
+        job.enabled = job.enabled or bool(when and job.is_finished)
+        job.elapsed_s = elapsed_s
         _assign(job, changes)
         if is_afresh:
             job.trigger, job.overtaken = planned, None
             job.failures, job.failing_since, job.is_reported = 0, 0, False
-            self._plan(job, 0)
+            self._plan(job, job.elapsed_s)
         is_called_off = changes.get("enabled") is False or planned != before["trigger"]
         if is_called_off:
             job.ringing = None
@@ -97,11 +101,18 @@ class Jobs:
             _assign(job, before)
             raise
         if is_afresh:
-            self._begun[job.id] = self.clock.uptime_s()
+            self._begun[job.id] = self.clock.uptime_s() - job.elapsed_s
         self._all[job.id] = job
         for snooze in self.snoozes_of(job) if is_called_off else ():
             self._erase(snooze)
         self._events.emit(JOBS_CHANGED, {})
+
+    def extend(self, job: Job, more_s: int) -> None:
+        """Adds to a delay, running or paused. One that has run out starts again, for that long."""
+        if "in_sec" not in job.trigger:
+            raise Failure("not_a_timer", "Only a timer takes more time. Set this one anew.")
+        length_s = more_s + (0 if job.is_finished else job.trigger["in_sec"])
+        self.change(job, {"in_sec": length_s}, elapsed_s=self._elapsed_s(job), ringing=None)
 
     def remove(self, job: Job) -> None:
         for each in self.snoozes_of(job) + [job]:
@@ -121,16 +132,13 @@ class Jobs:
         original = job.snoozes if job.is_passing else job.id
         for earlier in self.snoozes_of(job):
             self._erase(earlier)
-        try:
-            id = store.new_id(self._last_id)
-        except OSError:
-            id = self._last_id + 1
-        task: JobTask = {"do": "remind", "prompt": job.task["prompt"], "title": job.ring_title}
-        again = self._all[id] = Job(id, self.checked({"in_sec": delay_s}), task)
-        again.owner, again.snoozes = SNOOZE, original
-        self._begun[id] = self.clock.uptime_s()
-        self._plan(again, 0)
-        self.record(again)
+        self._ring_in(delay_s, job.ring_title, job.ring_words, SNOOZE, original)
+
+    def notice(self, title: str, words: str) -> None:
+        """Rings once, in a second. Of those that nobody answers, the oldest give way."""
+        for earlier in self.all(NOTICE)[: 1 - MAX_NOTICES]:
+            self._erase(earlier)
+        self._ring_in(1, title, words, NOTICE, 0)
 
     def record(self, job: Job, to_flash: bool = True) -> None:
         """Keeps what a run changed. A full flash must not silence a reminder."""
@@ -147,9 +155,13 @@ class Jobs:
             return None
         if self.clock.is_set:
             return None if job.next_run is None else job.next_run - self.clock.now()
-        if job.owner == TIMER and job.id in self._begun:  # A countdown needs no date.
+        if job.rings and "in_sec" in job.trigger and job.id in self._begun:  # It needs no date.
             return self._begun[job.id] + job.trigger["in_sec"] - self.clock.uptime_s()
         return None
+
+    def countdown_s(self, job: Job) -> int:
+        """What is left of a delay, even if it is paused or waits for the clock."""
+        return job.trigger["in_sec"] - self._elapsed_s(job)
 
     def after(self, job: Job, moment: int) -> int:
         """Its first run after `moment`."""
@@ -163,8 +175,24 @@ class Jobs:
         for job in self.all():
             if job.enabled and job.is_timed and job.next_run is None:
                 uptime_s = self.clock.uptime_s()
-                self._plan(job, uptime_s - self._begun.get(job.id, uptime_s))
+                self._plan(job, uptime_s - self._begun.get(job.id, uptime_s - job.elapsed_s))
                 self.record(job)
+
+    def _elapsed_s(self, job: Job) -> int:
+        left_s = self.seconds_left(job) if "in_sec" in job.trigger else None
+        return job.elapsed_s if left_s is None else max(0, job.trigger["in_sec"] - max(1, left_s))
+
+    def _ring_in(self, delay_s: int, title: str, words: str, owner: str, snoozes: int) -> None:
+        try:
+            id = store.new_id(self._last_id)
+        except OSError:
+            id = self._last_id + 1
+        task: JobTask = {"do": "remind", "prompt": words, "title": title}
+        job = self._all[id] = Job(id, self.checked({"in_sec": delay_s}), task)
+        job.owner, job.snoozes = owner, snoozes
+        self._begun[id] = self.clock.uptime_s()
+        self._plan(job, 0)
+        self.record(job)
 
     def _plan(self, job: Job, age_s: int) -> None:
         job.since, job.next_run = 0, None

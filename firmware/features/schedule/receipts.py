@@ -6,6 +6,7 @@ from agent.receipts import LATER, Receipt, quoted
 from firmware.features.schedule import wording
 from firmware.features.schedule.job import subject
 from firmware.features.schedule.kind import kind_of
+from ui.wording import length
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
@@ -18,7 +19,8 @@ def of_job(scheduler: Scheduler, id: int, title: str = "") -> Receipt:
     if not job:
         return Receipt("Cancelled " + quoted(title), about=about)
     if not job.enabled:
-        return Receipt("Paused " + quoted(job.title), about=about)
+        left = f", with {length(scheduler.jobs.countdown_s(job))} left" if job.is_timer else ""
+        return Receipt("Paused " + quoted(job.title) + left, about=about)
     words, when = quoted(subject(job.task)), _when(scheduler, job)
     if job.rings:
         return Receipt(f"Reminder {when}: {words}", LATER, about)

@@ -143,15 +143,18 @@ class Scheduler:
         if job.repeats:  # Only its latest time matters: what came before is never made up.
             is_missed = late_s > GRACE_S and self.jobs.after(job, now - GRACE_S) > now
             job.next_run = self.jobs.after(job, now)
+            if job.is_alarm and late_s > GRACE_S and not is_missed:
+                due = self.jobs.after(job, now - GRACE_S)
         else:
             is_missed = late_s > GRACE_S and not job.rings
-            job.enabled, job.since, job.next_run = False, 0, None
+            job.enabled, job.since, job.elapsed_s, job.next_run = False, 0, 0, None
         if is_missed:
             if job.rings and not job.ringing:
                 job.ringing = {"at": due, "cause": self._was_due(due), "is_missed": True}
             self._miss(job, due)
         else:
-            self._start(job, self._was_due(due) if late_s > _LATE_S and not job.repeats else "")
+            is_late = now - due > _LATE_S and (not job.repeats or (job.is_alarm and job.rings))
+            self._start(job, self._was_due(due) if is_late else "")
 
     def _was_due(self, moment: int) -> str:
         return "was due at " + self._clock.iso(moment)[:16].replace("T", " ")
@@ -173,7 +176,7 @@ class Scheduler:
 
     def _ring(self, job: Job, cause: str, at: int) -> None:
         job.ringing = {"at": at, "cause": cause, "is_missed": False}
-        words = job.task["prompt"]
+        words = job.ring_words
         self._events.emit(REMINDER, {"title": job.ring_title, "text": words, "cause": cause})
 
     def _launch(self, job: Job, cause: str) -> None:

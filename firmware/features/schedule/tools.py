@@ -27,7 +27,8 @@ def group(intake: Intake) -> Group:
     kinds, calls = intake.scheduler.kinds, _ScheduleCalls(intake, AT_DEVICE)
     description = (
         "Reminders and jobs. add takes kind with its one field, and do with its field. To remind "
-        "the user: do remind, with prompt. Times are local. To cancel: list, then remove by id."
+        "the user: do remind, with prompt. Times are local. A timer is a remind with in_sec and "
+        "name; extend adds in_sec to it. Other actions take id, or a timer's or alarm's name."
     )
     tool = Tool("schedule", description, _parameters(kinds), calls.assess, calls.run)
     # Events, and running or resuming a job, would tell of the owner's jobs.
@@ -41,7 +42,7 @@ def group(intake: Intake) -> Group:
     calls = _ScheduleCalls(intake, Caller(GUEST, ORIGIN))
     tools = [tool.open_to_guests("", for_guests, calls.assess, calls.run)]
     tools += [tool for kind in kinds for tool in kind.tools()]
-    return Group("schedule", "reminders, alarms, timed or repeating jobs", tools)
+    return Group("schedule", "timers, alarms, reminders, repeating jobs", tools)
 
 
 def _parameters(kinds: list[JobKind]) -> JsonIn:
@@ -49,7 +50,7 @@ def _parameters(kinds: list[JobKind]) -> JsonIn:
     call = schema.record("tool", tool=schema.string(), args=args)
     parameters = schema.record(
         "action",
-        action=schema.choice("add", "list", "get", "pause", "resume", "run", "remove"),
+        action=schema.choice("add", "list", "get", "pause", "resume", "extend", "run", "remove"),
         kind=schema.choice("once", "cron", "interval", "on_event"),
         in_sec=schema.integer(0, YEAR_S, "once: seconds from now"),
         at=schema.string("once: YYYY-MM-DD HH:MM, or HH:MM for the next such time"),
@@ -79,7 +80,8 @@ class _ScheduleCalls:
         from firmware.features.schedule import risk
 
         action, jobs, kinds = arguments["action"], self._scheduler.jobs, self._scheduler.kinds
-        job = jobs.get(arguments.get("id", 0))
+        id = self._id(arguments)
+        job = jobs.get(id)
         title = job.title if job else ""
 
         def receipt(result: JsonIn) -> Receipt:
@@ -91,10 +93,16 @@ class _ScheduleCalls:
             trigger, task = jobs.checked(arguments), _task(arguments, kinds)
             calls = risk.later_calls(task, arguments, self._intake, self._asker)
             return risk.JobAction("Schedule", trigger, task, calls, kinds, receipt)
-        if action != "list":
+        if action != "list" and not id:
             require(arguments, "id")
+        if action == "extend" and not arguments.get("in_sec"):
+            raise ToolError("bad_arguments: extend needs in_sec, the seconds to add.")
         if action in ("list", "get"):
             return Action(READ, "Read the schedules")
+        if job and action == "extend" and not (job.is_timer or (job.rings and not job.grants)):
+            raise ToolError(
+                "not_a_timer: only a timer takes more time. Remove it, and add it anew."
+            )
         if job and action in ("run", "resume"):  # Its grants were for its own times, and no others.
             kind, task, calls = kind_of(job.task, kinds), job.task, risk.held(job.grants)
             if kind and kind.runs_program and action == "resume":
@@ -104,11 +112,11 @@ class _ScheduleCalls:
                 calls |= risk.later_calls(task, {}, self._intake, self._asker)
             verb = "Run now" if action == "run" else "Resume"
             return risk.JobAction(verb, job.trigger, task, calls, kinds, receipt)
-        return Action(WRITE, f"Job {arguments['id']}: {action}", action, receipt=receipt)
+        return Action(WRITE, f"Job {id}: {action}", action, receipt=receipt)
 
     async def run(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         intake, jobs = self._intake, self._scheduler.jobs
-        action, id = arguments["action"], arguments.get("id", 0)
+        action, id = arguments["action"], self._id(arguments)
         if action == "add":
             return intake.describe(await self._add(arguments, turn))
         if action == "list":
@@ -122,18 +130,35 @@ class _ScheduleCalls:
         if action == "remove":
             jobs.remove(job)
             return {"removed": id}
-        if action in ("run", "resume"):
+        if action in ("run", "resume", "extend"):
             intake.source(turn)  # It refuses a job.
         if action == "run":
             self._scheduler.run_now(job)
             return {"started": id, "next": "Action get shows how it went."}
         if action == "resume":
             self._resume(job, cast("JobAction", turn.allowed))
+        elif action == "extend":
+            jobs.extend(job, arguments["in_sec"])
         elif action == "pause" and job.enabled:
             jobs.change(job, enabled=False)
         elif job.detail and job.grants and runs_program(job.task, self._scheduler.kinds):
             turn.outside.note(PROGRAM_OUTPUT)
         return intake.describe(job) | job.task | {"grants": job.grants, "last_detail": job.detail}
+
+    def _id(self, arguments: JsonIn) -> int:
+        """As given, or that of the one timer or alarm with this name, or else with a part of it."""
+        id: int = arguments.get("id", 0)
+        name = text.lower(arguments.get("name", "").strip())
+        if id or not name or arguments["action"] in ("add", "list") or self._asker.role == GUEST:
+            return id
+        jobs = self._scheduler.jobs.all()
+        known = [job for job in jobs if job.is_timer or job.is_alarm or job.ringing]
+        found = [job for job in known if name == text.lower(job.title)]
+        found = found or [job for job in known if name in text.lower(job.title)]
+        if len(found) != 1:
+            problem = "ambiguous: more than one" if found else "not_found: no"
+            raise ToolError(f"{problem} timer or alarm has that name. Use action list, then id.")
+        return found[0].id
 
     async def _add(self, arguments: JsonIn, turn: Turn) -> Job:
         allowed = cast("JobAction", turn.allowed)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Callable
 
 from firmware.features.schedule.declared import JOBS_CHANGED
-from firmware.features.schedule.pages import alarms, counters
+from firmware.features.schedule.pages import alarms, stopwatch, timers
 from firmware.features.schedule.scheduler import Scheduler
 from ui import pickers, theme, widgets, wording
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 TICK_MS = 100
 
 
-def build(page: Page, parts: Parts) -> None:
+def build(page: Page, parts: Parts, view: str = "") -> None:
     jobs = parts.feature(Scheduler).jobs
     body = page.layout("")
     tabs = page.footer()
@@ -31,12 +31,14 @@ def build(page: Page, parts: Parts) -> None:
     def show(chosen: str) -> None:
         memory["view"] = chosen
         page.title.set_text(chosen)
+        page.shell.keyboard.hide()
+        page.field = None  # It goes with the body.
         body.clean()
         tabs.clean()
-        for name, view in _VIEWS:
+        for name, fill in _VIEWS:
             add_tab(name, name == chosen)
             if name == chosen:
-                tick[0] = view(page, body, jobs, redraw)
+                tick[0] = fill(page, body, jobs, redraw)
         tick[0]()
 
     def redraw() -> None:
@@ -48,7 +50,7 @@ def build(page: Page, parts: Parts) -> None:
 
     page.every(TICK_MS, lambda: tick[0]())
     page.after((JOBS_CHANGED,), follow_jobs)
-    redraw()
+    show(view or memory.get("view", "Time"))
 
 
 def _time(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Callable[[], object]:
@@ -74,6 +76,6 @@ def _time(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> C
 _VIEWS = (
     ("Time", _time),
     ("Alarms", alarms.view),
-    ("Timer", counters.timer),
-    ("Stopwatch", counters.stopwatch),
+    ("Timer", timers.view),
+    ("Stopwatch", stopwatch.view),
 )

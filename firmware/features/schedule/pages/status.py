@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from firmware.features.schedule.jobs import Jobs
     from system.clock import Clock
 
+SILENT = "Asks the agent, and does not ring"
 _RESULTS = {
     "": ("Has not run yet", theme.MUTED),
     "ok": ("Ran", theme.SUCCESS),
@@ -32,11 +33,16 @@ def moment(clock: Clock, when: int) -> str:
     return f"{wording.when(clock, when)}, {time}"
 
 
+def snoozed(clock: Clock, snooze: Job) -> str:
+    due = snooze.next_run
+    return "Snoozed until " + wording.time_of_day(clock, due) if due else "Snoozed"
+
+
 def next_run(jobs: Jobs, job: Job, can_run: bool = True) -> str:
     if not can_run:
         return "This firmware cannot run it"
-    if snoozed := [each.next_run for each in jobs.snoozes_of(job) if each.next_run]:
-        return "Snoozed until " + wording.time_of_day(jobs.clock, snoozed[0])
+    if snoozes := [each for each in jobs.snoozes_of(job) if each.enabled]:
+        return snoozed(jobs.clock, snoozes[0])
     if job.is_over and job.is_under_way:
         return "Due now"
     if not job.enabled:

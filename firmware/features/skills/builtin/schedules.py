@@ -28,6 +28,9 @@ Choose the cheapest "do" that serves:
 - agent: gives you the prompt at that time. Write it so that it stands alone, as each run starts
   afresh. Nobody is there to approve a call then, so list each risky call in "allow" now.
 
-To change a job, remove it and add it again. The action get shows how its last run went, and
+A timer is a remind with in_sec and a short name. Pause, resume, extend (by in_sec) and remove
+take that name, and get gives left_sec.
+
+To change another job, remove it and add it again. The action get shows how its last run went, and
 resume turns it on again.
 """

@@ -74,7 +74,7 @@ def test_with_the_clock_unset_a_job_waits_and_says_so(boot, model, jobs_of):
     device = boot(knows_time=False)
     device.configure_model(model.url)
     jobs, screen = jobs_of(device), Screen(device)
-    model.script(ADD, say(PROMISE))
+    model.script(call("schedule", action="add", in_sec=600, do="agent", prompt="Hi"), say(PROMISE))
     assert device.ask("remind me in 10 minutes")["last_reply"] == PROMISE
     assert "waiting until the device's clock is set" in receipts(device)[0]
     daily = jobs.add(kind="cron", cron_expr="0 9 * * *", prompt="News")

@@ -1,80 +1,20 @@
-"""The timer, which is a job, and the stopwatch. Both go on while the app is closed."""
+"""The stopwatch. It goes on while the app is closed."""
 
 import time
 from typing import TYPE_CHECKING, Callable
 
-from firmware.features.schedule.job import TIMER
-from firmware.features.schedule.pages.saving import attempt
-from ui import pickers, theme, widgets
+from ui import theme, widgets
 
 if TYPE_CHECKING:
     import lvgl as lv
 
-    from firmware.features.schedule.job import JobTask
     from firmware.features.schedule.jobs import Jobs
     from system.clock import Clock
     from ui.page import Page
 
 MAX_LAPS = 99
 SHOWN_LAPS = 5
-_TASK: JobTask = {"do": "remind", "prompt": "Time is up"}
-_WHEELS = (("Hours", 24, 3600), ("Minutes", 60, 60), ("Seconds", 60, 1))
 _TICKS_HOLD_S = 86400  # Ticks wrap within days, so a longer run is counted in seconds.
-
-
-def timer(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Callable[[], object]:
-    found, memory = jobs.all(TIMER), page.shell.app.memory
-    if not found:
-        _choose_length(page, body, jobs, redraw)
-        return lambda: None
-    job, was_on = found[0], found[0].enabled
-
-    def left_s() -> int:
-        left = jobs.seconds_left(job)
-        return max(0, job.trigger["in_sec"] if left is None else left)
-
-    def pause_or_resume() -> None:
-        if not job.enabled:
-            attempt(page, jobs.change, job, enabled=True)
-        else:
-            attempt(page, jobs.change, job, {"in_sec": max(1, left_s())}, enabled=False)
-
-    show = _face(body)
-    buttons = widgets.row(body)
-    widgets.button(buttons, "Cancel", lambda: jobs.remove(job), "secondary", flex_grow=1)
-    widgets.button(buttons, "Pause" if was_on else "Resume", pause_or_resume, flex_grow=1)
-
-    def tick() -> None:
-        if not jobs.get(job.id) or job.enabled != was_on:
-            redraw()
-        elif jobs.is_waiting_for_clock(job):
-            show(left_s(), "Waiting for the clock")
-        else:
-            show(left_s(), "of " + _digits(memory.get("length_s", job.trigger["in_sec"])))
-
-    return tick
-
-
-def _choose_length(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> None:
-    memory = page.shell.app.memory
-    row = widgets.row(widgets.centered(body, flex_grow=1))
-    wheels = []
-    for name, count, unit_s in _WHEELS:
-        column = widgets.centered(row, flex_grow=1, pad_gap=theme.SPACE_SMALL)
-        widgets.label(column, name, "small", theme.MUTED)
-        options = [f"{value:02}" for value in range(count)]
-        selected = memory.get("length_s", 300) // unit_s % count
-        wheels.append((pickers.wheel(widgets.row(column), options, selected), unit_s))
-
-    def start() -> None:
-        length_s = sum(wheel.get_selected() * unit_s for wheel, unit_s in wheels)
-        if not length_s:
-            page.complain("Turn a wheel to choose how long.")
-        elif attempt(page, jobs.add, {"in_sec": length_s}, _TASK, name="Timer", owner=TIMER):
-            memory["length_s"] = length_s
-            redraw()
-
-    widgets.button(body, "Start", start)
 
 
 class Stopwatch:
@@ -104,9 +44,7 @@ class Stopwatch:
             self.laps.append(self.elapsed_ms)
 
 
-def stopwatch(
-    page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]
-) -> Callable[[], object]:
+def view(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Callable[[], object]:
     watch = page.shell.app.memory.setdefault("watch", Stopwatch(jobs.clock))
 
     def add_button(text: str, change: Callable[[], None], kind: str) -> None:
