@@ -122,7 +122,7 @@ def test_twenty_jobs_that_are_due_at_once_all_run_even_across_a_cut(talker, mode
     model.always(say("Done"))
     jump_to(talker, "2030-05-01T09:00Z")
     model.wait_until_held()
-    talker.wait_for(lambda: jobs.do("get", apps[-1]).get("last_result"))
+    talker.wait_for(lambda: jobs.do("get", apps[-1]).get("last_result") == "ok")
     talker.power_cycle()
     assert [jobs.settled(job)["last_result"] for job in asking[1:] + apps] == ["ok"] * 22
 
