@@ -1,7 +1,14 @@
 """Notes: small text files that the agent and its owner both edit."""
 
+from typing import TYPE_CHECKING, Awaitable, Callable, TypeVar
+
 from system import files, text
 from system.errors import Failure
+
+if TYPE_CHECKING:
+    from memory.lists import Line
+
+    Result = TypeVar("Result")
 
 FOLDER = "/flash/notes"
 MAX_NOTE_BYTES = 16 * 1024
@@ -25,11 +32,27 @@ class Notes:
 
     def read(self, name: str, offset: int = 0) -> dict[str, object]:
         """One page of the note, with `next_offset` if there is more."""
-        data = self._load(self._existing(name))
+        data = self._load(self.existing(name))
         start = text.boundary(data, offset)
         end = text.boundary(data, start + MAX_READ_BYTES)
         page = {"text": data[start:end].decode(), "bytes": len(data)}
         return page | {"next_offset": end} if end < len(data) else page
+
+    def whole(self, name: str) -> str:
+        return self._load(self.existing(name)).decode()
+
+    async def change(self, name: str, change: Callable[[list[Line]], Awaitable[Result]]) -> Result:
+        """Has `change` work on the note's lines, and again if another wrote to it meanwhile."""
+        from memory import lists
+
+        while True:
+            seen = self.whole(name)
+            lines = await lists.parse(seen)
+            result = await change(lines)
+            if self.whole(name) == seen:
+                if (changed := "\n".join([line.raw for line in lines])) != seen:
+                    self.edit(name, None, changed)
+                return result
 
     def append(self, name: str, addition: str) -> str:
         """Adds the text on a line of its own, making the note if need be. Returns its file name."""
@@ -43,7 +66,7 @@ class Notes:
 
     def edit(self, name: str, old: str | None, new: str) -> str:
         """Replaces the one place where `old` stands or, without `old`, the whole note."""
-        file = self._existing(name)
+        file = self.existing(name)
         if old is None:
             return self._save(file, files.plain_lines(new.encode()))
         if not old:
@@ -59,7 +82,7 @@ class Notes:
         return self._save(file, data.replace(anchor, files.plain_lines(new.encode())))
 
     def delete(self, name: str) -> str:
-        file = self._existing(name)
+        file = self.existing(name)
         files.remove(f"{FOLDER}/{file}")
         return file
 
@@ -74,7 +97,7 @@ class Notes:
         key = _key(wanted)
         return next((file for file in stored if _key(file) == key), None)
 
-    def _existing(self, name: str) -> str:
+    def existing(self, name: str) -> str:
         file = self.find(name)
         if file is None:
             raise Failure(
@@ -95,7 +118,8 @@ class Notes:
         return files.plain_lines(data)
 
     def _save(self, file: str, data: bytes) -> str:
-        if len(data) > MAX_NOTE_BYTES:
+        # One that came too long from a computer can still be shortened.
+        if len(data) > MAX_NOTE_BYTES and len(data) > (files.size(f"{FOLDER}/{file}") or 0):
             raise Failure(
                 "too_large",
                 f"a note holds {MAX_NOTE_BYTES} bytes and this would be {len(data)}. "
@@ -103,6 +127,12 @@ class Notes:
             )
         files.write_atomic(f"{FOLDER}/{file}", data)
         return file
+
+
+def title(file: str) -> str:
+    """What a person calls it."""
+    stem = _stem(file)
+    return stem[:1].upper() + stem[1:]
 
 
 def _file_name(name: str) -> str:

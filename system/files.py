@@ -44,12 +44,14 @@ class FormatError(Failure):
     """A stored file is damaged, or comes from a newer firmware."""
 
 
-def watch(watcher: Callable[[str, bool], None]) -> None:
+def watch(watcher: Callable[[str, bool], None]) -> Callable[[], None]:
     """It gets the path of each file changed from here, and whether that only grew at its end.
 
     The flash keeps no times of change, so there is no cheap way to ask afterwards.
+    Returns the function that ends the watch, which no watcher may call.
     """
     _watchers.append(watcher)
+    return lambda: _watchers.remove(watcher)
 
 
 def announce(path: str, only_grew: bool = False) -> None:

@@ -20,6 +20,7 @@ CHAT = "chat"  # The open Chat.
 AI_SERVICES = "ai_services"  # The body. It is built anew whenever a setting changes.
 DISPLAY = "display"  # The body.
 SOUND = "sound"  # The body, and the page's list of tests, to append to.
+FILES = "files"  # The body of the first page of Files.
 SAFE_MODE = "safe_mode"  # The body.
 PERMISSIONS = "permissions"  # `add_row(group, title, detail, revoke)`.
 SETUP = "setup"  # Nothing. The page is Chat, over which a last step of set-up may push its own.

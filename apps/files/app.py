@@ -6,7 +6,7 @@ from apps.files import card_pages, notes
 from memory import identity
 from system.card import AGENT, MEDIA
 from system.errors import HardwareError
-from ui import icons, widgets, wording
+from ui import frames, icons, widgets, wording
 
 if TYPE_CHECKING:
     from apps.parts import AppParts
@@ -17,11 +17,10 @@ _ROOTS = (
     (icons.GALLERY, "Media", "Photos and recordings", MEDIA),
     (icons.FOLDER, "Agent", "What the agent can read and add to", AGENT),
 )
-_NOTES = {
-    "soul": (icons.MODEL, "Who the agent is, and how it speaks"),
-    "user": (icons.PERSON, "What the agent knows about you"),
-    "memory": (icons.BOOK, "What the agent has learnt"),
-}
+_NOTES = (
+    (identity.SOUL, icons.MODEL, "Who the agent is, and how it speaks"),
+    (identity.USER, icons.PERSON, "What the agent knows about you"),
+)
 
 
 def build(page: "Page", parts: AppParts) -> None:
@@ -31,9 +30,9 @@ def build(page: "Page", parts: AppParts) -> None:
         open_folder = page.opener(page.shell.build, "apps.files.folder", path, title)
         widgets.list_row(body, title, open_folder, detail, icon)
     widgets.caption(body, "On this device")
-    for key in identity.ORDER:
-        note, (icon, purpose) = identity.NOTES[key], _NOTES[key]
+    for note, icon, purpose in _NOTES:
         widgets.list_row(body, note.title, page.opener(notes.build, note, purpose), purpose, icon)
+    page.shell.build_sections(page, frames.FILES, body)
 
     def describe_card() -> None:
         heading.set_text("SD card · " + card_summary(parts.card))

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from system.card import Card
 
 MAX_MESSAGE_BODY_BYTES = 128 * 1024  # The agent's longest message, escaped.
+MAX_TAB_BODY_BYTES = 32 * 1024  # The longest entry of the memory, escaped.
 MAX_UPLOAD_BYTES = 64 * 1024 * 1024
 
 
@@ -29,7 +30,10 @@ class Web(Channel):
             Site("/", self._add_page, access=None),
             Site("/api", self._add_api, "web", MAX_MESSAGE_BODY_BYTES),
             Site("/api/files", self._add_files, "web", MAX_UPLOAD_BYTES),
-            *[Site("/api/" + name, _routes_in(module), "web") for name, module in tabs.items()],
+            *[
+                Site("/api/" + name, _routes_in(module), "web", MAX_TAB_BODY_BYTES)
+                for name, module in tabs.items()
+            ],
             on_ready=self.link.online,
         )
 

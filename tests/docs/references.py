@@ -23,6 +23,7 @@ SETTING_NOTES = {
     "night_from_hour": "With `stay_on_charging`, when the idle screen starts to dim",
     "night_until_hour": "When it stops. The same hour is no night",
     "stay_on_charging": "On USB power the screen never sleeps, and [shows the day](screen.md#home)",
+    "pinned_note": "The file of [the note](notes.md) that the home screen shows",
     "setup_done": "Whether first-run setup is over",
     "sleep_on_battery_s": "Until the screen turns off. 0 is never",
     "sleep_on_usb_s": "The same, on USB power",

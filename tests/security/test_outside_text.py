@@ -185,7 +185,6 @@ def test_the_memory_shows_where_each_entry_came_from(device, model, screen, site
 
     screen.open("Files")
     screen.tap("Memory")
-    screen.tap("Origins")
     screen.wait_for_text("is always sent")
     texts, read = screen.texts(), "From your chat, after reading " + site.partition("//")[2]
     origins = dict(itertools.pairwise(texts))

@@ -33,7 +33,5 @@ def test_guests_and_outside_text(chat, model, model_server, shots):
     shots.take(chat, "permissions")
     chat.open("Files")
     chat.tap("Memory")
-    shots.take(chat, "memory")
-    chat.tap("Origins")
     chat.wait_for_text("after reading")
     shots.take(chat, "origins")

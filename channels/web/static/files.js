@@ -20,7 +20,6 @@ const ROOTS = {
 };
 const LOGS = "/sdcard/agent/logs";
 const MAX_EDITED_BYTES = 256 * 1024;
-const PENCIL = "M4 20l1-4L16 5l3 3L8 19z";
 
 const at = (route, path) => `/api/files${route}?path=${encodeURIComponent(path)}`;
 const parentOf = (path) => path.slice(0, path.lastIndexOf("/"));
@@ -108,7 +107,7 @@ export async function files(page, folder) {
         },
         (!dir || isLog) && iconButton("download", `Download ${name}`, () => download(path, isLog)),
         folder.startsWith("/sdcard/") &&
-          iconButton(PENCIL, `Rename ${name}`, () => rename(path).then(page.reload)),
+          iconButton("pencil", `Rename ${name}`, () => rename(path).then(page.reload)),
         !(dir && holdsSystemFolders) &&
           deleteButton(name, () => api("DELETE", at("", path)).then(page.reload)),
       );
@@ -174,10 +173,10 @@ function merged(seen, mine, now) {
   return mine + (mine && added && !mine.endsWith("\n") ? "\n" : "") + added;
 }
 
-export async function file(page, path) {
+/** The editor. Another tab that borrows it gives its own way `back`, and the file's limit. */
+export async function file(page, path, borrowed = {}) {
   let opened = await load(path);
-  const back = () => page.go("files", parentOf(path));
-  const title = nameOf(path);
+  const { back = () => page.go("files", parentOf(path)), title = nameOf(path) } = borrowed;
   if (opened.text === null) {
     const offer = button("Download", () => download(path), "primary");
     const why = "It is too large, or is not UTF-8 text.";
@@ -200,6 +199,9 @@ export async function file(page, path) {
   };
   const store = () => {
     const body = new Blob([styledAs(opened.raw, editor.value)]);
+    if (body.size > Math.max(borrowed.maxBytes ?? Infinity, opened.blob.size)) {
+      throw new Error(`${title} holds ${borrowed.maxBytes} bytes, and this is ${body.size}.`);
+    }
     const condition = opened.tag && { "If-Match": opened.tag };
     return send("PUT", at("/content", path), body, undefined, condition).then(back, (error) => {
       if (error.status !== 412) throw error;

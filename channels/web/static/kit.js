@@ -9,6 +9,7 @@ const ICONS = {
   files: "M3 6h6l2 2h10v11H3z",
   list: "M4 6h16M4 12h16M4 18h10",
   newFolder: "M3 6h6l2 2h10v11H3zM12 11v5M9.5 13.5h5",
+  pencil: "M4 20l1-4L16 5l3 3L8 19z",
   plus: "M12 5v14M5 12h14",
   run: "M8 5l11 7-11 7z",
   send: "M12 19V5M6 11l6-6 6 6",
@@ -18,6 +19,7 @@ const ICONS = {
   upload: "M12 16V5M7 9l5-5 5 5M5 20h14",
 };
 const TOAST_MS = 6000;
+const RETRY_MS = 1500;
 
 /** An element. `tag` may end in classes, as in "button.primary". */
 export function h(tag, properties = {}, ...children) {
@@ -185,3 +187,22 @@ export const api = async (...request) => (await send(...request)).json();
 export const at = (list, name, action = "") =>
   `/api/${list}/${encodeURIComponent(name)}${action}`;
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Awaits `refresh`, then calls it after each change that `path` tells of, until the page is left. */
+export async function follow({ signal }, path, refresh) {
+  const changed = async (seen) =>
+    (await api("GET", `${path}?seen=${seen}`, undefined, signal)).revision;
+  let seen = await changed("");
+  await refresh();
+  (async () => {
+    while (!signal.aborted) {
+      try {
+        const now = document.hidden ? seen : await changed(seen);
+        await (now === seen ? pause(RETRY_MS) : refresh());
+        seen = now;
+      } catch {
+        await pause(RETRY_MS); // A phone's Wi-Fi comes and goes.
+      }
+    }
+  })();
+}

@@ -71,6 +71,7 @@ async function show() {
       }),
     ),
   );
+  document.querySelector("nav [aria-current]").scrollIntoView({ inline: "center" });
   const page = {
     signal,
     reload: () => location.hash === address && show(),

@@ -23,7 +23,7 @@ def attach(parts: Parts) -> None:
     from memory.search.search import Search
     from system import files, keys
     from system.events import BOOTED, CARD
-    from ui import frames
+    from ui import frames, icons, theme
 
     def may_consolidate() -> bool:
         is_allowed = (
@@ -38,8 +38,9 @@ def attach(parts: Parts) -> None:
 
     def load_commands() -> list[Command]:
         from firmware.features.memory.commands import memory_commands
+        from firmware.features.memory.review import review_commands
 
-        return memory_commands(consolidation, indexer)
+        return memory_commands(consolidation, indexer) + review_commands(Facts(parts.clock))
 
     identity.create(DEFAULT_SOUL)
     search, consolidation = Search(parts.conversations), Consolidation(parts.model)
@@ -58,5 +59,9 @@ def attach(parts: Parts) -> None:
     parts.registry.add_core(tools.tool(Facts(parts.clock), search))
     parts.commands.add_later(load_commands)
     parts.shell.add_section(frames.AI_SERVICES, __name__ + ".pages.services_section")
+    parts.shell.add_section(frames.FILES, __name__ + ".pages.files_section")
+    listing = __name__ + ".pages.listing"
+    parts.shell.add_app(frames.App("memory", "Memory", icons.BOOK, theme.SLATE, listing))
+    parts.lan.add_tab("memory", __name__ + ".web")
     parts.serve("search index", indexer.run())
     parts.serve("memory consolidation", idle.run())

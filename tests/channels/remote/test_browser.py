@@ -348,3 +348,53 @@ def test_only_the_tabs_that_features_have_added_are_shown(page, lan):
     page.route("**/api/tabs", lambda route: route.fulfill(json={"tabs": ["skills"]}))
     page.reload()
     expect(page.locator("nav a")).to_have_text(["Chat", "Files", "Apps", "Skills", "Tools"])
+
+
+def test_a_list_is_ticked_in_the_shop_while_the_agent_changes_it(page, device):
+    def notes(action, text=""):
+        return device.tool("notes", action=action, name="shopping", text=text)
+
+    page.get_by_role("link", name="Notes").click()
+    press(page, "New note")
+    page.get_by_label("Name").fill("shopping")
+    press(page, "Create")
+    expect(page.get_by_text("Nothing on it")).to_be_visible()
+    notes("append", "eggs\nham\n<b>tea</b>")
+    page.get_by_role("checkbox", name="eggs").check()
+    press(page, "Remove ham")
+    page.get_by_label("Add an item").fill("jam")
+    press(page, "Add")
+    expect(page.locator(".item")).to_have_text(["eggs", "<b>tea</b>", "jam"])
+    notes("tick", "jam")
+    expect(page.get_by_role("checkbox", name="jam")).to_be_checked()
+    press(page, "Clear ticked")
+    press(page, "Pin to the home screen")
+    expect(page.get_by_role("button", pressed=True)).to_be_visible()
+    assert device.request("note")["pinned"] == "shopping.md"
+
+    press(page, "Edit")
+    page.get_by_label("Contents").fill("x" * 17_000)
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("holds 16384 bytes")
+    page.get_by_label("Contents").fill("tea")
+    notes("append", "rice")
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("Both changes are here")
+    press(page, "Save")
+    expect(page.locator(".item")).to_have_text(["tea", "rice"])
+    notes("delete")
+    expect(page.get_by_text("No notes yet")).to_be_visible()
+
+
+def test_the_memory_is_corrected_and_forgotten(page, device):
+    page.get_by_role("link", name="Memory").click()
+    expect(page.get_by_text("Nothing yet")).to_be_visible()
+    device.tool("memory", action="add", text="The <i>cat</i> is Miso")
+    page.get_by_text("The <i>cat</i> is Miso").click()
+    page.get_by_label("Fact").fill("The cat is Mochi")
+    press(page, "Save")
+    expect(page.locator(".item")).to_have_text(["The cat is MochiCorrected by you"])
+    press(page, "Forget The cat is Mochi")
+    press(page, "Forget")
+    expect(page.get_by_text("Nothing yet")).to_be_visible()
+    assert device.tool("memory", action="search", query="cat")["hits"] == []

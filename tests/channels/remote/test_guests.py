@@ -56,6 +56,26 @@ def test_a_guests_request_to_an_api_is_asked_about_and_has_no_secrets(device, of
     assert refusals == ["forbidden: Only the owner's requests may use a secret."] * 2
 
 
+def test_a_guest_ticks_only_a_shared_list(device, office, model, pair):
+    pair("bo", "guest")
+    device.tool("notes", action="append", name="shopping", text="eggs\nmore eggs")
+    tick, remove = (
+        call("notes", action=action, name="shopping", text="egg") for action in ("tick", "remove")
+    )
+    model.script(calls(tick, remove), say("It is private"))
+    office.write("bo", "Tick the eggs")
+    office.wait_for_text("bo", "It is private")
+    results = [message["content"] for message in model.requests[-1]["messages"][-2:]]
+    assert all(result.startswith("not_found") for result in results)
+
+    device.request("share", path="/flash/notes/shopping.md")
+    model.script(call("notes", action="tick", name="shopping", text="eggs"), say("Ticked it"))
+    office.write("bo", "Try again")
+    assert "Tick “eggs” in the note “shopping”" in answer(device, True)["summary"]
+    office.wait_for_text("bo", "Ticked it")
+    assert device.tool("notes", action="read", name="shopping")["text"] == "- [x] eggs\nmore eggs"
+
+
 def test_a_guests_grants_are_apart_from_the_owners(device, office, model, pair):
     pair("bo", "guest")
     model.script(DELETE, say("Gone"))
