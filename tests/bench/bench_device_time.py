@@ -239,3 +239,19 @@ def test_update(device, model, slow_down, tmp_path):
     turns = [turn for turn in paced.trace.turns(first) if not turn.calls_of(":ui_tree")]
     paced.report("An update of 256 KB", busy_ms(turns), "ms of CPU", turns)
     paced.report_stall("an update", turns)
+
+
+def test_long_list(device, slow_down):
+    for start in (0, 500):
+        items = "\n".join(f"- [ ] item {number}" for number in range(start, start + 500))
+        device.tool("notes", action="append", name="long", text=items)
+    remember(device, 400)
+    paced = slow_down()
+    paced.screen.open("Notes")
+    _, turns = tap(paced, centre_of(paced.screen, "Long"))
+    paced.report_stall("opening a list of 1,000 items", turns)
+    _, turns = tap(paced, centre_of(paced.screen, "item 2"))
+    paced.report_stall("ticking one of them", turns)
+    paced.screen.home()
+    _, turns = tap(paced, centre_of(paced.screen, "Memory"))
+    paced.report_stall("opening Memory", turns)
