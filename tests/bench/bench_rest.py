@@ -54,3 +54,17 @@ def test_wake_ups_with_a_touch_chip_that_cannot_interrupt(boot, figure):
     figure("Wake-ups a second with a GT911: screen on", wake_ups(device))
     fall_asleep(device)
     figure("  asleep", wake_ups(device))
+
+
+def test_wake_ups_on_the_home_screen(device, figure):
+    device.request("settings", set={"stay_on_charging": True})
+    device.tool("schedule", action="add", cron_expr="0 7 29 2 *", do="remind", prompt="Leap")
+    Screen(device).home()
+    device.request("host_takeover", active=False)
+    figure("Wake-ups a second on the home screen, kept on", wake_ups(device), at_most=35)
+    device.tool("schedule", action="add", in_sec=600, do="remind", prompt="Pasta")
+    device.request("host_takeover", active=False)
+    figure("  with a timer counting down", wake_ups(device))
+    device.request("settings", set={"stay_on_charging": False})
+    fall_asleep(device)
+    figure("  asleep, with that timer", wake_ups(device), at_most=2)
