@@ -160,3 +160,16 @@ async def _reminded(parts):
 
 def test_a_feature_rings_a_bounded_number_of_reminders_and_answers_them(inside):
     assert inside(_reminded) == [True, False, [["snooze", f"Event {n}"] for n in range(2, 10)]]
+
+
+def test_several_timers_are_named_and_started_by_touch(screen, jobs):
+    screen.open("Clock")
+    screen.tap("Timer")
+    screen.tap("Name, such as Pasta")
+    screen.type("tea")
+    screen.tap("Done")
+    screen.tap("Start")
+    screen.tap("Add timer")
+    screen.tap("Start")
+    screen.find("5 min")
+    assert [job["name"].lower() for job in jobs.all()] == ["tea", "5 min"]
