@@ -8,6 +8,7 @@ from typing import IO, TYPE_CHECKING, Callable, Iterable, Iterator
 import vfs
 
 from system import background, files, text
+from system.card_paths import DOCUMENT_EXTENSIONS, PDF_TEXT, extension
 from system.errors import HardwareError
 from system.events import CARD
 from system.rest import Rest
@@ -48,6 +49,17 @@ _CODES = {
 
 def _error(code: str) -> HardwareError:
     return HardwareError(code, _DETAILS[code])
+
+
+def draft_for(path: str) -> str:
+    """Never reused: what a pulled card left under such a name may share clusters with a file."""
+    return files.temporary(f"{path.rpartition('/')[0]}/.{random.getrandbits(30):x}")
+
+
+def remove_text_of(path: str) -> None:
+    """For a file that has been deleted. If it was a PDF, its text would still be found."""
+    if path.startswith(ROOT) and extension(path) == "pdf":
+        files.remove(path + PDF_TEXT)
 
 
 class _Insertion:
@@ -171,10 +183,15 @@ class Card:
                 self._forget()  # Now the collector cannot close it either.
                 raise failure
             file.close()
+        if extension(path) in DOCUMENT_EXTENSIONS:  # A log's row concerns nobody.
+            files.announce(path, only_grew=True)
         return size + len(data)
 
     def rename(self, path: str, target: str) -> None:
-        """Within its folder, and never over another file, as MicroPython's own would."""
+        """Within its folder, and never over another file, as MicroPython's own would.
+
+        A PDF's text goes with it.
+        """
         folder, _, name = target.rpartition("/")
         with self:
             if files.exists(target):  # It may be the same file, in another letter case.
@@ -182,7 +199,10 @@ class Card:
                 alike = [each for each, *_ in self.entries(folder) if text.lower(each) == name]
                 if alike != [path.rpartition("/")[2]]:
                     raise OSError(errno.EEXIST)
-            os.rename(path, target)
+            has_text = extension(path) == "pdf" and files.exists(path + PDF_TEXT)
+            if has_text:
+                self.rename(path + PDF_TEXT, target + PDF_TEXT)
+            files.replace(path, target)
 
     async def format(self) -> None:
         """Erases the card."""
@@ -242,8 +262,7 @@ class _NewFile:
     def __init__(self, card: Card, path: str) -> None:
         self._card = card
         self._path = path
-        # Never reused: what a pulled card left under such a name may share clusters with a file.
-        self._draft = files.temporary(f"{path.rpartition('/')[0]}/.{random.getrandbits(30):x}")
+        self._draft = draft_for(path)
 
     def __enter__(self) -> IO[bytes]:
         with self._card:
@@ -258,6 +277,8 @@ class _NewFile:
             if not error:
                 self._require_free_name()  # MicroPython's rename would replace a file.
                 os.rename(self._draft, self._path)
+                if self._path.startswith(AGENT):
+                    files.announce(self._path)
         except OSError as failure:
             error = error or failure
         if error:

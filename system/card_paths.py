@@ -6,6 +6,14 @@ from system.errors import HardwareError
 from system.text import strict_utf8
 
 TEXT_EXTENSIONS = ("txt", "md", "json", "csv")
+DOCUMENT_EXTENSIONS = ("txt", "md", "markdown", "html", "htm", "docx", "pdf")
+# Documents too, to their owner, who is told why they cannot be read.
+FOREIGN_EXTENSIONS = ("doc", "rtf", "odt", "pages", "epub", "pptx", "xlsx")
+PDF_TEXT = ".txt"  # The text of manual.pdf is in manual.pdf.txt.
+
+
+def extension(path: str) -> str:
+    return path.rpartition(".")[2].lower()
 
 
 def resolve(root: str, path: str, extensions: tuple[str, ...] = ()) -> str:

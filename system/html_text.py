@@ -34,7 +34,11 @@ _LATIN_1 = (
 
 
 class HtmlText:
-    def __init__(self) -> None:
+    """With `marks_headings`, each heading starts with "# ", as in Markdown."""
+
+    def __init__(self, marks_headings: bool = False) -> None:
+        self._marks_headings = marks_headings
+        self._mark = b""  # Owed before the next word, as the gap is.
         self._pending = b""
         self._skip_past: list[bytes] = []  # What must pass, in order, before text resumes.
         self._gap = b""  # The white space owed before the next word.
@@ -73,6 +77,8 @@ class HtmlText:
             self._skip_past = [b"</" + name, b">"] if is_hidden else [b">"]
             if name in _BLOCKS:
                 self._gap = b"\n"
+                if self._marks_headings and name[1:].isdigit():
+                    self._mark = b"" if start.startswith(b"/") else b"# "
             elif name in _CELLS:
                 self._gap = self._gap or b" "
         else:
@@ -89,8 +95,8 @@ class HtmlText:
         if run[:1].isspace():
             self._gap = self._gap or b" "
         if words := run.split():
-            out.append((self._gap if self._has_begun else b"") + b" ".join(words))
-            self._has_begun = True
+            out.append((self._gap if self._has_begun else b"") + self._mark + b" ".join(words))
+            self._has_begun, self._mark = True, b""
             self._gap = b" " if run[-1:].isspace() else b""
 
 
@@ -103,6 +109,16 @@ def one_line(html: bytes, max_bytes: int, scrubber: Scrubber) -> str:
         if len(line) > max_bytes + 3:  # A character may be split there.
             break
     return text.one_line(text.decode(line), max_bytes)
+
+
+def unescaped(data: bytes) -> bytes:
+    """With each entity as its character, and all else as it is."""
+    pieces = data.split(b"&")
+    for at in range(1, len(pieces)):
+        name, semicolon, rest = pieces[at].partition(b";")
+        character = semicolon and len(name) < _LOOKAHEAD_BYTES and _character(name)
+        pieces[at] = character.encode() + rest if character else b"&" + pieces[at]
+    return b"".join(pieces)
 
 
 def _first(data: bytes, wanted: bytes, start: int, end: int) -> int:

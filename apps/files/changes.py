@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Callable
 
 from apps.files import card_pages, policy
 from system import files
+from system.card import remove_text_of
 from system.errors import HardwareError
 from ui import icons, states, theme, widgets, wording
 from ui.field import TextField
@@ -74,7 +75,11 @@ async def remove(card: "Card", path: str, on_progress: Callable[[int], object]) 
         await asyncio.sleep_ms(0)
 
     with card:
-        await remove_one(path, files.is_folder(path), 0)
+        try:
+            await remove_one(path, files.is_folder(path), 0)
+        finally:
+            files.announce(path)
+        remove_text_of(path)
 
 
 def _name_page(

@@ -25,6 +25,7 @@ _LISTING = "entries more free_bytes"
 def add_routes(routes: Routes, card: Card) -> None:
     uploading: set[str] = set()
     routes.command("GET /api/files", "fs_list", "?path", _LISTING, card=True, max=MAX_LISTED)
+    routes.command("GET /api/files/documents", "documents", gives="documents")
     routes.command("POST /api/files/folder", "fs_mkdir", "?path", card=True)
     routes.command("DELETE /api/files", "fs_remove", "?path", card=True, folder=True)
 

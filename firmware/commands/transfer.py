@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Awaitable, Callable, Sequence
 from agent.caller import CABLE, OWNER
 from memory import editing
 from system import card_paths, files, text
-from system.card import AGENT, MEDIA, ROOT
+from system.card import AGENT, MEDIA, ROOT, draft_for, remove_text_of
 from system.errors import Failure
 from system.ordering import ascending
 from system.stored import SYSTEM
@@ -32,15 +32,48 @@ _LISTED_PER_SLICE = 32
 _IS_FOLDER = 0x4000
 
 
+class _CardUpload:
+    """The file that the cable is putting on the card, in pieces. The final one puts it in place."""
+
+    def __init__(self) -> None:
+        self._path = self._draft = ""
+
+    def add(self, card: Card, request: Request, path: str) -> JsonOut:
+        data, offset, is_final = _piece(request, path)
+        if not offset:
+            self._drop()
+            self._path, self._draft = path, draft_for(path)
+        elif path != self._path or offset != files.size(self._draft):
+            raise _out_of_order()
+        try:
+            size = card.append(self._draft, data)
+        except Failure:
+            self._drop()
+            raise
+        if is_final:
+            self._path = ""
+            files.replace(self._draft, path)
+        return {"size": size}
+
+    def _drop(self) -> None:
+        path, self._path = self._path, ""
+        if path:
+            files.remove(self._draft)
+
+
 def transfer_commands(portable: list[Stored], card: Card | None) -> list[Command]:
+    upload = _CardUpload()
+
     def command(name: str, role: str, operation: Operation, is_passive: bool = False) -> Command:
         async def run(request: Request) -> JsonOut:
             path = request.text("path")
-            # Not for the cable's writes, which replace a file: the card's rules forbid that.
-            if card and role == OWNER and request.flag("card", False) and path.startswith(ROOT):
+            if card and request.flag("card", False) and path.startswith(ROOT):
                 path = card_paths.resolve(MEDIA if path.startswith(MEDIA) else AGENT, path)
                 with card:
-                    reply = await operation(request, path)
+                    if operation is _edit:
+                        reply = upload.add(card, request, path)
+                    else:
+                        reply = await operation(request, path)
             else:
                 # Only the cable may reach the system files of a backup: a job carries approvals.
                 is_trusted = request.caller.role == CABLE and operation in (_read, _edit, _remove)
@@ -96,14 +129,10 @@ async def write(request: Request, path: str, is_edit: bool = False) -> JsonOut:
 
     An edit of the memory is checked, and corrects it. A restore puts back what was, as it was.
     """
-    if files.is_folder(path):
-        raise Failure("is_folder", f"{path} is a folder.")
-    data = content(request)
+    data, offset, is_final = _piece(request, path)
     draft = files.temporary(path)
-    offset = request.integer("offset", 0)
-    is_final = request.flag("final", not request.has("offset"))
     if offset and offset != files.size(draft):
-        raise Failure("bad_offset", "That piece is out of order. Start again from offset 0.")
+        raise _out_of_order()
 
     def add() -> None:
         with open(draft, "ab" if offset else "wb") as file:
@@ -122,6 +151,18 @@ async def write(request: Request, path: str, is_edit: bool = False) -> JsonOut:
         files.remove(draft)
         raise
     return {"size": offset + len(data)}
+
+
+def _piece(request: Request, path: str) -> tuple[bytes, int, bool]:
+    """Its bytes, their offset, and whether it is the final one."""
+    if files.is_folder(path):
+        raise Failure("is_folder", f"{path} is a folder.")
+    is_whole = not request.has("offset")
+    return content(request), request.integer("offset", 0), request.flag("final", is_whole)
+
+
+def _out_of_order() -> Failure:
+    return Failure("bad_offset", "That piece is out of order. Start again from offset 0.")
 
 
 async def _stat(request: Request, path: str) -> JsonOut:
@@ -159,6 +200,7 @@ async def _remove(request: Request, path: str) -> JsonOut:
     if not (request.flag("folder", False) and files.is_folder(path)):
         _require(path, is_folder=False)
         await editing.remove(path)
+        remove_text_of(path)
     elif path.count("/") <= 2:
         raise Failure("forbidden", "The firmware may need that folder.")
     elif os.listdir(path):

@@ -1,4 +1,4 @@
-"""Files under the device's /flash, a page at a time, with a progress bar at a terminal."""
+"""Files on the device's flash and card, a page at a time, with a progress bar at a terminal."""
 
 import base64
 from collections.abc import Callable, Iterator
@@ -10,6 +10,8 @@ from tabclaw.errors import UserError
 from tabclaw.link import Link, Message
 
 ROOT = "/flash"
+CARD = "/sdcard/"
+CARD_FILE_BYTES = 64 * 1024 * 1024  # As in the Web UI.
 FLASH_BYTES = 992 * 4096
 WRITE_BYTES = 6000
 MAX_READ_TRIES = 3
@@ -64,6 +66,7 @@ def write(link: Link, path: str, data: bytes, advance: Advance = lambda _: None)
     for offset in range(0, max(1, len(data)), WRITE_BYTES):
         piece = data[offset : offset + WRITE_BYTES]
         place: Message = {"path": path, "offset": offset, "final": offset + len(piece) == len(data)}
+        place |= {"card": True} if path.startswith(CARD) else {}
         text = base64.b64encode(piece).decode()
         link.request("fs_write", text=text, encoding="base64", **place)
         advance(len(piece))

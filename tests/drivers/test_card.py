@@ -81,8 +81,8 @@ def test_files_from_a_computer_are_read_in_pages(boot_with_card):
         page = device.tool("sd_agent_read", path="long.md", offset=page["next_offset"])
         text += page["text"]
     assert text == long
-    for name in ("wide.txt", "latin.txt"):
-        assert error_of(device, "sd_agent_read", path=name).startswith("not_text:")
+    assert device.tool("sd_agent_read", path="wide.txt")["text"] == "hello"
+    assert error_of(device, "sd_agent_read", path="latin.txt").startswith("not_text:")
     assert device.tool("sd_agent_read", path="many/0.txt", offset=9)["text"] == ""
     listed = sorted(entry["name"] for entry in device.tool("sd_agent_list")["entries"])
     assert listed == ["café.txt", "latin.txt", "long.md", "many/", "wide.txt"]

@@ -29,6 +29,10 @@ class Computer:
             self._run("mmd", "-Ds", "-i", self._image, "::/" + "/".join(parts[:depth]), check=False)
         self._run("mcopy", "-i", self._image, "-", "::/" + path, input=data)
 
+    def run(self, tool, *arguments):
+        """One of mtools."""
+        self._run(tool, "-i", self._image, *arguments)
+
     def free_bytes(self):
         last_line = self._run("mdir", "-i", self._image).strip().splitlines()[-1]
         return int(last_line.replace(b" ", b"").removesuffix(b"bytesfree"))

@@ -20,6 +20,7 @@ const ROOTS = {
 };
 const LOGS = "/sdcard/agent/logs";
 const MAX_EDITED_BYTES = 256 * 1024;
+const STATES = { indexed: "Searchable", waiting: "Being indexed", unreadable: "Unreadable" };
 
 const at = (route, path) => `/api/files${route}?path=${encodeURIComponent(path)}`;
 const parentOf = (path) => path.slice(0, path.lastIndexOf("/"));
@@ -53,6 +54,13 @@ async function rename(path) {
   }
 }
 
+/** What the agent's search makes of each document, by its path in lower case. */
+async function documentsIn(folder) {
+  const asked = folder.startsWith("/sdcard/agent") && api("GET", "/api/files/documents");
+  const { documents = [] } = await Promise.resolve(asked).catch(() => ({}));
+  return new Map(documents.map((each) => [each.path.toLowerCase(), each]));
+}
+
 export async function files(page, folder) {
   if (!folder) {
     page.layout(
@@ -64,6 +72,7 @@ export async function files(page, folder) {
     return;
   }
   const { entries, more, free_bytes } = await api("GET", at("", folder));
+  const documents = await documentsIn(folder);
   const progress = h("small", {}, `${folder} · ${size(free_bytes)} free`);
   const holdsSystemFolders = folder === "/flash";
   const picker = h("input", { type: "file", multiple: true, hidden: true });
@@ -97,12 +106,14 @@ export async function files(page, folder) {
     .map(({ name, dir, size: bytes }) => {
       const path = `${folder}/${name}`;
       const isLog = dir && folder.toLowerCase() === LOGS;
+      const { state, why } = documents.get(path.toLowerCase()) ?? {};
       const open = () => page.go(dir ? "files" : "file", path);
-      return item(
+      const row = item(
         {
           symbol: dir ? "files" : "file",
           title: name,
-          detail: !dir && size(bytes),
+          detail: !dir && [size(bytes), STATES[state]].filter(Boolean).join(" · "),
+          isBad: Boolean(why),
           open: (dir || bytes <= MAX_EDITED_BYTES) && open,
         },
         (!dir || isLog) && iconButton("download", `Download ${name}`, () => download(path, isLog)),
@@ -111,6 +122,7 @@ export async function files(page, folder) {
         !(dir && holdsSystemFolders) &&
           deleteButton(name, () => api("DELETE", at("", path)).then(page.reload)),
       );
+      return why ? h("div", {}, row, h("small.bad", {}, why)) : row;
     });
   page.layout(
     {

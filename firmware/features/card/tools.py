@@ -2,9 +2,16 @@
 
 from typing import IO, TYPE_CHECKING
 
+from memory.documents.folder import OUTSIDE
 from system import files, text
 from system.card import AGENT
-from system.card_paths import TEXT_EXTENSIONS, resolve
+from system.card_paths import (
+    DOCUMENT_EXTENSIONS,
+    FOREIGN_EXTENSIONS,
+    TEXT_EXTENSIONS,
+    extension,
+    resolve,
+)
 from system.errors import HardwareError
 from system.shares import Shareable
 from tools_registry import schema
@@ -51,14 +58,18 @@ def group(card: Card, shares: Shares, clock: Clock) -> Group:
         return page
 
     async def read(arguments: JsonIn, turn: Turn) -> JsonOut:
-        path, offset = _text_file(arguments), arguments.get("offset", 0)
-        with card, open(path, "rb") as file:
-            size = file.seek(0, 2)
-            offset = _whole_from(file, size + offset) if offset < 0 else offset
-            file.seek(offset)
-            data = file.read(PAGE_BYTES + 1)
+        from memory.documents import plain
+
+        path, offset = _readable(arguments), arguments.get("offset", 0)
+        with card:
+            source, start = await plain.text_file(card, path)
+            with open(source, "rb") as file:
+                size = file.seek(0, 2)
+                offset = max(start, _whole_from(file, size + offset) if offset < 0 else offset)
+                file.seek(offset)
+                data = file.read(PAGE_BYTES + 1)
         end = text.boundary(data, PAGE_BYTES)
-        page = {"path": path, "bytes": size, "text": _decoded(data[:end], offset)}
+        page = {"path": path, "bytes": size, "text": _decoded(data[:end])}
         return page | {"next_offset": offset + end} if offset + end < size else page
 
     async def write(arguments: JsonIn, turn: Turn) -> JsonOut:
@@ -112,9 +123,9 @@ def group(card: Card, shares: Shares, clock: Clock) -> Group:
         ),
         Tool(
             "sd_agent_read",
-            f"Read a text file in {AGENT}.",
-            schema.record("path", path=path, offset=either_end),
-            lambda arguments: Action(READ, "Read " + _text_file(arguments)),
+            f"Read a text, HTML, .docx or PDF file in {AGENT}. memory search covers them.",
+            schema.record("path", path=schema.string(), offset=either_end),
+            _assess_read,
             read,
         ),
         Tool(
@@ -159,7 +170,7 @@ def group(card: Card, shares: Shares, clock: Clock) -> Group:
         summarise,
     )
     tools = [within_shared(tool) for tool in tools] + [log]
-    return Group("card", "text files and logs on the SD card", tools, services=("log",))
+    return Group("card", "documents and logs on the SD card", tools, services=("log",))
 
 
 def _whole_from(file: IO[bytes], start: int) -> int:
@@ -189,9 +200,19 @@ def _text_file(arguments: JsonIn) -> str:
     return resolve(AGENT, arguments["path"], TEXT_EXTENSIONS)
 
 
-def _decoded(data: bytes, offset: int) -> str:
-    if offset == 0:
-        data = files.without_bom(data)
+def _readable(arguments: JsonIn) -> str:
+    kinds = TEXT_EXTENSIONS + tuple(k for k in DOCUMENT_EXTENSIONS if k not in TEXT_EXTENSIONS)
+    path = resolve(AGENT, arguments["path"])
+    return path if extension(path) in FOREIGN_EXTENSIONS else resolve(AGENT, path, kinds)
+
+
+def _assess_read(arguments: JsonIn) -> Action:
+    path = _readable(arguments)
+    is_own = extension(path) in ("json", "csv") or path.lower().startswith(AGENT + "/logs/")
+    return Action(READ, "Read " + path, source="" if is_own else OUTSIDE)
+
+
+def _decoded(data: bytes) -> str:
     try:
         if b"\0" not in data:  # UTF-16 without a mark would pass for UTF-8.
             return data.decode()

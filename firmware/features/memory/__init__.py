@@ -14,6 +14,7 @@ def attach(parts: Parts) -> None:
     from agent.instructions import DEFAULT_SOUL
     from firmware.features.memory import tools
     from firmware.features.memory.consolidation import Consolidation
+    from firmware.features.memory.documents import Documents
     from firmware.features.memory.idle import IdleConsolidation
     from firmware.features.memory.recall import Recall
     from firmware.features.memory.upkeep import Warnings, without_forgotten_words
@@ -40,23 +41,28 @@ def attach(parts: Parts) -> None:
         from firmware.features.memory.commands import memory_commands
         from firmware.features.memory.review import review_commands
 
-        return memory_commands(consolidation, indexer) + review_commands(Facts(parts.clock))
+        commands = memory_commands(consolidation, indexer, documents)
+        return commands + review_commands(Facts(parts.clock))
 
     identity.create(DEFAULT_SOUL)
     search, consolidation = Search(parts.conversations), Consolidation(parts.model)
     events, settings, indexer = parts.events, parts.settings, search.indexer
     idle = IdleConsolidation(consolidation, parts.clock.uptime_s, may_consolidate)
     warnings = Warnings(parts.shell.banners)
+    documents = Documents(parts.card, parts.shell.banners)
+    documents.follow_card()
     FORGOTTEN.on_forget = follow_correction
     files.watch(indexer.notice)
     files.watch(warnings.notice)
+    files.watch(documents.notice)
+    events.after((CARD,), documents.follow_card)
     events.after((BOOTED, TURN_STARTED), warnings.show)
     events.after((TURN_STARTED, TURN_FINISHED), idle.give_way)
     events.after((TURN_FINISHED,), indexer.resume)
     # A card may hold conversations.
     events.on(CARD, lambda card: indexer.survey() if card["state"] == "ready" else None)
     parts.hooks.add(Recall(search, parts.conversations))
-    parts.registry.add_core(tools.tool(Facts(parts.clock), search))
+    parts.registry.add_core(tools.tool(Facts(parts.clock), search, documents))
     parts.commands.add_later(load_commands)
     parts.shell.add_section(frames.AI_SERVICES, __name__ + ".pages.services_section")
     parts.shell.add_section(frames.FILES, __name__ + ".pages.files_section")

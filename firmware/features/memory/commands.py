@@ -2,19 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from agent.caller import CABLE
+from agent.caller import CABLE, OWNER
 from memory import editing, identity
 from system.errors import Failure
 from tools_registry.commands import Command
 
 if TYPE_CHECKING:
     from firmware.features.memory.consolidation import Consolidation
+    from firmware.features.memory.documents import Documents
     from memory.search.indexer import Indexer
     from system.shapes import JsonOut
     from tools_registry.request import Request
 
 
-def memory_commands(consolidation: Consolidation, indexer: Indexer) -> list[Command]:
+def memory_commands(
+    consolidation: Consolidation, indexer: Indexer, documents: Documents
+) -> list[Command]:
     async def consolidate(request: Request) -> JsonOut:
         return await consolidation.run() | {"type": "mem_consolidate_result", "ok": True}
 
@@ -30,6 +33,7 @@ def memory_commands(consolidation: Consolidation, indexer: Indexer) -> list[Comm
         Command("memory_update", CABLE, _update),
         Command("mem_consolidate", CABLE, consolidate, is_slow=True),
         Command("mem_reindex", CABLE, reindex, is_slow=True),
+        Command("documents", OWNER, lambda request: documents.describe(), is_passive=True),
     ]
 
 

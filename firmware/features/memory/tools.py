@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from agent.caller import APP, CABLE, CLIENT, DEVICE, GUEST, JOB
 from agent.receipts import quoted
 from memory import origins
+from memory.documents.folder import OUTSIDE
 from memory.search import sources
 from memory.search.forgotten import FORGOTTEN
 from system import text
@@ -13,6 +14,7 @@ from tools_registry.tool import DESTRUCTIVE, READ, WRITE, Action, Tool, require
 
 if TYPE_CHECKING:
     from agent.turn import Turn
+    from firmware.features.memory.documents import Documents
     from memory.facts import Facts
     from memory.search.search import Hit, Search
     from system.shapes import JsonIn, JsonOut
@@ -31,7 +33,7 @@ _ACTIONS = {
 }
 
 
-def tool(facts: Facts, search: Search) -> Tool:
+def tool(facts: Facts, search: Search, documents: Documents) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         action = arguments["action"]
         if action == "add":
@@ -44,11 +46,13 @@ def tool(facts: Facts, search: Search) -> Tool:
             return {"edited": entry}
         if action == "forget":
             return await _forget(facts, search, arguments["text"])
-        return await _search(search, arguments["query"], arguments.get("limit", DEFAULT_HITS), turn)
+        limit = arguments.get("limit", DEFAULT_HITS)
+        return await _search(search, documents, arguments["query"], limit, turn)
 
     return Tool(
         "memory",
-        "Remember facts about the user; lists go in notes. search covers old chats too.",
+        "Remember facts about the user; lists go in notes. "
+        "search covers old chats, documents and manuals too.",
         schema.record(
             "action",
             action=schema.choice("add", "search", "edit", "forget"),
@@ -88,12 +92,19 @@ def _receipt(arguments: JsonIn, result: JsonIn) -> str:
     return "Forgot an entry of the memory" if "forgot" in result else ""  # So it is not quoted.
 
 
-async def _search(search: Search, query: str, limit: int, turn: Turn) -> JsonOut:
+async def _search(
+    search: Search, documents: Documents, query: str, limit: int, turn: Turn
+) -> JsonOut:
     is_in_view = turn.conversation.size and not turn.conversation.skip
     without = (sources.chat_source(turn.session_id),) if is_in_view else ()
-    hits = await search.find_in_all(query, limit, without)
-    result = {"hits": [_described(hit) for hit in hits]}
-    return result | {"incomplete": search.missed} if search.missed else result
+    hits: list[JsonOut] = [_described(h) for h in await search.find_in_all(query, limit, without)]
+    missed = search.missed
+    result = dict(await documents.add_hits(query, hits, limit), hits=hits)
+    if "read_on" in result:
+        turn.outside.note(OUTSIDE)
+    if missed:
+        result["incomplete"] = f"{missed} {result.get('incomplete', '')}".strip()
+    return result
 
 
 async def _forget(facts: Facts, search: Search, part: str) -> JsonOut:

@@ -2,14 +2,17 @@
 
 A path without a leading slash is under /flash, and one that ends in a slash is a folder. Folders
 are made as needed. The old file stays until the whole of the new one has arrived.
+
+The agent searches the documents under /sdcard/agent/. The text of a PDF that goes there is taken
+out on this computer, and stored beside it.
 """
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tabclaw import discovery, transfer
+from tabclaw import discovery, pdf_text, transfer
 from tabclaw.cli import flags
-from tabclaw.cli.terminal import report
+from tabclaw.cli.terminal import report, say
 from tabclaw.errors import UserError
 
 
@@ -21,14 +24,34 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    with options.file.open("rb") as file:
-        data = file.read(transfer.FLASH_BYTES + 1)
-    if len(data) > transfer.FLASH_BYTES:
-        raise UserError(f"{options.file} is larger than the device's whole flash.")
     path = options.path + options.file.name if options.path.endswith("/") else options.path
+    is_for_card = path.startswith(transfer.CARD)
+    most = transfer.CARD_FILE_BYTES if is_for_card else transfer.FLASH_BYTES
+    with options.file.open("rb") as file:
+        data = file.read(most + 1)
+    if len(data) > most:
+        limit = f"{most >> 20} MB" if is_for_card else "the device's whole flash"
+        raise UserError(f"{options.file} is larger than {limit}.")
+    contents = {path: data}
+    facts: dict[str, object] = {"path": path, "size": len(data)}
+    summary, warning = f"Wrote {path} ({len(data):,} bytes)", ""
+    if path.lower().endswith(".pdf") and path.lower().startswith(transfer.CARD + "agent/"):
+        text = pdf_text.extract(data)
+        # The text goes first, so that the device never finds the PDF without it.
+        contents = {path + pdf_text.SUFFIX: text.stored, path: data}
+        facts |= {"pages": text.pages, "pages_with_text": text.pages_with_text}
+        summary += f", with the text of {text.pages_with_text} of its {text.pages} pages" * bool(
+            text.pages_with_text
+        )
+        warning = text.problem and f"The agent cannot read it: {text.problem}"
+    elif path.lower().endswith((".pdf", ".docx")):
+        warning = "The agent reads only the documents that are put in /sdcard/agent/."
     with (
         discovery.connect(options.port) as link,
-        transfer.progress("Writing", len(data)) as advance,
+        transfer.progress("Writing", sum(map(len, contents.values()))) as advance,
     ):
-        transfer.write(link, path, data, advance)
-    report(options, {"path": path, "size": len(data)}, f"Wrote {path} ({len(data):,} bytes)")
+        for place, content in contents.items():
+            transfer.write(link, place, content, advance)
+    report(options, facts | ({"warning": warning} if warning else {}), summary)
+    if warning:
+        say(warning)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.channels.remote.post_office import TOKEN
+from tests.harness.documents import docx, paragraph, put, sources
 from tests.harness.lan import channel
 from tests.harness.model_server import call, fail, say
 
@@ -399,3 +400,25 @@ def test_the_memory_is_corrected_and_forgotten(page, device):
     press(page, "Forget")
     expect(page.get_by_text("Nothing yet")).to_be_visible()
     assert device.tool("memory", action="search", query="cat")["hits"] == []
+
+
+def test_uploaded_documents_say_whether_they_can_be_searched(page, device):
+    put(device, "manual.pdf.txt", b"Mind the siphon")
+    page.get_by_role("link", name="Files").click()
+    page.get_by_text("/sdcard/agent", exact=True).click()
+    expect(page.get_by_text("manual.pdf.txt")).to_be_visible()
+    contents = {"lease.docx": docx(paragraph("No pets")), "manual.pdf": b"%PDF", "new.pdf": b"%PDF"}
+    uploads = [{"name": name, "mimeType": "", "buffer": data} for name, data in contents.items()]
+    page.locator("input[type=file]").set_input_files(uploads)
+    expect(page.get_by_text("tabclaw put /sdcard/agent/ FILE.pdf")).to_be_visible()
+    assert sources(device, "pets") == ["lease.docx"]
+
+    press(page, "Rename manual.pdf")
+    page.get_by_label("Name", exact=True).fill("boiler.pdf")
+    press(page, "Rename")
+    expect(page.get_by_text("boiler.pdf.txt")).to_be_visible()
+    assert sources(device, "siphon") == ["boiler.pdf"]
+    press(page, "Delete boiler.pdf")
+    press(page, "Delete")
+    expect(page.get_by_text("boiler.pdf")).to_have_count(0)
+    assert sources(device, "siphon") == []
