@@ -19,8 +19,10 @@ def test_two_mornings(owner, device, model):
         search.set_on(device)
         jump_to(device, "2030-05-01T06:00Z")
         [setting] = owner.examples("news_briefing", FEED=site.origin)
+        other = {"tool": "web_search", "args": {"query": "tides"}}
+        setting["allow"].insert(0, other)
         [asked] = owner.requests(REQUEST, "news_briefing", call("schedule", **setting))
-        assert "world news today" in asked and site.origin in asked
+        assert all(source in asked for source in ("“tides”", "world news today", site.origin))
         [job] = owner.jobs.all()
         reading = [call(each["tool"], **each["args"]) for each in setting["allow"]]
 
@@ -39,4 +41,4 @@ def test_two_mornings(owner, device, model):
         owner.assert_nothing_failed()
         opening = json.dumps(model.requests[-3]["messages"])
         assert "Told: storms, rain" in opening and "Tides" not in opening
-        assert owner.reads()[-1] == "- Storms\n- Rain" and len(search.queries) == 2
+        assert owner.reads()[-1] == "- Storms\n- Rain" and len(search.queries) == 4
