@@ -39,6 +39,6 @@ def test_two_mornings(owner, device, model):
         wake_at(device, "2030-05-02T07:20Z")
         assert owner.jobs.settled(job, 2)["last_detail"] == "Nothing to report."
         owner.assert_nothing_failed()
-        opening = json.dumps(model.requests[-3]["messages"])
+        opening = json.dumps(model.requests[-1 - len(reading)]["messages"])
         assert "Told: storms, rain" in opening and "Tides" not in opening
         assert owner.reads()[-1] == "- Storms\n- Rain" and len(search.queries) == 4

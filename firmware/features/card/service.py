@@ -8,10 +8,11 @@ from apps.runtime.permissions import Denied
 from apps.runtime.services.pace import Pace
 from firmware.features.card.series import Series, figures
 from firmware.features.card.tools import APPEND, READ_LOG
-from system import dates
+from system import dates, text
 from system.card_logs import Log
 from system.errors import Failure
 from tools_registry.approvals import REFUSE
+from tools_registry.consent import ONCE
 from tools_registry.grants import TOOL
 from tools_registry.tool import WRITE, Action
 
@@ -28,7 +29,7 @@ _YEAR_2100 = 4_102_444_800
 
 
 class ClawLog:
-    """One run's logging. Its permission is in the audit log, and each sample is not."""
+    """One run's logging."""
 
     CALLS = ("append", "series", "last")
 
@@ -44,10 +45,13 @@ class ClawLog:
         if not isinstance(values, dict) or not values:
             raise TypeError('the values must be a dict, such as {"kw": 3.2}')
         caller = Caller(APP, "app:" + self._run.name, [APPEND])
-        if self._approvals.rule(caller, Action(WRITE, "Add to a log")) == REFUSE:
+        action = Action(WRITE, "Add to the log " + text.one_line(str(name), 80), receipt="")
+        if self._approvals.rule(caller, action) == REFUSE:
             raise Denied("the device is read-only")
         await self._run.require(TOOL + APPEND)
         await self._pace.wait()
+        routine, audit = f"{self._run.job_id} {action.summary}", self._approvals.consent.audit
+        audit.record_routine(routine, APPEND, action, ONCE, caller.origin, 0)
         return log.append(self._clock, values)
 
     async def series(

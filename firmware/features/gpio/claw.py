@@ -17,9 +17,7 @@ if TYPE_CHECKING:
     from tools_registry.approvals import Approvals
     from tools_registry.tool import Action
 
-MAX_AUDITED_CHANGES = (
-    8  # Of one pin in one run. The rest are counted, as a blinking light has many.
-)
+MAX_AUDITED_CHANGES = 8  # Of a pin in a run. The rest are counted, as a blinking light has many.
 
 
 class ClawGpio:

@@ -37,7 +37,8 @@ def build(page: Page, parts: Parts, number: int) -> None:
             return False
         page.shell.banners.clear(page)
         if summary:
-            parts.audit.record(actions.TOOL, Action(DESTRUCTIVE, summary), decision, "person", 0)
+            action = Action(DESTRUCTIVE, summary, receipt="")
+            parts.audit.record(actions.TOOL, action, decision, "person", 0)
         draw()
         return True
 

@@ -3,7 +3,7 @@ DOCUMENT = """\
 name: home_assistant_api
 description: Switch or read lights and other devices through Home Assistant.
 metadata:
-  cap_groups: web
+  cap_groups: web schedule
 ---
 You need its address, such as http://192.168.1.10:8123. Look in the memory, or else ask, and
 remember it. The token is the secret named home_assistant. Never ask for it in the chat. If the

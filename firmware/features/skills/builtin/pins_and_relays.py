@@ -3,7 +3,7 @@ DOCUMENT = """\
 name: pins_and_relays
 description: Switch a relay by a sensor, or alert when a contact opens, unattended.
 metadata:
-  cap_groups: gpio schedule notify
+  cap_groups: gpio buses schedule notify
 ---
 Port A (Grove) has the pins 53 (yellow) and 54 (white); `gpio` list gives the M5-Bus's. While
 either is in use, Port A cannot do I2C. Pins take 3.3 V and no more. Ask which pin and which

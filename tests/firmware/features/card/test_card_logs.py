@@ -217,7 +217,7 @@ def test_logging_needs_its_permission_and_leaves_the_flash_alone(device):
     assert "permission tool:sd_agent_log" in refusal("log.last('m')", BOTH[:1])
     before = len(device.request("audit")["entries"])
     value_of(device, f"[{add} for _ in range(9)]")
-    assert len(device.request("audit")["entries"]) == before + 1  # The script's own.
+    assert len(device.request("audit")["entries"]) == before + 2  # The script, and one append.
     for values, told in (
         ("{}", "must be a dict"),
         ("{'time': 1}", "choose another name"),
