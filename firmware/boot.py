@@ -45,6 +45,7 @@ FEATURES = (
     "memory",
     "storage",
     "skills",
+    "calendar",
 )
 
 # Collecting before the heap is full keeps each pause short, and large blocks free.

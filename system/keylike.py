@@ -35,8 +35,21 @@ def keys_in(text: str) -> list[str]:
     return keys
 
 
+def is_feed(address: str) -> bool:
+    """Whether it looks like a calendar's, which is all that it takes to read that calendar."""
+    address = address.lower()
+    is_file = address.partition("?")[0].endswith(".ics") or address.endswith("?export")
+    return address.startswith(("webcal://", "webcals://")) or ("://" in address and is_file)
+
+
+def secrets_in(text: str) -> list[str]:
+    """The keys, and the calendars' addresses."""
+    words = [word.strip("<>()\"'.,;!") for word in text.split()] if "://" in text else []
+    return keys_in(text) + [word for word in words if is_feed(word)]
+
+
 def masked(text: str) -> str:
-    for key in sorted(keys_in(text), key=len, reverse=True):
+    for key in sorted(secrets_in(text), key=len, reverse=True):
         text = text.replace(key, MASK)
     return text
 

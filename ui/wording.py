@@ -7,7 +7,7 @@ from system.clock import WEEKDAYS
 if TYPE_CHECKING:
     from system.clock import Clock
 
-_MONTHS = "January February March April May June July August September October November December"
+MONTHS = "January February March April May June July August September October November December"
 
 
 def time_of_day(clock: "Clock", moment: int | None = None) -> str:
@@ -18,7 +18,7 @@ def today(clock: "Clock") -> str:
     if not clock.is_set:
         return "The clock is set once Wi-Fi is connected"
     _, month, day, _, _, _, weekday = clock.local()
-    return f"{WEEKDAYS[weekday]}, {day} {_MONTHS.split()[month - 1]}"
+    return f"{WEEKDAYS[weekday]}, {day} {MONTHS.split()[month - 1]}"
 
 
 def when(clock: "Clock", moment: int) -> str:
@@ -27,7 +27,7 @@ def when(clock: "Clock", moment: int) -> str:
         return ""
     if (year, month, day) == clock.local()[:3]:
         return "Today, " + time_of_day(clock, moment)
-    return f"{day} {_MONTHS.split()[month - 1]} {year}"
+    return f"{day} {MONTHS.split()[month - 1]} {year}"
 
 
 def minutes(seconds: int) -> str:

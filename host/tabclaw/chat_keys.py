@@ -22,8 +22,8 @@ _GZIP_HEAD_BYTES = 10
 
 def blank(files: dict[str, Content]) -> list[str]:
     """Overwrites each key with as many stars, so that offsets hold. Gives the paths changed."""
-    keys_in = runpy.run_path(str(TREE / "system/keylike.py"))["keys_in"]
-    keys = {key.encode() for text in _told(files) for key in keys_in(text)}
+    secrets_in = runpy.run_path(str(TREE / "system/keylike.py"))["secrets_in"]
+    keys = {key.encode() for text in _told(files) for key in secrets_in(text)}
     changed = []
     for path in sorted(files) if keys else ():
         if path.startswith((FLASH, *CHATS)):

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from firmware.features.web import reading
-from system import feeds, text
+from system import feeds, keylike, text
 from system.errors import Failure
 from system.html_text import HtmlText
 from system.net.secret_request import SecretRequest, readable
@@ -18,9 +18,12 @@ if TYPE_CHECKING:
 PAGE_BYTES = 4000
 _ITEM_JSON_BYTES = 45  # An item's names and punctuation.
 _HEADERS = {"Accept": "text/html, text/*, application/json, */*;q=0.5"}
+_CALENDAR = "is_calendar: that is a calendar. Call the tool calendar: add it, then list its events."
 
 
 def assess(arguments: JsonIn) -> Action:
+    if keylike.is_feed(arguments["url"].strip()):  # Before the audit log can keep its address.
+        raise ToolError(_CALENDAR)
     url = reading.checked_url(arguments["url"])
     sent = readable(url).partition("://")[2].rstrip("/")
     return Action(SENSITIVE, f"Fetch {readable(url)}", url.authority, sent, source=url.authority)
@@ -39,7 +42,10 @@ async def run(http: HttpClient, secrets: Secrets, arguments: JsonIn, is_owners: 
             said = await _explanation(answer)
             raise ToolError(f"http_{answer.status}: the site refused.{said}")
         offset = arguments.get("offset", 0)
-        if feeds.is_feed(await answer.peek()):  # Whatever type the server gives it.
+        start = await answer.peek()
+        if "text/calendar" in answer.content_type or start.startswith(b"BEGIN:VCALENDAR"):
+            raise ToolError(_CALENDAR)
+        if feeds.is_feed(start):  # Whatever type the server gives it.
             page = await _items(answer, offset, request.url)
         else:
             page = await _text(answer, offset)
