@@ -33,13 +33,13 @@ def attach(parts: Parts) -> Opener:
         from firmware.features.calendar.refresher import Refresher
         from firmware.features.calendar.reminders import Reminders
         from firmware.features.calendar.source import Sources
-        from firmware.features.schedule.scheduler import Scheduler
+        from firmware.features.schedule.ringer import Ringer
 
-        events, jobs = parts.events, parts.feature(Scheduler).jobs
+        events, ringer = parts.events, parts.feature(Ringer)
         calendars = Calendars(Sources(parts.http, parts.card), parts.clock, events)
         refresher = Refresher(calendars, events, shell.banners.error)
         parts.serve("calendar refresh", refresher.run())
-        parts.serve("calendar", Reminders(calendars, jobs, parts.settings, events).run())
+        parts.serve("calendar", Reminders(calendars, ringer, parts.settings, events).run())
         return calendars
 
     def group() -> Group:

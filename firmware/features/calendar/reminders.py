@@ -14,7 +14,6 @@ from firmware.features.calendar.declared import (
     RUNG,
     UPCOMING_CHANGED,
 )
-from firmware.features.schedule.job import NOTICE
 from system import keys, log, waiting
 from system.dates import DAY_S
 from system.events import CLOCK_SET, SETTINGS_CHANGED
@@ -22,7 +21,7 @@ from system.events import CLOCK_SET, SETTINGS_CHANGED
 if TYPE_CHECKING:
     from firmware.features.calendar.calendars import Calendar, Calendars
     from firmware.features.calendar.event import Occurrence
-    from firmware.features.schedule.jobs import Jobs
+    from firmware.features.schedule.ringer import Ringer
     from system.events import Events, SettingsChanged
     from system.settings import Settings
 
@@ -35,10 +34,10 @@ _LOOK_AHEAD_S = 6 * 3600
 
 class Reminders:
     def __init__(
-        self, calendars: Calendars, jobs: Jobs, settings: Settings, events: Events
+        self, calendars: Calendars, ringer: Ringer, settings: Settings, events: Events
     ) -> None:
         self._calendars = calendars
-        self._jobs = jobs
+        self._ringer = ringer
         self._settings = settings
         self._events = events
         # By occurrence: its latest alarm that has rung, and until when that matters.
@@ -93,13 +92,9 @@ class Reminders:
         await self._calendars.visit(calendar, now - DAY_S, until + default_s, take, True)
         if due and calendar in self._calendars.all:
             for _, occurrence in sorted(due.values(), key=lambda each: each[1])[-MAX_AT_ONCE:]:
-                self._ring(wording.reminder(self._calendars, occurrence))
+                self._ringer.remind("Calendar", wording.reminder(self._calendars, occurrence))
             self._remember(due, now)
         return until
-
-    def _ring(self, words: str) -> None:
-        if all(job.task["prompt"] != words for job in self._jobs.all(NOTICE)):  # Or it still rings.
-            self._jobs.notice("Calendar", words)
 
     def _remember(self, due: dict[str, tuple[int, Occurrence]], now: int) -> None:
         kept = [(each[1], key) for key, each in self._rung.items() if each[1] > now]

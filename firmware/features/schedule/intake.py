@@ -64,7 +64,10 @@ class Intake:
         address = self._address(turn)
         if not (address or turn.caller.sees_private):
             return []
-        return [job for job in self.jobs.all() if address in ("", job.address)]
+        found = [job for job in self.jobs.all() if address in ("", job.address)]
+        if any(job.is_a_features for job in found):
+            turn.outside.note("a reminder's words")
+        return found
 
     def describe(self, job: Job) -> dict[str, object]:
         clock = self.jobs.clock

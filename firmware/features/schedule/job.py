@@ -159,6 +159,12 @@ class Job:
         return self.task["do"] == "remind" or "ring" in self.task
 
     @property
+    def is_a_features(self) -> bool:
+        """Whether it rings a feature's words, such as an appointment's, which anyone may write."""
+        is_own_title = self.ring_title == "Reminder" or self.ring_title in _RING_TITLES.values()
+        return self.owner == NOTICE or (self.owner == SNOOZE and not is_own_title)
+
+    @property
     def ring_title(self) -> str:
         return self.task.get("title") or _RING_TITLES.get(self.owner, "Reminder")
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from firmware.features.schedule.job import NOTICE
 from system import log, text
 from system.errors import HardwareError
 from ui import icons, overlays, theme, widgets, wording
@@ -50,7 +51,9 @@ class Ringer:
 
     def remind(self, title: str, words: str) -> None:
         """Rings once, as an alarm does. The lock screen shows `title`, and not `words`."""
-        self._jobs.notice(title, text.one_line(words, MAX_SHOWN_BYTES))
+        words = text.one_line(words, MAX_SHOWN_BYTES)
+        if all(job.task["prompt"] != words for job in self._jobs.all(NOTICE)):  # Or it still rings.
+            self._jobs.notice(title, words)
 
     def answer(self, snoozes: bool = False) -> None:
         """Dismisses all that rings, or snoozes it."""

@@ -162,6 +162,26 @@ def test_a_feature_rings_a_bounded_number_of_reminders_and_answers_them(inside):
     assert inside(_reminded) == [True, False, [["snooze", f"Event {n}"] for n in range(2, 10)]]
 
 
+async def _outside_text_after_listing(parts):
+    from agent.caller import AT_DEVICE
+    from agent.turn import Turn
+    from firmware.features.schedule.ringer import Ringer
+    from memory.scratch import Scratch
+
+    async def listed():
+        turn = Turn(0, "What is planned?", Scratch(0), parts.events, AT_DEVICE)
+        await parts.registry.call_in_turn(turn, "schedule", '{"action": "list"}')
+        return turn.outside.sources()
+
+    before = await listed()
+    parts.feature(Ringer).remind("Calendar", "An invitation from anyone")
+    return before, await listed()
+
+
+def test_an_appointments_words_in_the_list_of_jobs_are_outside_text(inside):
+    assert inside(_outside_text_after_listing) == [[], ["a reminder's words"]]
+
+
 def test_several_timers_are_named_and_started_by_touch(screen, jobs):
     screen.open("Clock")
     screen.tap("Timer")
