@@ -1,7 +1,5 @@
 """Turns a name from a person or a model into a path that stays inside one folder of the card."""
 
-import _paths
-
 from system.errors import HardwareError
 from system.text import strict_utf8
 
@@ -18,6 +16,8 @@ def extension(path: str) -> str:
 
 def resolve(root: str, path: str, extensions: tuple[str, ...] = ()) -> str:
     """`path` is relative to `root`, or absolute and inside it. "" is the root."""
+    import _paths  # Here, so that a card mounts on a MicroPython without our C modules.
+
     if strict_utf8(path) != path.encode():
         raise HardwareError("bad_path", "A name must be valid Unicode.")
     try:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Opener:
-    """Loads the calendars, and starts their services, when they are first needed."""
+    """Loads the calendars when they are first needed."""
 
     def __init__(self, start: Callable[[], Calendars]) -> None:
         self.opened: Calendars | None = None
@@ -30,17 +30,21 @@ def attach(parts: Parts) -> Opener:
 
     def start() -> Calendars:
         from firmware.features.calendar.calendars import Calendars
+        from firmware.features.calendar.source import Sources
+
+        return Calendars(Sources(parts.http, parts.card), parts.clock, parts.events)
+
+    def serve() -> None:
+        """Only from the first calendar on, so that a look at the empty agenda starts nothing."""
         from firmware.features.calendar.refresher import Refresher
         from firmware.features.calendar.reminders import Reminders
-        from firmware.features.calendar.source import Sources
         from firmware.features.schedule.ringer import Ringer
 
-        events, ringer = parts.events, parts.feature(Ringer)
-        calendars = Calendars(Sources(parts.http, parts.card), parts.clock, events)
+        stop_waiting()
+        calendars, events, ringer = opener.open(), parts.events, parts.feature(Ringer)
         refresher = Refresher(calendars, events, shell.banners.error)
         parts.serve("calendar refresh", refresher.run())
         parts.serve("calendar", Reminders(calendars, ringer, parts.settings, events).run())
-        return calendars
 
     def group() -> Group:
         from firmware.features.calendar import tools
@@ -53,8 +57,8 @@ def attach(parts: Parts) -> Opener:
         return calendar_commands(opener.open, parts.settings)
 
     opener, shell, pages = Opener(start), parts.shell, __name__ + ".pages."
-    if files.exists(declared.CALENDARS.path):
-        parts.events.after((BOOTED,), opener.open)
+    first = BOOTED if files.exists(declared.CALENDARS.path) else declared.CALENDARS_CHANGED
+    stop_waiting = parts.events.after((first,), serve)
     parts.registry.add_group_when_needed("calendar", group)
     parts.commands.add_later(commands)
     parts.lan.add_tab("calendars", __name__ + ".web")

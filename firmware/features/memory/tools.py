@@ -51,8 +51,7 @@ def tool(facts: Facts, search: Search, documents: Documents) -> Tool:
 
     return Tool(
         "memory",
-        "Remember facts about the user; lists go in notes. "
-        "search covers old chats, documents and manuals too.",
+        "Remember facts about the user; lists go in notes. search covers chats and manuals.",
         schema.record(
             "action",
             action=schema.choice("add", "search", "edit", "forget"),

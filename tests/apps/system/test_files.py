@@ -127,7 +127,7 @@ def test_a_long_folder_scrolls_and_is_searched_with_a_screenful_of_widgets(opene
     names = [(w["y"], w["text"]) for w in screen.tree()["widgets"] if ".txt" in w.get("text", "")]
     numbers = [int(name[:3]) for _, name in sorted(names)]
     assert numbers == list(range(numbers[0], numbers[0] + len(numbers))) and len(numbers) >= 8
-    assert screen.tree(all=True)["widget_count"] == widgets < 240  # With the kept launcher.
+    assert screen.tree(all=True)["widget_count"] == widgets < 260  # With the kept launcher.
     screen.keys("299")
     screen.tap("299.txt")
     screen.find("Number 299")

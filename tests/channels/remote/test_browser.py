@@ -345,7 +345,7 @@ def test_the_set_up_page_closes_when_its_time_is_up(micropython):
 
 
 def test_only_the_tabs_that_features_have_added_are_shown(page, lan):
-    added = ["memory", "notes", "schedules", "secrets", "skills"]
+    added = ["calendars", "memory", "notes", "schedules", "secrets", "skills"]
     assert lan.ok("GET", "/api/tabs") == {"tabs": added}
     page.route("**/api/tabs", lambda route: route.fulfill(json={"tabs": ["skills"]}))
     page.reload()
