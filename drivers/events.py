@@ -7,9 +7,12 @@ from system.events import EventKind
 if TYPE_CHECKING:
     from system.events import Named
 
-    class Sensing(TypedDict):
+    class Sensed(TypedDict):
         active: bool
         owner: str
+
+    class Sensing(Sensed, total=False):
+        is_refused: bool  # The owner has turned it off, on the indicator.
 
     class BatteryState(TypedDict):
         state: str
@@ -19,5 +22,6 @@ if TYPE_CHECKING:
 
 CAMERA: EventKind[Sensing] = EventKind("camera")
 MICROPHONE: EventKind[Sensing] = EventKind("microphone")
+OVERHEARING: EventKind[Sensing] = EventKind("overhearing")  # For a wake word.
 GESTURE: EventKind[Named] = EventKind("gesture")
 BATTERY: EventKind[BatteryState] = EventKind("battery")

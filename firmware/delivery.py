@@ -1,6 +1,6 @@
 """The way back to a conversation, for a result that comes after its turn."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from agent.audience import is_shared
 from agent.events import MESSAGE
@@ -33,6 +33,7 @@ class Delivery:
     def __init__(
         self, agent: Agent, conversations: Conversations, events: Events, shell: Shell
     ) -> None:
+        self.on_announce: Callable[[str, str], object] = lambda title, text: None
         self._agent = agent
         self._conversations = conversations
         self._events = events
@@ -74,6 +75,7 @@ class Delivery:
                 self._conversations.select(session_id)
                 self._shell.open("chat")
 
+        self.on_announce(title, text)
         topic = activity.topic_of(session_id)
         if self._conversations.exists(session_id):
             banner = Banner(tone[0], tone[1], text, title, show_conversation)

@@ -17,6 +17,7 @@ BARS_HEIGHT = STATUS_BAR_HEIGHT + HOME_BAR_HEIGHT
 MAX_STATUS_BYTES = 200
 _KEPT_WIDTH = 460  # So that no app's title can push the HOST pill or the clock off the screen.
 _PILL_PAD = 14
+_BUTTON_WIDTH = 160
 _HANDLE = {"width": 200, "height": theme.SPACE_2}
 
 _WIFI_COLORS = {"online": theme.TEXT, "connecting": theme.WARNING, "failed": theme.DANGER}
@@ -80,11 +81,30 @@ class HomeBar:
     def __init__(self, parent: lv.obj, touch: "Touch", go_home: Callable[[], None]) -> None:
         self.on_hold: Callable[[], bool] = lambda: False
         self._touch = touch
-        bar = widgets.centered(parent, height=HOME_BAR_HEIGHT)
+        self._button: lv.obj | None = None
+        self._is_withheld = False
+        bar = self._bar = widgets.centered(parent, height=HOME_BAR_HEIGHT)
         widgets.box(bar, radius=lv.RADIUS_CIRCLE, bg_color=theme.MUTED, **_HANDLE)
         bar.add_flag(lv.obj.FLAG.CLICKABLE)
         widgets.on(bar, lv.EVENT.CLICKED, go_home)
         widgets.on(bar, lv.EVENT.LONG_PRESSED, self._held)
+
+    def set_button(self, icon: str, action: Callable[[], object] | None) -> None:
+        """The one button, at its right end. With None it has none."""
+        if action and not self._button:
+            look = {"width": _BUTTON_WIDTH, "height": HOME_BAR_HEIGHT, "align": lv.ALIGN.RIGHT_MID}
+            self._button = widgets.icon_button(self._bar, icon, action, theme.ACCENT, **look)
+            self._button.add_flag(lv.obj.FLAG.FLOATING)
+            self.withhold_button(self._is_withheld)
+        elif self._button and not action:
+            self._button.delete()
+            self._button = None
+
+    def withhold_button(self, is_withheld: bool) -> None:
+        """For a page that has the same button of its own."""
+        self._is_withheld = is_withheld
+        if self._button:
+            widgets.show(self._button, not is_withheld)
 
     def _held(self) -> None:
         if not self._touch.has_moved and self.on_hold():

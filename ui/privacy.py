@@ -15,7 +15,12 @@ _PILL = {
     "pad_hor": _HEIGHT // 2 - 2,
     "pad_gap": theme.LABEL_GAP,
 }
-_LOOKS = {"camera": (icons.CAMERA, "Camera"), "microphone": (icons.MICROPHONE, "Mic")}
+_WAKE_WORD = "overhearing"
+_LOOKS = {
+    "camera": (icons.CAMERA, "Camera on"),
+    "microphone": (icons.MICROPHONE, "Mic on"),
+    _WAKE_WORD: (icons.MICROPHONE, "Wake word"),
+}
 
 
 class PrivacyIndicator:
@@ -44,18 +49,28 @@ class PrivacyIndicator:
             self._pill = None
         if not self._shown:
             return
-        pill = self._pill = widgets.row(lv.layer_sys(), bg_color=theme.SUCCESS, **_PILL)
+        parts = self._foremost()
+        # Dark for the wake word, so that a recording, which may leave the device, stands out.
+        fill, ink = theme.SUCCESS, theme.BACKGROUND
+        if parts == [_WAKE_WORD]:
+            fill, ink = theme.RAISED, theme.SUCCESS
+        pill = self._pill = widgets.row(lv.layer_sys(), bg_color=fill, **_PILL)
         # Over the title, the least that it could hide.
         widgets.styled(pill, radius=lv.RADIUS_CIRCLE, x=theme.SPACE_6, y=theme.SPACE_3)
         pill.set_ext_click_area((theme.TOUCH_MIN - _HEIGHT) // 2)
-        for part in sorted(self._shown):
+        for part in parts:
             icon, name = _LOOKS[part]
-            widgets.label(pill, icon, "icon", theme.BACKGROUND)
-            if len(self._shown) == 1:
-                widgets.label(pill, name + " on", "small", theme.BACKGROUND)
+            widgets.label(pill, icon, "icon", ink)
+            if len(parts) == 1:
+                widgets.label(pill, name, "small", ink)
         widgets.on_tap(pill, self._stop_all)
 
+    def _foremost(self) -> list[str]:
+        if "microphone" in self._shown:
+            return sorted([part for part in self._shown if part != _WAKE_WORD])
+        return sorted(self._shown)
+
     def _stop_all(self) -> None:
-        for part in list(self._shown):
+        for part in self._foremost():
             if not self._shown[part]:
                 self._turn_off[part]()

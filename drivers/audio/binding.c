@@ -5,17 +5,47 @@
 #include "common/binding.h"
 #include "i2s.h"
 
-static stream_t stream; // Its ring is off the Python heap, since the interrupt outlives a soft reset.
+#define EAR_RATE 16000
+
+// Their rings are off the Python heap, since the interrupt outlives a soft reset.
+static stream_t stream, ear;
+static bool stream_records, is_running;
 
 static void catch_up(void) {
-    binding_check(stream.ring ? audio_i2s_catch_up() : -EBADF);
+    binding_check(stream.ring && is_running ? audio_i2s_catch_up() : -EBADF);
+}
+
+static void stop_bus(void) {
+    if (is_running) {
+        audio_i2s_stop();
+        is_running = false;
+    }
+}
+
+// The stream sets the rate, and the ear has the microphones unless the stream does.
+static int start_bus(void) {
+    stream_t *playing = stream.ring && !stream_records ? &stream : NULL;
+    stream_t *recording = stream.ring && stream_records ? &stream : ear.ring ? &ear : NULL;
+    if (!playing && !recording) {
+        return 0;
+    }
+    ear.bus_rate = stream.ring ? stream.rate : EAR_RATE;
+    ear.covered = ear.area = 0;
+    int error = audio_i2s_start(playing, recording, ear.bus_rate);
+    is_running = !error;
+    return error;
+}
+
+static void release(stream_t *ended) {
+    free(ended->ring);
+    ended->ring = NULL;
 }
 
 static mp_obj_t stop(void) {
     if (stream.ring) {
-        audio_i2s_stop();
-        free(stream.ring);
-        stream.ring = NULL;
+        stop_bus();
+        release(&stream);
+        start_bus(); // If it fails, the ear's next read says so.
     }
     return mp_const_none;
 }
@@ -23,17 +53,49 @@ static MP_DEFINE_CONST_FUN_OBJ_0(stop_obj, stop);
 
 static mp_obj_t start(mp_obj_t rate_in, mp_obj_t channels_in, mp_obj_t is_recording) {
     uint32_t rate = binding_int(rate_in, 8000, 48000), channels = binding_int(channels_in, 1, 2);
-    stop();
-    stream = (stream_t){.ring = malloc(STREAM_RING_BYTES), .channels = channels};
-    int error = stream.ring ? audio_i2s_start(&stream, rate, mp_obj_is_true(is_recording)) : -ENOMEM;
+    stream_records = mp_obj_is_true(is_recording);
+    stop_bus();
+    release(&stream);
+    stream = (stream_t){.ring = malloc(STREAM_RING_BYTES), .channels = channels, .rate = rate, .bus_rate = rate};
+    int error = stream.ring ? start_bus() : -ENOMEM;
     if (error) {
-        free(stream.ring);
-        stream.ring = NULL;
+        release(&stream);
+        start_bus();
     }
     binding_check(error);
     return mp_const_none;
 }
 static MP_DEFINE_CONST_FUN_OBJ_3(start_obj, start);
+
+// A stream that is running is left alone, so a new ear hears from that stream's end.
+static mp_obj_t set_ear(mp_obj_t is_on_in) {
+    bool is_on = mp_obj_is_true(is_on_in);
+    bool restarts = stream.ring ? ear.ring && !stream_records : true;
+    if (restarts) {
+        stop_bus();
+    }
+    release(&ear);
+    ear = (stream_t){.ring = is_on ? malloc(STREAM_RING_BYTES) : NULL, .channels = 1, .rate = EAR_RATE};
+    int error = restarts ? start_bus() : 0;
+    binding_check(is_on && !ear.ring ? -ENOMEM : error);
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_1(set_ear_obj, set_ear);
+
+static mp_obj_t ear_into(mp_obj_t pcm_in, mp_obj_t offset_in) {
+    mp_buffer_info_t pcm;
+    mp_get_buffer_raise(pcm_in, &pcm, MP_BUFFER_WRITE);
+    size_t offset = binding_int(offset_in, 0, pcm.len);
+    binding_check(ear.ring && is_running ? audio_i2s_catch_up() : -EBADF);
+    return MP_OBJ_NEW_SMALL_INT(offset + stream_read(&ear, (uint8_t *)pcm.buf + offset, pcm.len - offset));
+}
+static MP_DEFINE_CONST_FUN_OBJ_2(ear_into_obj, ear_into);
+
+static mp_obj_t loudness(mp_obj_t pcm) {
+    size_t size = mp_obj_get_int(mp_obj_len(pcm));
+    return MP_OBJ_NEW_SMALL_INT(stream_loudness(binding_buffer(pcm, MP_BUFFER_READ, size), size / 2));
+}
+static MP_DEFINE_CONST_FUN_OBJ_1(loudness_obj, loudness);
 
 static mp_obj_t set_volume(mp_obj_t percent) {
     stream.volume = binding_int(percent, 0, 100);
@@ -95,6 +157,9 @@ static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR___name__), MP_ROM_QSTR(MP_QSTR__audio) },
     { MP_ROM_QSTR(MP_QSTR_start), MP_ROM_PTR(&start_obj) },
     { MP_ROM_QSTR(MP_QSTR_stop), MP_ROM_PTR(&stop_obj) },
+    { MP_ROM_QSTR(MP_QSTR_set_ear), MP_ROM_PTR(&set_ear_obj) },
+    { MP_ROM_QSTR(MP_QSTR_ear_into), MP_ROM_PTR(&ear_into_obj) },
+    { MP_ROM_QSTR(MP_QSTR_loudness), MP_ROM_PTR(&loudness_obj) },
     { MP_ROM_QSTR(MP_QSTR_set_volume), MP_ROM_PTR(&set_volume_obj) },
     { MP_ROM_QSTR(MP_QSTR_write_from), MP_ROM_PTR(&write_from_obj) },
     { MP_ROM_QSTR(MP_QSTR_read_into), MP_ROM_PTR(&read_into_obj) },

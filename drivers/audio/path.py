@@ -1,4 +1,7 @@
-"""The one way to the speaker and the microphones. They share a bus, so users take turns."""
+"""The one way to the speaker and the microphones. They share a bus, so users take turns.
+
+The ear alone runs beside the speaker, so that a wake word can interrupt it.
+"""
 
 import asyncio
 from typing import TYPE_CHECKING
@@ -6,7 +9,7 @@ from typing import TYPE_CHECKING
 import _audio
 
 from drivers import access
-from drivers.events import MICROPHONE
+from drivers.events import MICROPHONE, OVERHEARING
 from system import keys
 from system.errors import HardwareError
 
@@ -31,6 +34,8 @@ class Audio:
         self._events = events
         self._stream: _Stream | None = None
         self._paused: _Stream | None = None  # A recording, during an alert.
+        self._ear: Ear | None = None
+        _audio.set_ear(False)  # It would outlive a soft reset.
 
     @property
     def owner(self) -> str | None:
@@ -49,6 +54,14 @@ class Audio:
     def record(self, owner: str, rate: int = 16000) -> "Microphone":
         """For a `with`. It gives one channel."""
         return Microphone(self, owner, rate, 1)
+
+    def overhear(self, owner: str) -> "Ear":
+        """For a `with`. It takes nobody's turn, and hears nothing while another records."""
+        return Ear(self, owner)
+
+    def take_overheard(self, buffer: bytearray) -> int:
+        """From what the ear had heard, and not yet given, when a recording took over."""
+        return _audio.ear_into(buffer, 0) if self._ear else 0
 
     def play(self, owner: str, rate: int = 16000, channels: int = 1) -> "Speaker":
         """For a `with`. Leaving it cuts the sound off, so `drain` first."""
@@ -91,8 +104,32 @@ class Audio:
     def power_down(self) -> None:
         """Each use ends with this. But a start, or a restart in mid-sound, leaves the codecs on."""
         if not self.owner:
-            for is_recording in (False, True):
-                self._stop_codec(is_recording)
+            self._stop_codec(False)
+            if not self._ear:
+                self._stop_codec(True)
+
+    def open_ear(self, ear: "Ear") -> None:
+        self._ear = ear
+        self._events.emit(OVERHEARING, {"active": True, "owner": ear.owner})
+        try:
+            _audio.set_ear(True)
+            if not self._stream:
+                self._devices.get("audio").start(True)
+        except (OSError, HardwareError) as error:
+            self.close_ear()
+            raise access.failure(Microphone.PART, error) if isinstance(error, OSError) else error
+
+    def close_ear(self, is_refused: bool = False) -> None:
+        """A sound that plays beside it is cut off, as they share the bus."""
+        ear, self._ear = self._ear, None
+        if ear:
+            if not (self._stream and self._stream.RECORDS):
+                self._close_current()
+                self._stop_codec(True)
+            _audio.set_ear(False)
+            self._events.emit(
+                OVERHEARING, {"active": False, "owner": ear.owner, "is_refused": is_refused}
+            )
 
     def describe(self) -> dict[str, object]:
         found: dict[str, object] = self._devices.get("audio").describe()
@@ -107,6 +144,8 @@ class Audio:
         try:
             _audio.start(stream.rate, stream.channels, stream.RECORDS)  # The codecs need its clock.
             codecs.start(stream.RECORDS)
+            if self._ear and not stream.RECORDS:
+                codecs.start(True)
         except OSError as error:
             self.close(stream)
             raise access.failure(stream.PART, error)
@@ -134,6 +173,11 @@ class Audio:
         self._stop_codec(stream.RECORDS)
         _audio.stop()
         self._stream = None
+        if self._ear:
+            try:
+                self._devices.get("audio").start(True)  # Its clock has changed.
+            except OSError:
+                pass  # The next sound or recording tries again.
 
     def _stop_codec(self, is_recording: bool) -> None:
         try:
@@ -144,6 +188,28 @@ class Audio:
     def _announce(self, stream: "_Stream", is_active: bool) -> None:
         if stream.RECORDS:
             self._events.emit(MICROPHONE, {"active": is_active, "owner": stream.owner})
+
+
+class Ear:
+    """The microphones at 16 kHz, for a listener that is always on."""
+
+    def __init__(self, audio: Audio, owner: str) -> None:
+        self.owner = owner
+        self._audio = audio
+
+    def __enter__(self) -> "Ear":
+        self._audio.open_ear(self)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._audio.close_ear()
+
+    async def read_into(self, buffer: bytearray, ms: int) -> None:
+        """Fills `buffer`, which holds so many milliseconds."""
+        await asyncio.sleep_ms(0)  # A reader that has fallen behind still lets others run.
+        filled = 0
+        while (filled := _audio.ear_into(buffer, filled)) < len(buffer):
+            await asyncio.sleep_ms(ms)
 
 
 class _Stream:

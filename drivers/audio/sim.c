@@ -4,13 +4,12 @@
 
 #define MOST_FRAMES 8192
 
-static stream_t *served;
-static bool records;
+static stream_t *played, *recorded;
 
-int audio_i2s_start(stream_t *stream, uint32_t rate, bool is_recording) {
-    served = stream;
-    records = is_recording;
-    uint32_t request[] = {rate, is_recording};
+int audio_i2s_start(stream_t *playing, stream_t *recording, uint32_t rate) {
+    played = playing;
+    recorded = recording;
+    uint32_t request[] = {rate, playing != NULL, recording != NULL};
     return sim_wire_call("audio.start", request, sizeof(request), NULL, 0);
 }
 
@@ -21,18 +20,20 @@ void audio_i2s_stop(void) {
 int audio_i2s_catch_up(void) {
     static stream_frame_t frames[MOST_FRAMES];
     uint32_t count = MOST_FRAMES;
-    if (records) {
+    if (recorded) {
         int size = sim_wire_call("audio.receive", &count, sizeof(count), frames, sizeof(frames));
         if (size > 0) {
-            stream_record(served, frames, size / sizeof(*frames));
+            stream_record(recorded, frames, size / sizeof(*frames));
         }
-        return size < 0 ? size : 0;
+        if (size < 0 || !played) {
+            return size < 0 ? size : 0;
+        }
     }
     int size = sim_wire_call("audio.due", &count, sizeof(count), &count, sizeof(count));
     if (size < 0 || count == 0) {
         return size < 0 ? size : 0;
     }
-    stream_play(served, frames, count);
-    size_t sounding = count > served->silent ? count - served->silent : 0;
+    stream_play(played, frames, count);
+    size_t sounding = count > played->silent ? count - played->silent : 0;
     return sim_wire_call("audio.send", frames, sounding * sizeof(*frames), NULL, 0);
 }

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from drivers.events import CAMERA, MICROPHONE
+from drivers.events import CAMERA, MICROPHONE, OVERHEARING
 from system.events import SCREEN_SLEEP
 from tools_registry.tool import SENSITIVE, Action
 from ui import frames, icons
@@ -14,13 +14,22 @@ if TYPE_CHECKING:
 
 
 def attach(parts: Parts) -> None:
-    indicator = PrivacyIndicator({CAMERA: parts.camera.cancel, MICROPHONE: parts.audio.cancel})
+    indicator = PrivacyIndicator(
+        {
+            CAMERA: parts.camera.cancel,
+            MICROPHONE: parts.audio.cancel,
+            OVERHEARING: lambda: parts.audio.close_ear(is_refused=True),
+        }
+    )
 
-    def disclose(sensor: str, event: Sensing) -> None:
+    def disclose(part: str, event: Sensing) -> None:
         if event["active"]:
-            action = Action(SENSITIVE, f"Turn the {sensor} on for {event['owner']}")
+            sensor, owner = part, event["owner"]
+            if part == OVERHEARING:
+                sensor, owner = MICROPHONE, f"the wake word “{owner}”"
+            action = Action(SENSITIVE, f"Turn the {sensor} on for {owner}")
             parts.audit.record(sensor, action, "once", "device", session_id=0)
-        indicator.set(sensor, event["active"])
+        indicator.set(part, event["active"])
 
     def power_down() -> None:
         if parts.shell.rest.is_asleep:
@@ -30,6 +39,7 @@ def attach(parts: Parts) -> None:
     parts.events.after((SCREEN_SLEEP,), power_down)
     parts.events.on(CAMERA, lambda event: disclose(CAMERA, event))
     parts.events.on(MICROPHONE, lambda event: disclose(MICROPHONE, event))
+    parts.events.on(OVERHEARING, lambda event: disclose(OVERHEARING, event))
     parts.shell.add_row(frames.DEVICE, icons.VOLUME, "Sound", "firmware.core.pages.sound")
     parts.conversations.store.look_for_card = parts.card.check
     parts.card.check()

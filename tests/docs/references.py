@@ -35,6 +35,7 @@ SETTING_NOTES = {
     "update_feed": "The address of `manifest.json`",
     "update_trial_s": "See [the trial](updates.md#installing)",
     "update_wifi_wait_s": "The same",
+    "wake_word": "Listens for [the wake word](wake-word.md)",
 }
 
 

@@ -27,6 +27,11 @@ class Talking(Screen):
         server.wait_for(lambda: server.uploaded_bytes > before + len(pcm) + 1000)
         self.touch("up")
 
+    def say_all(self, pcm):
+        """Returns once the microphones have taken it."""
+        self.audio.say(pcm)
+        self.device.wait_for(lambda: not self.audio.unheard_bytes)
+
     def wait_for_silence(self):
         self.wait_until_gone("Speaking")
         self.device.wait_for(lambda: self.audio.activity == "idle")

@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.model_server import call, say
 from tests.harness.talking import WORDS, Talking
+from tests.harness.voices import silence, speech
 
 ANSWER = "About **seven minutes** for a jammy yolk. Then cool it in cold water, so that it peels."
 
@@ -86,3 +87,19 @@ def test_settings(talking, model, shots):
     picture("sound", "Sound")
     shots.publish("settings", "settings-top", "display", "sound")
     shots.publish("ai-services", "ai-services", "model-list", "speech-form")
+
+
+def test_hands_free(talking, speech_server, shots):
+    screen = talking
+    screen.audio.speed = 1
+    screen.device.request("settings", set={"wake_word": True})
+    screen.open("Settings")
+    screen.scroll_to("Sound")
+    screen.tap("Sound")
+    shots.take(screen, "wake-word-setting")
+    screen.home()
+    shots.take(screen, "wake-word-waiting")
+    screen.audio.say(silence(1) + speech("Hey Jarvis"))
+    screen.wait_for_text("Listening")
+    shots.take(screen, "wake-word-listening")
+    shots.publish("hands-free", "wake-word-setting", "wake-word-waiting", "wake-word-listening")

@@ -127,7 +127,7 @@ def test_settings(chat):
         screen.find("About")
         baselines.check("settings-bottom", baselines.text_box("Version .*"))
         check_page("Display", "On battery")
-        check_page("Sound", "Speak replies in Chat")
+        check_page("Sound", "Speak replies")
         check_page("Power", "Charging")
         check_page("Updates", "No update feed")
 

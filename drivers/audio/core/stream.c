@@ -52,18 +52,57 @@ void stream_play(stream_t *stream, stream_frame_t *frames, size_t count) {
     stream->level = peak * 100 / FULL_SCALE;
 }
 
+static void keep(stream_t *stream, unsigned *at, unsigned full_at, int32_t sample) {
+    if (full_at - *at < 2) {
+        stream->lost += 2;
+    } else {
+        *sample_at(stream, *at) = sample;
+        *at += 2;
+    }
+}
+
+// Each sample that is kept is the mean of the bus's over its span, which also damps aliases.
+static void resample(stream_t *stream, unsigned *at, unsigned full_at, int32_t sample) {
+    for (uint32_t left = stream->rate; left;) {
+        uint32_t part = smaller(left, stream->bus_rate - stream->covered);
+        stream->area += sample * (int32_t)part;
+        stream->covered += part;
+        left -= part;
+        if (stream->covered == stream->bus_rate) {
+            keep(stream, at, full_at, stream->area / (int32_t)stream->bus_rate);
+            stream->covered = stream->area = 0;
+        }
+    }
+}
+
 void stream_record(stream_t *stream, const stream_frame_t *frames, size_t count) {
-    unsigned at = stream->written;
-    size_t kept = smaller(count, (STREAM_RING_BYTES - (at - stream->taken)) / 2);
+    unsigned at = stream->written, full_at = stream->taken + STREAM_RING_BYTES;
     int32_t peak = 0;
-    for (size_t i = 0; i < kept; i++, at += 2) {
+    for (size_t i = 0; i < count; i++) {
         int32_t mixed = (frames[i].left + frames[i].right) / 2;
         peak = abs(mixed) > peak ? abs(mixed) : peak;
-        *sample_at(stream, at) = mixed;
+        if (stream->rate == stream->bus_rate) {
+            keep(stream, &at, full_at, mixed);
+        } else {
+            resample(stream, &at, full_at, mixed);
+        }
     }
     stream->written = at;
-    stream->lost += 2 * (count - kept);
     stream->level = peak * 100 / FULL_SCALE;
+}
+
+uint32_t stream_loudness(const int16_t *samples, size_t count) {
+    int64_t sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += samples[i];
+        squares += samples[i] * samples[i];
+    }
+    int64_t size = count, power = size ? (squares - sum * sum / size) / size : 0;
+    uint32_t root = 0;
+    for (uint32_t bit = FULL_SCALE; bit; bit >>= 1) {
+        root |= (root | bit) * (root | bit) <= power ? bit : 0;
+    }
+    return root;
 }
 
 void stream_tone(int16_t *samples, size_t count, uint32_t hz, uint32_t rate, uint32_t start, uint32_t total) {

@@ -22,6 +22,9 @@ typedef struct {
     atomic_uint lost;    // Bytes that the microphone gave to a full ring.
     atomic_uint silent;  // Frames sent since the ring last had sound.
     atomic_uint level;   // The latest peak, 0 to 100.
+    uint32_t rate, bus_rate; // Of a recording. If they differ, it is resampled.
+    uint32_t covered;        // How much of the next sample has come, of `bus_rate` parts.
+    int32_t area;            // The sum of those parts.
 } stream_t;
 
 // The program's end. Each moves as many bytes as it can at once, and returns that number.
@@ -31,6 +34,9 @@ size_t stream_read(stream_t *stream, uint8_t *pcm, size_t size);
 // The interrupt's end.
 void stream_play(stream_t *stream, stream_frame_t *frames, size_t count);
 void stream_record(stream_t *stream, const stream_frame_t *frames, size_t count);
+
+// The root mean square about the mean, so that a microphone's offset does not count.
+uint32_t stream_loudness(const int16_t *samples, size_t count);
 
 // Fills `samples` with a tone's next stretch, from sample `start` of `total`. Its ends fade, or they would click.
 void stream_tone(int16_t *samples, size_t count, uint32_t hz, uint32_t rate, uint32_t start, uint32_t total);

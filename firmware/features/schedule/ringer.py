@@ -26,6 +26,7 @@ _NOTES = [(880, 160), (1109, 160), (1319, 160)]
 _UNREAD = ("Read it after unlocking", "")
 _REST_MS = 1500
 _POLITE_CHIMES = 3  # Another sound has so long to end by itself.
+_READING_CHIMES = 10  # Speech has so long, or a stalled service could mute an alarm.
 _RECORDING_CHIMES = 4  # Only one in so many sounds, as each is a gap in the recording.
 
 
@@ -101,7 +102,8 @@ class Ringer:
             if audio.is_recording:
                 is_due = count % _RECORDING_CHIMES == 0
             else:
-                is_due = not audio.owner or (count >= _POLITE_CHIMES and not self.is_being_read())
+                patience = _READING_CHIMES if self.is_being_read() else _POLITE_CHIMES
+                is_due = not audio.owner or count >= patience
             try:
                 if is_due:
                     await audio.alert("Alarm", _NOTES)

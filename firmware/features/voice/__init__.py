@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from firmware.features.voice import declared as declared
 
 if TYPE_CHECKING:
+    from firmware.features.voice.hands_free import HandsFree
+    from firmware.features.voice.notices import Notices
     from firmware.features.voice.speaker import Voice
     from firmware.parts import Parts
     from tools_registry.commands import Command
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 def attach(parts: Parts) -> Voice:
     from firmware.features.voice.client import Speech
     from firmware.features.voice.speaker import Voice
+    from system.events import BOOTED, SETTINGS_CHANGED
     from ui import frames
 
     def group() -> Group:
@@ -26,7 +29,32 @@ def attach(parts: Parts) -> Voice:
 
         return speech_commands(parts.settings)
 
-    voice = Voice(Speech(parts.http, parts.settings), parts.audio, parts.events)
+    def new_hands_free() -> HandsFree:
+        from firmware.features.schedule.ringer import Ringer
+        from firmware.features.voice.hands_free import HandsFree
+
+        ringer = parts.feature(Ringer)
+        return HandsFree(voice, parts.agent, parts.conversations, ringer, parts.shell)
+
+    def new_notices() -> Notices:
+        from firmware.features.schedule.ringer import Ringer
+        from firmware.features.voice.notices import Notices
+
+        parts.feature(Ringer).is_being_read = lambda: voice.is_speaking
+        return Notices(voice, parts.shell, events, parts.delivery)
+
+    def start_once_set_up() -> None:
+        if speech.can_transcribe or speech.can_speak:
+            from firmware.features.voice.switchboard import Switchboard
+
+            stop_waiting()
+            switchboard = Switchboard(voice, parts.shell, new_hands_free, new_notices)
+            events.after((SETTINGS_CHANGED,), switchboard.follow_settings)
+            switchboard.follow_settings()
+
+    events, speech = parts.events, Speech(parts.http, parts.settings)
+    voice = Voice(speech, parts.audio, parts.settings, events, parts.hooks)
+    stop_waiting = events.after((BOOTED, SETTINGS_CHANGED), start_once_set_up)
     parts.channels.transcriber = voice.speech
     parts.registry.add_group_when_needed("voice", group)
     parts.commands.add_later(commands)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, TypedDict
 
 from system.events import EventKind
-from system.setting import Server, Setting, address, choice, text
+from system.setting import Server, Setting, address, choice, flag, text
 
 if TYPE_CHECKING:
 
@@ -11,6 +11,10 @@ if TYPE_CHECKING:
         active: bool
         problem: str  # Why it ended early.
 
+
+NEEDS = ("schedule",)
+
+WAKE_PHRASE = "Hey Jarvis"  # That of the model in host/tabclaw/generate/wake_word.py.
 
 SPEAKING: EventKind[Speaking] = EventKind("speaking")
 
@@ -25,3 +29,4 @@ TTS_API_KEY = Setting("tts_api_key", "", text(2048), is_secret=True)
 STT = Server("speech to text", STT_BASE_URL, STT_API_KEY, STT_MODEL, STT_LANGUAGE)
 TTS = Server("text to speech", TTS_BASE_URL, TTS_API_KEY, TTS_MODEL, TTS_VOICE)
 SPEAK_REPLIES = Setting("speak_replies", "after_voice", choice("never", "after_voice", "always"))
+WAKE_WORD = Setting("wake_word", False, flag)

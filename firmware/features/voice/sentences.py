@@ -2,12 +2,15 @@
 
 import re
 
+from firmware.features.voice.symbols import spelled_out
 from system import text
 
 MAX_SENTENCE_BYTES = 400  # A longer one is broken at a space.
 
 _STOP = re.compile(b"\n|[.!?][\"')*_]*[ \t]|" + "。|！|？".encode())
-_ABBREVIATIONS = (b"dr", b"e.g", b"i.e", b"mr", b"mrs", b"ms", b"prof", b"st", b"vs")
+_ABBREVIATIONS = b" approx ca cf dr e.g excl fig i.e incl mr mrs ms mt prof st vs "
+# These may also end a sentence, so the next word decides.
+_MAY_END = b" a.m aug dec etc feb hr hrs jan lb lbs max min no nov oct oz p.m sec sept tbsp tsp "
 _FENCES = ("```", "~~~")
 _MARKUP = "*`~#>|[]"
 _FIRST_SYMBOL, _LAST_SYMBOL, _FIRST_EMOJI = "\u2190", "\u2bff", "\U0001f000"
@@ -42,24 +45,27 @@ class Sentences:
         while found := _STOP.search(window[start:]):
             at = window.find(found.group(0), start)
             start = at + len(found.group(0))
-            if window[at] != 0x2E or not _is_abbreviation(window[:at]):
+            if window[at] != 0x2E or _is_full_stop(window[:at], window[start : start + 1]):
                 return start
         if len(self._unread) > MAX_SENTENCE_BYTES:
             return window.rfind(b" ") + 1 or text.boundary(self._unread, MAX_SENTENCE_BYTES)
         return len(window) if is_ended else 0
 
 
-def _is_abbreviation(before: bytes) -> bool:
-    """Also a list's number, and an initial."""
+def _is_full_stop(before: bytes, following: bytes) -> bool:
+    """Not after an abbreviation, a list's number or an initial."""
     word = before[before.rfind(b" ") + 1 :].lstrip(b"(*")
+    listed = b" " + word.lower() + b" "
+    if listed in _MAY_END:
+        return bool(following) and not (following.islower() or following.isdigit())
     is_initial = len(word) == 1 and word.isupper()
-    return is_initial or before.strip().isdigit() or word.lower() in _ABBREVIATIONS
+    return not (is_initial or before.strip().isdigit() or listed in _ABBREVIATIONS)
 
 
 def _speakable(raw: str) -> str:
     """Without Markdown's marks, addresses and emoji. Empty if no word is left."""
     words: list[str] = []
-    for word in raw.replace("](", "] (").split():
+    for word in spelled_out(raw.replace("](", "] (").split()):
         if "://" not in word:
             word = "".join([c for c in word.strip("_") if c not in _MARKUP and not _is_picture(c)])
             if word.strip("-:") and (words or word != "+"):

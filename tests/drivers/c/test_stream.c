@@ -80,3 +80,22 @@ TEST(a_tone_has_its_pitch_fades_at_both_ends_and_is_the_same_in_pieces) {
     CHECK(peak > 16000 && peak <= 16384);
     CHECK(whole[0] == 0 && abs(whole[9]) < peak / 4 && whole[RATE - 1] == 0);
 }
+
+TEST(a_recording_beside_a_faster_speaker_keeps_its_own_rate) {
+    stream_t stream = new_stream(1, 100);
+    stream.rate = 16000, stream.bus_rate = 24000;
+    const stream_frame_t frames[] = {{300, 300}, {600, 600}, {900, 900}, {INT16_MIN, INT16_MIN}, {INT16_MIN, INT16_MIN}};
+    int16_t samples[4];
+    stream_record(&stream, frames, 2);
+    stream_record(&stream, frames + 2, 3);
+    CHECK_EQUAL(stream_read(&stream, (uint8_t *)samples, sizeof(samples)), 6);
+    CHECK_EQUAL(samples[0], 400);
+    CHECK_EQUAL(samples[1], 800);
+    CHECK_EQUAL(samples[2], INT16_MIN);
+}
+
+TEST(loudness_leaves_out_an_offset) {
+    CHECK_EQUAL(stream_loudness((const int16_t[]){1030, 970, 1030, 970}, 4), 30);
+    CHECK_EQUAL(stream_loudness((const int16_t[]){INT16_MIN, INT16_MAX}, 2), INT16_MAX);
+    CHECK_EQUAL(stream_loudness(NULL, 0), 0);
+}

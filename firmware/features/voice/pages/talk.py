@@ -4,16 +4,17 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
-from agent.events import MESSAGE, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
+from agent.events import TURN_STARTED
 from firmware.features.voice.declared import SPEAKING
 from firmware.features.voice.dictation import MIN_MS, Dictation
+from firmware.features.voice.pages.strip import Strip
 from firmware.features.voice.replies import SpokenReplies
 from firmware.features.voice.service import TO_TEXT
 from firmware.features.voice.speaker import Voice
 from system.errors import Failure
 from ui import icons, theme, widgets, wording
 from ui.banners import Banner
-from ui.page import FOOTER_HEIGHT, Page
+from ui.page import Page
 
 if TYPE_CHECKING:
     import asyncio
@@ -29,7 +30,8 @@ CANCEL_TRAVEL_PX = 100  # Above the button.
 NOT_SET_UP = "Talking needs a speech service. Tap here to set one."
 TOO_SHORT = "Hold the button while you speak."
 NOTHING_HEARD = "No words were heard. Try again, closer to the device."
-_TIME_WIDTH = 76
+_SEND = icons.MICROPHONE, "Let go to send, or slide up to cancel"
+_CANCEL = icons.TRASH, "Let go to cancel"
 
 
 def build(page: Page, parts: Parts, chat: Chat) -> None:
@@ -40,7 +42,7 @@ class Talk:
     """The talk button of one open Chat."""
 
     def __init__(self, page: Page, chat: Chat, voice: Voice, settings: Settings) -> None:
-        self.replies = SpokenReplies(voice, settings)
+        self.replies = SpokenReplies(voice)
         self._page = page
         self._voice = voice
         self._settings = settings
@@ -50,7 +52,7 @@ class Talk:
         self._is_held = False
         self._is_slid_away = False
         self._has_interrupted = False
-        self._strip: _Strip | None = None
+        self._strip: Strip | None = None
         look = {"bg_color": theme.RAISED}
         button = self._button = widgets.icon_button(
             chat.footer, icons.MICROPHONE, lambda: None, **look
@@ -62,11 +64,14 @@ class Talk:
         widgets.on(button, lv.EVENT.PRESS_LOST, self._release)
         page.on_event(SPEAKING, self._on_speaking)
         page.on_event(TURN_STARTED, self._on_start)
-        page.on_event(TEXT, self.replies.on_text)
-        page.on_event(TEXT_RESET, self.replies.on_reset)
-        page.on_event(MESSAGE, self.replies.on_message)
-        page.on_event(TURN_FINISHED, self.replies.on_finish)
-        page.on_close(self.replies.stop)
+        page.on_close(self.replies.subscribe(page.shell.events))
+        page.on_close(self._leave)
+        page.shell.home_bar.withhold_button(True)
+
+    def _leave(self) -> None:
+        self._page.shell.home_bar.withhold_button(False)
+        if not self._voice.is_hands_free:
+            self.replies.stop()
 
     def stop(self) -> None:
         self.replies.stop()
@@ -143,56 +148,24 @@ class Talk:
         self._draw()
 
     def _on_start(self, event: TurnStarted) -> None:
-        if event["session_id"] == self._chat.session_id:
+        if event["session_id"] == self._chat.session_id and not self._voice.is_hands_free:
             self.replies.on_start(event)
 
     def _draw(self) -> None:
         dictation = self._dictation
-        if not dictation and not self._voice.is_speaking:
+        if not dictation and (self._voice.is_hands_free or not self._voice.is_speaking):
             if self._strip:
                 self._strip.root.delete()
                 self._strip = None
             return
-        strip = self._strip = self._strip or _Strip(self._page, self._chat.footer, self.stop)
+        if not self._strip:
+            self._strip = Strip(self._page.root, self.stop)
+            self._strip.root.move_to_index(self._chat.footer.get_index())
+        strip = self._strip
         if not dictation:
             strip.show(icons.VOLUME, "Speaking")
         elif not self._is_held or not dictation.is_listening:
             strip.show("", "Transcribing…" if dictation.is_listening else "Sent. Transcribing…")
-        elif self._is_slid_away:
-            strip.show(icons.TRASH, "Let go to cancel", dictation)
         else:
-            strip.show(icons.MICROPHONE, "Let go to send, or slide up to cancel", dictation)
-
-
-class _Strip:
-    def __init__(self, page: Page, footer: lv.obj, stop: Callable[[], None]) -> None:
-        self.root = widgets.row(page.root, pad_hor=theme.SPACE_LARGE, pad_top=theme.SPACE_2)
-        self.root.move_to_index(footer.get_index())
-        look = {"bg_color": theme.SURFACE, "radius": theme.RADIUS_CARD, "height": FOOTER_HEIGHT}
-        card = widgets.row(
-            self.root,
-            pad_left=theme.SPACE_LARGE,
-            pad_right=theme.SPACE_3,
-            pad_gap=theme.SPACE_6,
-            **look,
-        )
-        self._icon = widgets.label(card, "", "icon", theme.ACCENT)
-        self._spinner = widgets.spinner(card)
-        middle = widgets.column(card, flex_grow=1, pad_gap=theme.SPACE_3)
-        self._text = widgets.line(middle, "", "small")
-        self._meter = widgets.column(middle)
-        self._set_level = widgets.sound_meter(self._meter)
-        self._time = widgets.label(card, "", "small", theme.MUTED, width=_TIME_WIDTH)
-        self._stop = widgets.icon_button(card, icons.STOP, stop)
-
-    def show(self, icon: str, text: str, dictation: Dictation | None = None) -> None:
-        widgets.set_text(self._icon, icon)
-        if widgets.set_text(self._text, text):
-            for widget in (self._meter, self._time):
-                widgets.show(widget, dictation)
-            widgets.show(self._icon, icon)
-            widgets.show(self._spinner, not icon)
-            widgets.show(self._stop, not dictation)
-        if dictation:
-            self._set_level(dictation.level)
-            widgets.set_text(self._time, wording.minutes(dictation.heard_ms // 1000))
+            icon, text = _CANCEL if self._is_slid_away else _SEND
+            strip.show(icon, text, dictation.level, wording.minutes(dictation.heard_ms // 1000))

@@ -11,6 +11,8 @@ from tabclaw.sim.hardware.part import Part, wire_call
 MAX_KEPT_BYTES = 32 * 1024 * 1024
 _SAMPLE_BYTES = 2
 _MAX_LIVE_DELAY_S = 2
+_EAR_RATE = 16000
+_ECHO = 0.25  # How much of the speaker's sound reaches the microphones. Assumed.
 
 
 class Codec(Chip):
@@ -79,7 +81,11 @@ class Es7210(Codec):
 
 
 class Audio(Part):
-    """Sound here is 16-bit mono PCM, at `rate`. It passes at `speed` times real time."""
+    """Sound here is 16-bit mono PCM, at `rate`. It passes at `speed` times real time.
+
+    While the device plays and listens at once, what is said to it is at 16 kHz, and its
+    microphones hear its speaker too.
+    """
 
     def __init__(self, bus: I2cBus, switches: Switches) -> None:
         super().__init__()
@@ -96,10 +102,23 @@ class Audio(Part):
 
     def reset(self) -> None:
         self.activity = "idle"  # Or "playing" or "recording".
-        self._served_until = 0.0
+        self.is_listening = False  # Also while it plays.
+        self._served_until = {"due": 0.0, "receive": 0.0}
+        self._echo = array("h")
         if self._is_live:
             self._unheard.clear()
         self._is_live = False
+
+    @property
+    def listening_rate(self) -> int:
+        """That of what `say` and `hear` take, or 0 if the microphones are off."""
+        if not self.is_listening:
+            return 0
+        return _EAR_RATE if self.activity == "playing" else self.rate
+
+    @property
+    def unheard_bytes(self) -> int:
+        return len(self._unheard)
 
     def say(self, pcm: bytes) -> None:
         """The microphones hear this next, and silence after it."""
@@ -109,7 +128,7 @@ class Audio(Part):
     def hear(self, pcm: bytes) -> None:
         """As `say`, for a real microphone: what the device is not listening to is gone."""
         with self.lock:
-            if self.activity == "recording":
+            if self.is_listening:
                 self._is_live = True
                 self._unheard += pcm[: len(pcm) - len(pcm) % _SAMPLE_BYTES]
                 del self._unheard[: -_MAX_LIVE_DELAY_S * self.rate * _SAMPLE_BYTES]
@@ -118,9 +137,10 @@ class Audio(Part):
     def start(self, request: bytes) -> None:
         if self.activity != "idle":
             raise Misuse("I2S was started twice")
-        self.rate, is_recording = struct.unpack("=II", request)
-        self.activity = "recording" if is_recording else "playing"
-        self._served_until = time.monotonic()
+        self.rate, is_playing, is_recording = struct.unpack("=III", request)
+        self.activity = "playing" if is_playing else "recording"
+        self.is_listening = bool(is_recording)
+        self._served_until = dict.fromkeys(self._served_until, time.monotonic())
 
     @wire_call
     def stop(self, request: bytes) -> None:
@@ -130,7 +150,7 @@ class Audio(Part):
 
     @wire_call
     def due(self, request: bytes) -> bytes:
-        return struct.pack("=I", self._frames_due(request))
+        return struct.pack("=I", self._frames_due(request, "due"))
 
     @wire_call
     def send(self, frames: bytes) -> None:
@@ -138,6 +158,8 @@ class Audio(Part):
         if not self._switches.is_on("speaker") and not self._switches.is_on("headphones"):
             raise Misuse("sound was sent with the amplifier off")
         self.played += array("h", frames)[::2].tobytes()
+        if self.is_listening:
+            self._echo += array("h", frames)[::2]
         self.played_bytes += len(frames) // 2
         self.played_rate = self.rate
         del self.played[:-MAX_KEPT_BYTES]
@@ -145,17 +167,31 @@ class Audio(Part):
     @wire_call
     def receive(self, request: bytes) -> bytes:
         self.input.require_ready()
-        size = self._frames_due(request) * _SAMPLE_BYTES
-        samples = array("h", self._unheard[:size].ljust(size, b"\0"))
-        del self._unheard[:size]
+        count = self._frames_due(request, "receive")
+        samples = self._over_the_speaker(count) if self.activity == "playing" else self._take(count)
         frames = samples * 2
         frames[::2] = frames[1::2] = samples
         return frames.tobytes()
 
-    def _frames_due(self, request: bytes) -> int:
+    def _take(self, count: int) -> "array[int]":
+        size = count * _SAMPLE_BYTES
+        samples = array("h", self._unheard[:size].ljust(size, b"\0"))
+        del self._unheard[:size]
+        return samples
+
+    def _over_the_speaker(self, count: int) -> "array[int]":
+        said = self._take(max(1, round(count * _EAR_RATE / self.rate)) if count else 0)
+        echo = self._echo[:count].tolist()
+        del self._echo[:count]
+        echo += [0] * (count - len(echo))
+        mixed = (said[n * len(said) // count] + round(_ECHO * echo[n]) for n in range(count))
+        return array("h", (max(-32768, min(32767, sample)) for sample in mixed))
+
+    def _frames_due(self, request: bytes, direction: str) -> int:
         frames_per_s = self.rate * self.speed
         (room,) = struct.unpack("=I", request)
-        count: int = min(room, int((time.monotonic() - self._served_until) * frames_per_s))
+        elapsed_s = time.monotonic() - self._served_until[direction]
+        count: int = min(room, int(elapsed_s * frames_per_s))
         if count:
-            self._served_until += count / frames_per_s
+            self._served_until[direction] += count / frames_per_s
         return count

@@ -63,7 +63,7 @@ class Feed:
             "status": simulator.provisioner.status,
             "serial": simulator.serial.path,
             "folder": str(simulator.state.folder),
-            "listening_rate": audio.rate if audio.activity == "recording" else 0,
+            "listening_rate": audio.listening_rate,
             "controls": [control.describe() for control in self._controls.values()],
         }
         lines, self._log_count = simulator.log.since(self._log_count)

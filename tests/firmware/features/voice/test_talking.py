@@ -7,6 +7,7 @@ import pytest
 from tests.harness.model_server import call, say
 from tests.harness.speech_server import Raw, Refuse, sound_of
 from tests.harness.talking import WORDS
+from tests.harness.voices import noise
 
 
 def speak_always(chat):
@@ -97,8 +98,11 @@ def test_a_slip_a_slide_and_silence_send_nothing(chat, model, speech_server):
     assert speech_server.connections == 0
 
     chat.audio.speed = 3
-    chat.talk(speech_server, b"\0\0")
+    chat.hold(noise(3, dbfs=-61))
+    chat.wait_for_text("0:02")
+    chat.touch("up")
     chat.wait_for_text("No words were heard")
+    assert speech_server.connections == 0
 
     before = speech_server.uploaded_bytes
     chat.hold()
