@@ -14,7 +14,9 @@ LISTENING = {"wake_word": True, "volume": 3}
 
 
 def woken(words=""):
-    return silence(1) + speech("Hey Jarvis") + silence(0.3) + (speech(words) if words else b"")
+    """The model may miss the other voices just after other speech, which depends on timing."""
+    wake_word = speech("Hey Jarvis", "rms")
+    return silence(1) + wake_word + silence(0.3) + (speech(words) if words else b"")
 
 
 def turn_on(kitchen):
