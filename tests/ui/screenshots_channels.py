@@ -62,7 +62,7 @@ def test_channels(screen, phone, model, shots):
         phone.get_by_role("link", name=tab).click()
         if tab == "Files":
             phone.get_by_text("/flash", exact=True).click()
-            phone.get_by_text("memory").click()
+            phone.get_by_role("button", name="memory").click()
         take_page("web-" + tab.lower())
 
     screen.tap("close")
