@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from memory.conversation import Conversation
 
 A_GUEST = "a guest's message"
+PROGRAM_OUTPUT = "a script's output"  # With permissions, it may have fetched that.
 _KEPT_SOURCES = 3  # Enough to name. Any one of them has the same effect.
 
 

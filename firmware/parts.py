@@ -118,7 +118,9 @@ class Parts(SafeParts):
         self.camera = Camera(board.devices, self.card, self.clock, events)
         self.audio = Audio(board.devices, self.settings, events)
         self.imu = Motion(events)
-        self.apps = Supervisor(events, self.shell, self.approvals.consent)
+        self.apps = Supervisor(
+            events, self.shell, self.approvals.consent, self.registry.is_service_off
+        )
         self.delivery = Delivery(self.agent, conversations, events, self.shell)
         self.people = People(events, self.clock)
         self.grants.paired = self.people.with_id

@@ -35,10 +35,15 @@ class ClawCalls:
     """One run's calls, and the services that it has used."""
 
     def __init__(
-        self, run: Run, services: dict[str, Service], after_waiting: Callable[[], None]
+        self,
+        run: Run,
+        services: dict[str, Service],
+        is_off: Callable[[str], bool],
+        after_waiting: Callable[[], None],
     ) -> None:
         self._run = run
         self._services = services
+        self._is_off = is_off
         self._after_waiting = after_waiting
         self._made: dict[str, Any] = {}
 
@@ -88,7 +93,7 @@ class ClawCalls:
         service = self._services.get(service_name)
         if not service:
             raise AttributeError(f"claw has no {service_name}")
-        if service.is_off(service_name):
+        if self._is_off(service_name):
             raise Denied(
                 f"the owner has switched off the tools that claw.{service_name} belongs to"
             )

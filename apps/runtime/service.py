@@ -27,7 +27,6 @@ class Service:
         self.asks = asks
         self.reference = reference
         self.needs = needs or {}
-        self.is_off: Callable[[str], bool] = lambda name: False  # Asked at each call.
 
 
 def built_in(

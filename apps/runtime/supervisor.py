@@ -47,7 +47,9 @@ class Background:
 class Supervisor:
     """The owner of the app VMs, which starts and ends each run."""
 
-    def __init__(self, events: Events, shell: Shell, consent: Consent) -> None:
+    def __init__(
+        self, events: Events, shell: Shell, consent: Consent, is_service_off: Callable[[str], bool]
+    ) -> None:
         self.library = library.Library(events)
         self.services: dict[str, Service] = {}
         self.last: Run | None = None
@@ -55,6 +57,7 @@ class Supervisor:
         self._events = events
         self._shell = shell
         self._consent = consent
+        self._is_service_off = is_service_off
         self._free = _appvm.slots()
         self._live: dict[Run, _appvm.Slot] = {}
         self._freed = asyncio.Event()
@@ -237,7 +240,8 @@ class Supervisor:
             mailbox = Mailbox(self._free[-1], file_name, source, is_compile_only)
         except OSError:
             raise Failure("out_of_memory", "there is no room for a VM. Restart the device.")
-        run.begin(mailbox, ClawCalls(run, self.services, mailbox.begin_burst), timeout_ms)
+        calls = ClawCalls(run, self.services, self._is_service_off, mailbox.begin_burst)
+        run.begin(mailbox, calls, timeout_ms)
         self._live[run] = self._free.pop()
         return run
 

@@ -10,6 +10,7 @@ from system import card_csv, card_paths, files
 from system.card import AGENT, MEDIA, ROOT
 from system.card_logs import FOLDER, Log, blocks
 from system.errors import Failure
+from system.net.url import escaped
 
 if TYPE_CHECKING:
     from channels.lan.routes import HttpRequest, Routes
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 MAX_LISTED = 2000
 MAX_EDITED_BYTES = 256 * 1024  # As in files.js.
-_PLAIN = "-._0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _LISTING = "entries more free_bytes"
 
 
@@ -106,8 +106,7 @@ class _Stream:
 
 def _attachment(path: str, kind: str) -> JsonIn:
     """The headers of a download. RFC 6266 carries any name."""
-    name = path.rpartition("/")[2].encode()
-    encoded = "".join([chr(byte) if chr(byte) in _PLAIN else f"%{byte:02X}" for byte in name])
+    encoded = escaped(path.rpartition("/")[2])
     return {"Content-Type": kind, "Content-Disposition": "attachment; filename*=UTF-8''" + encoded}
 
 

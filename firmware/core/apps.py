@@ -46,7 +46,6 @@ def attach(parts: Parts) -> None:
         built_in("audio", parts.audio),
         built_in("microphone", parts.audio, asks="hear how loud it is, while it is open"),
     ):
-        service.is_off = parts.registry.is_service_off
         apps.add_service(service)
     shell.add_app(frames.App("app", "App", "", 0, "apps.runtime.screens.host", place=None))
     shell.add_row(frames.AGENT, icons.APP, "Apps", "apps.runtime.screens.user_apps")

@@ -2,14 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from agent.caller import APP, Caller
 from apps.runtime import checks
 from apps.runtime.needs import is_barred
 from apps.runtime.permissions import Denied
+from apps.runtime.services import guard
 from apps.runtime.services.pace import Pace
-from tools_registry.approvals import REFUSE, grant_for
-from tools_registry.grants import TOOL
-from tools_registry.tool import DESTRUCTIVE, READ, WRITE
+from tools_registry.tool import READ, WRITE
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
@@ -36,12 +34,8 @@ class ClawTools:
         if is_barred(name):
             raise Denied(f"an app cannot use {name}")
         action = self._registry.assess(name, arguments)
-        grant = grant_for(name, action)
-        caller = Caller(APP, "app:" + self._run.name, [grant], job_id=self._run.job_id)
-        if self._approvals.rule(caller, action) == REFUSE:
-            raise Denied("the device is read-only")
-        is_lasting = action.risk == DESTRUCTIVE and not action.is_reversible
-        await self._run.require(TOOL + grant, action.summary if is_lasting else "")
+        caller = await guard.admit(self._run, self._approvals, name, action)
+        is_lasting = guard.is_lasting(action)
         # The same read of a wire again stores nothing, not even in the audit log.
         is_repeat = action.summary == self._last_summary and not (is_lasting or action.source)
         self._last_summary = action.summary

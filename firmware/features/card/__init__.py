@@ -45,7 +45,6 @@ def attach(parts: Parts) -> None:
         return ClawLog(run, parts.card, parts.clock, parts.approvals)
 
     service = Service("log", make_service, reference=_REFERENCE, needs=_NEEDS)
-    service.is_off = parts.registry.is_service_off
     parts.apps.add_service(service)
     parts.registry.add_group_when_needed("card", group)
     parts.shares.listers.append(shareable)

@@ -2,17 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from agent.caller import APP, Caller
 from apps.runtime import checks
-from apps.runtime.permissions import Denied
+from apps.runtime.services import guard
 from apps.runtime.services.pace import Pace
 from firmware.features.card.series import Series, figures
 from firmware.features.card.tools import APPEND, READ_LOG
 from system import dates, text
 from system.card_logs import Log
 from system.errors import Failure
-from tools_registry.approvals import REFUSE
-from tools_registry.consent import ONCE
 from tools_registry.grants import TOOL
 from tools_registry.tool import WRITE, Action
 
@@ -44,14 +41,10 @@ class ClawLog:
         log = self._log(name)
         if not isinstance(values, dict) or not values:
             raise TypeError('the values must be a dict, such as {"kw": 3.2}')
-        caller = Caller(APP, "app:" + self._run.name, [APPEND])
         action = Action(WRITE, "Add to the log " + text.one_line(str(name), 80), receipt="")
-        if self._approvals.rule(caller, action) == REFUSE:
-            raise Denied("the device is read-only")
-        await self._run.require(TOOL + APPEND)
+        caller = await guard.admit(self._run, self._approvals, APPEND, action)
         await self._pace.wait()
-        routine, audit = f"{self._run.job_id} {action.summary}", self._approvals.consent.audit
-        audit.record_routine(routine, APPEND, action, ONCE, caller.origin, 0)
+        guard.audit(caller, self._approvals, APPEND, action, action.summary)
         return log.append(self._clock, values)
 
     async def series(

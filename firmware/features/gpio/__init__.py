@@ -50,7 +50,6 @@ def attach(parts: Parts) -> Gpio:
 
     gpio = Gpio(parts)
     service = Service("gpio", for_app, reference=_REFERENCE, needs={"": "tool:gpio"})
-    service.is_off = parts.registry.is_service_off
     parts.apps.add_service(service)
     parts.registry.add_group_when_needed("gpio", group)
     page = __name__ + ".pages.listing"

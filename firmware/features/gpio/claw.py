@@ -2,13 +2,10 @@
 
 from typing import TYPE_CHECKING, Callable
 
-from agent.caller import APP, Caller
 from apps.runtime import checks
-from apps.runtime.permissions import Denied
+from apps.runtime.services import guard
 from firmware.features.gpio import actions, limits
-from tools_registry.approvals import REFUSE, grant_for
-from tools_registry.consent import ONCE
-from tools_registry.grants import TOOL
+from tools_registry.approvals import grant_for
 
 if TYPE_CHECKING:
     from apps.runtime.inbox import Callback
@@ -29,7 +26,6 @@ class ClawGpio:
         self._run = run
         self._pins = pins
         self._approvals = approvals
-        self._caller = Caller(APP, "app:" + run.name, [])
         self._changes: dict[str, tuple[str, int]] = {}  # By grant: the last use, and their count.
         self._handlers: dict[int, tuple[Callback, Callable[[], None]]] = {}
 
@@ -87,14 +83,11 @@ class ClawGpio:
             handler.release()
 
     async def _allow(self, action: Action) -> None:
-        if self._approvals.rule(self._caller, action) == REFUSE:
-            raise Denied("the device is read-only")
-        grant, origin = grant_for(actions.TOOL, action), self._caller.origin
-        await self._run.require(TOOL + grant)
+        caller = await guard.admit(self._run, self._approvals, actions.TOOL, action)
+        grant = grant_for(actions.TOOL, action)
         last, changes = self._changes.get(grant, ("", 0))
         changes += action.summary != last
         self._changes[grant] = action.summary, changes
         if changes > MAX_AUDITED_CHANGES:
             action.summary = f"Go on with “{grant}”"
-        routine = f"{self._run.job_id} {origin} {grant}"
-        self._approvals.consent.audit.record_routine(routine, actions.TOOL, action, ONCE, origin, 0)
+        guard.audit(caller, self._approvals, actions.TOOL, action, f"{caller.origin} {grant}")

@@ -41,6 +41,5 @@ def attach(parts: Parts) -> None:
         return ClawNotify(run, parts.registry, parts.apps.library)
 
     service = Service("notify", for_run, reference=_REFERENCE)
-    service.is_off = parts.registry.is_service_off
     parts.apps.add_service(service)
     parts.registry.add_group_when_needed("notify", group)

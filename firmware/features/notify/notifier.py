@@ -4,9 +4,9 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from agent.caller import APP
+from agent.outside import PROGRAM_OUTPUT
 from firmware.delivery import ALERT
 from firmware.features.notify.declared import NOTIFICATION
-from firmware.features.schedule.job import PROGRAM_OUTPUT
 from firmware.features.schedule.reporter import Report
 from system import keylike
 from system.allowance import Allowance

@@ -67,7 +67,6 @@ ORIGIN = "schedule"  # Of a job's caller.
 ALARM, TIMER, SNOOZE, NOTICE = "alarm", "timer", "snooze", "notice"  # Owners.
 OK, FAILED, RUNNING, WAITING, MISSED = "ok", "failed", "running", "waiting", "skipped_missed"
 GRACE_S = 3600  # How late a run may start.
-PROGRAM_OUTPUT = "a script's output"  # As outside text: it may have fetched that.
 GIVEN_UP = "disabled_crashes"
 _NOT_SUBJECTS = ("do", "title", "source", "digest")
 _RING_TITLES = {ALARM: "Alarm", TIMER: "Timer"}

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from agent.outside import PROGRAM_OUTPUT
 from firmware.delivery import BAD, GOOD
-from firmware.features.schedule.job import FAILED, MISSED, OK, PROGRAM_OUTPUT
+from firmware.features.schedule.job import FAILED, MISSED, OK
 from firmware.features.schedule.kind import runs_program
 from firmware.features.schedule.reporter import Report
 from system import text

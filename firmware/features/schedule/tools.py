@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, cast
 
 from agent.caller import AT_DEVICE, GUEST, JOB, Caller
+from agent.outside import PROGRAM_OUTPUT
 from agent.receipts import Receipt, quoted
-from firmware.features.schedule.job import MAX_NAME_BYTES, ORIGIN, PROGRAM_OUTPUT, caller_for
+from firmware.features.schedule.job import MAX_NAME_BYTES, ORIGIN, caller_for
 from firmware.features.schedule.kind import kind_of, runs_program
 from firmware.features.schedule.trigger import YEAR_S
 from system import jsontext, text

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Callable
 
+from agent.outside import PROGRAM_OUTPUT
 from agent.receipts import LATER, Receipt
 from apps.runtime.library import plain
 from firmware.features.scripts.request import ScriptRequest
@@ -30,7 +31,6 @@ MAX_WAIT_MS = 600_000
 MAX_JOB_MS = 24 * 3600 * 1000
 MAX_PERMISSIONS = 8
 MAX_LABEL_BYTES = 64
-_SOURCE = "a script's output"  # With permissions, it may have fetched that.
 
 
 def group(scripts: Scripts, check: Check) -> Group:
@@ -80,7 +80,7 @@ def _job(scripts: Scripts, check: Check) -> Tool:
         if action == "stop":
             job.stop()
         if job.permissions:
-            turn.outside.note(_SOURCE)
+            turn.outside.note(PROGRAM_OUTPUT)
         return job.report(arguments.get("since_seq", 0))
 
     return Tool(
@@ -135,7 +135,11 @@ def _assess_script(arguments: JsonIn, risk: str, check: Check) -> Action:
     # The script is never asked again, so this one answer covers all that they allow.
     listed = ", ".join(sorted(permissions))
     return Action(
-        DESTRUCTIVE, f"{summary} that may use: {listed}", listed, source=_SOURCE, receipt=receipt
+        DESTRUCTIVE,
+        f"{summary} that may use: {listed}",
+        listed,
+        source=PROGRAM_OUTPUT,
+        receipt=receipt,
     )
 
 
