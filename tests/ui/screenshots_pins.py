@@ -16,4 +16,4 @@ def test_pins(screen, shots):
     screen.tap("As it was")
     screen.tap_at(640, screen.find("Drive it")["y"] + 16)
     screen.find("Release")
-    shots.take(screen, "pin")
+    shots.take(screen, "one-pin")

@@ -132,6 +132,14 @@ def test_errors_and_alerts_are_spoken(kitchen, speech_server):
     assert speech_server.spoken[2][:10] in shown
 
 
+def test_a_jobs_reply_is_spoken_without_what_it_keeps(kitchen, model, speech_server):
+    model.script(say("It will rain. <keep>Told of rain</keep>"))
+    job = {"interval_sec": 9000, "name": "Weather", "prompt": "Say the weather"}
+    id = kitchen.device.tool("schedule", action="add", **job)["id"]
+    kitchen.device.tool("schedule", action="run", id=id)
+    speech_server.wait_for(lambda: speech_server.spoken == ["Weather.", "It will rain."])
+
+
 @pytest.mark.parametrize("order, jobs_left", [("Stop.", 0), ("Snooze", 1)])
 def test_a_reminder_is_read_out_and_answered(kitchen, model, speech_server, order, jobs_left):
     remind(kitchen.device, "Drain the pasta")
