@@ -128,7 +128,7 @@ def test_web_pages(fuzz):
 
 def test_markdown(fuzz):
     def letters(inputs):
-        from ui.markdown import inline, lines
+        from system.markdown import inline, lines
 
         def shown(line):
             if lines.fence(line):

@@ -29,7 +29,7 @@ DRAWN = [
 
 
 def split(lines):
-    from ui.markdown.inline import runs
+    from system.markdown.inline import runs
 
     return [runs(line.encode()) for line in lines]
 

@@ -2,8 +2,8 @@
 
 import lvgl as lv
 
+from system.markdown import inline
 from ui import theme, widgets
-from ui.markdown import inline
 
 MAX_COLUMNS = 4  # A wider table would be unreadable, so each of its rows becomes a list.
 INDENT_PX = theme.SPACE_10

@@ -2,8 +2,9 @@
 
 import lvgl as lv
 
+from system.markdown import lines
 from ui import theme, widgets
-from ui.markdown import blocks, lines
+from ui.markdown import blocks
 
 LINES_PER_DRAW = 4
 SECTION_BLOCKS = 12  # LVGL lays out all of a column again when one child changes.
