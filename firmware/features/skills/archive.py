@@ -1,10 +1,9 @@
 """How a skill is unpacked from a ZIP archive that nobody has vouched for."""
 
-import asyncio
 import io
 
 from firmware.features.skills.skill import DOCUMENT
-from system import files, text, zip_reader
+from system import files, text, zip_folder
 from system.errors import Failure, storage_full
 
 MAX_UNPACKED_BYTES = 512 * 1024
@@ -22,40 +21,12 @@ async def unpack(data: bytes, folder: str, name: str) -> str:
     `name` picks among several.
     """
     archive = io.BytesIO(data)
-    members = [(safe_path(each.name), each) for each in zip_reader.members(archive, MAX_MEMBERS)]
-    members = [(path, member) for path, member in members if not is_hidden(path)]
+    members = zip_folder.listing(archive, MAX_MEMBERS)
     root = _root([path for path, _ in members], name)
-    members = [(path[len(root) :], member) for path, member in members if path.startswith(root)]
+    members = zip_folder.under(root, members)
     check_fits([(path, member.size) for path, member in members])
-    for path, member in members:
-        if member.is_link or not member.is_plain:
-            shown = text.one_line(path, 80)
-            raise Failure("bad_archive", f"“{shown}” is a link, encrypted, or not deflated.")
-    for path, member in members:
-        path = f"{folder}/{path}"
-        files.make_folders(path.rpartition("/")[0])
-        files.claim(path, member.size)
-        with open(path, "wb") as file:
-            for block in member.blocks(archive, _BLOCK_BYTES):
-                file.write(block)
-                await asyncio.sleep_ms(0)
+    await zip_folder.extract(archive, members, folder)
     return root.rstrip("/").rpartition("/")[2]
-
-
-def is_hidden(path: str) -> bool:
-    """Archivers add such files."""
-    return any(part[:1] in "." or part == "__MACOSX" for part in path.split("/"))
-
-
-def safe_path(raw: bytes) -> str:
-    try:
-        path = raw.replace(b"\\", b"/").decode()
-    except UnicodeError:
-        raise Failure("bad_archive", "a name in it is not UTF-8.")
-    parts = path.split("/")
-    if not parts[0] or ".." in parts or ":" in path or min(path) < " ":
-        raise Failure("bad_archive", f"“{text.one_line(path, 80)}” leads out of its folder.")
-    return "/".join([part for part in parts if part != "."])
 
 
 def _root(paths: list[str], name: str) -> str:
@@ -79,12 +50,6 @@ def check_fits(sizes: list[tuple[str, int]]) -> None:
         raise Failure(
             "too_large", f"a skill has at most {MAX_FILES} files and {MAX_UNPACKED_BYTES} bytes."
         )
-    for path, _ in sizes:
-        shown = text.one_line(path, 80)
-        if len(path.encode()) > MAX_PATH_BYTES or path.count("/") >= MAX_PATH_DEPTH:
-            limits = f"{MAX_PATH_BYTES} bytes or {MAX_PATH_DEPTH} levels"
-            raise Failure("bad_archive", f"the path “{shown}” has over {limits}.")
-        if any(other.startswith(path + "/") for other, _ in sizes):
-            raise Failure("bad_archive", f"“{shown}” is both a file and a folder.")
+    zip_folder.check_paths([path for path, _ in sizes], MAX_PATH_BYTES, MAX_PATH_DEPTH)
     if total + len(sizes) * _BLOCK_BYTES + _SPARE_BYTES > files.free_bytes("/flash"):
         raise storage_full()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from firmware.features.skills import archive, downloads
 from firmware.features.skills.downloads import field, member
-from system import files, text
+from system import files, text, zip_folder
 from system.errors import Failure
 from system.net import parse_url
 from system.net.url import MAX_URL_BYTES, escaped
@@ -27,7 +27,7 @@ async def fetch(http: HttpClient, pointer: object, registry: str, folder: str) -
     repo, root = field(pointer, "repo"), field(pointer, "path").strip("/")
     if len(commit) != _COMMIT_DIGITS or commit.strip("0123456789abcdef") or repo.count("/") != 1:
         raise Failure("bad_source", "the registry's pointer names no commit of a repository.")
-    contents = archive.safe_path(f"repos/{repo}/contents/{root}".rstrip("/").encode())
+    contents = zip_folder.safe_path(f"repos/{repo}/contents/{root}".rstrip("/").encode())
     found = await _files(http, f"{api}/{_escaped_path(contents)}", commit, origins)
     archive.check_fits([(path, size) for path, size, _ in found])
     for path, size, address in found:
@@ -54,10 +54,10 @@ async def _files(
         if count > archive.MAX_MEMBERS:
             raise Failure("too_large", f"its folder has over {archive.MAX_MEMBERS} members.")
         for entry in entries:
-            path = archive.safe_path((folder + field(entry, "name")).encode())
+            path = zip_folder.safe_path((folder + field(entry, "name")).encode())
             kind, size = field(entry, "type"), member(entry, "size")
             source = field(entry, "download_url", MAX_URL_BYTES)
-            if archive.is_hidden(path):
+            if zip_folder.is_hidden(path):
                 continue
             if kind == "dir":
                 folders.append(path + "/")
