@@ -26,7 +26,7 @@ def attach(parts: Parts) -> Plans:
         return tools.group(apps, plans, sources)
 
     apps, events = parts.apps, parts.events
-    plans = Plans(parts.conversations, parts.agent)
+    plans = Plans(parts.conversations, parts.agent, events)
     sources, gate = AppSources(apps), VerificationGate(apps)
 
     def load_commands() -> list[Command]:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from agent.caller import CABLE
+from agent.caller import CABLE, OWNER
 from system.errors import Failure
 from tools_registry.commands import Command
 
@@ -32,6 +32,15 @@ def making_commands(
         ids = {"request_id": request_id, "session_id": session_id}
         return {"type": "app_plan_approve_ack", "ok": True} | ids
 
+    async def confirm_plan(request: Request) -> JsonOut:
+        """For any transport, which then sends `text` as it does the owner's other messages."""
+        session_id, revision = request.integer("session_id"), request.integer("revision")
+        return {"text": plans.confirm(session_id, revision, request.fields.get("answers"))}
+
+    async def cancel_plan(request: Request) -> JsonOut:
+        plans.cancel(request.integer("session_id"), request.integer("revision"))
+        return {}
+
     async def push(request: Request) -> JsonOut:
         """A source too long for one line is first written to a file, which `path` names."""
         name, is_file = request.text("name"), request.has("path")
@@ -50,7 +59,9 @@ def making_commands(
         return identity | {"type": "app_logs", "output": output, "log_seq": seq, "crash": run.crash}
 
     return [
-        Command("app_plan_get", CABLE, get_plan, is_passive=True),
+        Command("app_plan_get", OWNER, get_plan, is_passive=True),
+        Command("app_plan_confirm", OWNER, confirm_plan),
+        Command("app_plan_cancel", OWNER, cancel_plan),
         Command("app_plan_approve", CABLE, approve_plan),
         Command("app_push", CABLE, push, is_slow=True),
         Command("app_logs", CABLE, logs, is_passive=True),

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, TypedDict, cast
 
-from firmware.features.app_making.declared import PLANS
+from firmware.features.app_making.declared import PLAN_CHANGED, PLANS
 from system import files, text
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from agent.agent import Agent
     from memory.conversations import Conversations
+    from system.events import Events
     from system.shapes import JsonIn
 
     class PlanQuestion(TypedDict):
@@ -40,9 +41,10 @@ _KEY = "app_plans"
 class Plans:
     """Each conversation's plan, which is stored with it."""
 
-    def __init__(self, conversations: Conversations, agent: Agent) -> None:
+    def __init__(self, conversations: Conversations, agent: Agent, events: Events) -> None:
         self._conversations = conversations
         self._agent = agent
+        self._events = events
         self._draft: tuple[Plan | None, list[str]] = (None, [])
 
     @property
@@ -76,18 +78,26 @@ class Plans:
         self._keep(session_id, plan)
         return plan
 
-    def approve(self, session_id: int, revision: int, answers: object) -> int:
-        """Starts the turn that builds the app, and returns its request's id."""
-        plan = self.pending(session_id)
-        if not plan or plan["revision"] != revision:
-            raise Failure("stale_plan", "That plan is not waiting. Read the plan again.")
+    def confirm(self, session_id: int, revision: int, answers: object) -> str:
+        """Allows the app. Gives the message that has it built, for the owner's chat to send."""
+        plan = self._waiting(session_id, revision)
         answers = _answers(answers, len(plan["questions"]))
         self._keep(session_id, plan | {"state": "approved", "answers": answers})
+        return _go_ahead(plan, answers)
+
+    def approve(self, session_id: int, revision: int, answers: object) -> int:
+        """Confirms it only if the device's own turn can start now. Returns that request's id."""
+        plan = self._waiting(session_id, revision)
+        go_ahead = self.confirm(session_id, revision, answers)
         try:
-            return self._agent.submit(_go_ahead(plan, answers), session_id)
+            return self._agent.submit(go_ahead, session_id)
         except Exception:
             self._keep(session_id, plan)
             raise
+
+    def cancel(self, session_id: int, revision: int) -> None:
+        self._waiting(session_id, revision)
+        self.close(session_id)
 
     def close(self, session_id: int) -> None:
         self._keep(session_id, {"state": "closed", "revision": self._held(session_id)["revision"]})
@@ -113,6 +123,12 @@ class Plans:
     def forget(self, app: str) -> None:
         files.remove(f"{PLANS.path}/{app}.json")
 
+    def _waiting(self, session_id: int, revision: int) -> Plan:
+        plan = self.pending(session_id)
+        if not plan or plan["revision"] != revision:
+            raise Failure("stale_plan", "That plan is not waiting. Read the plan again.")
+        return plan
+
     def _is_approved(self, session_id: int, app: str) -> bool:
         plan = self._held(session_id)
         return plan["state"] == "approved" and plan["app"] == app
@@ -124,6 +140,7 @@ class Plans:
 
     def _keep(self, session_id: int, plan: Plan) -> None:
         self._conversations.get(session_id).update(**{_KEY: [plan]})
+        self._events.emit(PLAN_CHANGED, {"session_id": session_id})
 
 
 def _question(given: JsonIn) -> PlanQuestion:

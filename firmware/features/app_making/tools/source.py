@@ -30,7 +30,7 @@ def _plan(sources: AppSources, plans: Plans) -> Tool:
             raise ToolError(f"app_exists: changing {name} needs no plan. Or choose another name.")
         plan = plans.request(_session_of(turn, plans), name, arguments)
         if not turn.is_detached:
-            turn.handover = f"I have a plan for {plan['title']}. Please confirm it on my screen."
+            turn.handover = f"I have a plan for {plan['title']}. Please confirm it."
         return {"name": name, "plan_revision": plan["revision"], "status": "waiting_user"}
 
     choices = {"type": "array", "items": schema.string(), "description": "2 to 4"}

@@ -64,6 +64,19 @@ def test_only_the_exact_plan_is_approved_and_only_when_chat_is_free(device, mode
     assert write(device)["err"].startswith("plan_required")
 
 
+def test_any_way_in_confirms_a_plan_and_sends_the_message_itself(device):
+    def waiting():
+        revision = device.tool("app_plan_request", **plan("game"))["plan_revision"]
+        return {"session_id": 1, "revision": revision}
+
+    cancelled = waiting()
+    assert device.request("app_plan_cancel", **cancelled)["ok"]
+    assert device.request("app_plan_confirm", answers=ANSWERS, **cancelled)["err"] == "stale_plan"
+    confirmed = device.request("app_plan_confirm", answers=ANSWERS, **waiting())
+    assert "How do you move? Swipe" in confirmed["text"]
+    assert write(device)["ok"]
+
+
 def test_a_malformed_plan_is_refused_with_the_reason(device):
     def with_options(*options):
         return {"questions": [{"question": "Which?", "options": list(options)}, *QUESTIONS]}
