@@ -1,16 +1,16 @@
 """Takes requests and starts their turns.
 
 The person at the device has a lane of their own, so nothing else can keep them waiting. All other
-requests share a second lane, first come first served.
+requests share a second lane, first come first served, which a turn leaves to wait for an approval.
 """
 
 from typing import TYPE_CHECKING, Awaitable, Callable
 
-from agent import audience
+from agent import audience, setback
 from agent.caller import AT_DEVICE
 from agent.events import TURN_STARTED
 from agent.loop import Loop
-from agent.queue import LANE, RequestQueue
+from agent.queue import LANE, OWN_LANE, RequestQueue
 from agent.run import TurnRun
 from agent.turn import APART, Turn
 from memory.conversation import AWAY
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from agent.hooks import Hooks
     from agent.loop import Toolbox
     from agent.providers.model import Model
+    from agent.queue import Ticket
     from memory.conversations import Conversations
     from memory.messages import Message
     from memory.scratch import Scratch
@@ -77,43 +78,70 @@ class Agent:
         run = self._run_in(session_id)
         return run.turn if run else None
 
-    def submit(self, text: str, session_id: int) -> int:
-        """Starts a turn for the person at the device. Returns the request's id."""
-        if self.turn or self._run_in(session_id):
+    def is_free_for_device(self, session_id: int) -> bool:
+        return not (self.turn or self._run_in(session_id))
+
+    def submit(self, text: str | None, session_id: int) -> int:
+        """Starts a turn for the person at the device. Returns the request's id.
+
+        Without a text, here and in `ask`, it takes up the last turn, which did not finish.
+        """
+        if not self.is_free_for_device(session_id):
             raise Failure("chat_busy", "The agent is still working. Wait, or stop it first.")
-        _check(text)
+        check(text)
         self.turn = self._begin(text, session_id, AT_DEVICE)
         self.start(self.turn)
         return self.turn.request_id
 
     async def ask(
         self,
-        text: str,
+        text: str | None,
         session_id: int,
         caller: Caller,
         photos: list[Pieces] | None = None,
         is_patient: bool = False,
     ) -> Turn:
         """Waits for the shared lane, and returns the ended turn. If `is_patient`, for Wi-Fi too."""
-        _check(text)
-        async with self.queue.join((LANE, "")):
-            await self.wait_until_free(session_id)
-            turn = self._begin(text, session_id, caller)
-            turn.photos += photos or []
-            turn.offline_wait_s = OFFLINE_WAIT_S if is_patient else 0
-            return await self.start(turn).wait()
+        check(text)
+        ticket = self.join(session_id, caller)
+        async with ticket:
+            run = await self.start_in(ticket, text, session_id, caller)
+            run.turn.photos += photos or []
+            run.turn.offline_wait_s = OFFLINE_WAIT_S if is_patient else 0
+            return await run.wait()
 
     async def ask_apart(self, turn: Turn) -> Turn:
         """As `ask`, for a turn from `apart`. It waits for Wi-Fi too, and its reply may be empty."""
         async with self.queue.join((LANE, "")):
             return await self.start(turn).wait()
 
+    def join(self, session_id: int, caller: Caller) -> Ticket:
+        """A place in the caller's lane. While its conversation is busy, it holds nobody up."""
+        if caller is AT_DEVICE:
+            return self.queue.join((OWN_LANE, ""), 0, lambda: self.is_free_for_device(session_id))
+        return self.queue.join((LANE, ""), caller.person_id, lambda: not self._run_in(session_id))
+
+    async def start_in(
+        self, ticket: Ticket, text: str | None, session_id: int, caller: Caller
+    ) -> TurnRun:
+        """Starts the turn of a ticket from `join` that has been called."""
+        is_own = caller is AT_DEVICE
+        # `submit` takes no ticket, so it may have come in between.
+        while other := self.turn_in(session_id) or (self.turn if is_own else None):
+            await other.ended.wait()
+        turn = self._begin(text, session_id, caller)
+        if is_own:
+            self.turn = turn
+        else:
+            turn.on_wait_for_user = lambda: self.queue.step_aside(ticket)
+        return self.start(turn)
+
     def apart(self, text: str, briefing: str, scratch: Scratch, caller: Caller) -> Turn:
         """A turn that no conversation shows or keeps, and that holds none up.
 
         `briefing` follows the text for the model, and is no part of what recall looks for.
         """
-        _check(text)
+        check(text)
         self._last_request_id += 1
         scratch.append(self._conversations.opening(text + briefing))
         turn = Turn(self._last_request_id, text, scratch, self._events, caller)
@@ -133,7 +161,8 @@ class Agent:
             work = self._loop.run(turn, self._settings[keys.MAX_STEPS])
         run = TurnRun(turn, work, self._settings[keys.STALL_TIMEOUT_S], self._forget)
         self._runs.append(run)
-        turn.emit(TURN_STARTED, {"text": turn.request, "origin": turn.origin})
+        said = "" if turn.is_resumed else turn.request
+        turn.emit(TURN_STARTED, {"text": said, "origin": turn.origin})
         return run
 
     def cancel(self, session_id: int | None = None) -> bool:
@@ -149,19 +178,24 @@ class Agent:
             raise Failure("chat_busy", "The agent is working in that conversation. Stop it first.")
         self._conversations.delete(session_id)
 
-    def _begin(self, text: str, session_id: int, caller: Caller) -> Turn:
+    def _begin(self, text: str | None, session_id: int, caller: Caller) -> Turn:
         self._require(session_id)
-        if self._conversations.get(session_id).is_away:
+        conversation = self._conversations.get(session_id)
+        if conversation.is_away:
             raise Failure("no_card", AWAY)
+        request = text or setback.GO_ON
         try:
-            files.require_room(len(text.encode()))  # The reserve is then there for its reply.
-            caller = audience.admit(caller, self._conversations.get(session_id))
-            self._conversations.begin_turn(session_id, text)
+            files.require_room(len(request.encode()))  # The reserve is then there for its reply.
+            caller = audience.admit(caller, conversation)
+            turn = Turn(self._last_request_id + 1, request, conversation, self._events, caller)
+            if text:
+                self._conversations.begin_turn(session_id, text)
+            else:
+                setback.take_up(turn)
         except OSError as error:
             raise Failure("storage", explain(error).message)
         self._last_request_id += 1
-        conversation = self._conversations.get(session_id)
-        return Turn(self._last_request_id, text, conversation, self._events, caller)
+        return turn
 
     def _require(self, session_id: int) -> None:
         if not self._conversations.exists(session_id):
@@ -177,9 +211,13 @@ class Agent:
         self._runs.remove(run)
         if run.turn is self.turn:
             self.turn, self.last_turn = None, run.turn
+        self.queue.stir((LANE, ""))
+        self.queue.stir((OWN_LANE, ""))
 
 
-def _check(text: str) -> None:
+def check(text: str | None) -> None:
+    if text is None:
+        return
     if not text.strip():
         raise Failure("empty_text", "The message is empty.")
     if len(text.encode()) > MAX_TEXT_BYTES:

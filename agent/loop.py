@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from agent.context import Context
 from agent.events import MESSAGE
 from agent.failures import Failures
+from agent.setback import LENGTH, STEPS
 from agent.turn import APART, TurnFailed
 from system import text
 
@@ -28,7 +29,7 @@ _EMPTY = (
     "call load_tools for its group."
 )
 _UNFINISHED = {
-    "length": "The reply was cut off at the model's output limit. Say “continue” for the rest.",
+    LENGTH: "The reply was cut off at the model's output limit. Say “continue” for the rest.",
     "filtered": "The model service withheld this reply. Try wording the request another way.",
 }
 
@@ -93,7 +94,9 @@ class Loop:
                 turn.add_text(doubt)
                 return {"role": "assistant", "content": message["content"] + doubt}
             _send_back(turn, context, message, objection.text)
-        raise TurnFailed(f"Stopped at the limit of {max_steps} steps. Say “continue” to go on.")
+        raise TurnFailed(
+            f"Stopped at the limit of {max_steps} steps.", "Say “continue” to go on.", STEPS
+        )
 
     async def _next_message(self, turn: Turn, context: Context) -> Message:
         await self._hooks.intercept("before_model", turn)
@@ -104,7 +107,7 @@ class Loop:
         await self._hooks.observe("after_model", turn, message)
         is_last = not message.get("tool_calls") and "cut_call" not in message
         if is_last and reply.finish in _UNFINISHED:
-            raise TurnFailed(_UNFINISHED[reply.finish])
+            raise TurnFailed(_UNFINISHED[reply.finish], code=reply.finish)
         return message
 
     async def _run_calls(

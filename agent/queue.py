@@ -10,23 +10,35 @@ if TYPE_CHECKING:
 
 # The kinds of line. Only a chat's first message is also in the lane, so no chat can fill that.
 LANE = "lane"  # The turns of everyone but the person at the device.
+OWN_LANE = "own_lane"  # That person's.
+ASIDE = "aside"  # The turns that have left the lane to wait for an approval. All of them run.
 CHAT = "chat"  # One remote chat's messages, each until its reply is sent.
 RESULTS = "results"  # The late results for one conversation.
 
 # How many a line holds, with the one that is being served, and what the next is told.
+_TOO_MANY = "Too many requests are waiting. Try again shortly."
 _LIMITS = {
-    LANE: (16, "Too many requests are waiting. Try again shortly."),
+    LANE: (16, _TOO_MANY),
+    OWN_LANE: (16, _TOO_MANY),
     CHAT: (5, "Too many of your messages are waiting. Send that one again shortly."),
     RESULTS: (128, "Too many results are waiting for that conversation."),
 }
+_MAX_ASIDE = 8  # Each keeps its prompt in the heap.
 
 
 class Ticket:
-    """A place in a line. `async with` waits until it is first, and afterwards gives it up."""
+    """A place in a line. `async with` waits until it is called, and afterwards gives it up."""
 
-    def __init__(self, line: Line, person_id: int, leave: Callable[["Ticket"], None]) -> None:
+    def __init__(
+        self,
+        line: Line,
+        person_id: int,
+        is_ready: Callable[[], bool],
+        leave: Callable[["Ticket"], None],
+    ) -> None:
         self.line = line
         self.person_id = person_id
+        self.is_ready = is_ready
         self.called = asyncio.Event()
         self.task: asyncio.Task[None] | None = None  # That which holds it, if it can be dropped.
         self.is_served = False
@@ -51,17 +63,36 @@ class RequestQueue:
         self._tickets: list[Ticket] = []
 
     def waiting_in(self, line: Line) -> list[Ticket]:
-        """The first is being served, or is about to be."""
+        """Oldest first, with the one that is being served."""
         return [ticket for ticket in self._tickets if ticket.line == line]
 
-    def join(self, line: Line, person_id: int = 0) -> Ticket:
+    def is_serving(self, line: Line) -> bool:
+        return any(ticket.called.is_set() for ticket in self.waiting_in(line))
+
+    def join(
+        self, line: Line, person_id: int = 0, is_ready: Callable[[], bool] = lambda: True
+    ) -> Ticket:
+        """Later ones pass it until it `is_ready`. Call `stir` when that may have changed."""
         limit, refusal = _LIMITS[line[0]]
         if len(self.waiting_in(line)) == limit:
             raise Failure("chat_busy", refusal)
-        ticket = Ticket(line, person_id, self._leave)
+        ticket = Ticket(line, person_id, is_ready, self._leave)
         self._tickets.append(ticket)
-        self._call_first(line)
+        self.stir(line)
         return ticket
+
+    def step_aside(self, ticket: Ticket) -> None:
+        """Its work goes on, and its line does too, unless too many stand aside already."""
+        if len(self.waiting_in((ASIDE, ""))) < _MAX_ASIDE:
+            line, ticket.line = ticket.line, (ASIDE, "")
+            self.stir(line)
+
+    def stir(self, line: Line) -> None:
+        if not self.is_serving(line):
+            for ticket in self.waiting_in(line):
+                if ticket.is_ready():
+                    ticket.called.set()
+                    break
 
     def drop(self, ticket: Ticket) -> None:
         """Cancels its task. One that is being served keeps its place until it has cleaned up."""
@@ -73,8 +104,4 @@ class RequestQueue:
     def _leave(self, ticket: Ticket) -> None:
         if ticket in self._tickets:
             self._tickets.remove(ticket)
-            self._call_first(ticket.line)
-
-    def _call_first(self, line: Line) -> None:
-        if waiting := self.waiting_in(line):
-            waiting[0].called.set()
+            self.stir(ticket.line)

@@ -4,7 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from agent.events import TURN_FINISHED
-from system.errors import explain
+from system.errors import Failure, explain
 from system.events import ERROR
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 STOPPED = "Stopped."
 _UNSAVED = "The reply was not saved. "
 _WATCH_EVERY_MS = 250
+_SILENCE_MS = 15_000
 
 
 class TurnRun:
@@ -30,13 +31,13 @@ class TurnRun:
         self.turn = turn
         self._stall_timeout_s = stall_timeout_s
         self._on_end = on_end
-        self._interruption: tuple[str, str] | None = None
+        self._interruption: Failure | None = None
         self._work = asyncio.create_task(_result_of(work))
         asyncio.create_task(self._see_through())
 
     def cancel(self) -> bool:
         """Whether there was still work to stop."""
-        return self._interrupt("cancelled", STOPPED)
+        return self._interrupt(_stopped())
 
     async def wait(self) -> Turn:
         """The ended turn. Cancelling the wait cancels the turn."""
@@ -47,11 +48,11 @@ class TurnRun:
             raise
         return self.turn
 
-    def _interrupt(self, outcome: str, message: str) -> bool:
+    def _interrupt(self, why: Failure) -> bool:
         if self._work.done():
             return False
         if self._interruption is None:  # A second cancel would cut the first one's clean-up short.
-            self._interruption = (outcome, message)
+            self._interruption = why
             self._work.cancel()
         return True
 
@@ -60,10 +61,10 @@ class TurnRun:
         try:
             result = await self._work
         except asyncio.CancelledError:
-            self._end_early(*(self._interruption or ("cancelled", STOPPED)))
+            self._end_early(self._interruption or _stopped())
         else:
             if isinstance(result, Exception):
-                self._end_early("error", explain(result, "the turn").message)
+                self._end_early(explain(result, "the turn"))
             else:
                 self._end("done", result["content"], [result])
         finally:
@@ -72,13 +73,17 @@ class TurnRun:
     async def _watch(self) -> None:
         limit_s = self._stall_timeout_s
         while self.turn.stalled_ms < limit_s * 1000:
+            if self.turn.stalled_ms >= _SILENCE_MS:
+                self.turn.note_silence()
             await asyncio.sleep_ms(_WATCH_EVERY_MS)
-        self._interrupt(
-            "error", f"Stopped after {limit_s} s without progress. Say “continue” to try again."
-        )
+        stall = f"Stopped after {limit_s} s without progress."
+        self._interrupt(Failure("stalled", stall, "Say “continue” to try again."))
 
-    def _end_early(self, outcome: str, message: str) -> None:
+    def _end_early(self, why: Failure) -> None:
+        outcome, message = "cancelled" if why.code == "cancelled" else "error", why.message
         records: list[Message] = [{"role": "notice", "outcome": outcome, "content": message}]
+        if outcome == "error":
+            records[0]["code"] = why.code
         try:
             if (partial := self.turn.take_text()).strip():
                 records.insert(0, {"role": "assistant", "content": partial})
@@ -91,7 +96,9 @@ class TurnRun:
         if problem := self._save(records):
             if outcome == "done":
                 outcome, reply = "error", _UNSAVED + problem
-                self._save([{"role": "notice", "outcome": outcome, "content": reply}])
+                self._save(
+                    [{"role": "notice", "outcome": outcome, "content": reply, "code": "storage"}]
+                )
             else:
                 trouble: Trouble = {"session_id": turn.session_id, "text": _UNSAVED + problem}
                 trouble["request_id"] = turn.request_id
@@ -128,6 +135,10 @@ class TurnRun:
         except Exception as error:
             return explain(error, "the turn").message
         return ""
+
+
+def _stopped() -> Failure:
+    return Failure("cancelled", STOPPED)
 
 
 async def _result_of(work: Awaitable[Message]) -> Message | Exception:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Callable, TypeVar, cast
 
 from agent.events import PROGRESS, TEXT, TEXT_RESET
 from agent.outside import OutsideText
@@ -28,14 +28,15 @@ MAX_WORKLOG_ENTRY_BYTES = 120
 APART = -1  # In place of a conversation's id, for a turn that none shows.
 THINKING = "Thinking"
 WRITING = "Writing"
+_SILENCES = {THINKING: "No word from the model yet", WRITING: "The model has gone quiet"}
 _BLOCK_CHARS = 256
 
 
 class TurnFailed(Failure):
     """Ends the turn. Its message is shown to the user."""
 
-    def __init__(self, sentence: str, next_step: str = "") -> None:
-        super().__init__("turn_failed", sentence, next_step)
+    def __init__(self, sentence: str, next_step: str = "", code: str = "turn_failed") -> None:
+        super().__init__(code, sentence, next_step)
 
 
 class Turn:
@@ -66,7 +67,9 @@ class Turn:
         self.phase = THINKING
         self.steps = 0
         self.worklog: list[tuple[int, str]] = []
-        self.is_waiting_for_user = False
+        self._is_waiting_for_user = False
+        self.on_wait_for_user: Callable[[], object] = lambda: None
+        self.is_resumed = False  # It has no message of its own, and goes on with the last.
         self.rounds_left = 0  # Model calls that may follow the one in hand.
         self.is_overruled = False  # A hook's objection follows the model's reply.
         self.offline_wait_s = 0  # For Wi-Fi, at each model call. Someone who watches is told.
@@ -95,6 +98,16 @@ class Turn:
         return self.caller.origin
 
     @property
+    def is_waiting_for_user(self) -> bool:
+        return self._is_waiting_for_user
+
+    @is_waiting_for_user.setter
+    def is_waiting_for_user(self, is_waiting: bool) -> None:
+        self._is_waiting_for_user = is_waiting
+        if is_waiting:
+            self.on_wait_for_user()
+
+    @property
     def text(self) -> str:
         """What the model has streamed so far in this step."""
         return "".join(self._streamed)
@@ -118,6 +131,10 @@ class Turn:
         return time.ticks_diff(time.ticks_ms(), self._started)
 
     @property
+    def is_model_silent(self) -> bool:
+        return self.phase in _SILENCES.values()
+
+    @property
     def stalled_ms(self) -> int:
         if self.is_waiting_for_user:
             return 0
@@ -139,9 +156,11 @@ class Turn:
 
     def enter(self, phase: str) -> None:
         self.note_progress()
-        if phase != self.phase:
-            self.phase = phase
-            self.emit(PROGRESS, {"phase": phase, "steps": self.steps})
+        self._show(phase)
+
+    def note_silence(self) -> None:
+        """Says so, if it is the model that nothing comes from. This is no progress."""
+        self._show(_SILENCES.get(self.phase, self.phase))
 
     def log(self, milestone: str) -> None:
         """Adds a fact to the worklog. Arguments and results never go there."""
@@ -176,6 +195,11 @@ class Turn:
         self.outcome = outcome
         self.reply = reply
         self.ended.set()
+
+    def _show(self, phase: str) -> None:
+        if phase != self.phase:
+            self.phase = phase
+            self.emit(PROGRESS, {"phase": phase, "steps": self.steps})
 
 
 class Narrator:

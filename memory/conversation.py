@@ -133,6 +133,16 @@ class Conversation:
             if record and record.get("role") in _MESSAGE_ROLES:
                 yield cast("Message", record)
 
+    def last_record(self) -> Message:
+        """Empty if there is none that can be read now."""
+        try:
+            for _, line in self._backward(None, self.skip):
+                if record := journal.parse(line):
+                    return cast("Message", record)
+        except OSError:  # It is on a card that is out.
+            pass
+        return {}
+
     def turn_start_within(self, max_bytes: int) -> int:
         """Where the oldest turn starts that leaves at most `max_bytes`; at least the last turn."""
         earliest = self.size - max_bytes

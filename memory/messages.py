@@ -45,6 +45,7 @@ class Message(TypedDict, total=False):
     is_error: bool
     # notice
     outcome: str
+    code: str  # Of the failure that ended a turn.
     # The assistant or notice record that ends a turn
     receipts: list[ReceiptFacts]
     caveat: str

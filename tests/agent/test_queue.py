@@ -55,5 +55,19 @@ def test_a_full_line_refuses_in_its_own_words(micropython):
     assert (len(story), left) == (2 + 2 * (5 + 16 + 1), 0)
 
 
+def test_only_so_many_stand_aside_and_one_that_is_not_ready_is_passed(micropython):
+    def script():
+        from agent.queue import LANE, RequestQueue
+
+        queue, line = RequestQueue(), (LANE, "")
+        tickets = [queue.join(line, is_ready=lambda: False)]
+        tickets += [queue.join(line) for _ in range(10)]
+        for ticket in tickets[1:10]:
+            queue.step_aside(ticket)
+        return [ticket.called.is_set() for ticket in tickets]
+
+    assert micropython(script) == [False] + [True] * 9 + [False]
+
+
 def test_a_dropped_request_gives_way_whether_unstarted_served_or_waiting(micropython):
     assert micropython(serve, [ANA] * 4, [0], [1, 2]) == [["start 1", "start 3", "end 3"], 0]

@@ -52,7 +52,7 @@ class Actions:
     def _bars_turn(self, job: Job) -> str:
         if self._reporter.is_between_networks:
             return "There is no Wi-Fi."
-        return "The agent is working." if self._agent.queue.waiting_in((LANE, "")) else ""
+        return "The agent is working." if self._agent.queue.is_serving((LANE, "")) else ""
 
     async def _ask_agent(self, job: Job, cause: str) -> Outcome:
         from firmware.features.schedule.asking import ask

@@ -1,5 +1,7 @@
 """Who may speak, and where the answers go."""
 
+import pytest
+
 from tests.channels.remote.post_office import TOKEN
 from tests.harness.lan import channel, turn_on
 from tests.harness.model_server import call, say
@@ -97,6 +99,26 @@ def test_only_the_owner_answers_an_approval(device, office, model, pair):
     office.write("ana", "/allow", chat="group")
     office.wait_for_text("group", "Done")
     assert "shopping" not in notes(device)
+
+
+@pytest.mark.parametrize("by_subagent", [False, True])
+def test_a_wait_for_approval_holds_up_no_other_chat(device, office, model, pair, by_subagent):
+    device.tool("notes", action="append", name="shopping", text="eggs")
+    pair("ana")
+    pair("bo", "guest")
+    model.script(*[call("subagent", task="Delete it")] * by_subagent, DELETE)
+    model.always(echo)
+    office.write("ana", "Delete it")
+    office.wait_for_text("ana", "Allow this?")
+    waiting = device.request("chat_state")["approval"]["session_id"]
+    assert device.request("chat_send", id=waiting, text="And then")["ok"]
+    office.write("bo", "Hello")
+    office.wait_for_text("bo", "Heard: Hello")
+    assert "shopping" in notes(device)
+    office.write("ana", "/allow")
+    office.wait_for_text("ana", "Heard: Delete it")
+    assert "shopping" not in notes(device)
+    device.wait_for(lambda: "And then" in model.requests[-1].asked[-1])
 
 
 def test_a_flood_is_bounded_and_stop_ends_it(device, office, model, pair):
