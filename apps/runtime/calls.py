@@ -93,15 +93,15 @@ class ClawCalls:
         service = self._services.get(service_name)
         if not service:
             raise AttributeError(f"claw has no {service_name}")
+        if not name:
+            return self._use(service).CALLS
         if self._is_off(service_name):
             raise Denied(
                 f"the owner has switched off the tools that claw.{service_name} belongs to"
             )
         if service.asks:
             await self._run.require(service_name)
-        if service_name not in self._made:
-            self._made[service_name] = service.make(self._run)
-        made = self._made[service_name]
+        made = self._use(service)
         if name not in made.CALLS:
             raise AttributeError("there is no such thing. There are: " + ", ".join(made.CALLS))
         for keyword in keywords:
@@ -114,6 +114,11 @@ class ClawCalls:
             result = await result
             self._after_waiting()
         return result
+
+    def _use(self, service: Service) -> Any:
+        if service.name not in self._made:
+            self._made[service.name] = service.make(self._run)
+        return self._made[service.name]
 
     def _reply(self, error: str | None, value: object) -> bytes:
         inbox = self._run.inbox

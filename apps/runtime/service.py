@@ -8,7 +8,8 @@ if TYPE_CHECKING:
 
 class Service:
     """`claw.<name>`. `make(run)` gives an object whose `CALLS` name the methods that an app may
-    call, and whose `close()`, if it has one, runs when the app ends.
+    call, and whose `close()`, if it has one, runs when the app ends. Making it needs no
+    permission, so it must start nothing.
 
     `asks` completes "This app wants to ...", and puts every call behind the permission `name`.
     `needs` has the permissions that calls ask for by themselves, by how such a call's name starts.

@@ -34,7 +34,7 @@ def attach(parts: Parts) -> None:
         return app_commands(apps)
 
     for service in (
-        built_in("app"),
+        built_in("app", apps.services),
         built_in("time", parts.clock),
         built_in("ui"),
         built_in("state"),

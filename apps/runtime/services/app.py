@@ -1,6 +1,6 @@
 """What claw.run, claw.exit and claw.args rest on."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Iterable
 
 from system import jsontext
 
@@ -12,10 +12,14 @@ if TYPE_CHECKING:
 class ClawApp:
     """A run's beginning, its events and its end."""
 
-    CALLS = ("args", "finish", "next_event", "sequel")
+    CALLS = ("args", "finish", "next_event", "sequel", "services")
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, services: Iterable[str]) -> None:
         self._run = run
+        self._services = services
+
+    def services(self) -> list[str]:
+        return list(self._services)
 
     def args(self) -> JsonOut:
         return self._run.args

@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING, Callable
 
 from apps.runtime import checks
 from apps.runtime.view import basic, canvas, inputs, look, pictures
+from apps.runtime.view.stage import Stage
 from ui import theme
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
+    from apps.runtime.view.surface import Surface
     from apps.runtime.view.widget import Widget
     from system.shapes import JsonIn
 
@@ -42,11 +44,7 @@ class ClawUi:
     CALLS = tuple(sorted(_KINDS) + _FUNCTIONS.split())
 
     def __init__(self, run: Run) -> None:
-        if not run.surface:
-            raise OSError("this run has no screen")
-        self._surface = run.surface
-        self._find = run.surface.find
-        self._inbox = run.inbox
+        self._run = run
 
     def __getattr__(self, kind: str) -> Callable[..., int]:
         if kind not in _KINDS:
@@ -54,10 +52,10 @@ class ClawUi:
         return lambda *arguments, **keywords: self._create(kind, arguments, keywords)
 
     def WIDTH(self) -> int:
-        return self._surface.WIDTH
+        return Stage.WIDTH
 
     def HEIGHT(self) -> int:
-        return self._surface.HEIGHT
+        return Stage.HEIGHT
 
     def set_text(self, widget: object, text: object) -> None:
         self._find(widget).set_text(text)
@@ -126,7 +124,7 @@ class ClawUi:
         return self._add_timer(ms, handler, repeats=False)
 
     def cancel(self, timer: int) -> None:
-        self._inbox.cancel_timer(timer)
+        self._run.inbox.cancel_timer(timer)
 
     def text_width(self, text: object, role: object = "body") -> int:
         return look.text_width(checks.text(text), look.role(role))
@@ -134,9 +132,17 @@ class ClawUi:
     def theme(self, token: object) -> object:
         return theme.TOKENS[checks.choice(token, "token", theme.TOKENS)]
 
+    @property
+    def _surface(self) -> Surface:
+        return _surface_of(self._run)
+
+    def _find(self, widget: object) -> Widget:
+        return self._surface.find(widget)
+
     def _add_timer(self, ms: object, handler: object, repeats: bool) -> int:
         period_ms = max(MIN_TIMER_MS, checks.integer(ms, "ms", 0, MAX_TIMER_MS))
-        return self._inbox.add_timer(checks.callback(handler), period_ms, repeats)
+        _surface_of(self._run)  # Only a run with the screen waits for events.
+        return self._run.inbox.add_timer(checks.callback(handler), period_ms, repeats)
 
     def _create(self, kind: str, arguments: tuple[object, ...], keywords: JsonIn) -> int:
         shared = {key: keywords.pop(key, None) for key in _SHARED_KEYWORDS}
@@ -153,6 +159,12 @@ class ClawUi:
         if widget.field and surface.page and not surface.page.field:
             surface.page.field = widget.field  # Where a real keyboard types.
         return widget.id
+
+
+def _surface_of(run: Run) -> Surface:
+    if not run.surface:
+        raise OSError("this run has no screen")
+    return run.surface
 
 
 def _arrange(widget: Widget, shared: JsonIn) -> None:

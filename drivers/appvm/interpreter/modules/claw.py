@@ -1,12 +1,13 @@
 """`claw`, as an app sees it. It only forwards: the firmware checks every call.
 
 call:   [service, name, arguments, keywords, [[position or keyword, callback number], ...]]
+        The name "" asks for the service's names.
 reply:  [exception's name or null, value or message, numbers of callbacks to forget]
 """
 
-import builtins
-import json
-import sys
+import builtins as _builtins
+import json as _json
+import sys as _sys
 
 import _host
 import _math
@@ -29,22 +30,31 @@ _last_callback = 0
 
 
 class _Service:
+    """A part of `claw`. It learns its functions when one is first wanted."""
+
     def __init__(self, name: str) -> None:
         self._name = name
+        self._names: list[str] = []
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
+        if name in self._learn():
+            return getattr(self, name)
+        raise AttributeError(f"claw.{self._name} has no {name}. It has: {', '.join(self._names)}")
 
-        def forward(*arguments: Any, **keywords: Any) -> Any:
-            return _call(self._name, name, list(arguments), keywords)
+    def _learn(self) -> list[str]:
+        if not self._names:
+            self._names = _call(self._name, "", [], {})
+            for name in self._names:
+                if name not in self.__dict__:
+                    forward = _forwarder(self._name, name)
+                    setattr(self, name, forward() if name.isupper() else forward)
+        return self._names
 
-        member = forward() if name.isupper() else forward
-        setattr(self, name, member)
-        return member
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> None:
-        raise AttributeError("there is no function claw." + self._name)
+def _forwarder(service: str, name: str) -> Callable[..., Any]:
+    return lambda *arguments, **keywords: _call(service, name, list(arguments), keywords)
 
 
 def run() -> None:
@@ -64,10 +74,10 @@ def notify(text: str) -> Any:
 
 
 def __getattr__(name: str) -> Any:
-    if name.startswith("_"):
-        raise AttributeError(name)
-    member = globals()[name] = _call("app", "args", [], {}) if name == "args" else _Service(name)
-    return member
+    if name != "args":
+        raise AttributeError(f"claw has no {name}. It has: {_offered}")
+    globals()[name] = _call("app", "args", [], {})
+    return globals()[name]
 
 
 def _finish(names: dict[str, Any]) -> None:
@@ -93,7 +103,7 @@ def _call(service: str, name: str, arguments: list[Any], keywords: dict[str, Any
 def _exchange(*call: Any) -> tuple[Any, list[int]]:
     if call[0] != "ui":  # Which checks each value itself, and must be quick.
         _refuse_sets(call)
-    error, value, released = json.loads(_host.call(json.dumps(call)))
+    error, value, released = _json.loads(_host.call(_json.dumps(call)))
     if error:
         raise _ERRORS[error](value)
     return value, released
@@ -135,8 +145,18 @@ def _sorted(items: Any, **options: Any) -> list[Any]:
     return copy
 
 
-builtins.sorted = _sorted
-sys.modules["math"] = _math
-for _name in ("ui", "state", "agent", "tools", "http"):  # So that `import claw.ui` works too.
-    sys.modules["claw." + _name] = __getattr__(_name)
-sys.modules["claw.tools"].call = _call_tool  # type: ignore[attr-defined]
+def _dir(*things: Any) -> list[str]:
+    """MicroPython's only tries the names that the VM has met."""
+    return list(things[0]._learn()) if things and type(things[0]) is _Service else _tried(*things)
+
+
+_tried = dir
+_builtins.sorted, _builtins.dir = _sorted, _dir
+_sys.modules["math"] = _math
+for _name in _call("app", "services", [], {}):
+    if _name not in ("app", "time") and _name not in globals():
+        globals()[_name] = _Service(_name)
+        _sys.modules["claw." + _name] = globals()[_name]  # So that `import claw.ui` works too.
+_sys.modules["claw.tools"].call = _call_tool  # type: ignore[attr-defined]
+del TYPE_CHECKING
+_offered = ", ".join(sorted(name for name in globals() if not name.startswith("_")))

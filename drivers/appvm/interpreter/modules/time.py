@@ -1,12 +1,13 @@
 """`time`, as an app sees it. Seconds are whole and count from 1970: a float would round them."""
 
 import _host
-from claw import time as _clock  # type: ignore[attr-defined]
+from claw import _Service  # type: ignore[attr-defined]
 
 _TICKS_PERIOD = 1 << 30
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _MONTHS = "January February March April May June July August September October November December"
 
+_clock = _Service("time")
 ticks_ms = _host.ticks_ms
 time = _clock.now
 sleep_ms = _clock.sleep_ms
