@@ -1,22 +1,26 @@
-"""The apps on flash: one Python file each, which may begin with comments that describe it."""
+"""The apps on flash: each is NAME.py, or a folder with a main.py. First comments describe it."""
 
 from typing import TYPE_CHECKING
 
 import _appvm
 
+from apps.runtime import app_files
+from apps.runtime.app_files import MAIN
 from apps.runtime.events import APP_DELETED, APPS_CHANGED
-from system import files, text
+from system import files, folders, text
 from system.errors import Failure
+from system.ordering import ascending
 from system.text import decode
 
 if TYPE_CHECKING:
     from system.events import Events
 
 FOLDER = "/flash/apps"
-MAX_SOURCE_BYTES = 64 * 1024
+MAX_SOURCE_BYTES = app_files.MAX_SOURCE_BYTES
 MAX_NAME_CHARS = 32
 MAX_HEADER_BYTES = 1024
 MAX_TITLE_BYTES = 40
+MAX_VERSION_BYTES = 20
 MAX_DECLARED = 8
 
 _NAME_CHARS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
@@ -61,6 +65,7 @@ class AppInfo:
         self.name = name
         self.title = text.one_line(header.get("title", ""), MAX_TITLE_BYTES)
         self.title = self.title or words[0].upper() + words[1:]
+        self.version = text.one_line(header.get("version", ""), MAX_VERSION_BYTES)
         self.icon = header.get("icon", "").lower()
         self.color = _TILE_COLORS[_appvm.fnv1a32(name.encode()) % len(_TILE_COLORS)]
         digits = header.get("color", "").lower().replace("0x", "").lstrip("#")
@@ -71,53 +76,161 @@ class AppInfo:
 
 
 class Library:
-    """The apps' files."""
+    """The apps' files. Where there are both, the folder NAME is the app, and not NAME.py."""
 
     def __init__(self, events: Events) -> None:
         self._events = events
         files.make_folders(FOLDER)
+        folders.recover(FOLDER)
 
     def names(self) -> list[str]:
-        stems = [file[:-3] for file in files.names(FOLDER) if file.endswith(".py")]
-        return [stem for stem in stems if self.exists(stem)]
+        stems = {file[:-3] if file.endswith(".py") else file for file in files.names(FOLDER)}
+        return [stem for stem in ascending(stems) if self.exists(stem)]
+
+    def folder(self, name: str) -> str:
+        """Empty for an app of one file."""
+        return _home(name) if _is_file(f"{_home(name)}/{MAIN}") else ""
 
     def path(self, name: str) -> str:
-        if not is_name(name):
-            rule = f"1 to {MAX_NAME_CHARS} of a-z, 0-9, _ and -, without .py"
-            raise Failure("bad_name", f"an app's name is {rule}.")
-        return f"{FOLDER}/{name}.py"
+        """Of its main file."""
+        return _home(name) + ("/" + MAIN if self.folder(name) else ".py")
 
     def exists(self, name: str) -> bool:
-        return (
-            is_name(name) and files.exists(self.path(name)) and not files.is_folder(self.path(name))
-        )
+        return is_name(name) and _is_file(self.path(name))
 
     def require(self, name: str) -> str:
         """The path of an app that exists."""
-        path = self.path(name)
-        if not self.exists(name):
+        if not _is_file(path := self.path(name)):
             raise Failure("not_found", f"there is no app named {name}.")
         return path
 
-    def read(self, name: str) -> bytes:
-        path = self.require(name)
-        _check_size(files.size(path) or 0)
-        with open(path, "rb") as file:
-            return file.read()
+    def files(self, name: str) -> list[tuple[str, int]]:
+        """The path and size of each, in order. An app of one file has just main.py."""
+        if folder := self.folder(name):
+            return ascending(folders.walk(folder))
+        return [(MAIN, files.size(self.require(name)) or 0)]
+
+    def read(self, name: str, file: str = MAIN) -> bytes:
+        path = self._existing(name, file)
+        size = files.size(path) or 0
+        if file.endswith(".py"):
+            _check_size(size)
+        else:
+            app_files.check_fits([(MAIN, 0), (file, size)])
+        with open(path, "rb") as stored:
+            return stored.read()
 
     def info(self, name: str) -> AppInfo:
         with open(self.require(name), "rb") as file:
             return AppInfo(name, file.read(MAX_HEADER_BYTES))
 
-    def write(self, name: str, source: bytes) -> None:
-        _check_size(len(source))
-        files.write_atomic(self.path(name), source)
+    def digests(self, name: str) -> dict[str, bytes]:
+        """Of each file in its folder, if it has one."""
+        if not (folder := self.folder(name)):
+            return {}
+        app_files.check_fits(sizes := self.files(name))
+        return {path: app_files.digest(f"{folder}/{path}") for path, _ in sizes}
+
+    def identity(self, name: str) -> bytes:
+        """What its revision and grants are of. For an app of one file, that is its source."""
+        return app_files.identity(self.read(name), self.digests(name))
+
+    def revision_of(self, name: str) -> str:
+        return revision(self.identity(name))
+
+    def write(self, name: str, data: bytes, file: str = MAIN) -> None:
+        """The other files stay. A second file makes a folder of an app that had one."""
+        if folder := self.folder(name):
+            others = [each for each in self.files(name) if each[0] != file]
+            app_files.check_fits(others + [(file, len(data))])
+            _store(f"{folder}/{file}", data)
+        elif file == MAIN:
+            _check_size(len(data))
+            files.write_atomic(self.path(name), data)
+        else:
+            self.replace(name, {MAIN: self.read(name), file: data})
+            return
+        self._events.emit(APPS_CHANGED, {})
+
+    def replace(self, name: str, contents: dict[str, bytes]) -> None:
+        """Makes these all of the app's files, at once."""
+        app_files.check_fits([(path, len(data)) for path, data in contents.items()])
+        try:
+            draft = self.draft(name)
+            for path, data in contents.items():
+                _store(f"{draft}/{path}", data)
+            self.adopt(name)
+        finally:
+            self.discard(name)
+
+    def draft(self, name: str) -> str:
+        """An empty folder to fill, for `adopt` or `discard`. A restart clears it away."""
+        self.discard(name)
+        files.make_folders(_draft(name))
+        return _draft(name)
+
+    def adopt(self, name: str) -> None:
+        """Makes the draft the app. After a power cut, there is the old one or the new one."""
+        home, draft = _home(name), _draft(name)
+        app_files.check_fits(sizes := list(folders.walk(draft)))
+        if len(sizes) > 1:
+            folders.swap(draft, home)
+            files.remove_tree(home + ".py")
+        else:
+            files.replace(f"{draft}/{MAIN}", home + ".py")
+            self._remove_folder(name)
+            self.discard(name)
+        self._events.emit(APPS_CHANGED, {})
+
+    def discard(self, name: str) -> None:
+        files.remove_tree(_draft(name))
+
+    def remove_file(self, name: str, file: str) -> None:
+        if file == MAIN:
+            raise Failure("no_main", f"an app needs its {MAIN}. Delete the whole app instead.")
+        files.remove(self._existing(name, file))
         self._events.emit(APPS_CHANGED, {})
 
     def remove(self, name: str) -> None:
-        files.remove(self.require(name))
+        self.require(name)
+        files.remove_tree(_home(name) + ".py")  # First, or it could come out from behind.
+        self._remove_folder(name)
         self._events.emit(APP_DELETED, {"name": name})
         self._events.emit(APPS_CHANGED, {})
+
+    def _remove_folder(self, name: str) -> None:
+        if files.is_folder(_home(name)):
+            folders.remove(_home(name))
+
+    def _existing(self, name: str, file: str) -> str:
+        path = self.require(name)
+        if file != MAIN:
+            app_files.check_path(file)
+            path = f"{_home(name)}/{file}"
+            if not (self.folder(name) and _is_file(path)):
+                known = text.clip(", ".join([each for each, _ in self.files(name)]), 400)
+                raise Failure("not_found", f"{name} has no {file}. It has {known}.")
+        return path
+
+
+def _home(name: str) -> str:
+    if not is_name(name):
+        rule = f"1 to {MAX_NAME_CHARS} of a-z, 0-9, _ and -, without .py"
+        raise Failure("bad_name", f"an app's name is {rule}.")
+    return f"{FOLDER}/{name}"
+
+
+def _draft(name: str) -> str:
+    return files.temporary(_home(name))
+
+
+def _is_file(path: str) -> bool:
+    return files.exists(path) and not files.is_folder(path)
+
+
+def _store(path: str, data: bytes) -> None:
+    files.make_folders(path.rpartition("/")[0])
+    files.write_atomic(path, data)
 
 
 def _check_size(size: int) -> None:
@@ -135,7 +248,7 @@ def _permission(declared: str) -> str:
 
 def _header(start: bytes) -> dict[str, str]:
     fields = {}
-    for line in unix(start).split(b"\n"):
+    for line in unix(start).replace(b"\xc2\xa0", b" ").split(b"\n"):
         line = line.strip()
         if line and not line.startswith(b"#"):
             break

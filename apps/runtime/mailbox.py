@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from _appvm import Slot
 
-CALL, PRINT, FINISHED, CRASHED = b"c", b"p", b"f", b"x"  # As in drivers/appvm/core/link.h.
+CALL, READ, PRINT, FINISHED, CRASHED = b"c", b"r", b"p", b"f", b"x"  # As in appvm/core/link.h.
 MAX_MESSAGE_BYTES = 32 * 1024
 
 # The calls of one handler are served in a burst, so that no frame shows half of its changes.

@@ -44,7 +44,8 @@ def stop(apps: Supervisor) -> dict[str, object]:
 
 
 def fault(crash: Crash) -> str:
-    return crash["error"] + (f" (line {crash['line']})" if crash["line"] else "")
+    file = crash["file"] + ", " if "file" in crash else ""
+    return crash["error"] + (f" ({file}line {crash['line']})" if crash["line"] else "")
 
 
 def returned(run: Run) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 import binascii
 import hashlib
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from system import files, log
 from system.errors import explain
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         generation: int
         revision: str
         error: str
+        file: NotRequired[str]  # That the line is in, if the app is a folder.
         line: int | None
         traceback: str
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Callable, Protocol
 from apps.runtime import mailbox
 from apps.runtime.inbox import Inbox
 from apps.runtime.output import Output
-from system import log, text
+from system import files, log, text
 
 if TYPE_CHECKING:
     from agent.caller import Caller
+    from apps.runtime.own_folder import OwnFolder
     from apps.runtime.records import Crash
     from apps.runtime.view.surface import Surface
     from system.shapes import JsonIn
@@ -54,6 +55,7 @@ class Run:
         # If given, it takes the app's changes to its state, and the flash keeps what it had.
         self.scratch_state: JsonIn | None = None
         self.args: JsonIn = {}
+        self.folder: OwnFolder | None = None  # All that it may import and open.
         self.on_output: Callable[[str], object] | None = None
         self.surface: Surface | None = None
         self.state = "starting"
@@ -70,6 +72,10 @@ class Run:
     @property
     def is_live(self) -> bool:
         return self.state in ("starting", "ready")
+
+    @property
+    def file_name(self) -> str:
+        return self.folder.entry if self.folder else self.name + ".py"
 
     @property
     def job_id(self) -> int:
@@ -158,6 +164,7 @@ class Run:
         self.end("timeout")
 
     async def _serve(self) -> None:
+        end_watch = self.folder and files.watch(self.folder.notice)
         try:
             while self.is_live:
                 reply = await self._handle(*await self._mailbox.receive())
@@ -166,10 +173,15 @@ class Run:
         except Exception as error:
             log.exception("the supervisor failed", error)
             self._crashed(f"RuntimeError: the firmware hit a fault ({type(error).__name__})")
+        finally:
+            if end_watch:
+                end_watch()
 
     async def _handle(self, kind: bytes, body: bytes) -> bytes:
         if kind == mailbox.CALL:
             return await self._calls.answer(body)
+        if kind == mailbox.READ:
+            return self.folder.answer(body) if self.folder else b""
         if kind == mailbox.PRINT:
             printed = text.decode(body)
             self.log.add(printed)
@@ -186,7 +198,7 @@ class Run:
         lines, frames = report.split("\n"), []
         while len(lines) > 1 and lines[0].startswith(_FRAME):
             frames.append(lines.pop(0))
-        own = [frame for frame in frames if frame.startswith(f'{_FRAME}{self.name}.py", line ')]
+        own = [frame for frame in frames if self._is_own(_file_of(frame))]
         digits = own[-1].partition('", line ')[2].partition(",")[0] if own else ""
         self.crash = {
             "app": self.name,
@@ -196,4 +208,13 @@ class Run:
             "line": int(digits) if digits.isdigit() else None,
             "traceback": text.clip("\n".join(frame.strip() for frame in own), MAX_TRACEBACK_BYTES),
         }
+        if self.folder and own:
+            self.crash["file"] = _file_of(own[-1])
         self.end("crashed")
+
+    def _is_own(self, file: str) -> bool:
+        return self.folder.has_served(file) if self.folder else file == self.file_name
+
+
+def _file_of(frame: str) -> str:
+    return frame[len(_FRAME) :].partition('", line ')[0]

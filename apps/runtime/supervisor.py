@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Callable, Iterable
 
 import _appvm
 
-from apps.runtime import library, records
+from apps.runtime import app_files, library, records
 from apps.runtime.calls import ClawCalls
 from apps.runtime.events import APP_ENDED, APP_READY, APP_STARTED
 from apps.runtime.mailbox import Mailbox
@@ -17,6 +17,7 @@ from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.runtime.events import RunState
+    from apps.runtime.own_folder import OwnFolder
     from apps.runtime.records import Crash
     from apps.runtime.run import Permissions
     from apps.runtime.service import Service
@@ -135,7 +136,9 @@ class Supervisor:
             run = self._new_run(name, script, ScriptPermissions(permissions))
         else:
             run, script = self._prepare(name)
-            run.permissions = ScriptPermissions(permissions, self._permissions(name, script))
+            run.permissions = ScriptPermissions(
+                permissions, self._permissions(name, self.library.identity(name))
+            )
         self._scheduled = self._begin(run, script, HEADLESS_TIMEOUT_MS)
         return run
 
@@ -147,10 +150,11 @@ class Supervisor:
         timeout_ms: int | None = None,
         on_output: Callable[[str], object] | None = None,
         permissions: Iterable[str] = (),
+        folder: OwnFolder | None = None,
     ) -> Run:
         vouched = ScriptPermissions(list(permissions))
         run = self._new_run(name[: library.MAX_NAME_CHARS], source, vouched)
-        run.args, run.on_output = args or {}, on_output
+        run.args, run.on_output, run.folder = args or {}, on_output, folder
         return self._begin(run, source, timeout_ms)
 
     async def check_syntax(self, source: bytes) -> tuple[str, int | None] | None:
@@ -192,7 +196,7 @@ class Supervisor:
         if not crash or not self._is_skipped(name, crash["revision"]):
             return False
         try:
-            return crash["revision"] == library.revision(self.library.read(name))
+            return crash["revision"] == self.library.revision_of(name)
         except Failure:  # It has been replaced by a file that is too large.
             return False
 
@@ -202,15 +206,20 @@ class Supervisor:
 
     def permissions(self, name: str) -> AppPermissions:
         """A running app's own, so that a change takes effect at its next call."""
-        source = self.library.read(name)
+        source = self.library.identity(name)
         own = self.current and self.current.name == name and self.current.permissions
         if isinstance(own, AppPermissions) and own.are_for(source):
             return own
         return self._permissions(name, source)
 
     def _prepare(self, name: str) -> tuple[Run, bytes]:
-        source = self.library.read(name)
-        run = self._new_run(name, source, self._permissions(name, source))
+        source, digests = self.library.read(name), self.library.digests(name)
+        identity = app_files.identity(source, digests)
+        run = self._new_run(name, identity, self._permissions(name, identity))
+        if digests:
+            from apps.runtime.own_folder import OwnFolder
+
+            run.folder = OwnFolder(self.library.folder(name), app_files.MAIN, digests)
         run.is_stored, run.state_name = True, name
         library.runnable(source)  # Refuses before the running app is stopped for nothing.
         return run, source
@@ -236,8 +245,8 @@ class Supervisor:
             names = " and ".join(other.name for other in self._live)
             raise Failure("busy", f"both VMs are in use, by {names}. Stop one first.")
         try:
-            file_name, source = run.name + ".py", library.runnable(source)
-            mailbox = Mailbox(self._free[-1], file_name, source, is_compile_only)
+            source = library.runnable(source)
+            mailbox = Mailbox(self._free[-1], run.file_name, source, is_compile_only)
         except OSError:
             raise Failure("out_of_memory", "there is no room for a VM. Restart the device.")
         calls = ClawCalls(run, self.services, self._is_service_off, mailbox.begin_burst)

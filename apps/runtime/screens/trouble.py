@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
-from apps.runtime.library import revision, unix
+from apps.runtime.app_files import MAIN
+from apps.runtime.library import unix
 from system import text
 from system.errors import Failure
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
     from apps.parts import AppParts
+    from apps.runtime.library import Library
     from apps.runtime.records import Crash
     from ui.page import Page
 
@@ -29,8 +31,9 @@ def crashed(page: Page, parts: AppParts, crash: Crash) -> None:
     card = widgets.card(area, text_align=lv.TEXT_ALIGN.LEFT)
     widgets.paragraph(card, text.clip(crash["error"], MAX_ERROR_BYTES), "body", theme.DANGER)
     if crash["line"]:
-        widgets.paragraph(card, f"{name}.py, line {crash['line']}", "small", theme.MUTED)
-        if quoted := _source_line(parts.apps.library.read(name), crash):
+        file = crash.get("file", name + ".py")
+        widgets.paragraph(card, f"{file}, line {crash['line']}", "small", theme.MUTED)
+        if quoted := _source_line(parts.apps.library, crash):
             widgets.paragraph(card, quoted, "mono")
 
     def try_again() -> None:
@@ -69,11 +72,11 @@ def _notice(page: Page, title: str, detail: str) -> lv.obj:
     return widgets.empty_state(page.root, icons.BUG, title, detail)
 
 
-def _source_line(source: bytes, crash: Crash) -> str:
+def _source_line(library: Library, crash: Crash) -> str:
     number = crash["line"]
-    if not number or revision(source) != crash["revision"]:
+    if not number or library.revision_of(crash["app"]) != crash["revision"]:
         return ""
-    lines = unix(source).split(b"\n", number)
+    lines = unix(library.read(crash["app"], crash.get("file", MAIN))).split(b"\n", number)
     line = lines[number - 1] if number <= len(lines) else b""
     return text.one_line(text.decode(line[: text.boundary(line, 1000)]), MAX_QUOTED_BYTES)
 

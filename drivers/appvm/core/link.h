@@ -8,11 +8,12 @@
 #define APPVM_MAILBOX_BYTES (128 * 1024)
 #define APPVM_HEAP_BYTES (1024 * 1024)
 #define APPVM_STACK_BYTES (32 * 1024 * sizeof(void *))
-#define APPVM_NAME_BYTES 48
+#define APPVM_NAME_BYTES 208
 
 // The first byte of each message from an app VM. Nothing answers the last two.
 enum {
     APPVM_CALL = 'c',
+    APPVM_READ = 'r',
     APPVM_PRINT = 'p',
     APPVM_FINISHED = 'f',
     APPVM_CRASHED = 'x',

@@ -20,7 +20,7 @@ CFLAGS := $(TARGET_FLAGS) -I$(HERE) -I$(TOP) -I$(BUILD) -std=gnu11 $(OPTIMISE) -
 CFLAGS += -Wno-unused-parameter -U_FORTIFY_SOURCE -fno-stack-protector -fno-math-errno
 CFLAGS += -ffunction-sections -fdata-sections
 
-OURS := vm_main.c vm_host.c vm_guards.c vm_methods.c
+OURS := vm_main.c vm_host.c vm_files.c vm_guards.c vm_methods.c vm_source.c
 UPSTREAM := extmod/modjson.c extmod/modrandom.c extmod/modre.c shared/runtime/gchelper_generic.c
 UNUSED := py/asm% py/emitn% py/emitinline% py/nativeglue.% py/modthread.% py/modcmath.% py/repl.% \
 	py/profile.% py/showbc.% py/builtinhelp.% py/objringio.% py/objcomplex.% py/pairheap.% \
@@ -30,8 +30,9 @@ SRC_QSTR := $(filter-out $(UNUSED),$(SRC_QSTR)) $(OURS) $(UPSTREAM)
 OBJ := $(filter-out $(addprefix $(BUILD)/,$(UNUSED)),$(PY_O))
 OBJ += $(addprefix $(BUILD)/,$(OURS:.c=.o) $(UPSTREAM:.c=.o))
 
-# vm_guards.c and vm_methods.c say what these two lists are for.
+# Our files say what these two lists are for.
 WRAPPED := mp_binary_get_size mp_seq_multiply mp_load_method mp_obj_subscr
+WRAPPED += mp_module_get_builtin mp_lexer_to_next
 RECURSIVE := py/compile.o py/objdict.o py/objtuple.o py/sequence.o extmod/modre.o
 $(addprefix $(BUILD)/,$(RECURSIVE)): CFLAGS += -finstrument-functions \
 	-finstrument-functions-exclude-file-list=.h

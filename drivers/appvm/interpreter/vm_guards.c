@@ -1,7 +1,5 @@
 // Closes the ways by which ordinary Python reaches past its heap and stack in MicroPython.
-#include "py/builtin.h"
 #include "py/cstack.h"
-#include "py/lexer.h"
 #include "py/runtime.h"
 
 #include "vm.h"
@@ -33,22 +31,3 @@ void __cyg_profile_func_enter(void *function, void *caller) {
 
 void __cyg_profile_func_exit(void *function, void *caller) {
 }
-
-// There are no files, so only built-in and frozen modules can be imported.
-
-static __attribute__((noreturn)) void refuse_files(void) {
-    mp_raise_msg(&mp_type_OSError, MP_ERROR_TEXT("an app has no files: use claw.state"));
-}
-
-mp_import_stat_t mp_import_stat(const char *path) {
-    return MP_IMPORT_STAT_NO_EXIST;
-}
-
-mp_lexer_t *mp_lexer_new_from_file(qstr path) {
-    refuse_files();
-}
-
-mp_obj_t mp_builtin_open(size_t count, const mp_obj_t *args, mp_map_t *keywords) {
-    refuse_files();
-}
-MP_DEFINE_CONST_FUN_OBJ_KW(mp_builtin_open_obj, 1, mp_builtin_open);

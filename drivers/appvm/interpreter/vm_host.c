@@ -88,7 +88,7 @@ void vm_host_end(mp_obj_t exception) {
     }
 }
 
-static mp_obj_t call(mp_obj_t message) {
+static mp_obj_t ask(char kind, mp_obj_t message) {
     size_t bytes;
     const char *data = mp_obj_str_get_data(message, &bytes);
     if (is_ending) {
@@ -96,10 +96,19 @@ static mp_obj_t call(mp_obj_t message) {
     }
     flush_line();
     // The firmware refuses a message well short of this size, so none is used in part.
-    size_t reply_bytes = send(APPVM_CALL, data, MIN(bytes, APPVM_MAILBOX_BYTES - 1));
+    size_t reply_bytes = send(kind, data, MIN(bytes, APPVM_MAILBOX_BYTES - 1));
     return mp_obj_new_bytes((const byte *)link->mailbox, reply_bytes);
 }
+
+static mp_obj_t call(mp_obj_t message) {
+    return ask(APPVM_CALL, message);
+}
 static MP_DEFINE_CONST_FUN_OBJ_1(call_obj, call);
+
+static mp_obj_t read_own(mp_obj_t request) {
+    return ask(APPVM_READ, request);
+}
+static MP_DEFINE_CONST_FUN_OBJ_1(read_obj, read_own);
 
 static mp_obj_t ticks_ms(void) {
     return MP_OBJ_NEW_SMALL_INT(link->ticks_ms() & TICKS_MASK);
@@ -121,6 +130,7 @@ static MP_DEFINE_CONST_FUN_OBJ_1(takes_one_argument_obj, takes_one_argument);
 static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR___name__), MP_ROM_QSTR(MP_QSTR__host) },
     { MP_ROM_QSTR(MP_QSTR_call), MP_ROM_PTR(&call_obj) },
+    { MP_ROM_QSTR(MP_QSTR_read), MP_ROM_PTR(&read_obj) },
     { MP_ROM_QSTR(MP_QSTR_takes_one_argument), MP_ROM_PTR(&takes_one_argument_obj) },
     { MP_ROM_QSTR(MP_QSTR_ticks_ms), MP_ROM_PTR(&ticks_ms_obj) },
 };

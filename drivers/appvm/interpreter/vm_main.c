@@ -10,7 +10,7 @@
 
 #include "vm.h"
 
-static mp_obj_t function_of(qstr module, qstr name) {
+mp_obj_t vm_function(qstr module, qstr name) {
     return mp_load_attr(mp_import_name(module, mp_const_none, MP_OBJ_NEW_SMALL_INT(0)), name);
 }
 
@@ -20,8 +20,10 @@ static void run_job(const appvm_job_t *job, const char *source) {
     mp_parse_tree_t tree = mp_parse(lexer, MP_PARSE_FILE_INPUT);
     mp_obj_t top_level = mp_compile(&tree, file, false);
     if (!job->is_compile_only) {
-        mp_call_function_1(function_of(MP_QSTR_random, MP_QSTR_seed), mp_obj_new_int(job->seed));
-        mp_obj_t finish = function_of(MP_QSTR_claw, MP_QSTR__finish);
+        mp_call_function_1(vm_function(MP_QSTR_random, MP_QSTR_seed), mp_obj_new_int(job->seed));
+        mp_obj_t finish = vm_function(MP_QSTR_claw, MP_QSTR__finish);
+        mp_call_function_1(vm_function(MP_QSTR__files, MP_QSTR_begin), MP_OBJ_NEW_QSTR(file));
+        mp_store_global(MP_QSTR___file__, MP_OBJ_NEW_QSTR(file));
         mp_call_function_0(top_level);
         mp_call_function_1(finish, MP_OBJ_FROM_PTR(mp_globals_get()));
     }
@@ -40,6 +42,7 @@ static bool is_clean_exit(mp_obj_t exception) {
 static MP_NOINLINE void run_interpreter(appvm_link_t *link) {
     gc_init(link->heap, (char *)link->heap + APPVM_HEAP_BYTES);
     mp_init();
+    mp_obj_list_remove(mp_sys_path, MP_OBJ_NEW_QSTR(MP_QSTR_)); // Until the built-in modules are up.
     nlr_buf_t handler;
     if (nlr_push(&handler) == 0) {
         run_job(&link->job, link->mailbox);

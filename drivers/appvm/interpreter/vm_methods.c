@@ -1,12 +1,13 @@
 // Hands to modules/_methods.py what Python's own types can do and MicroPython's cannot.
 #include "py/runtime.h"
 
+#include "vm.h"
+
 void __real_mp_load_method(mp_obj_t base, qstr name, mp_obj_t *out);
 mp_obj_t __real_mp_obj_subscr(mp_obj_t base, mp_obj_t index, mp_obj_t value);
 
 static mp_obj_t call_helper(qstr name, mp_obj_t first, mp_obj_t second) {
-    mp_obj_t module = mp_import_name(MP_QSTR__methods, mp_const_none, MP_OBJ_NEW_SMALL_INT(0));
-    return mp_call_function_2(mp_load_attr(module, name), first, second);
+    return mp_call_function_2(vm_function(MP_QSTR__methods, name), first, second);
 }
 
 void __wrap_mp_load_method(mp_obj_t base, qstr name, mp_obj_t *out) {

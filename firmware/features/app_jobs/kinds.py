@@ -76,7 +76,7 @@ class AppKind(ProgramKind):
     def renewed(self, task: JobTask) -> JobTask:
         if not self._apps.library.exists(subject(task)):
             raise Failure("not_found", "there is no such app. app_list gives their names.")
-        return task | {"digest": records.digest(self._source(task))}
+        return task | {"digest": records.digest(self._apps.library.identity(subject(task)))}
 
     def permissions(self, task: JobTask, named: list[str]) -> dict[str, str]:
         name = subject(task)

@@ -55,7 +55,7 @@ class Runner:
             run.state_name = _state_name(job)
             return run
         name = subject(job.task)
-        is_as_approved = records.digest(self._apps.library.read(name)) == job.task.get("digest")
+        is_as_approved = records.digest(self._apps.library.identity(name)) == job.task.get("digest")
         return self._apps.launch_scheduled(name, job.grants if is_as_approved else [])
 
 

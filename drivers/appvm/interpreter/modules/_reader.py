@@ -1,0 +1,90 @@
+"""What `open` gives: a file of the run's own folder, read a piece at a time."""
+
+import _files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Reader:
+    """Text is UTF-8. It comes without a byte-order mark, and with CRLF as LF."""
+
+    def __init__(self, file: Any, mode: str = "r", *_: Any, **options: Any) -> None:
+        if mode.strip("rbt"):
+            raise OSError("its own files are read-only: keep what it writes in claw.state")
+        self.name = str(file)
+        self._size = _files.size(self.name)
+        self._is_text = "b" not in mode
+        self._keeps_returns = options.get("newline") is not None
+        self._piece, self._piece_at, self._at = b"", 0, 0
+
+    def read(self, count: int | None = -1) -> Any:
+        count = self._size if count is None or count < 0 else count
+        if not self._is_text:
+            return self._take(count)
+        text = ""
+        while len(text) < count and self._at < self._size:
+            self._skip_bom()
+            data = self._take(count - len(text))
+            while (next := self._peek()) and (next & 0xC0 == 0x80 or (data[-1], next) == (13, 10)):
+                data += self._take(1)
+            text += self._decoded(data)
+        return text
+
+    def readline(self) -> Any:
+        self._skip_bom()
+        line = self._take(self._size, True)
+        return self._decoded(line) if self._is_text else line
+
+    def readlines(self) -> list[Any]:
+        return list(self)
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._at = max(0, offset + (0, self._at, self._size)[whence])
+        return self._at
+
+    def tell(self) -> int:
+        return self._at
+
+    def close(self, *_: Any) -> None:
+        self._piece = b""
+
+    __exit__ = close
+
+    def __iter__(self) -> Any:
+        return self
+
+    __enter__ = __iter__
+
+    def __next__(self) -> Any:
+        if line := self.readline():
+            return line
+        raise StopIteration
+
+    def _peek(self) -> int | None:
+        """The next byte. It leaves the piece that holds it at hand."""
+        if self._at >= self._size:
+            return None
+        if not 0 <= self._at - self._piece_at < len(self._piece):
+            self._piece, self._piece_at = _files.piece(self.name, self._at), self._at
+        if not self._piece:
+            raise OSError(self.name + " has changed")
+        return self._piece[self._at - self._piece_at]
+
+    def _take(self, count: int, is_line: bool = False) -> bytes:
+        taken = []
+        while count and self._peek() is not None:
+            start = self._at - self._piece_at
+            line_end = self._piece.find(b"\n", start) + 1 if is_line else 0
+            taken.append(self._piece[start : line_end or start + count])
+            self._at += len(taken[-1])
+            count = 0 if line_end else count - len(taken[-1])
+        return b"".join(taken)
+
+    def _skip_bom(self) -> None:
+        if self._is_text and not self._at and self._take(3) != _files.BOM:
+            self._at = 0
+
+    def _decoded(self, data: bytes) -> str:
+        return (data if self._keeps_returns else data.replace(b"\r\n", b"\n")).decode()

@@ -1,0 +1,58 @@
+"""MicroPython's `json`, with Python's keywords, and for any file."""
+
+import ujson
+from ujson import loads
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+JSONDecodeError = ValueError
+
+
+def load(file: Any) -> Any:
+    return loads(file.read())
+
+
+def dump(value: Any, file: Any, **options: Any) -> None:
+    file.write(dumps(value, **options))
+
+
+def dumps(value: Any, **options: Any) -> str:
+    """Unlike Python, it leaves what is not ASCII as it is, unless `ensure_ascii` is given."""
+    if not options:
+        return ujson.dumps(value)
+    text = _written(value, options, "\n")
+    return "".join([_ascii(ord(each)) for each in text]) if options.get("ensure_ascii") else text
+
+
+def _written(value: Any, options: dict[str, Any], margin: str) -> str:
+    if value is None or isinstance(value, (str, int, float, bool)):
+        return ujson.dumps(value)
+    if not isinstance(value, (dict, list, tuple)):
+        if not options.get("default"):
+            raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
+        return _written(options["default"](value), options, margin)
+    indent = options.get("indent")
+    comma, colon = options.get("separators") or (", " if indent is None else ",", ": ")
+    if indent is None:
+        inner = margin = ""
+    else:
+        inner = margin + (indent if isinstance(indent, str) else " " * indent)
+    if isinstance(value, dict):
+        keys = sorted(value) if options.get("sort_keys") else value
+        parts = [_key(key) + colon + _written(value[key], options, inner) for key in keys]
+    else:
+        parts = [_written(item, options, inner) for item in value]
+    body = inner + (comma + inner).join(parts) + margin if parts else ""
+    return "{" + body + "}" if isinstance(value, dict) else "[" + body + "]"
+
+
+def _key(key: Any) -> str:
+    return ujson.dumps(key if isinstance(key, str) else ujson.dumps(key))
+
+
+def _ascii(code: int) -> str:
+    if code > 0xFFFF:
+        return _ascii(0xD7C0 + (code >> 10)) + _ascii(0xDC00 + (code & 0x3FF))
+    return chr(code) if code < 128 else f"\\u{code:04x}"
