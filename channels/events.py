@@ -6,7 +6,7 @@ from system.events import EventKind
 
 if TYPE_CHECKING:
     from agent.events import TurnEvent
-    from system.events import Named
+    from system.events import Empty, Named, Text
 
     class ChannelState(Named):
         state: str
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     class Paired(TypedDict):
         person: PersonFacts
 
+    class Alert(Text):
+        title: str
+
     class Revoked(TypedDict):
         id: int
 
@@ -30,6 +33,8 @@ if TYPE_CHECKING:
 
 CHANNEL: EventKind[ChannelState] = EventKind("channel")
 PAIRED: EventKind[Paired] = EventKind("paired")
+PAIRING_OPENED: EventKind[Empty] = EventKind("pairing_opened")
+ALERT_RAISED: EventKind[Alert] = EventKind("alert_raised")  # For an owner who may be away.
 REVOKED: EventKind[Revoked] = EventKind("revoked")
 REMOTE_SENSING: EventKind[RemoteSensing] = EventKind("remote_sensing")
 QUEUE_CHANGED: EventKind[TurnEvent] = EventKind("queue_changed")

@@ -42,6 +42,7 @@ class Link:
         self.events = events
         self.state = kind.state_file.load()
         self.status, self.detail, self.qr = "connecting", "", ""
+        self.on_stop: Callable[[], None] = lambda: None  # For what outlasts a connection.
         self._receive = receive
         self._standing_http: HttpClient | None = None
         self._seen: list[object] = []

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from channels.events import CHANNEL
 from system import files
+from system.net.sockets import MAX_STANDING
 from system.sealed import Sealed
 from system.setting import SettingError
 from system.stored import SYSTEM
@@ -48,10 +49,23 @@ class ChannelManager:
     @property
     def kinds(self) -> list[Kind]:
         """Those with nothing to fill in come first."""
-        from channels.catalog import KINDS
+        from channels import catalog
 
-        kinds = KINDS + self._added
+        kinds = catalog.kinds() + self._added
         return [kind for kind in kinds if not kind.fields] + [kind for kind in kinds if kind.fields]
+
+    @property
+    def crowding(self) -> str:
+        """What to tell the owner if more are on than the sockets allow, or nothing."""
+        kinds = [link.kind for link in self.links.values()]
+        has_server = any(kind.lan_path is not None for kind in kinds)  # They share its listener.
+        extra = sum(kind.sockets for kind in kinds) + has_server - MAX_STANDING
+        if extra <= 0:
+            return ""
+        return (
+            f"The device can keep {MAX_STANDING} connections, and these channels need "
+            f"{MAX_STANDING + extra}. Turn {extra} off."
+        )
 
     def add_kind(self, kind: Kind, create: Create | None = None) -> None:
         """Adds a feature's channel. `create` is for one that needs more than its link."""
@@ -111,6 +125,9 @@ class ChannelManager:
             return name in self._stored
         return self._people.find(name, sender) is not None
 
+    def is_set_up(self, kind: Kind) -> bool:
+        return kind.name in self._stored
+
     def values(self, kind: Kind) -> JsonIn:
         """As stored, secrets included."""
         return self._stored[kind.name]["values"] if kind.name in self._stored else {}
@@ -132,8 +149,11 @@ class ChannelManager:
 
     def _save(self, kind: Kind, stored: dict[str, Setup]) -> None:
         self._file().save({"channels": stored})
-        self._stored = stored
+        self._stored, was_crowded = stored, self.crowding
         self._restart(kind)
+        if was_crowded and kind.name not in self.links:  # The next in line need not wait its pause.
+            for link in [each for each in self.links.values() if each.status == "failed"]:
+                self._restart(link.kind)
         state = "connecting" if kind.name in self.links else "off"
         self._dispatcher.events.emit(CHANNEL, {"name": kind.name, "state": state})
 

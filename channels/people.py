@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING
 
 from agent.caller import GUEST, OWNER, Caller
-from channels.events import PAIRED, REVOKED
+from channels.events import PAIRED, PAIRING_OPENED, REVOKED
 from system import log, text
 from system.errors import explain
 from system.setting import SettingError
@@ -121,6 +121,7 @@ class People:
 
         self._require_vacancy()
         self.code, self.invites_owner = Code(), as_owner
+        self._events.emit(PAIRING_OPENED, {})
         return self.code
 
     def withdraw(self, code: Code) -> None:

@@ -40,6 +40,7 @@ class RunningLink(Link):
     def stop(self) -> None:
         self._stopped = True
         self._task.cancel()
+        self.on_stop()
 
     async def send(self, chat: str, text: str, fields: JsonOut | None = None) -> None:
         """It waits out a gap in Wi-Fi, and goes on from the piece that failed."""

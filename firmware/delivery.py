@@ -6,6 +6,7 @@ from agent.audience import is_shared
 from agent.events import MESSAGE
 from agent.outside import OutsideText
 from agent.queue import RESULTS
+from channels.events import ALERT_RAISED
 from system.errors import Failure, explain
 from ui import activity, icons, theme
 from ui.banners import Banner
@@ -76,6 +77,8 @@ class Delivery:
                 self._shell.open("chat")
 
         self.on_announce(title, text)
+        if tone is not GOOD:
+            self.raise_alert(title, text)
         topic = activity.topic_of(session_id)
         if self._conversations.exists(session_id):
             banner = Banner(tone[0], tone[1], text, title, show_conversation)
@@ -85,6 +88,10 @@ class Delivery:
             self._shell.banners.show((topic, title), banner, needs_owner=True)
         elif topic != self._shell.topic:
             self._shell.banners.show(topic, banner)
+
+    def raise_alert(self, title: str, text: str) -> None:
+        """For a channel that carries alerts to the owner's phone."""
+        self._events.emit(ALERT_RAISED, {"title": title, "text": text})
 
     def _append(
         self, session_id: int, source: str, text: str, caller: Caller, receipts: Receipts | None

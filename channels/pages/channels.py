@@ -24,10 +24,14 @@ _STATES = {
     "failed": ("Not connected", theme.DANGER),
 }
 
+_CROWDED = "Too many are on"
+
 FOLLOWS = (CHANNEL,)
 
 
 def summary(parts: ChannelParts) -> str:
+    if parts.channels.crowding:
+        return _CROWDED
     return ", ".join(sorted(link.kind.title for link in parts.channels.links.values())) or "Off"
 
 
@@ -44,6 +48,7 @@ def build(page: Page, parts: ChannelParts) -> None:
 
     def fill() -> None:
         body.clean()
+        _warn_of_crowding(body, parts)
         widgets.caption(body, "Who may speak")
         text = "Strangers get no answer until you do."
         widgets.list_row(body, "Pair", page.opener(people.invite, parts), text, icons.KEY)
@@ -52,9 +57,12 @@ def build(page: Page, parts: ChannelParts) -> None:
         count = str(len(parts.shares.paths) or "Nothing")
         opener = page.opener(people.shared, parts)
         widgets.list_row(body, "Shared with guests", opener, count, icons.SHOW)
-        widgets.caption(body, "Ways in")
-        for kind in parts.channels.kinds:
-            add_row(kind)
+        kinds, links = parts.channels.kinds, parts.channels.links
+        for title, is_on in (("Turned on", True), ("Ways in", False)):
+            if listed := [kind for kind in kinds if (kind.name in links) == is_on]:
+                widgets.caption(body, title)
+                for kind in listed:
+                    add_row(kind)
         widgets.caption(body, "Receipts")
         look = {"radius": theme.RADIUS_CONTROL, "pad_ver": theme.SPACE_SMALL}
         _caveat_switch(widgets.card(body, **look), parts)
@@ -62,6 +70,13 @@ def build(page: Page, parts: ChannelParts) -> None:
     fill()
     page.on_return = fill
     page.after((CHANNEL, PAIRED, REVOKED), fill)
+
+
+def _warn_of_crowding(parent: lv.obj, parts: ChannelParts) -> None:
+    if text := parts.channels.crowding:
+        card = widgets.outlined(widgets.card(parent), theme.WARNING)
+        widgets.paragraph(card, _CROWDED, "bold", theme.WARNING)
+        widgets.paragraph(card, text)
 
 
 def _caveat_switch(card: lv.obj, parts: ChannelParts) -> None:
@@ -118,6 +133,8 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         footer.clean()
         widgets.paragraph(status, word, "heading", color)
         widgets.paragraph(status, (link and link.detail) or kind.summary, "body", theme.MUTED)
+        if link:
+            _warn_of_crowding(status, parts)
         if link and kind.lan_path is not None and parts.lan.url:
             widgets.paragraph(status, parts.lan.url + kind.lan_path, "bold", theme.ACCENT)
             fingerprint_card(page, trust, parts.lan)

@@ -1,4 +1,4 @@
-"""The routes of the Apps and Tools tabs, and the list of the tabs that features add."""
+"""The routes of the Apps, Channels and Tools tabs, and the list of the tabs that features add."""
 
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,8 @@ def add_routes(routes: Routes, tabs: list[str]) -> None:
     routes.command("DELETE /api/pairing", "unpair", gives="ok")
     routes.command("GET /api/groups", "tool_groups", gives="groups")
     routes.command("PUT /api/groups/<name>", "tool_group_switch", takes="enabled")
+    routes.command("GET /api/channels", "channel_switches", gives="channels crowding")
+    routes.command("PUT /api/channels/<name>", "channel_switches", takes="enabled")
     routes.command("GET /api/apps", "app_list", gives="apps")
     routes.command("DELETE /api/apps/<name>", "app_delete")
 

@@ -20,7 +20,22 @@ def channel_commands(
 ) -> list[Command]:
     async def channels(request: Request) -> JsonOut:
         described = [manager.describe(kind) for kind in manager.kinds]
-        return {"type": "channels", "channels": described, "lan": lan.url}
+        crowding = manager.crowding
+        return {"type": "channels", "channels": described, "lan": lan.url, "crowding": crowding}
+
+    async def switches(request: Request) -> JsonOut:
+        """A browser may switch what the owner has set up. It learns no field, and sets none."""
+        if request.has("name"):
+            kind = manager.kind(request.text("name"))
+            if kind.name == "web" or not manager.is_set_up(kind):
+                raise Failure("forbidden", "Change that in Settings > Channels, on the device.")
+            manager.configure(kind, {}, request.flag("enabled", True))
+        listed = [
+            dict(manager.describe(kind), fields=[], summary=kind.summary)
+            | {"is_set_up": manager.is_set_up(kind)}
+            for kind in manager.kinds
+        ]
+        return {"channels": listed, "crowding": manager.crowding}
 
     async def channel(request: Request) -> JsonOut:
         kind = manager.kind(request.text("name"))
@@ -75,6 +90,7 @@ def channel_commands(
 
     return [
         Command("unpair", OWNER, unpair),
+        Command("channel_switches", OWNER, switches),
         Command("channel", CABLE, channel, is_passive=True),
         Command("channels", CABLE, channels, is_passive=True),
         Command("certificate", CABLE, certificate, is_passive=True),

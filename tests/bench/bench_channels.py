@@ -14,7 +14,7 @@ def test_lan_server(device, figure):
 
     idle = heap_kb()
     lan, mcp = Lan(device), Lan(device, "mcp")
-    scripts = ("main", "kit", "chat", "files", "lists", "skills", "schedules")
+    scripts = ("main", "channels", "kit", "chat", "files", "lists", "skills", "schedules")
     page = [f"/static/{name}.js" for name in scripts]
     replies = [lan.request("GET", path) for path in ("/", "/static/style.css", *page)]
     figure(

@@ -1,5 +1,6 @@
 // Pairs the browser, then shows the page that the address names: #tab/argument.
 
+import { channels } from "./channels.js";
 import { chat, conversations } from "./chat.js";
 import { files, file } from "./files.js";
 import { api, button, client, codeForm, empty, h, icon, iconButton } from "./kit.js";
@@ -10,6 +11,7 @@ const TABS = [
   { title: "Chat", symbol: "chat", rank: 10, pages: { chat, conversations } },
   { title: "Files", symbol: "files", rank: 20, pages: { files, file } },
   { title: "Apps", symbol: "apps", rank: 30, pages: { apps } },
+  channels,
   { title: "Tools", symbol: "tools", rank: 90, pages: { tools } },
 ];
 let addedTabs = null;

@@ -91,6 +91,8 @@ class Reporter:
             report.gist += " " + explain(error).message
         if report.tone:
             self._delivery.announce(job.session_id, report.title, report.gist, report.tone)
+        elif job.rings:
+            self._delivery.raise_alert(report.title, report.gist)
         if report.is_for_conversation:
             asyncio.create_task(self._post(job, report))
         asyncio.create_task(self._send(job, report))

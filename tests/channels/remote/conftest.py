@@ -8,9 +8,8 @@ from tests.channels.remote.post_office import TOKEN, PostOffice
 from tests.harness.lan import Lan, turn_on
 
 POST_KINDS = """
-from channels.kind import SECRET, URL, Field, Kind
-
-KINDS += tuple(
+real_kinds = kinds
+kinds = lambda: real_kinds() + tuple(
     Kind(f"post{n}", f"Post {n}", "A chat service.", "channels.post",
          (Field("token", "Bot token", SECRET), Field("url", "Server", URL)), sockets=1)
     for n in range(1, 10)
