@@ -349,7 +349,9 @@ def test_only_the_tabs_that_features_have_added_are_shown(page, lan):
     assert lan.ok("GET", "/api/tabs") == {"tabs": added}
     page.route("**/api/tabs", lambda route: route.fulfill(json={"tabs": ["skills"]}))
     page.reload()
-    expect(page.locator("nav a")).to_have_text(["Chat", "Files", "Apps", "Skills", "Tools"])
+    expect(page.locator("nav a")).to_have_text(
+        ["Chat", "Files", "Apps", "Skills", "Channels", "Tools"]
+    )
 
 
 def test_a_list_is_ticked_in_the_shop_while_the_agent_changes_it(page, device):
