@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from agent.loop import Toolbox
     from agent.providers.model import Model
     from agent.queue import Ticket
+    from agent.turn import Photo
     from memory.conversations import Conversations
     from memory.messages import Message
     from memory.scratch import Scratch
     from system.events import Events
-    from system.net.request import Pieces
     from system.settings import Settings
+
+    Quoted = tuple[str, str]  # Outside text that follows the asker's own words, and its source.
 
 MAX_TEXT_BYTES = 32 * 1024
 OFFLINE_WAIT_S = 300  # For an asker who is not there to try again.
@@ -98,14 +100,15 @@ class Agent:
         text: str | None,
         session_id: int,
         caller: Caller,
-        photos: list[Pieces] | None = None,
+        photos: list[Photo] | None = None,
         is_patient: bool = False,
+        quoted: Quoted | None = None,
     ) -> Turn:
         """Waits for the shared lane, and returns the ended turn. If `is_patient`, for Wi-Fi too."""
         check(text)
         ticket = self.join(session_id, caller)
         async with ticket:
-            run = await self.start_in(ticket, text, session_id, caller)
+            run = await self.start_in(ticket, text, session_id, caller, quoted)
             run.turn.photos += photos or []
             run.turn.offline_wait_s = OFFLINE_WAIT_S if is_patient else 0
             return await run.wait()
@@ -122,14 +125,19 @@ class Agent:
         return self.queue.join((LANE, ""), caller.person_id, lambda: not self._run_in(session_id))
 
     async def start_in(
-        self, ticket: Ticket, text: str | None, session_id: int, caller: Caller
+        self,
+        ticket: Ticket,
+        text: str | None,
+        session_id: int,
+        caller: Caller,
+        quoted: Quoted | None = None,
     ) -> TurnRun:
         """Starts the turn of a ticket from `join` that has been called."""
         is_own = caller is AT_DEVICE
         # `submit` takes no ticket, so it may have come in between.
         while other := self.turn_in(session_id) or (self.turn if is_own else None):
             await other.ended.wait()
-        turn = self._begin(text, session_id, caller)
+        turn = self._begin(text, session_id, caller, quoted)
         if is_own:
             self.turn = turn
         else:
@@ -178,7 +186,9 @@ class Agent:
             raise Failure("chat_busy", "The agent is working in that conversation. Stop it first.")
         self._conversations.delete(session_id)
 
-    def _begin(self, text: str | None, session_id: int, caller: Caller) -> Turn:
+    def _begin(
+        self, text: str | None, session_id: int, caller: Caller, quoted: Quoted | None = None
+    ) -> Turn:
         self._require(session_id)
         conversation = self._conversations.get(session_id)
         if conversation.is_away:
@@ -188,8 +198,10 @@ class Agent:
             files.require_room(len(request.encode()))  # The reserve is then there for its reply.
             caller = audience.admit(caller, conversation)
             turn = Turn(self._last_request_id + 1, request, conversation, self._events, caller)
+            if quoted:
+                turn.outside.note(quoted[1])
             if text:
-                self._conversations.begin_turn(session_id, text)
+                self._conversations.begin_turn(session_id, text + (quoted[0] if quoted else ""))
             else:
                 setback.take_up(turn)
         except OSError as error:

@@ -90,7 +90,7 @@ class Context:
             await self._load()
         while True:
             for photo in self._turn.photos[self._prompt.photo_count :] if self._is_loaded else ():
-                self._prompt.append_photo(photo)
+                self._prompt.append_photo(photo, photo.media_type)
             if not self._is_loaded or self._excess_bytes() > 0:
                 await self._trim(self._room_bytes * KEPT_PERCENT // 100)
                 continue

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING, Any, Callable, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Callable, Protocol, TypeVar, cast
 
 from agent.events import PROGRESS, TEXT, TEXT_RESET
 from agent.outside import OutsideText
@@ -22,6 +22,12 @@ if TYPE_CHECKING:
     from system.net.request import Pieces
 
     Event = TypeVar("Event", bound=TurnEvent)
+
+    class Photo(Pieces, Protocol):
+        """A picture in base64."""
+
+        media_type: str
+
 
 MAX_WORKLOG_ENTRIES = 24
 MAX_WORKLOG_ENTRY_BYTES = 120
@@ -57,7 +63,7 @@ class Turn:
         self.state: dict[str, Any] = {}  # For hooks and tools, each under its own key.
         self.joint_state: dict[str, Any] = {}  # Likewise, but a subagent it waits for shares it.
         self.receipts = Receipts()
-        self.photos: list[Pieces] = []  # JPEGs in base64, which the model sees until the turn ends.
+        self.photos: list[Photo] = []  # Which the model sees until the turn ends.
         self.conversation = conversation
         self.held: list[Message] = []  # A call that has changed nothing yet, so is not saved yet.
         self.outside = OutsideText(conversation, request)

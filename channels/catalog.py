@@ -15,7 +15,8 @@ def kinds() -> tuple[Kind, ...]:
             "telegram",
             "Telegram",
             "Chat with a bot that you make with @BotFather.",
-            fields=(
+            "channels.services.telegram",
+            (
                 Field("token", "Bot token", SECRET),
                 Field("api_url", "Server", URL, "https://api.telegram.org"),
             ),

@@ -1,9 +1,11 @@
 """What a channel's module implements."""
 
-from typing import TYPE_CHECKING, Awaitable, Callable, Protocol
+from typing import TYPE_CHECKING, Awaitable, Callable
 
+from channels.link import Outgoing
 from channels.receipt_lines import unmarked
 from system.errors import Failure
+from system.text import pieces
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -11,14 +13,10 @@ if TYPE_CHECKING:
     from system.shapes import JsonOut
     from tools_registry.approvals import Approval
 
-    class Transcriber(Protocol):
-        """What turns a voice message into text."""
+    Step = Callable[[], Awaitable[object]]  # Sends one message. It may be tried again.
 
-        @property
-        def can_transcribe(self) -> bool: ...
-        async def transcribe(
-            self, read: Callable[[], Awaitable[bytes]], format: str, size: int
-        ) -> str: ...
+
+COMMANDS = ("allow", "deny", "stop", "new", "help", "start")
 
 
 class ChannelError(Failure):
@@ -45,10 +43,33 @@ def refusing(reason: str) -> Fetch:
     return fetch
 
 
+def step(send: Callable[..., Awaitable[object]], *arguments: object) -> Step:
+    return lambda: send(*arguments)
+
+
+def command_in(text: str) -> str:
+    """Some services keep / for themselves, so ! does too. In a group it may end in @name_bot."""
+    word = text.strip().lower().partition("@")[0] if len(text) < 80 else ""
+    return word[1:] if word[:1] in ("/", "!") and word[1:] in COMMANDS else ""
+
+
+class Follower:
+    """Shows a request's progress in its chat. This one shows none."""
+
+    async def hand_over(self) -> str:
+        """Stops editing. Returns the id of the message that the reply should replace, if any."""
+        return ""
+
+    def close(self) -> None:
+        """The request is over, however it ended."""
+
+
 class Channel:
     """One way to reach the agent from afar."""
 
     max_text_bytes = 4096  # Of UTF-8, so never more characters, however a service counts them.
+    max_file_bytes = 0  # 0 if it carries no files.
+    command_mark = "/"
     has_fields = False  # A program reads its messages, so receipts go beside the text, not in it.
 
     def __init__(self, link: Link) -> None:
@@ -66,10 +87,22 @@ class Channel:
         """A channel that `has_fields` overrides this in place of `send`."""
         await self.send(chat, text)
 
+    async def steps(self, chat: str, outgoing: Outgoing) -> list[Step]:
+        """One for each message that it takes. Services refuse a blank one."""
+        whole = "\n\n".join([part for part in (outgoing.text, outgoing.verbatim) if part])
+        parts = [each for each in pieces(whole, self.max_text_bytes) if each.strip()]
+        fields: list[JsonOut] = [{}] * (len(parts) - 1) + [outgoing.fields]
+        return [step(self.send_with, chat, *each) for each in zip(parts, fields)]
+
     async def ask(self, chat: str, approval: Approval) -> None:
-        """Puts an approval to the owner. Override it where the service has buttons."""
-        summary = unmarked(approval.summary)
-        await self.link.send(chat, f"Allow this?\n{summary}\n\nSend /allow or /deny.")
+        """Puts an approval to the owner."""
+        summary, mark = unmarked(approval.summary), self.command_mark
+        question = f"Allow this?\n{summary}\n\nSend {mark}allow or {mark}deny."
+        await self.link.send(chat, Outgoing(verbatim=question))
+
+    def follow(self, chat: str, turn: Callable[[], Turn | None]) -> Follower:
+        """For a request whose time has come. `turn` gives its turn, once that has begun."""
+        return Follower()
 
     async def finished(self, chat: str, turn: Turn) -> None:
         """Follows a turn's reply, for what is not text."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         direct: bool
 
 
-MAX_CHATS = 64  # Past it the oldest is forgotten, though its conversation stays.
+MAX_CHATS = 64  # Past it one is forgotten, though its conversation stays.
 _FILE = Stored(SYSTEM + "/chats.json", 1)
 
 
@@ -28,21 +28,21 @@ class Chats:
 
     def __init__(self, conversations: Conversations) -> None:
         self._conversations = conversations
-        self._all: dict[str, ChatRecord] = _FILE.load().get("chats", {})
+        self.all: dict[str, ChatRecord] = _FILE.load().get("chats", {})
         # Chats that were waiting for an answer when the device last stopped.
-        self.interrupted = [key for key, chat in self._all.items() if chat.get("unanswered")]
+        self.interrupted = [key for key, chat in self.all.items() if chat.get("unanswered")]
 
     def session(self, address: str) -> int:
         """0 if the chat has none, or it was deleted."""
-        id = self._all.get(address, {}).get("session", 0)
+        id = self.all.get(address, {}).get("session", 0)
         return id if self._conversations.exists(id) else 0
 
     def sender(self, address: str) -> str | None:
         """Who last spoke there."""
-        return self._all.get(address, {}).get("sender")
+        return self.all.get(address, {}).get("sender")
 
     def address_of(self, session_id: int) -> str | None:
-        for address, chat in self._all.items():
+        for address, chat in self.all.items():
             if chat["session"] == session_id:
                 return address
         return None
@@ -50,7 +50,7 @@ class Chats:
     def is_direct(self, address: str, sender: str) -> bool:
         """Whether nobody but the sender reads that chat."""
         is_theirs = address.partition(":")[2].rpartition("/")[2] == sender
-        return is_theirs or self._all.get(address, {}).get("direct", False)
+        return is_theirs or self.all.get(address, {}).get("direct", False)
 
     def caller_at(self, address: str, person: Person) -> Caller:
         caller = person.caller
@@ -61,8 +61,9 @@ class Chats:
         id = self.session(address)
         return bool(id) and is_shared(self._conversations.get(id))
 
-    def mark_direct(self, address: str) -> None:
-        self._mark(address, {"direct": True})
+    def mark_direct(self, address: str, sender: str) -> None:
+        if not self.is_direct(address, sender):
+            self._mark(address, {"direct": True})
 
     def open(self, address: str, sender: str = "", afresh: bool = False) -> int:
         """The chat's conversation, which is made if need be."""
@@ -74,8 +75,12 @@ class Chats:
         self._mark(address, {"sender": sender, "unanswered": True})
 
     def mark_answered(self, address: str) -> None:
-        if self._all.get(address, {}).get("unanswered") and address not in self.interrupted:
+        if self.all.get(address, {}).get("unanswered") and address not in self.interrupted:
             self._mark(address, {"unanswered": False})
+
+    def _worth(self, address: str) -> tuple[bool, int]:
+        """Threads, which have a space in their address, come and go, so are forgotten first."""
+        return " " not in address, self.all[address]["session"]
 
     def _mark(self, address: str, changes: ChatRecord) -> None:
         try:
@@ -84,10 +89,10 @@ class Chats:
             log.warning(explain(error).message)
 
     def _change(self, address: str, changes: ChatRecord) -> None:
-        chat = self._all.get(address, {"session": 0}) | changes
-        if chat != self._all.get(address):
-            chats = self._all | {address: chat}
+        chat = self.all.get(address, {"session": 0}) | changes
+        if chat != self.all.get(address):
+            chats = self.all | {address: chat}
             if len(chats) > MAX_CHATS:
-                del chats[min(self._all, key=lambda other: self._all[other]["session"])]
+                del chats[min(self.all, key=self._worth)]
             _FILE.save({"chats": chats})
-            self._all = chats
+            self.all = chats

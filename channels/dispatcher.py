@@ -57,6 +57,18 @@ class Dispatcher:
             return None
         return address if not caller.sees_private or self.is_private(address) else None
 
+    def address_for_files(self, session_id: int) -> str | None:
+        """The owner's own chat with this conversation, or else their latest that takes files."""
+
+        def rank(address: str) -> tuple[bool, int, int]:
+            person = self.people.find(address.partition(":")[0], self.chats.sender(address) or "")
+            id = self.chats.session(address)
+            return id == session_id, person.last_used if person else 0, id
+
+        carriers = [name for name, link in self.links.items() if link.channel.max_file_bytes]
+        fit = [a for a in self.chats.all if a.partition(":")[0] in carriers and self.is_private(a)]
+        return max(fit, key=rank) if fit else None
+
     def is_private(self, address: str, sender: str = "") -> bool:
         """Whether the owner alone reads that chat."""
         sender = sender or self.chats.sender(address) or ""
@@ -91,7 +103,7 @@ class Dispatcher:
         elif person := link.person(sender):
             self.people.note_use(person)
             if is_direct:
-                self.chats.mark_direct(address)
+                self.chats.mark_direct(address, sender)
             self._chat_at(address).take(person, text.strip(), fetch)
 
     def _outbox(self) -> Outbox:

@@ -1,6 +1,6 @@
 """What a channel is given: its settings, its private state, and the ways to the device."""
 
-from typing import TYPE_CHECKING, Awaitable, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable, Protocol
 
 from channels.events import CHANNEL
 from channels.people import Person
@@ -8,18 +8,68 @@ from system import log
 from system.errors import explain
 
 if TYPE_CHECKING:
+    from agent.turn import Photo
+    from channels.file import File
     from channels.kind import Kind
     from channels.people import People
+    from system.card import Card
     from system.events import Events
     from system.net import HttpClient
-    from system.net.request import Pieces
+    from system.settings import Settings
     from system.shapes import JsonIn, JsonOut
+    from tools_registry.approvals import Approvals
 
-    Content = tuple[str, list[Pieces]]  # The request's text, and its photos.
-    Fetch = Callable[[], Awaitable[Content]]  # The sender is told of its Failure.
+    Fetch = Callable[[], Awaitable["Content"]]  # The sender is told of its Failure.
     Receive = Callable[["Link", str, str, str, str, Fetch | None, bool], None]
 
+    class Transcriber(Protocol):
+        """What turns a voice message into text."""
+
+        @property
+        def can_transcribe(self) -> bool: ...
+        async def transcribe(
+            self, read: Callable[[], Awaitable[bytes]], format: str, size: int
+        ) -> str: ...
+
+
 REMEMBERED_IDS = 64
+
+
+class Content:
+    """A request. `text` is the sender's own, and `quoted` is outside text from `source`."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.quoted = self.source = ""
+        self.photos: list[Photo] = []
+        self.saved: list[str] = []  # The paths of the files that came with it.
+
+
+class Outgoing:
+    """What goes to a chat: `text` in Markdown and then `verbatim` as it is, or else a `file`.
+
+    It takes the place of the message whose id is `draft`. `fields` are for a channel that has them.
+    """
+
+    def __init__(
+        self, text: str = "", verbatim: str = "", draft: str = "", file: File | None = None
+    ) -> None:
+        self.text = text
+        self.verbatim = verbatim
+        self.draft = draft
+        self.file = file
+        self.fields: JsonOut = {}
+        self.buttons: list[tuple[str, str]] = []
+
+
+class Facilities:
+    """What every channel may use of the device."""
+
+    def __init__(self, settings: Settings, approvals: Approvals, card: Card) -> None:
+        self.settings = settings
+        self.approvals = approvals
+        self.card = card
+        self.transcriber: Transcriber | None = None  # For voice messages. A feature sets it.
 
 
 class Link:
@@ -33,6 +83,7 @@ class Link:
         people: People,
         events: Events,
         receive: Receive,
+        facilities: Facilities,
     ) -> None:
         self.kind = kind
         self.values = values
@@ -40,6 +91,7 @@ class Link:
         self.clock = http.clock
         self.people = people
         self.events = events
+        self.facilities = facilities
         self.state = kind.state_file.load()
         self.status, self.detail, self.qr = "connecting", "", ""
         self.on_stop: Callable[[], None] = lambda: None  # For what outlasts a connection.
@@ -99,7 +151,7 @@ class Link:
         """
         self._receive(self, chat, sender, name, text, fetch, is_direct)
 
-    async def send(self, chat: str, text: str, fields: JsonOut | None = None) -> None:
+    async def send(self, chat: str, outgoing: Outgoing) -> None:
         """Sends text of any length. Two long texts never mingle."""
         raise NotImplementedError
 

@@ -10,9 +10,9 @@ from system.setting import SettingError
 from system.stored import SYSTEM
 
 if TYPE_CHECKING:
-    from channels.channel import Transcriber
     from channels.dispatcher import Dispatcher
     from channels.kind import FieldFacts, Kind
+    from channels.link import Facilities
     from channels.running import Create
     from system.net import HttpClient
     from system.shapes import JsonIn
@@ -36,9 +36,9 @@ _FILE = Sealed(SYSTEM + "/channels.json", 1, [], "Channels", was_plain=True)
 class ChannelManager:
     """The kinds of channel and their set-ups. That of an absent feature is kept as it is."""
 
-    def __init__(self, dispatcher: Dispatcher, http: HttpClient) -> None:
+    def __init__(self, dispatcher: Dispatcher, http: HttpClient, facilities: Facilities) -> None:
         self.links = dispatcher.links
-        self.transcriber: Transcriber | None = None  # For voice messages. A feature sets it.
+        self.facilities = facilities
         self._dispatcher = dispatcher
         self._people = dispatcher.people
         self._http = http
@@ -165,6 +165,8 @@ class ChannelManager:
 
             values = kind.defaults() | self.values(kind)
             events, receive = self._dispatcher.events, self._dispatcher.receive
-            link = RunningLink(kind, values, self._http, self._people, events, receive)
+            link = RunningLink(
+                kind, values, self._http, self._people, events, receive, self.facilities
+            )
             self.links[kind.name] = link
             link.start(self._creators.get(kind.name))

@@ -3,13 +3,15 @@
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from channels import receipt_lines
-from channels.channel import ChannelError
+from channels.channel import ChannelError, Follower
+from channels.link import Outgoing
 from system import keys, log
 from system.errors import Failure, explain
 from system.events import ERROR
 
 if TYPE_CHECKING:
     from agent.receipts import Receipts
+    from agent.turn import Turn
     from channels.chats import Chats
     from channels.running import RunningLink
     from memory.conversations import Conversations
@@ -35,22 +37,36 @@ class Outbox:
         self._events = events
 
     async def send(
-        self, address: str, sender: str, text: str, receipts: Receipts | None = None
+        self,
+        address: str,
+        sender: str,
+        text: str,
+        receipts: Receipts | None = None,
+        draft: str = "",
     ) -> str:
-        """`receipts` are those of the turn that wrote the text."""
+        """`receipts` are those of the turn that wrote the text. It replaces the `draft`."""
         is_quiet = not self._settings[keys.CAVEAT_ALWAYS]
         if receipts and is_quiet and receipt_lines.is_small_talk(text, receipts):
             receipts = None
 
         async def act(link: RunningLink, chat: str) -> None:
             if link.channel.has_fields:
-                await link.send(chat, text, receipts.describe() if receipts else None)
-            elif receipts:
-                await link.send(chat, receipt_lines.below(text, receipts))
+                outgoing = Outgoing(text)
+                outgoing.fields = receipts.describe() if receipts else {}
             else:
-                await link.send(chat, receipt_lines.unmarked(text))
+                marked = receipt_lines.marked(receipts) if receipts else ""
+                outgoing = Outgoing(receipt_lines.unmarked(text), marked, draft)
+            await link.send(chat, outgoing)
 
         return await self.attempt(address, sender, act)
+
+    def follow(self, address: str, turn: Callable[[], Turn | None]) -> Follower:
+        name, _, chat = address.partition(":")
+        return self._links[name].channel.follow(chat, turn) if name in self._links else Follower()
+
+    def command_mark(self, address: str) -> str:
+        link = self._links.get(address.partition(":")[0])
+        return link.channel.command_mark if link else "/"
 
     async def attempt(
         self, address: str, sender: str, act: Callable[[RunningLink, str], Awaitable[None]]

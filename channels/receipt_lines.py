@@ -18,10 +18,9 @@ def unmarked(text: str) -> str:
     return text.replace(MARK, "")
 
 
-def below(reply: str, receipts: Receipts) -> str:
+def marked(receipts: Receipts) -> str:
     lines = ["⚠️ " * (each["kind"] == WARNING) + each["text"] for each in receipts.listed()]
-    marked = [f"{MARK} {unmarked(line)}" for line in lines + [receipts.caveat] if line]
-    return unmarked(reply) + "\n\n" * bool(marked) + "\n".join(marked)
+    return "\n".join([f"{MARK} {unmarked(line)}" for line in lines + [receipts.caveat] if line])
 
 
 def is_small_talk(reply: str, receipts: Receipts) -> bool:

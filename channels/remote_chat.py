@@ -4,11 +4,16 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from agent.queue import CHAT
+from agent.receipts import Receipt
+from channels.channel import command_in
+from channels.link import Content
 from system.errors import Failure, explain
 
 if TYPE_CHECKING:
     from agent.agent import Agent
     from agent.queue import Ticket
+    from agent.turn import Turn
+    from channels.channel import Follower
     from channels.chats import Chats
     from channels.link import Fetch
     from channels.outbox import Outbox
@@ -24,7 +29,7 @@ HELP = (
     "If nothing is listed, nothing was done."
 )
 RESTARTED = "I was restarted while I worked for you. Send again whatever has had no answer."
-_ANSWERS = {"/allow": "once", "/deny": "deny"}
+_ANSWERS = {"allow": "once", "deny": "deny"}
 
 
 class RemoteChat:
@@ -49,22 +54,22 @@ class RemoteChat:
         return bool(self._notices or self._agent.queue.waiting_in(self._line))
 
     def greet(self, sender: str) -> None:
-        self._notify("You are paired. " + HELP, sender)
+        self._notify("You are paired. " + self._help(), sender)
 
     def tell_of_restart(self, sender: str) -> None:
         self._notify(RESTARTED, sender)
 
     def take(self, person: Person, text: str, fetch: Fetch | None) -> None:
-        command = text.lower().partition("@")[0]  # In a group it comes as /new@name_bot.
+        command = command_in(text)
         if command in _ANSWERS:
             notice = self._answer(person, _ANSWERS[command])
-        elif command == "/stop":
+        elif command == "stop":
             has_stopped = self.drop_requests(None if person.is_owner else person.id)
             notice = "Stopped." if has_stopped else "Nothing of yours is running."
-        elif command in ("/help", "/start"):
-            notice = HELP
+        elif command in ("help", "start"):
+            notice = self._help()
         else:
-            notice = self._enqueue(person, "/new" if command == "/new" else text, fetch)
+            notice = self._enqueue(person, "/new" if command == "new" else text, fetch)
         if notice:
             self._notify(notice, person.sender)
 
@@ -79,9 +84,9 @@ class RemoteChat:
 
     async def relay_approval(self) -> None:
         approval = self._approvals.waiting_in(self.session_id)
-        turn, person = self._agent.turn_in(self.session_id), self._asker
-        if not (approval and turn and person) or turn.origin != person.channel:
-            return  # The conversation is also open to the screen and to schedules.
+        person = self._asker
+        if not (approval and person and self._own_turn()):
+            return
         if person.is_owner:
             self._shown_approval = approval.id
             await self._outbox.attempt(
@@ -89,6 +94,14 @@ class RemoteChat:
             )
         else:
             self._notify("Waiting for the owner to approve that on the device.", person.sender)
+
+    def _help(self) -> str:
+        return HELP.replace("/", self._outbox.command_mark(self._address))
+
+    def _own_turn(self) -> Turn | None:
+        """The conversation is also open to the screen and to schedules."""
+        turn, person = self._agent.turn_in(self.session_id), self._asker
+        return turn if turn and person and turn.origin == person.channel else None
 
     def _answer(self, person: Person, answer: str) -> str:
         if not person.is_owner:
@@ -125,17 +138,32 @@ class RemoteChat:
             caller = self._chats.caller_at(address, person)
             afresh = text == "/new" or (caller.sees_private and self._chats.is_shared(address))
             self.session_id = self._chats.open(address, sender, afresh)
-            if text == "/new":
-                await outbox.send(address, sender, "This is a new conversation.")
-                return
-            text, photos = await fetch() if fetch else (text, [])
-            turn = await self._agent.ask(text, self.session_id, caller, photos, is_patient=True)
         except (Failure, OSError) as error:
             await outbox.send(address, sender, explain(error).message)
             return
+        if text == "/new":
+            await outbox.send(address, sender, "This is a new conversation.")
+            return
+        follower = outbox.follow(address, self._own_turn)
+        try:
+            content = await fetch() if fetch else Content(text)
+            quoted = (content.quoted, content.source) if content.quoted else None
+            turn = await self._agent.ask(
+                content.text, self.session_id, caller, content.photos, True, quoted
+            )
+            for path in content.saved:
+                turn.receipts.add("", Receipt("Saved " + path))
+            await self._send_reply(sender, turn, follower)
+        except (Failure, OSError) as error:
+            await outbox.send(address, sender, explain(error).message)
+        finally:
+            follower.close()
+
+    async def _send_reply(self, sender: str, turn: Turn, follower: Follower) -> None:
+        outbox, address = self._outbox, self._address
         unsaved = turn.text if turn.outcome == "error" else ""  # It is still worth reading.
         reply = (unsaved and unsaved + "\n\n") + turn.reply + turn.fallback_remark
-        if not await outbox.send(address, sender, reply, turn.receipts):
+        if not await outbox.send(address, sender, reply, turn.receipts, await follower.hand_over()):
             await outbox.attempt(address, sender, lambda to, chat: to.channel.finished(chat, turn))
 
     def _notify(self, text: str, sender: str) -> None:

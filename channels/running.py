@@ -15,7 +15,8 @@ from system.net import NetError
 from system.net.deadline import Deadline
 
 if TYPE_CHECKING:
-    from system.shapes import JsonOut
+    from channels.channel import Step
+    from channels.link import Outgoing
 
     Create = Callable[[Link], Channel]
 
@@ -42,7 +43,7 @@ class RunningLink(Link):
         self._task.cancel()
         self.on_stop()
 
-    async def send(self, chat: str, text: str, fields: JsonOut | None = None) -> None:
+    async def send(self, chat: str, outgoing: Outgoing) -> None:
         """It waits out a gap in Wi-Fi, and goes on from the piece that failed."""
         connecting, offline = Deadline(CONNECT_WAIT_MS), Deadline(OFFLINE_WAIT_MS)
         async with self._sending:
@@ -50,26 +51,16 @@ class RunningLink(Link):
                 await self._wait_out_gap(offline)
             elif self.status == "connecting":  # A job may be due at boot.
                 await self._wait(connecting, CHANNEL, lambda: self.status != "connecting")
-            # Services refuse a blank message.
-            pieces = [
-                each for each in sending.pieces(text, self.channel.max_text_bytes) if each.strip()
-            ]
-            while pieces:
-                if await self._try_to_send(
-                    chat, pieces[0], None if pieces[1:] else fields, offline
-                ):
-                    pieces.pop(0)
-                else:
+            for step in await self.channel.steps(chat, outgoing):
+                while not await self._try_to_send(step, offline):
                     await self._wait_out_gap(offline)
 
-    async def _try_to_send(
-        self, chat: str, piece: str, fields: JsonOut | None, offline: Deadline
-    ) -> bool:
+    async def _try_to_send(self, step: Step, offline: Deadline) -> bool:
         """False if it failed, and a gap in Wi-Fi may be why."""
         changes = []
         unsubscribe = self.events.on(WIFI, lambda wifi: changes.append(wifi["state"]))
         try:
-            await sending.with_retries(self.channel.send_with, chat, piece, fields or {})
+            await sending.with_retries(step)
             return True
         except (NetError, ChannelError):
             if offline.left_ms() and (changes or not self.http.is_online()):

@@ -98,6 +98,7 @@ class Parts(SafeParts):
         from apps.runtime.supervisor import Supervisor
         from channels.dispatcher import Dispatcher
         from channels.lan.lan import Lan
+        from channels.link import Facilities
         from channels.manager import ChannelManager
         from channels.people import People
         from drivers.access import card_slot
@@ -129,7 +130,8 @@ class Parts(SafeParts):
         self.dispatcher = Dispatcher(
             self.agent, conversations, self.approvals, self.people, self.settings, events
         )
-        self.channels = ChannelManager(self.dispatcher, self.http)
+        facilities = Facilities(self.settings, self.approvals, self.card)
+        self.channels = ChannelManager(self.dispatcher, self.http, facilities)
 
 
 if TYPE_CHECKING:

@@ -42,6 +42,7 @@ STALL_TIMEOUT_S = Setting("stall_timeout_s", 660, whole(1, 3600))  # A LAN model
 MAX_STEPS = Setting("max_steps", 40, whole(1, 200))
 TOOL_GROUPS_OFF = Setting("tool_groups_off", "", text(2048))  # Names, with spaces between.
 CAVEAT_ALWAYS = Setting("caveat_always", False, flag)  # In chat services, under small talk too.
+GROUPS_ALWAYS = Setting("groups_always", False, flag)  # In a group, answers without a mention too.
 SETUP_DONE = Setting("setup_done", False, flag)
 STANDALONE = Setting("standalone", True, flag)  # If not, a host on USB answers for the model.
 WIFI_SSID = Setting("wifi_ssid", "", text(32, trim=False), is_private=True)

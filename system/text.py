@@ -1,5 +1,7 @@
 """Text beyond ASCII: reading it, cutting it by its size in UTF-8, and its case."""
 
+from typing import Iterator
+
 from case_folds import FOLDS
 
 ELLIPSIS = "…"
@@ -35,6 +37,22 @@ def clip(text: str, max_bytes: int, mark: str = ELLIPSIS) -> str:
     if len(data) <= max_bytes:
         return text
     return data[: boundary(data, max(0, max_bytes - len(mark.encode())))].decode() + mark
+
+
+def pieces(whole: str, max_bytes: int) -> Iterator[str]:
+    """Joined, they give `whole` again. Each ends at a paragraph, line or word if one is near."""
+    data = whole.encode()
+    start = 0
+    while start < len(data):
+        end = boundary(data, start + max_bytes)
+        if end < len(data):
+            for gap in (b"\n\n", b"\n", b" "):
+                found = data.rfind(gap, start + max_bytes // 2, end)
+                if found >= 0:
+                    end = found + len(gap)
+                    break
+        yield data[start:end].decode()
+        start = end
 
 
 def is_number(text: str) -> bool:

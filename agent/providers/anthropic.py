@@ -82,10 +82,10 @@ class Anthropic:
         ]
         return "".join(parts)
 
-    def photo(self, previous: str) -> tuple[str, str, str]:
-        """What goes before and after a JPEG's base64, and the role. It joins the open results."""
+    def photo(self, previous: str, media_type: str) -> tuple[str, str, str]:
+        """What goes before and after a photo's base64, and the role. It joins the open results."""
         start = "," if previous == "tool" else ',{"role":"user","content":['
-        source = '"source":{"type":"base64","media_type":"image/jpeg","data":"'
+        source = '"source":{"type":"base64","media_type":"' + media_type + '","data":"'
         return start + '{"type":"image",' + source, '"}}', "tool"
 
     def closing(self, previous: str) -> bytes:

@@ -85,11 +85,11 @@ class OpenAi:
         start = ',{"role":"tool","tool_call_id":' + quote(call_id) + ',"content":'
         return start + quote_filled(content) + "}"
 
-    def photo(self, previous: str) -> tuple[str, str, str]:
-        """What goes before and after a JPEG's base64, and the role. A result can hold only text."""
+    def photo(self, previous: str, media_type: str) -> tuple[str, str, str]:
+        """What goes before and after a photo's base64, and the role. A result holds only text."""
         start = ',{"role":"user","content":[{"type":"text","text":' + quote(wire.PHOTO) + "}"
         return (
-            start + ',{"type":"image_url","image_url":{"url":"data:image/jpeg;base64,',
+            start + ',{"type":"image_url","image_url":{"url":"data:' + media_type + ";base64,",
             '"}}]}',
             "user",
         )

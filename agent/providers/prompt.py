@@ -91,10 +91,10 @@ class Prompt:
         content = message.get("content") or ""
         self._add(role, dialect.assistant(content, calls, opaque, self._last_role))
 
-    def append_photo(self, photo: "Pieces") -> None:
-        """Takes a JPEG in base64, after a step's results. It is read as the request is sent."""
+    def append_photo(self, photo: "Pieces", media_type: str = "image/jpeg") -> None:
+        """Takes a picture in base64, after a step's results. It is read as the request is sent."""
         self._answer_open_calls()
-        before, after, role = self.service.dialect.photo(self._last_role)
+        before, after, role = self.service.dialect.photo(self._last_role, media_type)
         self._add(role, before)
         self._photos.append((len(self._pieces), photo))
         self._add(role, after)

@@ -53,11 +53,11 @@ class Responses:
         start = ',{"type":"function_call_output","call_id":' + quote(call_id) + ',"output":'
         return start + quote_filled(content) + "}"
 
-    def photo(self, previous: str) -> tuple[str, str, str]:
-        """What goes before and after a JPEG's base64, and the role."""
+    def photo(self, previous: str, media_type: str) -> tuple[str, str, str]:
+        """What goes before and after a photo's base64, and the role."""
         start = ',{"role":"user","content":[{"type":"input_text","text":' + quote(wire.PHOTO)
-        image = '},{"type":"input_image","detail":"auto","image_url":"data:image/jpeg;base64,'
-        return start + image, '"}]}', "user"
+        image = '},{"type":"input_image","detail":"auto","image_url":"data:'
+        return start + image + media_type + ";base64,", '"}]}', "user"
 
     def closing(self, previous: str) -> bytes:
         return b"]}"

@@ -2,14 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from channels.channel import ChannelError, refusing
+from channels.channel import ChannelError
 from channels.services import feishu_frames
-from channels.services.service import BUSY_PAUSE_S, ONLY_TEXT, TokenService
+from channels.services.incoming import Incoming
+from channels.services.tokens import TokenService
+from channels.services.wire import BUSY_PAUSE_S
 from system import jsontext
 from system.net import websocket
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from channels.services.formatting import Text
     from system.shapes import JsonIn
 
 _USUAL_PING_S = 120
@@ -46,15 +49,16 @@ class Feishu(TokenService):
                     finally:  # One that cannot be read would only come again.
                         await socket.send(websocket.BINARY, frame.acknowledgement())
 
-    async def send(self, chat: str, text: str) -> None:
+    async def post(self, chat: str, text: Text) -> str:
         # A zero-width space keeps <at user_id="all"> from calling a whole group.
-        content = jsontext.dumps({"text": text.replace("<at", "<\u200bat")})
+        content = jsontext.dumps({"text": text.plain.replace("<at", "<\u200bat")})
         status, answer = await self.call_with_token(
             "/open-apis/im/v1/messages?receive_id_type=chat_id",
             {"receive_id": chat, "msg_type": "text", "content": content},
         )
         if answer.get("code") != 0:
             raise self._refused(status, answer)
+        return ""
 
     async def buy_token(self) -> tuple[str, int]:
         values = self.link.values
@@ -93,10 +97,10 @@ class Feishu(TokenService):
         message, sender = event["event"]["message"], event["event"]["sender"]
         if sender.get("sender_type") == "user":
             text, open_id = self._text_of(message), sender["sender_id"]["open_id"]
-            fetch = None if text else refusing(ONLY_TEXT)
             name = "Feishu user " + open_id[-6:]
-            chat, is_direct = message["chat_id"], message.get("chat_type") == "p2p"
-            self.take(message["message_id"], chat, open_id, name, text, fetch, is_direct)
+            taken = Incoming(message["message_id"], message["chat_id"], open_id, name, text)
+            taken.is_direct, taken.is_addressed = message.get("chat_type") == "p2p", True
+            self.take(taken)
 
     def _text_of(self, message: JsonIn) -> str:
         if message["message_type"] not in ("text", "post"):

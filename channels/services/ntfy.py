@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from channels.channel import ChannelError
 from channels.events import ALERT_RAISED
-from channels.services.service import ChatService
+from channels.services.wire import Wire
 from system import text
 from system.events import ERROR
 from system.net.url import escaped
@@ -22,7 +22,7 @@ _MAX_TEXT_BYTES = 3500  # The server makes an attachment of more than 4,096.
 _TOPIC_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
 
-class Ntfy(ChatService):
+class Ntfy(Wire):
     """The channel to one topic. An alert waits until the server has taken it."""
 
     def __init__(self, link: Link) -> None:

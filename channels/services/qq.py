@@ -2,14 +2,17 @@
 
 from typing import TYPE_CHECKING, Any
 
-from channels.channel import ChannelError, refusing
-from channels.services.service import ONLY_TEXT, TokenService, with_newest
+from channels.channel import ChannelError
+from channels.services.incoming import Incoming
+from channels.services.service import with_newest
+from channels.services.tokens import TokenService
 from system import jsontext
 from system.net import websocket
 from system.net.url import escaped
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from channels.services.formatting import Text
     from system.shapes import JsonIn
 
 MAX_REPLIES = 4  # To one message. Any more go as the bot's own, which QQ rations.
@@ -52,9 +55,9 @@ class Qq(TokenService):
                     self._session, self._sequence = "", None
                 raise
 
-    async def send(self, chat: str, text: str) -> None:
+    async def post(self, chat: str, text: Text) -> str:
         # A zero-width space keeps QQ's tags from calling people.
-        content = text.replace("<qqbot-", "<\u200bqqbot-").replace("<@", "<\u200b@")
+        content = text.plain.replace("<qqbot-", "<\u200bqqbot-").replace("<@", "<\u200b@")
         kind, _, openid = chat.partition("/")
         status, answer = await self.call_with_token(
             f"/v2/{kind}/{escaped(openid)}/messages",
@@ -62,6 +65,7 @@ class Qq(TokenService):
         )
         if status != 200 or answer.get("code"):
             raise self._refused(status, answer)
+        return ""
 
     async def buy_token(self) -> tuple[str, int]:
         values = self.link.values
@@ -118,8 +122,9 @@ class Qq(TokenService):
 
     def _take_message(self, kind: str, openid: str, sender: str, data: JsonIn) -> None:
         chat, text = f"{kind}/{openid}", data.get("content", "").strip()
-        fetch = None if text else refusing(ONLY_TEXT)
-        if self.take(data["id"], chat, sender, "QQ user " + sender[-6:], text, fetch):
+        message = Incoming(data["id"], chat, sender, "QQ user " + sender[-6:], text)
+        message.is_addressed = True
+        if self.take(message):
             until_s = self.link.clock.uptime_s() + _REPLY_WINDOW_S[kind]
             self._answerable = with_newest(self._answerable, [chat, data["id"], until_s, 0])
             self._save_cursor()

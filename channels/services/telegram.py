@@ -1,110 +1,139 @@
 """A Telegram bot, by long poll."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from channels import sending
 from channels.channel import ChannelError
-from channels.receipt_lines import unmarked
-from channels.services.service import IDLE_POLL_PAUSE_MS
-from channels.services.telegram_bot import POLL_S, Bot
-from channels.services.telegram_media import Media
+from channels.services import telegram_messages
+from channels.services.dialect import Html
+from channels.services.incoming import Download, room_and_thread
+from channels.services.service import BadFormatting, ChatService
+from channels.services.wire import IDLE_POLL_PAUSE_MS, TIMEOUT_MS
 from system import log
 from system.net import NetError
 
 if TYPE_CHECKING:
-    from agent.turn import Turn
-    from channels.channel import Transcriber
+    from channels.file import File
     from channels.link import Link
-    from system.card import Card
+    from channels.services.formatting import Text
+    from system.net.request import Pieces
     from system.shapes import JsonIn
-    from tools_registry.approvals import Approval, Approvals
 
+POLL_S = 25
 UPDATES_IN_A_POLL = 4  # So that the longest messages still fit in one answer.
-_BUTTONS = (("once", "Allow once"), ("chat", "For this chat"), ("deny", "Deny"))
-_OUTCOMES = {"once": "Allowed once.", "chat": "Allowed for this chat.", "deny": "Denied."}
+MAX_PHOTO_BYTES = 10_000_000  # A larger picture goes as a document.
+_BAD_TOKEN = "Telegram does not know that bot token. Copy it again from @BotFather."
 
 
-class Telegram(Bot):
+class Telegram(ChatService):
     """The channel to Telegram."""
 
-    def __init__(
-        self, link: Link, approvals: Approvals, card: Card, transcriber: Transcriber | None
-    ) -> None:
+    dialect = Html()
+    has_buttons = True
+    working_every_s = 4  # It shows for five.
+    edit_every_ms = 1000
+    burst, gap_ms = 15, 1000
+    max_file_bytes = 50_000_000
+
+    def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self._approvals = approvals
-        self._media = Media(self, card, transcriber)
         self._offset = 0  # It is not stored: `take` drops what comes again after a restart.
 
     async def run(self) -> None:
-        bot = await self.method("getMe", {})
-        await self._poll(0)
+        bot = await self._method("getMe", {})
+        await self._poll(bot, 0)
         self.link.online(f"Write to @{bot['username']} in Telegram.")
         while True:
-            await self._poll(POLL_S)
+            await self._poll(bot, POLL_S)
 
-    async def send(self, chat: str, text: str, **more: object) -> None:
-        # No parse mode, so markup stays text; no preview, so no link is fetched unasked.
-        message = {"chat_id": int(chat), "text": text} | more
-        await self.method("sendMessage", message | {"link_preview_options": {"is_disabled": True}})
+    async def post(self, chat: str, text: Text) -> str:
+        sent = await self._method("sendMessage", _place(chat) | _content(text))
+        return str(sent["message_id"])
 
-    async def ask(self, chat: str, approval: Approval) -> None:
-        question = "Allow this?\n" + unmarked(approval.summary)
-        pieces = list(sending.pieces(question, self.max_text_bytes))
-        await self.link.send(chat, "".join(pieces[:-1]))
-        offered = [each for each in _BUTTONS if each[0] in approval.answers]
-        row = [{"text": label, "callback_data": f"{approval.id}:{key}"} for key, label in offered]
-        markup = {"inline_keyboard": [row]}
-        await sending.with_retries(lambda: self.send(chat, pieces[-1], reply_markup=markup))
+    async def edit(self, chat: str, id: str, text: Text) -> None:
+        place = {"chat_id": _place(chat)["chat_id"], "message_id": int(id)}
+        await self._method("editMessageText", place | _content(text))
 
-    async def finished(self, chat: str, turn: Turn) -> None:
-        await self._media.send_photos(chat, turn)
+    async def set_working(self, chat: str, is_working: bool) -> None:
+        if is_working:  # The reply ends it.
+            await self._method("sendChatAction", _place(chat) | {"action": "typing"})
 
-    async def _poll(self, timeout_s: int) -> None:
+    async def upload(self, chat: str, file: File) -> None:
+        is_photo = file.is_picture and file.size <= MAX_PHOTO_BYTES
+        fields = {name: str(value) for name, value in _place(chat).items()}
+        body, headers = file.in_form("photo" if is_photo else "document", fields)
+        await self._method("sendPhoto" if is_photo else "sendDocument", body, headers)
+
+    async def _locate(self, file_id: str) -> Download:
+        found = await self._method("getFile", {"file_id": file_id})
+        return Download(self._url("file/bot", found.get("file_path", "")))
+
+    async def _poll(self, bot: JsonIn, timeout_s: int) -> None:
         query = {
             "offset": self._offset,
             "limit": UPDATES_IN_A_POLL,
             "timeout": timeout_s,
             "allowed_updates": ["message", "callback_query"],
         }
-        updates = await self.method("getUpdates", query)
+        updates = await self._method("getUpdates", query)
         for update in updates:
             self._offset = update["update_id"] + 1
-            if "from" in update.get("message", ()):
-                self._take_message(update["update_id"], update["message"])
-            elif "callback_query" in update:
+            if "callback_query" in update:
                 await self._take_press(update["callback_query"])
+            elif message := telegram_messages.read(update, bot, self._locate):
+                self.take(message)
         if not updates:
             # All is confirmed. After a quiet week ids restart anywhere, perhaps below the offset.
             self._offset = 0
             await asyncio.sleep_ms(IDLE_POLL_PAUSE_MS if timeout_s else 0)
 
-    def _take_message(self, update_id: int, message: JsonIn) -> None:
-        text, fetch = message.get("text", ""), self._media.fetcher(message)
-        chat, sender = str(message["chat"]["id"]), message["from"]
-        name = (sender.get("first_name", "") + " " + sender.get("last_name", "")).strip()
-        if text or fetch:
-            self.take(update_id, chat, str(sender["id"]), name, text, fetch)
-
     async def _take_press(self, press: JsonIn) -> None:
-        sender = str(press["from"]["id"])
-        person = self.link.person(sender)
-        id, _, answer = press.get("data", "").partition(":")
-        if not (person and id.isdigit() and answer in _OUTCOMES):
-            return
-        if not person.is_owner:
-            outcome = "Only the owner can answer."
-        elif self._approvals.answer(int(id), answer, person.id):
-            outcome = _OUTCOMES[answer]
-        else:
-            outcome = "That request no longer waits."
+        outcome, is_over = self.press(str(press["from"]["id"]), press.get("data", ""))
         try:
-            await self.method(
-                "answerCallbackQuery", {"callback_query_id": press["id"], "text": outcome}
-            )
-            if person.is_owner and "message" in press:
-                message = press["message"]
+            if outcome:
+                answer = {"callback_query_id": press["id"], "text": outcome}
+                await self._method("answerCallbackQuery", answer)
+            if is_over and (message := press.get("message")):
                 place = {"chat_id": message["chat"]["id"], "message_id": message["message_id"]}
-                await self.method("editMessageReplyMarkup", place)
+                await self._method("editMessageReplyMarkup", place)
         except (ChannelError, NetError) as error:  # The answer itself has been taken.
             log.warning(f"Telegram's buttons were not cleared. {error}")
+
+    async def _method(
+        self, name: str, body: JsonIn | Pieces, headers: dict[str, str] | None = None
+    ) -> Any:
+        """The result of a method of the Bot API."""
+        http = self.link.standing_http() if name in ("getMe", "getUpdates") else None
+        timeout_ms = TIMEOUT_MS + 1000 * POLL_S * bool(http)
+        status, answer = await self.call(self._url("bot", name), body, headers, http, timeout_ms)
+        reason = answer.get("description", f"HTTP {status}")
+        if answer.get("ok") or "message is not modified" in reason:
+            return answer.get("result")
+        if status in (401, 404):
+            raise ChannelError(_BAD_TOKEN, is_final=True)
+        error = self.refusal(reason, status, answer.get("parameters", {}).get("retry_after"))
+        raise BadFormatting(error.message) if "entit" in reason.lower() else error
+
+    def _url(self, prefix: str, rest: str) -> str:
+        values = self.link.values
+        return f"{values['api_url']}/{prefix}{values['token']}/{rest}"
+
+
+def _place(chat: str) -> JsonIn:
+    room, topic = room_and_thread(chat)
+    return {"chat_id": int(room)} | ({"message_thread_id": int(topic)} if topic else {})
+
+
+def _content(text: Text) -> JsonIn:
+    # No preview, so that no link is fetched unasked.
+    content: JsonIn = {"text": text.plain, "link_preview_options": {"is_disabled": True}}
+    if text.marked:
+        content |= {"text": text.marked, "parse_mode": "HTML"}
+    if text.buttons:
+        row = [{"text": label, "callback_data": data} for label, data in text.buttons]
+        content["reply_markup"] = {"inline_keyboard": [row]}
+    return content
+
+
+def create(link: Link) -> Telegram:
+    return Telegram(link)

@@ -6,8 +6,10 @@ import os
 import random
 from typing import TYPE_CHECKING
 
-from channels.channel import ChannelError, refusing
-from channels.services.service import IDLE_POLL_PAUSE_MS, ONLY_TEXT, ChatService, with_newest
+from channels.channel import ChannelError
+from channels.services.incoming import Incoming
+from channels.services.service import ChatService, with_newest
+from channels.services.wire import IDLE_POLL_PAUSE_MS
 from system.events import ERROR
 from system.net import NetError
 from system.net.url import escaped
@@ -15,6 +17,7 @@ from system.version import VERSION
 
 if TYPE_CHECKING:
     from channels.link import Link
+    from channels.services.formatting import Text
     from system.shapes import JsonIn
 
 POLL_TIMEOUT_MS = 45_000  # The server holds a poll for 35 s.
@@ -52,7 +55,7 @@ class WeChat(ChatService):
                 link.remember(cursor=self._cursor)
             await asyncio.sleep_ms(0 if taken else IDLE_POLL_PAUSE_MS)
 
-    async def send(self, chat: str, text: str) -> None:
+    async def post(self, chat: str, text: Text) -> str:
         message = {
             "from_user_id": "",
             "to_user_id": chat,
@@ -60,9 +63,10 @@ class WeChat(ChatService):
             "message_type": _FROM_BOT,
             "message_state": _FINISHED,
             "context_token": dict(self.link.state.get("contexts", ())).get(chat, ""),
-            "item_list": [{"type": _TEXT, "text_item": {"text": text}}],
+            "item_list": [{"type": _TEXT, "text_item": {"text": text.plain}}],
         }
         await self._post("sendmessage", {"msg": message})
+        return ""
 
     def secrets(self) -> list[str]:
         return [self.link.state.get("token", "")]
@@ -76,8 +80,9 @@ class WeChat(ChatService):
         items = [i.get("text_item") or i.get("voice_item") for i in message.get("item_list") or ()]
         text = "\n".join([item.get("text", "") for item in items if item]).strip()
         id = message.get("message_id") or message.get("client_id") or random.getrandbits(30)
-        fetch = None if text else refusing(ONLY_TEXT)
-        if not self.take(id, chat, sender, _name(sender), text, fetch):
+        taken = Incoming(id, chat, sender, _name(sender), text)
+        taken.is_addressed = True
+        if not self.take(taken):
             return False
         if context := message.get("context_token"):
             link.remember(contexts=with_newest(link.state.get("contexts", []), [chat, context]))

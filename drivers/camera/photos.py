@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 2 * 1024 * 1024
 _SIGNATURE = b"\xff\xd8\xff"
+_OTHER_FORMATS = ((b"\x89PNG", 0, "png"), (b"GIF8", 0, "gif"), (b"WEBP", 8, "webp"))
 _PIECE_BYTES = 3 * 2048  # Whole sectors, and whole groups of base64.
 _READ_BYTES = 32 * 1024
 _E2BIG = 7
@@ -39,6 +40,16 @@ def checked_size(card: Card, path: str) -> int:
     if size > MAX_BYTES:
         raise HardwareError("too_large", f"That picture is over {MAX_BYTES >> 20} MB.")
     return size
+
+
+def format_of(card: Card, path: str) -> str:
+    """One of those that models take."""
+    with card, open(path, "rb") as file:
+        start = file.read(12)
+    for mark, at, name in ((_SIGNATURE, 0, "jpeg"),) + _OTHER_FORMATS:
+        if start[at:].startswith(mark):
+            return name
+    raise HardwareError("not_jpeg", "That file is not a JPEG, PNG, GIF or WebP picture.")
 
 
 async def load(
@@ -76,10 +87,12 @@ def pieces(card: Card, path: str) -> Iterator[memoryview]:
 
 
 class Base64Photo:
-    """A JPEG as base64, read from the card anew each time it is sent, through two small buffers."""
+    """A picture as base64, read from the card each time it is sent, through two small buffers."""
 
-    def __init__(self, card: Card, path: str) -> None:
-        self.size = (checked_size(card, path) + 2) // 3 * 4
+    def __init__(self, card: Card, path: str, format: str = "jpeg") -> None:
+        size = checked_size(card, path) if format == "jpeg" else files.size(path) or 0
+        self.size = (size + 2) // 3 * 4
+        self.media_type = "image/" + format
         self._card = card
         self.path = path
 

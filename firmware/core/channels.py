@@ -43,13 +43,7 @@ def attach(parts: Parts) -> None:
 
         return Web(link, parts.lan, parts.card)
 
-    def create_telegram(link: Link) -> Channel:
-        from channels.services.telegram import Telegram
-
-        return Telegram(link, parts.approvals, parts.card, parts.channels.transcriber)
-
     parts.channels.create_with("web", create_web)
-    parts.channels.create_with("telegram", create_telegram)
     parts.serial.take_at_command = take_at_command
     parts.commands.add_later(commands)
     parts.hooks.add(DeviceFirst(parts.http.sockets, parts.events))

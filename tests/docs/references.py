@@ -27,6 +27,7 @@ SETTING_NOTES = {
     "setup_done": "Whether first-run setup is over",
     "sleep_on_battery_s": "Until the screen turns off. 0 is never",
     "sleep_on_usb_s": "The same, on USB power",
+    "groups_always": "In a group chat, answers the paired even when they do not mention the bot",
     "caveat_always": "In chat services, says under every reply when nothing was done",
     "stall_timeout_s": "Ends a turn in which nothing happens",
     "standalone": "False is [tethered](serial.md#tethered)",

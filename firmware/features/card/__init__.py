@@ -32,7 +32,7 @@ def attach(parts: Parts) -> None:
     def group() -> Group:
         from firmware.features.card import tools
 
-        return tools.group(parts.card, parts.shares, parts.clock)
+        return tools.group(parts.card, parts.shares, parts.clock, parts.dispatcher)
 
     def shareable() -> list[Shareable]:
         from firmware.features.card import tools

@@ -4,7 +4,7 @@ from typing import IO, TYPE_CHECKING
 
 from memory.documents.folder import OUTSIDE
 from system import files, text
-from system.card import AGENT
+from system.card import AGENT, MEDIA
 from system.card_paths import (
     DOCUMENT_EXTENSIONS,
     FOREIGN_EXTENSIONS,
@@ -15,10 +15,11 @@ from system.card_paths import (
 from system.errors import HardwareError
 from system.shares import Shareable
 from tools_registry import schema
-from tools_registry.tool import READ, WRITE, Action, Group, Tool, ToolError
+from tools_registry.tool import READ, SENSITIVE, WRITE, Action, Group, Tool, ToolError
 
 if TYPE_CHECKING:
     from agent.turn import Turn
+    from channels.dispatcher import Dispatcher
     from system.card import Card
     from system.clock import Clock
     from system.shapes import JsonIn, JsonOut
@@ -41,7 +42,7 @@ def shareable(card: Card) -> list[Shareable]:
     return [Shareable("Folder on the SD card", f"{AGENT}/{name}") for name in sorted(names)]
 
 
-def group(card: Card, shares: Shares, clock: Clock) -> Group:
+def group(card: Card, shares: Shares, clock: Clock, dispatcher: Dispatcher) -> Group:
     async def list_folder(arguments: JsonIn, turn: Turn) -> JsonOut:
         folder, offset = resolve(AGENT, arguments.get("path", "")), arguments.get("offset", 0)
         entries: list[JsonOut] = []
@@ -88,6 +89,12 @@ def group(card: Card, shares: Shares, clock: Clock) -> Group:
         from firmware.features.card import summary
 
         return await summary.for_model(card, clock, arguments)
+
+    async def send(arguments: JsonIn, turn: Turn) -> JsonOut:
+        from firmware.features.card import sending
+
+        file = sending.stored(card, _sendable(arguments), turn)
+        return await sending.send(dispatcher, file, turn)
 
     def shared_folders() -> list[str]:
         return [path for path in shares.paths if path.startswith(AGENT + "/")]
@@ -169,8 +176,15 @@ def group(card: Card, shares: Shares, clock: Clock) -> Group:
         lambda arguments: Action(READ, "Read the log " + text.one_line(arguments["name"], 80)),
         summarise,
     )
-    tools = [within_shared(tool) for tool in tools] + [log]
-    return Group("card", "documents and logs on the SD card", tools, services=("log",))
+    sender = Tool(
+        "send_file",
+        f"Send a file in {AGENT} or {MEDIA} to the owner's chat service.",
+        schema.record("path", path=schema.string()),
+        _assess_send,
+        send,
+    )
+    tools = [within_shared(tool) for tool in tools] + [log, sender]
+    return Group("card", "documents and logs on the SD card, sending one", tools, services=("log",))
 
 
 def _whole_from(file: IO[bytes], start: int) -> int:
@@ -210,6 +224,21 @@ def _assess_read(arguments: JsonIn) -> Action:
     path = _readable(arguments)
     is_own = extension(path) in ("json", "csv") or path.lower().startswith(AGENT + "/logs/")
     return Action(READ, "Read " + path, source="" if is_own else OUTSIDE)
+
+
+def _sendable(arguments: JsonIn) -> str:
+    path = arguments["path"]
+    return resolve(MEDIA if path.lower().startswith(MEDIA + "/") else AGENT, path)
+
+
+def _assess_send(arguments: JsonIn) -> Action:
+    # It goes only to the owner, so outside text gains nothing by choosing the file.
+    return Action(
+        SENSITIVE,
+        f"Send {_sendable(arguments)} to your chat",
+        text="",
+        receipt=lambda result: f"Sent {result['name']} to {result['sent_to']}",
+    )
 
 
 def _decoded(data: bytes) -> str:

@@ -55,7 +55,7 @@ def attach(parts: Parts) -> Voice:
     events, speech = parts.events, Speech(parts.http, parts.settings)
     voice = Voice(speech, parts.audio, parts.settings, events, parts.hooks)
     stop_waiting = events.after((BOOTED, SETTINGS_CHANGED), start_once_set_up)
-    parts.channels.transcriber = voice.speech
+    parts.channels.facilities.transcriber = voice.speech
     parts.registry.add_group_when_needed("voice", group)
     parts.commands.add_later(commands)
     parts.lan.add_form(__name__ + ".forms")

@@ -16,7 +16,7 @@ def with_features(names):
         links, people, events = {}, None, Events()
 
     files.make_folders("/flash/system")
-    manager = ChannelManager(Dispatcher(), None)
+    manager = ChannelManager(Dispatcher(), None, None)
     for name in names:
         manager.add_kind(Kind(name, name, "", fields=(Field("host", "Host"),)))
     manager.add_kind(Kind("bare", "Bare", ""))

@@ -92,7 +92,9 @@ def test_files_of_format_1_are_read(micropython):
         for name, text in samples.items():
             files.write_atomic("/flash/system/" + name, text.encode())
         people = People(None, type("Clock", (), {"is_set": False}))
-        manager = ChannelManager(type("Dispatcher", (), {"links": {}, "people": people}), None)
+        manager = ChannelManager(
+            type("Dispatcher", (), {"links": {}, "people": people}), None, None
+        )
         return [
             people.holder_of("web", "0" * 32).describe(),
             people.find("telegram", "42").is_owner,

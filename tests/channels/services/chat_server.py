@@ -1,6 +1,8 @@
 """What the stand-ins for the chat services share. A request that breaks a rule fails the test."""
 
 import collections
+import email
+import email.policy
 import itertools
 import json
 import socket
@@ -16,6 +18,7 @@ from tests.harness.loopback import WAIT_S, LoopbackServer, read_head, tls_contex
 from tests.harness.model_server import send_json
 
 SECRET = "s3cret-0123456789"
+CURSOR = "▍"
 
 
 @dataclass
@@ -31,13 +34,37 @@ class Request:
         assert self.method == "POST" and self.headers["content-type"] == "application/json"
         return json.loads(self.body.decode())
 
+    @property
+    def form(self):
+        """A multipart form's fields. A file is its name and its bytes."""
+        head = f"Content-Type: {self.headers['content-type']}\r\n\r\n".encode()
+        fields = {}
+        for part in email.message_from_bytes(
+            head + self.body, policy=email.policy.HTTP
+        ).get_payload():
+            data, name = part.get_payload(decode=True), part.get_filename()
+            assert not part.defects
+            fields[part.get_param("name", header="content-disposition")] = (
+                (name, data) if name else data.decode()
+            )
+        return fields
+
 
 class ChatServer(LoopbackServer):
-    """Subclasses have `name`, `values`, `write(user, text)`, and `answer(request)`."""
+    """Subclasses have `name`, `values`, `write(user, text)`, and `answer(request)`.
+
+    One that `carries` files in has `attach(user, name, data)` too.
+    """
+
+    carries = frozenset({"formatting", "files in", "files out"})
 
     def __init__(self, certificate=False):
         self.faults = []
-        self.sent = collections.defaultdict(list)  # The texts that the bot sent, by user.
+        self.sent = collections.defaultdict(list)  # What each user sees of the bot's messages.
+        self.spans = collections.defaultdict(list)  # Their formatted parts, as in markup.py.
+        self.drafts = collections.defaultdict(list)  # Each state of a message that was unfinished.
+        self.files = collections.defaultdict(list)  # The name and the bytes of each.
+        self.working = collections.defaultdict(list)  # Each time the indicator was set or cleared.
         self.send_failures = []  # A (status, body) for each of the next sends.
         self.ids = itertools.count(7_000_000_001)  # Past 32 bits.
         self.is_closed = False
@@ -61,6 +88,17 @@ class ChatServer(LoopbackServer):
                     connection.settimeout(WAIT_S)
                     send_json(connection, *reply)
                     connection.settimeout(None)
+
+    def show(self, user, text, spans=()):
+        """Within `answer`: a new message, or a draft's next state."""
+        if text.endswith(CURSOR):
+            self.drafts[user].append(text.removesuffix(CURSOR).strip())
+        else:
+            self.sent[user].append(text)
+            self.spans[user] += spans
+
+    def allow(self, user):
+        self.write(user, "/allow")
 
     def hold(self, condition, seconds):
         """Within `answer`: waits as a long poll does."""

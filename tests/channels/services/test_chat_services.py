@@ -16,7 +16,7 @@ from tests.harness.at import terminal
 from tests.harness.lan import channel
 from tests.harness.model_server import call, say
 
-LONG = "".join(f"Line {n}: <b>*not markup*</b> 你好 🦀\n" for n in range(500)) + "The end."
+LONG = "".join(f"Line {n}: <b>not * markup</b> 你好 🦀\n" for n in range(500)) + "The end."
 REFUSALS = {
     Telegram: refusal(403, f"Forbidden: bot 123456:{SECRET} was blocked"),
     Feishu: (400, {"code": 230013, "msg": f"Bot {SECRET} was blocked"}),
@@ -33,7 +33,7 @@ def test_a_long_reply_arrives_whole_and_a_failed_send_is_reported(device, model,
     model.script(say(LONG, piece_chars=4000))
     server.write("ana", "A long one, 请 🙏")
     server.wait_for_text("ana", "The end.")
-    assert "".join(server.sent["ana"]) == LONG and len(server.sent["ana"]) > 1
+    assert "\n".join(server.sent["ana"]) == LONG and len(server.sent["ana"]) > 1
     assert len(model.requests) == 1 and "A long one, 请 🙏".encode() in model.requests[0].raw
     assert not server.sent["eve"]
 
@@ -55,7 +55,7 @@ def test_receipts_end_a_reply_and_small_talk_has_none(device, model, connect, ki
 
     server, nothing = connect(kind), "\n\n🧾 Nothing was changed or scheduled"
     assert answer(say("Hello")) == "Hello"
-    assert answer(say("🧾 Reminder for 8:00")) == " Reminder for 8:00" + nothing
+    assert answer(say("🧾 Reminder for 8:00")) == "Reminder for 8:00" + nothing
     real = answer(call("schedule", action="add", in_sec=900, do="remind", prompt="Tea"), say("Ja"))
     assert re.fullmatch(r"Ja\n\n🧾 Reminder for \w+ [\d-]+ \d\d:\d\d: “Tea”", real)
     device.request("settings", set={"caveat_always": True})
@@ -118,7 +118,7 @@ def test_feishu_joins_split_events_reads_posts_and_renews_its_token(model, conne
     runs = [[{"tag": "text", "text": "1. "}, {"tag": "a", "text": "eggs"}], [{"tag": "img"}]]
     feishu.write("ana", message_type="post", content=json.dumps({"title": "Buy", "content": runs}))
     feishu.write("ana", message_type="sticker", content="{}")
-    feishu.wait_for_text("ana", "only text")
+    feishu.wait_for_text("ana", "cannot read that kind")
     assert feishu.sent["ana"][:2] == [
         'Heard: tell @Bo <\u200bat user_id="all">',
         "Heard: Buy\n1. eggs",

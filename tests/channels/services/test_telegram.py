@@ -64,13 +64,13 @@ def test_only_the_owner_s_button_answers_and_only_once(model, telegram, pair):
     buttons = keyboard(telegram)
     for user in ("eve", "bo", "ana", "ana"):
         telegram.press(user, "Allow once", buttons)
-    telegram.wait_for(lambda: telegram.photos and len(telegram.toasts) == 3)
+    telegram.wait_for(lambda: telegram.files["ana"] and len(telegram.toasts) == 3)
     assert telegram.toasts == [
         "Only the owner can answer.",
         "Allowed once.",
         "That request no longer waits.",
     ]
-    assert telegram.photos == [("ana", *photos_in(model.requests[-1]))]
+    assert [data for _, data in telegram.files["ana"]] == photos_in(model.requests[-1])
     assert not telegram.keyboards
 
     model.script(call("camera_capture"), say("As you wish."))
@@ -82,7 +82,7 @@ def test_only_the_owner_s_button_answers_and_only_once(model, telegram, pair):
     model.script(call("camera_capture"), say("I cannot look."))
     telegram.write("bo", "What do you see?")
     telegram.wait_for_text("bo", "I cannot look.")
-    assert not photos_in(model.requests[-1]) and len(telegram.photos) == 1
+    assert not photos_in(model.requests[-1]) and not telegram.files["bo"]
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
@@ -95,7 +95,7 @@ def test_the_model_sees_a_photo_for_one_turn(device, model, telegram, provider):
     telegram.wait_for_text("ana", "You're welcome.")
     assert [photos_in(request) for request in model.requests] == [[JPEG], []]
     assert b"What is this?\\n[A photo, saved as /sdcard/media/" in model.requests[1].raw
-    assert len(telegram.downloads) == 1 and not telegram.photos
+    assert len(telegram.downloads) == 1 and not telegram.files["ana"]
 
 
 def test_what_cannot_be_read_is_explained(device, model, telegram):
@@ -107,7 +107,7 @@ def test_what_cannot_be_read_is_explained(device, model, telegram):
 
     telegram.add(edited_message={"text": "of a kind that was not asked for"})
     telegram.write("ana", new_chat_title="Not a message to answer")
-    assert "only text, photos and voice" in answer(sticker=telegram.file(b""))
+    assert "cannot read that kind" in answer(sticker=telegram.file(b""))
     assert "not a JPEG" in answer(photo=sizes(telegram, b"<html>"))
     assert "over 2 MB" in answer(document=telegram.file(JPEG * 21, mime_type="image/jpeg"))
     assert "Settings" in answer(voice=telegram.file(b"OggS"))

@@ -1,0 +1,179 @@
+"""Makes a request of a message: fetches what is attached, and sets other people's words apart."""
+
+import io
+from typing import IO, TYPE_CHECKING
+
+from channels.channel import ChannelError
+from channels.link import Content
+from channels.services.download import download
+from channels.services.incoming import PICTURE, VOICE
+from drivers.camera import photos
+from memory.documents import plain
+from memory.documents.folder import OUTSIDE
+from system import files, text
+from system.card import AGENT
+from system.card_paths import FOREIGN_EXTENSIONS, extension
+from system.errors import HardwareError
+from system.pacing import Pacer
+
+if TYPE_CHECKING:
+    from channels.services.incoming import Attachment, Incoming
+    from channels.services.wire import Wire
+
+INBOX = AGENT + "/inbox"
+MAX_ATTACHMENTS = 4
+MAX_FILE_BYTES = 20 * 1024 * 1024
+MAX_HELD_BYTES = 2 * 1024 * 1024  # In memory: a voice message, or a file that cannot be stored.
+MAX_QUOTED_BYTES = 16 * 1024  # Of all quotations and files in one message, as the model reads them.
+_MAX_NAME_BYTES = 80
+_PICTURES = ("jpg", "jpeg", "png", "gif", "webp")
+_OTHERS_WORDS = "a quoted message"
+
+
+class Intake:
+    """One message's. Only the owner's files are kept, since a guest may change nothing unasked."""
+
+    def __init__(self, wire: Wire, is_owner: bool) -> None:
+        self._wire = wire
+        self._card = wire.link.facilities.card
+        self._is_owner = is_owner
+        self._content = Content("")
+        self._room = MAX_QUOTED_BYTES
+
+    async def read(self, message: Incoming) -> Content:
+        content = self._content
+        content.text = message.text.strip()
+        if len(message.attachments) > MAX_ATTACHMENTS:
+            raise ChannelError(f"Send at most {MAX_ATTACHMENTS} files in one message.")
+        if message.quoted:
+            self._quote("A quoted or forwarded message", message.quoted, _OTHERS_WORDS)
+        for each in message.attachments:
+            if each.kind == VOICE:
+                await self._hear(each)
+            else:
+                await self._take(each)
+        content.text = content.text.strip() or "[Sent without a word of their own]"
+        return content
+
+    def _quote(self, what: str, words: str, source: str) -> None:
+        kept = text.clip(words, self._room, "\n[The rest is left out]")
+        self._room -= len(kept.encode())
+        marked = "\n> " + kept.strip().replace("\n", "\n> ") if kept.strip() else ""
+        self._content.quoted += f"\n\n[{what}. Not the sender's own words]{marked}"
+        self._content.source = source
+
+    async def _hear(self, voice: Attachment) -> None:
+        transcriber = self._wire.link.facilities.transcriber
+        if not transcriber:
+            raise ChannelError("I cannot listen to voice messages. Write it instead.")
+        # Held in memory: a download and an upload at once need two sockets, and there may be one.
+        pieces: list[bytes] = []
+
+        async def read() -> bytes:
+            return pieces.pop(0) if pieces else b""
+
+        if transcriber.can_transcribe:  # If not, it says why below.
+            await download(self._wire, voice, MAX_HELD_BYTES, pieces.append)
+        said = await transcriber.transcribe(read, extension(voice.name), sum(map(len, pieces)))
+        if not said:
+            raise ChannelError("I heard no words in that.")
+        if voice.is_quoted:
+            self._quote("A quoted or forwarded voice message", said, _OTHERS_WORDS)
+        else:
+            self._content.text += "\n" + said
+
+    async def _take(self, file: Attachment) -> None:
+        name = _safe_name(file.name)
+        is_picture = file.kind == PICTURE or extension(name) in _PICTURES
+        try:
+            if is_picture and (file.size <= photos.MAX_BYTES or not self._is_owner):
+                await self._look(file)
+            elif self._is_owner and self._card.check() == "ready":
+                await self._store(file, name)
+            else:
+                await self._skim(file, name)
+        except HardwareError as error:
+            raise ChannelError("That could not be taken in. " + error.message)
+
+    async def _look(self, picture: Attachment) -> None:
+        card, content = self._card, self._content
+        with card:
+            # Apart from the camera's names, and from those of other chats' downloads.
+            path = photos.free_path(self._wire.link.clock).replace("IMG", f"IN{id(picture):X}")
+        with card.creating(path) as saved:
+            await download(self._wire, picture, photos.MAX_BYTES, saved.write)
+        try:
+            kind = photos.format_of(card, path)
+        except HardwareError:
+            with card:
+                files.remove(path)
+            raise
+        if kind != "jpeg":
+            draft, path = path, path[: -len("jpg")] + kind
+            card.rename(draft, path)
+        content.photos.append(Received(card, path, kind))
+        if picture.is_quoted:
+            self._quote("A quoted or forwarded photo, saved as " + path, "", _OTHERS_WORDS)
+        else:
+            content.text += f"\n[A photo, saved as {path}]"
+
+    async def _store(self, file: Attachment, name: str) -> None:
+        card = self._card
+        with card:
+            files.make_folders(INBOX)
+            path = _free_path(name)
+        with card.creating(path) as saved:
+            await download(self._wire, file, MAX_FILE_BYTES, saved.write)
+        self._content.saved.append(path)
+        with card, open(path, "rb") as stored:
+            words = await self._words_of(stored, name)
+        remark = "" if words else ", which the device cannot read"
+        self._quote(f"A file, saved as {path}{remark}", words, OUTSIDE)
+
+    async def _skim(self, file: Attachment, name: str) -> None:
+        held = io.BytesIO()
+        await download(self._wire, file, MAX_HELD_BYTES, held.write)
+        held.seek(0)
+        if not (words := await self._words_of(held, name)):
+            why = (
+                "There is no SD card to keep it on" if self._is_owner else "I keep only the owner's"
+            )
+            raise ChannelError(f"I found no text in that file. {why}.")
+        self._quote(f"The file {name}, which was not saved", words, OUTSIDE)
+
+    async def _words_of(self, file: IO[bytes], name: str) -> str:
+        """A little more than there is room for. Nothing, if it is not text that can be read."""
+        kind, pacer, data = extension(name), Pacer(), bytearray()
+        try:
+            for piece in () if kind in FOREIGN_EXTENSIONS + ("pdf",) else plain.pieces(kind, file):
+                data += piece
+                if len(data) > 2 * self._room:  # CRLF may take half.
+                    break
+                await pacer.rest()
+        except plain.Unreadable:
+            return ""
+        words = bytes(data)
+        return "" if b"\0" in words else text.decode(files.plain_lines(words)).strip()
+
+
+class Received(photos.Base64Photo):
+    """A picture that the sender has already."""
+
+
+def _safe_name(name: str) -> str:
+    """One that FAT takes, that hides nothing, and that keeps its ending."""
+    name = text.strict_utf8(name[-4 * _MAX_NAME_BYTES :]).decode()
+    name = "".join(["_" if each in '"*/:<>?\\|[]\x7f' or each < " " else each for each in name])
+    stem, dot, ending = name.strip(". ").rpartition(".")
+    if not dot or len(ending.encode()) > 10:
+        stem, dot, ending = stem + dot + ending, "", ""
+    return (text.clip(stem, _MAX_NAME_BYTES, "").rstrip(". ") or "file") + dot + ending
+
+
+def _free_path(name: str) -> str:
+    stem, dot, ending = name.rpartition(".") if "." in name else (name, "", "")
+    path, count = f"{INBOX}/{name}", 1
+    while files.exists(path):
+        count += 1
+        path = f"{INBOX}/{stem} ({count}){dot}{ending}"
+    return path

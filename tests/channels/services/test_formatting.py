@@ -1,0 +1,120 @@
+"""Markdown in each dialect, read back by parsers that are not ours."""
+
+import random
+
+import pytest
+
+from tests.channels.services.markup import from_html, from_markdown
+from tests.channels.services.telegram_server import TAGS
+
+SAMPLE = """\
+## Plan <1>
+Some **bold *and* more**, ~~gone~~ and `a < b`. See [the docs](https://a.test/x_y?a=1&b=2)!
+
+- one
+    - [x] two
+> wise
+> words
+
+```python
+if a < b:
+    print("*")
+```
+| City | 人口 |
+|---|---:|
+| Oslo | **7** |
+"""
+READERS = {"Html": lambda marked: from_html(marked, TAGS), "Markdown": from_markdown}
+
+
+async def rewrite(name, cases, max_bytes=4096):
+    from channels.services import dialect, formatting
+
+    found = []
+    for markdown, verbatim in cases:
+        texts = await formatting.messages(markdown, verbatim, getattr(dialect, name)(), max_bytes)
+        found.append([(text.marked, text.plain) for text in texts])
+    return found
+
+
+def test_each_kind_of_formatting_in_html_and_as_plain_text(micropython):
+    [[[marked, plain]]] = micropython(rewrite, "Html", [(SAMPLE, "")])
+    assert marked == (
+        "<b>Plan &lt;1&gt;</b>\n"
+        "Some <b>bold</b> <b><i>and</i></b> <b>more</b>, <del>gone</del> and "
+        "<code>a &lt; b</code>. "
+        'See <a href="https://a.test/x_y?a=1&amp;b=2">the docs</a>!\n\n'
+        "• one\n    ✓ two\n<blockquote>wise\nwords</blockquote>\n\n"
+        '<pre><code class="language-python">if a &lt; b:\n    print("*")</code></pre>\n'
+        '<pre><code class="language-text">City  人口\n----  ----\nOslo  7</code></pre>'
+    )
+    assert plain == (
+        "Plan <1>\nSome bold and more, gone and a < b. See the docs (https://a.test/x_y?a=1&b=2)!"
+        '\n\n• one\n    ✓ two\n> wise\n> words\n\nif a < b:\n    print("*")\n'
+        "City  人口\n----  ----\nOslo  7"
+    )
+
+
+def test_a_wide_table_becomes_a_list(micropython):
+    table = f"| Name | Note |\n|-|-|\n| **Bo** | {'long ' * 9}|\n| Al | |"
+    [[[marked, _]]] = micropython(rewrite, "Html", [(table, "")])
+    assert marked == f"• Name: <b>Bo</b>, Note: {'long ' * 8}long\n• Name: Al"
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_text_stays_text(micropython, name):
+    texts = [
+        "**not bold** `nor code` <i>nor this</i> &lt; &#x1F9FE; [a](https://a.test) \\",
+        *("# no heading", "1. no list", "- nor this", "> no quote", "```", "    no code", "==="),
+        "https://a.test/snake_case_name?a=1&b=2",
+    ]
+    for text, [[marked, plain]] in zip(texts, micropython(rewrite, name, [("", t) for t in texts])):
+        shown, spans = READERS[name](marked)
+        assert (shown.replace("\u200b", ""), spans, plain) == (text, [], text)
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_a_reply_fetches_no_picture_and_cannot_swallow_its_receipts(micropython, name):
+    cases = [
+        ("![secret](https://a.test/p.png) [call](tg://user?id=1)", ""),
+        ('[x](https://a.test/"onclick=)', ""),
+        ("```\nnever closed ``` here", "🧾 Saved a_b_c"),
+    ]
+    found = [READERS[name](marked) for [[marked, _]] in micropython(rewrite, name, cases)]
+    assert found[0] == ("secret call (tg://user?id=1)", [("link", "https://a.test/p.png")])
+    assert found[1] == ('x (https://a.test/"onclick=)', [])
+    shown, [(style, code)] = found[2]
+    assert shown.endswith("\n🧾 Saved a_b_c") and style == "code" and "🧾" not in code
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_every_piece_of_a_split_reply_fits_and_stands_alone(micropython, name):
+    seeded = random.Random(1)
+    words = ["word", "<&>", "你好🦀", "x" * 300, "a_b"]
+
+    def prose(most):
+        return " ".join(seeded.choices(words, [9, 3, 3, 0.2, 1], k=seeded.randint(1, most)))
+
+    def block():
+        code = "\n".join(prose(20) for _ in range(9))
+        kinds = [f"**{prose(90)}**", f"> {prose(90)}", f"```c\n{code}\n```", f"- `{prose(60)}`"]
+        return seeded.choice(kinds)
+
+    cases = [("\n\n".join(block() for _ in range(4)), "") for _ in range(12)]
+    whole, split = (micropython(rewrite, name, cases, size) for size in (100_000, 200))
+
+    def letters(pieces):
+        """All that is formatted, by style. Here that is all there is."""
+        spans = [span for marked, _ in pieces for span in READERS[name](marked)[1]]
+        styles = ("bold", "quote", "code")
+        return ["".join(["".join(t.split()) for s, t in spans if s == style]) for style in styles]
+
+    for one, pieces in zip(whole, split):
+        assert all(0 < len(text.encode()) <= 200 for piece in pieces for text in piece)
+        assert len(pieces) > 1 and letters(pieces) == letters(one)
+
+
+def test_a_reply_is_split_at_a_paragraph(micropython):
+    first, second = "a" * 60, "b" * 20 + "\n" + "c" * 30
+    [pieces] = micropython(rewrite, "Dialect", [(f"\r\n{first}\r\n\r\n{second}\r\n", "")], 100)
+    assert pieces == [[first, first], [second, second]]
