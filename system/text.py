@@ -8,6 +8,7 @@ ELLIPSIS = "…"
 _MAX_DIGITS = 20
 REPLACEMENT = b"\xef\xbf\xbd"  # U+FFFD
 _BLOCK_BYTES = 256
+_LATIN_1 = "aaaaaaaceeeeiiiidnooooo ouuuuyty"  # U+00E0 to U+00FF, without their accents.
 # A character's first byte, the range of second bytes that spoils it, and how many bytes follow.
 _FORBIDDEN = (
     (b"\xc0", 0x80, 0xBF, 1),
@@ -131,6 +132,14 @@ def lower(text: str) -> str:
     # Chinese and Japanese have no case.
     return "".join(
         [each if each < "\x80" or "\u2e00" <= each < "\ua640" else _folded(each) for each in text]
+    )
+
+
+def unaccented(letter: str) -> str:
+    """Of the small letters of Latin-1. An accent that stands by itself gives nothing."""
+    code = ord(letter)
+    return (
+        _LATIN_1[code - 0xE0] if 0xE0 <= code < 0x100 else "" if 0x300 <= code < 0x370 else letter
     )
 
 

@@ -1,4 +1,5 @@
 # title: Counter
+# version: 1.0
 # icon: plus
 # color: #4A59E7
 """Counts taps, and remembers the count."""

@@ -1,4 +1,5 @@
 # title: Dashboard
+# version: 1.0
 # icon: chart
 # color: #1F9D74
 # permissions: tool:get_status

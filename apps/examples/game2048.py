@@ -1,6 +1,7 @@
 # title: 2048
+# version: 1.0
 # icon: dice
-# color: #E08A2B
+# color: #C9571B
 """Swipe to slide the tiles. Equal tiles that meet add up."""
 
 import random

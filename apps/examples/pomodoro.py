@@ -1,4 +1,5 @@
 # title: Pomodoro
+# version: 1.0
 # icon: timer
 # color: #D9534F
 """Twenty-five minutes of work, then a break. It keeps time while you are in another app."""
@@ -14,6 +15,7 @@ FOCUS = ("Focus", 25, "color.danger")
 BREAK = ("Short break", 5, "color.success")
 LONG_BREAK = ("Long break", 15, 0x9CAEFF)
 PHASES = (FOCUS, BREAK) * (ROUNDS - 1) + (FOCUS, LONG_BREAK)
+CHIME = [(784, 180), (988, 180), (1175, 180), (1568, 450), (0, 300)] * 2
 MIDDLE, RADIUS, RING = ui.WIDTH // 2, 316, 22
 
 
@@ -43,10 +45,7 @@ def toggle() -> None:
 
 
 def show() -> None:
-    phase, left = claw.state.get("phase"), seconds_left()
-    if left <= 0:
-        begin(phase + 1)
-        return
+    phase, left = claw.state.get("phase"), max(0, seconds_left())
     name, minutes, color = PHASES[phase]
     is_running = claw.state.get("ends") is not None
     ops: list[tuple[object, ...]] = [
@@ -63,6 +62,14 @@ def show() -> None:
     ui.set_text("toggle", "Pause" if is_running else "Start" if left == minutes * 60 else "Resume")
 
 
+def tick() -> None:
+    if seconds_left() <= 0:
+        claw.audio.melody(CHIME)
+        begin(claw.state.get("phase") + 1)
+    else:
+        show()
+
+
 heading = ui.column(gap=0, justify="center", grow=1)
 ui.label("", role="title", align="center", parent=heading, name="phase")
 ui.label("", align="center", color="color.muted", parent=heading, name="round")
@@ -75,6 +82,8 @@ ui.button("Skip", lambda: begin(claw.state.get("phase") + 1), "secondary", paren
 
 if claw.state.get("phase") is None:
     begin(0)
+elif seconds_left() <= 0:  # It ended while the app was closed.
+    begin(claw.state.get("phase") + 1)
 show()
-ui.every(500, show)
+ui.every(500, tick)
 claw.run()

@@ -11,7 +11,7 @@ from system import files
 from system.card_paths import TEXT_EXTENSIONS
 from system.errors import HardwareError
 from system.text import boundary
-from ui import icons, states, theme, widgets, wording
+from ui import frames, icons, states, theme, widgets, wording
 from ui.page import FOOTER_HEIGHT, HEADER_HEIGHT, Page
 
 if TYPE_CHECKING:
@@ -55,7 +55,9 @@ def build(page: "Page", view: Folder, index: int, path: str) -> None:
 
     async def preview() -> None:
         kind = icon(entry.name)
-        if kind == icons.PICTURE:
+        if page.shell.sections(place := frames.FILE + policy.split(entry.name)[1].lower()):
+            page.shell.build_sections(page, place, body, path)
+        elif kind == icons.PICTURE:
             await _show_picture(page, body, view, path)
         elif kind == icons.SOUND:
             player.build(body)

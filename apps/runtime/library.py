@@ -80,7 +80,10 @@ class Library:
 
     def __init__(self, events: Events) -> None:
         self._events = events
-        files.make_folders(FOLDER)
+        if not files.exists(FOLDER):  # So it is a new device, and a deleted example stays deleted.
+            from apps.runtime import examples
+
+            examples.give(FOLDER)
         folders.recover(FOLDER)
 
     def names(self) -> list[str]:

@@ -22,6 +22,7 @@ def power_up() -> Mainboard:
 def create() -> Board:
     link = HardwareLink(int(str(_sim.option("hardware-fd"))))
     identity = link.call("identity.read")
+    provisioning.prepare_flash(link)
     mainboard = power_up()
     tab5.release_pins(mainboard)
     screen = mainboard.get("screen")

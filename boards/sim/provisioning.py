@@ -7,7 +7,7 @@ import json
 from typing import TYPE_CHECKING
 
 from boards.sim import interrupts
-from system import keys
+from system import files, keys
 from system.events import CLOCK_SET, ERROR, SETTINGS_CHANGED, STATUS, WIFI
 from system.setting import SettingError
 
@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from system.wifi import Wifi
 
 _MODEL_KEYS = ("llm_base_url", "llm_model", "llm_api_key", "llm_provider", "llm_context_tokens")
+
+
+def prepare_flash(link: "HardwareLink") -> None:
+    if not link.call("provisioner.wants_examples"):
+        files.make_folders("/flash/apps")  # The examples come only where this is missing.
 
 
 async def follow(

@@ -70,7 +70,10 @@ def add_routes(routes: Routes, card: Card) -> None:
 
     @routes.route("PUT /api/files/content")
     async def upload(request: HttpRequest) -> object:
-        path = (await stat(request))["path"]
+        found = await stat(request)
+        path, name = found["path"], request.args.get("path", "").rpartition("/")[2]
+        if found["size"] is not None and not found["dir"] and not path.endswith(name):
+            raise Problem(409, "exists", f"{name} would replace {path}. Delete or rename one.")
         if path.lower() in uploading:
             raise Problem(409, "in_use", f"{path} is being uploaded already.")
         uploading.add(path.lower())
@@ -82,7 +85,7 @@ def add_routes(routes: Routes, card: Card) -> None:
                 await _replace(request, path)
         finally:
             uploading.remove(path.lower())
-        return {"ok": True}
+        return {"ok": True} if path.endswith(name) else {"ok": True, "path": path}
 
 
 class _Stream:

@@ -42,10 +42,11 @@ def inventory_commands(registry: Registry, settings: Settings, apps: Supervisor)
         return {}
 
     def describe_app(name: str) -> JsonOut:
-        crash = apps.latest_run(name)[1]
+        crash, info = apps.latest_run(name)[1], apps.library.info(name)
         return {
             "name": name,
-            "title": apps.library.info(name).title,
+            "title": info.title,
+            "version": info.version,
             "path": apps.library.path(name),
             "running": bool(apps.current and apps.current.name == name),
             "crash": crash["error"] if crash else None,

@@ -27,6 +27,7 @@ MAX_PATH_DEPTH = 8
 MAX_WHOLE_READ_BYTES = 32 * 1024
 TEXT_PAGE_BYTES = 4000
 BINARY_PAGE_BYTES = 2400
+_APPS = "/flash/apps/"
 _ENCODINGS = ("utf-8", "base64")
 _LISTED_PER_SLICE = 32
 _IS_FOLDER = 0x4000
@@ -68,7 +69,7 @@ def transfer_commands(portable: list[Stored], card: Card | None) -> list[Command
         async def run(request: Request) -> JsonOut:
             path = request.text("path")
             if card and request.flag("card", False) and path.startswith(ROOT):
-                path = card_paths.resolve(MEDIA if path.startswith(MEDIA) else AGENT, path)
+                path = card_path(path)
                 with card:
                     if operation is _edit:
                         reply = upload.add(card, request, path)
@@ -78,6 +79,10 @@ def transfer_commands(portable: list[Stored], card: Card | None) -> list[Command
                 # Only the cable may reach the system files of a backup: a job carries approvals.
                 is_trusted = request.caller.role == CABLE and operation in (_read, _edit, _remove)
                 path = flash_path(path, portable if is_trusted else ())
+                if path.startswith(_APPS):
+                    from apps.runtime import naming
+
+                    path = naming.place_of(path, is_folder=operation in (_make_folder, _list))
                 reply = await operation(request, path)
             return dict(reply, type="fs_result", ok=True, path=path)
 
@@ -214,6 +219,10 @@ def content(request: Request) -> bytes:
     data = request.text("text").encode()
     is_base64 = request.choice("encoding", _ENCODINGS, "utf-8") == "base64"
     return _from_base64(data) if is_base64 else data
+
+
+def card_path(given: str) -> str:
+    return card_paths.resolve(MEDIA if given.lower().startswith(MEDIA) else AGENT, given)
 
 
 def flash_path(given: str, portable: Sequence[Stored] = ()) -> str:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from apps.runtime import arrivals
 from apps.runtime.events import APP_STARTED
 from apps.runtime.service import built_in
 from ui import frames, icons, theme
@@ -54,3 +55,4 @@ def attach(parts: Parts) -> None:
     shell.home_bar.on_hold = force_kill
     parts.events.after((APP_STARTED,), lambda: shell.banners.clear("app"))
     parts.commands.add_later(commands)
+    arrivals.follow(parts.events)

@@ -7,6 +7,7 @@ _PACKAGE = Path(__file__).resolve().parent
 
 # A wheel carries the firmware tree inside the package; a checkout has it two levels up.
 TREE = _PACKAGE / "tree" if (_PACKAGE / "tree").is_dir() else _PACKAGE.parents[1]
+EXAMPLES = TREE / "apps" / "examples"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tabclaw"
 # Those of TREE that hold the firmware.
 FOLDERS = (

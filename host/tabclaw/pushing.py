@@ -1,5 +1,6 @@
 """Pairs this computer with a device, and sends it signed apps over the LAN."""
 
+import base64
 import hashlib
 import http.client
 import json
@@ -16,9 +17,11 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from tabclaw import signing
 from tabclaw.errors import UserError
 from tabclaw.link import Link, LinkError
+from tabclaw.packing import MAIN, App
 
 FORMAT = 2  # In version 1 a device had no `pin`.
 TIMEOUT_S = 60
+MAX_SIGNED_BYTES = 192 * 1024  # As on the device.
 _LISTEN_WITHIN_S = 10
 _MAX_REPLY_BYTES = 16 * 1024
 
@@ -50,9 +53,17 @@ def key_path() -> Path:
     return signing.config_home() / "apps.pem"
 
 
-def package(key: Path, name: str, source: str, mac: str = "") -> bytes:
-    fields = {"name": name, "source": source, "issued": time.time_ns() // 10**6, "device": mac}
-    return signing.sign(signing.private_key(key), "apps", fields)
+def package(key: Path, app: App, mac: str = "") -> bytes:
+    fields = {"name": app.name, "issued": time.time_ns() // 10**6, "device": mac}
+    if len(app.files) > 1:
+        fields["archive"] = base64.b64encode(app.package()).decode()
+    else:
+        fields["source"] = app.files[MAIN].decode()
+    data = signing.sign(signing.private_key(key), "apps", fields)
+    if len(data) > MAX_SIGNED_BYTES:
+        limit = f"A signed push holds {MAX_SIGNED_BYTES:,} bytes"
+        raise UserError(f"{limit}, and {app.name} takes {len(data):,}. Use its .tabapp.")
+    return data
 
 
 def pair(link: Link) -> dict[str, str]:
@@ -78,7 +89,7 @@ def pair(link: Link) -> dict[str, str]:
     return {"mac": mac, "url": url}
 
 
-def push(name: str, source: str, where: str) -> dict[str, Any]:
+def push(app: App, where: str) -> dict[str, Any]:
     """`where` is an address, a MAC address, or empty for the only paired device."""
     mac, url, device = _choose(where)
     if "pin" not in device:
@@ -88,7 +99,7 @@ def push(name: str, source: str, where: str) -> dict[str, Any]:
         connection = _PinnedConnection(address.netloc, device["pin"])
     except (ValueError, http.client.InvalidURL):
         raise UserError(f"{where} is not an address, such as https://192.168.1.40.") from None
-    data = package(key_path(), name, source, mac)
+    data = package(key_path(), app, mac)
     try:
         headers = {"Authorization": "Bearer " + device["token"], "Content-Type": "application/json"}
         connection.request("POST", "/api/push", data, headers)

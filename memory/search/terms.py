@@ -1,15 +1,13 @@
 """Turns text into the terms that a search compares."""
 
 from memory.search.english import is_stop_word, stem
-from system.text import lower
+from system.text import lower, unaccented
 
 MAX_WORD_LETTERS = 40
 _MAX_SPEAKER_CHARACTERS = 32
 _MAX_SPEAKER_WORDS = 3
 _PUNCTUATION = "!\"'()*,-.:;?[]_`"
 _STOP_CHARACTERS = "的了是我你您他她它们在和与也都就吗呢吧啊呀么什这那哪个有不很请把被一怎谁"
-# U+00E0 to U+00FF, without their accents.
-_LATIN_1 = "aaaaaaaceeeeiiiidnooooo ouuuuyty"
 
 
 def terms(text: str) -> list[str]:
@@ -69,7 +67,7 @@ def _letter(code: int) -> str:
         letter = chr(code) if code < 0x80 else ""
         return letter if letter.isalpha() or letter.isdigit() else ""
     if code < 0x100:
-        return _LATIN_1[code - 0xE0].strip()
+        return unaccented(chr(code)).strip()
     # Between these lie symbols, punctuation, emoji and the unspaced scripts.
     is_letter = (
         code < 0x2000

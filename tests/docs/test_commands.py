@@ -30,7 +30,7 @@ def test_every_command_parses():
 
 def test_your_first_app(device, screen, kit):
     page, file = DOCS / "guide/first-app.md", Path("water.py")
-    new, run_it, follow, pull = commands(page)
+    new, run_it, follow, pull, watch, pack, install = commands(page)
     kit(*new)
     kit(*run_it)
     screen.find("Add one")
@@ -44,6 +44,11 @@ def test_your_first_app(device, screen, kit):
     file.write_text("# An older copy\n")
     kit(*pull)
     assert file.read_text() == block(page, "python")
+
+    with device.port_released(), Terminal("tabclaw", *watch) as terminal:
+        terminal.wait_for("Started water")
+    kit(*pack)
+    assert "Installed water" in kit(*install).out
 
 
 def test_a_skill_from_a_computer(device, kit):

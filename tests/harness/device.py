@@ -141,13 +141,16 @@ def boot(built, tmp_path_factory):
     """Call it with any of the simulator's `Options`.
 
     `state` is a folder to boot from. With `on=False`, arrange the hardware, then `power_on()`.
+    A new one has no apps, unless `examples`.
     """
     devices = []
     with ExitStack() as stack:
 
-        def start(state=None, on=True, **options):
+        def start(state=None, on=True, examples=False, **options):
             folder = state or tmp_path_factory.mktemp("device")
-            simulator = Simulator(built, folder, Options(isolated=True, **options))
+            simulator = Simulator(
+                built, folder, Options(isolated=True, examples=examples, **options)
+            )
             device = Device(stack.enter_context(simulator))
             stack.callback(lambda: device.link.close())
             devices.append(device)

@@ -45,7 +45,7 @@ def probed(built, folder, function):
     launcher.write_text(f'#!/bin/sh\nexec "{built.interpreter}" "$@" --run "{script}"\n')
     launcher.chmod(0o755)
     build = replace(built, interpreter=launcher)
-    with Simulator(build, folder / "device", Options(isolated=True)) as simulator:
+    with Simulator(build, folder / "device", Options(isolated=True, examples=False)) as simulator:
         device = Device(simulator)
         with device.link:
             device.power_on()

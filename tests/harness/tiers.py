@@ -4,7 +4,7 @@ import pytest
 
 from tests.harness import stock
 
-BOOTING = {"boot", "inside"}
+BOOTING = {"boot", "inside", "new_tab5"}
 WITHOUT_BOOT = {"micropython", "stock_micropython"}
 
 NOT_ON_STOCK = {"with_display", "figure"}  # LVGL's stand-in is our C, and a figure has one value.

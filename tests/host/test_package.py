@@ -21,6 +21,7 @@ def test_the_wheel_holds_the_command_and_all_that_it_builds_from(tmp_path):
     needed = {f"tabclaw/{name}" for name in files_in(TREE / "host/tabclaw")}
     for folder in FOLDERS:
         needed |= {f"tabclaw/tree/{folder}/{name}" for name in files_in(TREE / folder)}
+    needed |= {f"claw-stubs/{name}" for name in files_in(TREE / "typings/claw")}
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == needed
 

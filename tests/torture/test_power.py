@@ -2,6 +2,7 @@
 
 from tests.harness.app_making import app, push
 from tests.harness.model_server import call, say
+from tests.harness.packages import granted, install, package, stored
 
 LONG = "A line that takes the note past what fits beside its name. " * 40
 
@@ -56,6 +57,20 @@ def test_making_and_deleting_a_conversation(device, cutter):
     steps = [
         lambda: device.request("chat_session", op="new"),
         lambda: device.request("chat_session", op="delete", id=1),
+    ]
+    cutter.check(steps, observe)
+
+
+def test_an_install_and_its_update(device, cutter):
+    def observe():
+        files = stored(device)
+        is_first = b"version: 1.0" in files.get("tides/main.py", b"")
+        assert not files or granted(device) in ([], ["microphone" if is_first else "agent"])
+        return files
+
+    steps = [
+        lambda: install(device, package(permissions="microphone")),
+        lambda: install(device, package(version="2.0", permissions="agent", words=LONG)),
     ]
     cutter.check(steps, observe)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from apps.runtime.events import APPS_CHANGED
 from apps.runtime.screens import emblem
 from system.errors import Failure
-from ui import icons, theme, widgets
+from ui import frames, icons, theme, widgets
 
 if TYPE_CHECKING:
     from apps.parts import AppParts
@@ -38,6 +38,7 @@ def build(page: Page, parts: AppParts) -> None:
 
     refresh()
     page.after((APPS_CHANGED,), refresh)
+    page.shell.build_sections(page, frames.APPS)
 
 
 def _status(apps: Supervisor, name: str) -> str:
@@ -56,7 +57,8 @@ def _app(page: Page, parts: AppParts, name: str) -> None:
     body = page.layout(app.title)
     head = widgets.centered(body, pad_ver=theme.SPACE_6, pad_gap=theme.SPACE_SMALL)
     emblem.badge(head, app)
-    widgets.label(head, name + ".py", "small", theme.MUTED)
+    place = name + ("/" if apps.library.folder(name) else ".py")
+    widgets.label(head, place + (app.version and " · version " + app.version), "small", theme.MUTED)
     rows = widgets.stack(body)
 
     def add_row(permission: str, wish: str, is_granted: bool) -> None:

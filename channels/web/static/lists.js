@@ -18,14 +18,14 @@ const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export async function apps(page) {
   const act = (method, path) => () => api(method, path).then(page.reload);
-  const rows = (await api("GET", "/api/apps")).apps.map(({ name, title, path, running, crash }) =>
+  const rows = (await api("GET", "/api/apps")).apps.map(({ name, title, version, path, running, crash }) =>
     item(
       {
         symbol: "apps",
-        title,
+        title: `${title} ${version}`.trim(),
         isBad: Boolean(crash),
         open: () => page.go("file", path),
-        detail: running ? "Running on the device" : crash ? `Crashed: ${crash}` : `${name}.py`,
+        detail: running ? "Running on the device" : crash ? `Crashed: ${crash}` : path.replace("/flash/apps/", ""),
       },
       running
         ? iconButton("stop", `Stop ${title}`, act("POST", at("apps", name, "/stop")))
@@ -34,7 +34,7 @@ export async function apps(page) {
     ),
   );
   page.layout(
-    { title: "Apps" },
+    { title: "Apps", actions: [iconButton("plus", "Install an app", () => page.go("install"))] },
     rows.length ? rows : empty("No apps yet", "Ask for one in Chat, such as “make me a dice app”."),
   );
 }

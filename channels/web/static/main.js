@@ -3,6 +3,7 @@
 import { channels } from "./channels.js";
 import { chat, conversations } from "./chat.js";
 import { files, file } from "./files.js";
+import { install } from "./install.js";
 import { api, button, client, codeForm, empty, h, icon, iconButton } from "./kit.js";
 import { apps, tools } from "./lists.js";
 
@@ -10,7 +11,7 @@ import { apps, tools } from "./lists.js";
 const TABS = [
   { title: "Chat", symbol: "chat", rank: 10, pages: { chat, conversations } },
   { title: "Files", symbol: "files", rank: 20, pages: { files, file } },
-  { title: "Apps", symbol: "apps", rank: 30, pages: { apps } },
+  { title: "Apps", symbol: "apps", rank: 30, pages: { apps, install } },
   channels,
   { title: "Tools", symbol: "tools", rank: 90, pages: { tools } },
 ];

@@ -37,7 +37,7 @@ class AppSources:
         if not source.strip():
             raise Failure("empty_source", "an app needs code. Nothing changed.")
         data = plain(source.encode())
-        await self._check_syntax(data)
+        await self.check_syntax(data)
         # Nothing waits from here on, so no other change can come between the guard and the write.
         is_new = expected is None and not self.exists(name)
         return self._store(name, data, None if is_new else self._guarded(name, expected))
@@ -69,7 +69,7 @@ class AppSources:
         files.remove(files.temporary(_previous_path(name)))
         files.remove(_previous_path(name))
 
-    async def _check_syntax(self, source: bytes) -> None:
+    async def check_syntax(self, source: bytes) -> None:
         on_trial = self._apps.current
         if not self._apps.free_slots and on_trial and not on_trial.is_shown:
             self._apps.stop()

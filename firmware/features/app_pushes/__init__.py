@@ -1,4 +1,4 @@
-"""Signed apps that arrive over the network, and wait until a person has seen them."""
+"""Apps from elsewhere: packages that the owner installs, and signed ones that are pushed."""
 
 from typing import TYPE_CHECKING
 
@@ -6,8 +6,10 @@ from firmware.features.app_pushes import declared
 
 if TYPE_CHECKING:
     from channels.lan.routes import Routes
+    from firmware.features.app_pushes.installer import Installer
     from firmware.features.app_pushes.packages import Packages
     from firmware.parts import Parts
+    from tools_registry.commands import Command
 
 
 def attach(parts: Parts) -> Packages:
@@ -19,16 +21,30 @@ def attach(parts: Parts) -> Packages:
     from system.events import BOOTED
     from ui import frames
 
-    events, shell = parts.events, parts.shell
-    packages = Packages(parts.apps, parts.feature(AppSources), parts.audit, events, parts.board.mac)
+    def make_installer() -> Installer:
+        from firmware.features.app_pushes.installer import Installer
+
+        sources = parts.feature(AppSources)
+        return Installer(parts.apps, sources, parts.audit, parts.http, parts.card)
+
+    def load_commands() -> list[Command]:
+        from firmware.features.app_pushes.commands import install_commands
+
+        return install_commands(packages)
 
     def add_routes(routes: Routes) -> None:
-        from firmware.features.app_pushes.web import add_route
+        from firmware.features.app_pushes import web
 
-        add_route(routes, packages)
+        web.add_routes(routes, packages)
 
-    parts.lan.add(Site("/api/push", add_routes, access="web", max_body_bytes=packages.max_bytes))
+    events, shell = parts.events, parts.shell
+    packages = Packages(make_installer, events, parts.board.mac)
+    parts.commands.add_later(load_commands)
+    parts.lan.add(Site("/api/push", add_routes, "web", packages.max_bytes))
+    parts.lan.add(Site("/api/install", add_routes, "web", declared.MAX_PACKAGE_BYTES))
     shell.add_section(frames.UPDATES, __name__ + ".pages.waiting")
+    shell.add_section(frames.APPS, __name__ + ".pages.adding")
+    shell.add_section(frames.FILE + ".tabapp", __name__ + ".pages.card_file")
     events.on(APP_DELETED, lambda app: packages.forget(app["name"]))
     events.on(declared.PACKAGES_CHANGED, lambda app: announce(shell, app["name"], app["state"]))
     events.after((BOOTED,), lambda: announce_waiting(shell, packages.waiting()))

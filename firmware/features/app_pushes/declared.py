@@ -14,5 +14,7 @@ if TYPE_CHECKING:
 
 NEEDS = ("app_making",)
 
+MAX_PACKAGE_BYTES = 576 * 1024  # The largest app, not compressed at all, with its names.
+
 HISTORY = Stored(SYSTEM + "/packages.json", version=1)
 PACKAGES_CHANGED: EventKind[PackageState] = EventKind("packages_changed")

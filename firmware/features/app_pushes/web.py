@@ -1,4 +1,4 @@
-"""The route that takes a package over the LAN."""
+"""The routes that take a package over the LAN."""
 
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,13 @@ if TYPE_CHECKING:
     from system.shapes import JsonOut
 
 
-def add_route(routes: Routes, packages: Packages) -> None:
+def add_routes(routes: Routes, packages: Packages) -> None:
+    @routes.post("/api/install")
+    async def install(request: HttpRequest) -> JsonOut:
+        fields = {key: request.args.get(key) for key in ("url", "file_name", "accept")}
+        data = None if fields["url"] else await read_body(request)
+        return await routes.call(request, "app_install", data=data, **fields)
+
     @routes.post("/api/push")
     async def push(request: HttpRequest) -> JsonOut:
         if not request.g.person.is_owner:

@@ -1,8 +1,26 @@
 """Flags that several commands share."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 
 from tabclaw.link import Link
+
+Action = Callable[[Namespace], None]
+AddAction = Callable[..., ArgumentParser]
+
+
+def actions(parser: ArgumentParser) -> AddAction:
+    """Gives the function that adds one, with any of the flags here. Its docstring is its help."""
+    choices = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    def add(name: str, action: Action, *shared: Callable[[ArgumentParser], None]) -> ArgumentParser:
+        command = choices.add_parser(name, help=action.__doc__, description=action.__doc__)
+        command.set_defaults(action=action)
+        for add_flag in shared:
+            add_flag(command)
+        return command
+
+    return add
 
 
 def add_port(parser: ArgumentParser) -> None:

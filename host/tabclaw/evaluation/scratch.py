@@ -41,7 +41,7 @@ class Scratch:
 @contextmanager
 def booted(build: Build, model: ModelConfig, settings: Mapping[str, object]) -> Iterator[Scratch]:
     url = urlsplit(model.base_url)
-    options = Options(isolated=url.hostname in ("127.0.0.1", "localhost"))
+    options = Options(examples=False, isolated=url.hostname in ("127.0.0.1", "localhost"))
     # A fixed day makes runs comparable, but a certificate is good only around the true one.
     today = datetime.now(ZONE).date()
     start = (

@@ -10,13 +10,16 @@ from tabclaw.sim.hardware.part import Part, call
 class Provisioner(Part):
     """Orders travel on the hardware link, so a client of the serial port never meets them."""
 
-    def __init__(self, interrupts: Interrupts, supplies_wifi: bool, expects_time: bool) -> None:
+    def __init__(
+        self, interrupts: Interrupts, supplies_wifi: bool, expects_time: bool, examples: bool
+    ) -> None:
         super().__init__()
         self.has_own_model = False
         self.status = ""
         self._interrupts = interrupts
         self._owes_wifi = supplies_wifi
         self._expects_time = expects_time
+        self._examples = examples
         self._model: dict[str, Any] | None = None
         self.reset()
 
@@ -35,6 +38,10 @@ class Provisioner(Part):
         with self.lock:
             self.status = self._orders["status"] = status
         self._interrupts.fire(PROVISIONER)
+
+    @call
+    def wants_examples(self) -> bool:
+        return self._examples
 
     @call
     def begin(self) -> None:

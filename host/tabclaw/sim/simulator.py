@@ -38,6 +38,7 @@ class Options:
     heap_bytes: int = DEFAULT_HEAP_BYTES
     source: Path | None = None  # Run this firmware tree in place of the frozen one.
     fresh: bool = False  # Store no Wi-Fi, as on a device out of its box.
+    examples: bool = True  # If not, a new flash starts with no apps, as if they were deleted.
     knows_time: bool = True  # If not, the clock's battery is flat and the time server silent.
     isolated: bool = False  # Reach nothing but loopback.
     wrap_after_ms: int | None = None  # When the ticks first wrap, if not a second after boot.
@@ -68,7 +69,7 @@ class Simulator:
         self.hardware.switches.on_power_off = self._cut_own_power
         self.log = Log()
         self.provisioner = Provisioner(
-            self.hardware.interrupts, not options.fresh, options.knows_time
+            self.hardware.interrupts, not options.fresh, options.knows_time, options.examples
         )
         self.hardware.parts["provisioner"] = self.provisioner
         self.boots = 0

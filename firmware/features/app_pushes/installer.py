@@ -1,0 +1,153 @@
+"""Reads a package from where it is, says what it would change, and installs it."""
+
+import asyncio
+from typing import TYPE_CHECKING, TypedDict
+
+from apps.runtime import library
+from apps.runtime.app_files import MAIN
+from firmware.features.app_pushes.declared import MAX_PACKAGE_BYTES
+from firmware.features.app_pushes.package import Package, check_size
+from system import files
+from system.card import ROOT
+from system.errors import Failure
+from system.net import parse_url, redirects
+from tools_registry.grants import covers
+from tools_registry.tool import WRITE, Action
+
+if TYPE_CHECKING:
+    from apps.runtime.supervisor import Supervisor
+    from firmware.features.app_making.sources import AppSources
+    from system.card import Card
+    from system.net import HttpClient, Url
+    from system.net.response import Response
+    from tools_registry.audit import Audit
+
+    class Wish(TypedDict):
+        permission: str
+        wish: str
+        is_new: bool  # The app that it replaces has not been allowed this.
+
+    class Review(TypedDict):
+        name: str
+        title: str
+        version: str
+        icon: str
+        permissions: list[Wish]
+        replaces: dict[str, str] | None
+        files: int
+        bytes: int
+        sha256: str
+
+
+class Installer:
+    def __init__(
+        self, apps: Supervisor, sources: AppSources, audit: Audit, http: HttpClient, card: Card
+    ) -> None:
+        self._apps = apps
+        self._library = apps.library
+        self._sources = sources
+        self._audit = audit
+        self._http = http
+        self._card = card
+        self._lock = asyncio.Lock()  # An app has one draft folder.
+
+    def open(self, data: bytes, file_name: str, name: str = "") -> Package:
+        return Package(data, file_name, self._apps.services, name)
+
+    def load(self, path: str, file_name: str = "") -> Package:
+        """The caller has checked that the path may be read."""
+        if path.startswith(ROOT):
+            with self._card:
+                data = _read(path)
+        else:
+            data = _read(path)
+        return self.open(data, file_name or path.rpartition("/")[2])
+
+    async def download(self, address: str) -> Package:
+        async def read(response: Response, url: Url) -> bytes:
+            if response.status != 200:
+                refusal = f"{url.authority} did not send it (HTTP {response.status})."
+                raise Failure(f"http_{response.status}", refusal, "Check the address.")
+            return await response.read_all(MAX_PACKAGE_BYTES)
+
+        address = address.strip()
+        url = parse_url(address if "://" in address else "https://" + address)
+        data = await redirects.fetch(self._http, url, read)
+        return self.open(data, url.path.partition("?")[0].rpartition("/")[2].replace("%20", " "))
+
+    async def check(self, package: Package) -> None:
+        """Compiles each module, so that nobody is asked about an app that cannot run."""
+        for path, _ in package.sizes:
+            if path.endswith(".py"):
+                try:
+                    await self._sources.check_syntax(library.plain(package.read(path)))
+                except Failure as error:
+                    is_named = len(package.sizes) > 1 and error.code != "busy"
+                    raise Failure(error.code, (path + ": ") * is_named + error.message)
+
+    def review(self, package: Package) -> Review:
+        granted: list[str] = []
+        replaces = None
+        if self._library.exists(package.name):
+            old = self._library.info(package.name)
+            replaces = {"title": old.title, "version": old.version}
+            try:
+                granted = self._apps.permissions(package.name).granted
+            except Failure:  # Too large to run, and so allowed nothing.
+                pass
+        return {
+            "name": package.name,
+            "title": package.info.title,
+            "version": package.info.version,
+            "icon": package.info.icon,
+            "permissions": [
+                {"permission": each, "wish": wish, "is_new": not covers(granted, each)}
+                for each, wish in package.wishes
+            ],
+            "replaces": replaces,
+            "files": len(package.sizes),
+            "bytes": sum([size for _, size in package.sizes]),
+            "sha256": package.sha256,
+        }
+
+    async def install(self, package: Package, by: str, allows: bool = True) -> str:
+        """After `check`. If it `allows`, the app gets what it asks for. Gives its revision."""
+        name = package.name
+        async with self._lock:
+            if len(package.sizes) == 1 and self._is_small_file(name):
+                await self._sources.install(name, package.read(MAIN).decode())
+            else:
+                await self._swap(package)
+            # Nothing waits between the change and the grant, so no other source can come by it.
+            what = f"Install the app {name} {package.info.version}".rstrip()
+            what += f", signed by {package.signer}" if package.signer else ""
+            tool = "app_push" if package.signer else "app_install"
+            self._audit.record(tool, Action(WRITE, what, receipt=""), "once", by, session_id=0)
+            if allows:
+                self._apps.permissions(name).grant(package.permissions, by)
+        return self._library.revision_of(name)
+
+    def _is_small_file(self, name: str) -> bool:
+        """Or not there at all. Only of such an app is the previous version kept."""
+        size = files.size(self._library.path(name)) or 0
+        return not self._library.folder(name) and size <= library.MAX_SOURCE_BYTES
+
+    async def _swap(self, package: Package) -> None:
+        name = package.name
+        try:
+            await package.unpack(self._library.draft(name))
+            if self._apps.current and self._apps.current.name == name:
+                self._apps.stop()  # Its modules are about to go.
+            self._library.adopt(name)
+        finally:
+            self._library.discard(name)
+        self._sources.forget_previous(name)
+
+
+def _read(path: str) -> bytes:
+    size = files.size(path)
+    if size is None or files.is_folder(path):
+        raise Failure("not_found", f"There is no file {path}.")
+    check_size(size)
+    with open(path, "rb") as file:
+        return file.read(size)

@@ -1,0 +1,30 @@
+"""A download from an address that someone has given, wherever it leads."""
+
+from typing import TYPE_CHECKING, Awaitable, Callable, TypeVar
+
+from system.net.errors import NetError
+
+if TYPE_CHECKING:
+    from system.net.client import HttpClient
+    from system.net.response import Response
+    from system.net.url import Url
+
+    Read = TypeVar("Read")
+
+MAX_REDIRECTS = 5
+
+
+async def fetch(
+    http: HttpClient, url: Url, read: Callable[[Response, Url], Awaitable[Read]]
+) -> Read:
+    """What `read` makes of the first answer that is no redirect."""
+    for _ in range(MAX_REDIRECTS + 1):
+        async with http.request("GET", url) as response:
+            if not response.is_redirect:
+                return await read(response, url)
+            target = url.join(response.headers["location"])
+        # Downloads often move to another site. A certificate keeps that off the home network.
+        if target.origin != url.origin and target.scheme != "https":
+            raise NetError("redirect", f"It led to {target.origin}, which is not https.")
+        url = target
+    raise NetError("redirect_loop", f"It redirected more than {MAX_REDIRECTS} times.")

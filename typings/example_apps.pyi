@@ -1,0 +1,3 @@
+# Written by host/tabclaw/generate/examples.py.
+SIZES: tuple[tuple[str, int], ...]
+PACKED: bytes
