@@ -73,6 +73,17 @@ class Registry:
         else:
             self.add_group(make())
 
+    def add_to_group(self, name: str, make: Callable[[], Tool]) -> None:
+        """For a feature that builds on the one whose group it is."""
+        make_group = self._postponed.pop(name, lambda: self._groups[name])
+
+        def with_tool() -> Group:
+            group = make_group()
+            group.tools.append(make())
+            return group
+
+        self.add_group_when_needed(name, with_tool)
+
     def add_unlisted(self, group: str, tool: Tool) -> None:
         """Adds a tool that can be called while its group is on, and is not offered to a model."""
         self._tools[tool.name] = tool

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from firmware.features.app_pushes.packages import Packages
     from firmware.parts import Parts
     from tools_registry.commands import Command
+    from tools_registry.tool import Tool
 
 
 def attach(parts: Parts) -> Packages:
@@ -32,6 +33,11 @@ def attach(parts: Parts) -> Packages:
 
         return install_commands(packages)
 
+    def make_tool() -> Tool:
+        from firmware.features.app_pushes.tools import install_tool
+
+        return install_tool(shell)
+
     def add_routes(routes: Routes) -> None:
         from firmware.features.app_pushes import web
 
@@ -39,6 +45,7 @@ def attach(parts: Parts) -> Packages:
 
     events, shell = parts.events, parts.shell
     packages = Packages(make_installer, events, parts.board.mac)
+    parts.registry.add_to_group("apps", make_tool)
     parts.commands.add_later(load_commands)
     parts.lan.add(Site("/api/push", add_routes, "web", packages.max_bytes))
     parts.lan.add(Site("/api/install", add_routes, "web", declared.MAX_PACKAGE_BYTES))

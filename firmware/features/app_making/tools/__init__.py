@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def group(apps: Supervisor, plans: Plans, sources: AppSources) -> Group:
     tools = source.tools(sources, plans) + [_design(apps), inspect.tool(apps)] + control.tools(apps)
-    return Group("apps", "make, change, run or delete apps and games", tools)
+    return Group("apps", "make, change, install, run or delete apps and games", tools)
 
 
 def _design(apps: Supervisor) -> Tool:

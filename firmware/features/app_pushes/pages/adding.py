@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from apps.files import card_pages
-from firmware.features.app_pushes.packages import Packages
-from firmware.features.app_pushes.pages import card_file, review
+from firmware.features.app_pushes.pages import card_file, from_address
 from system import files
 from system.card import AGENT, MEDIA, ROOT
 from system.errors import HardwareError
@@ -30,7 +29,7 @@ def build(page: Page, parts: Parts) -> None:
 def _choose(page: Page, parts: Parts) -> None:
     def fetch() -> None:
         if address.text.strip():
-            page.push(_from_address, parts, address.text)
+            page.push(from_address.build, parts, address.text)
         else:
             page.complain("Type the address of a .tabapp file.")
 
@@ -67,11 +66,6 @@ async def _packages_on(card: Card) -> list[tuple[str, int]]:
                     return sorted(found)
                 await pacer.rest()
     return sorted(found)
-
-
-def _from_address(page: Page, parts: Parts, address: str) -> None:
-    installer = parts.feature(Packages).installer
-    review.offer(page, page.layout("Install"), installer, lambda: installer.download(address))
 
 
 def _from_card(page: Page, parts: Parts, path: str) -> None:

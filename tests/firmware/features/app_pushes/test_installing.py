@@ -9,6 +9,7 @@ from tabclaw.paths import TREE
 from tests.harness.card import Computer
 from tests.harness.command import Terminal
 from tests.harness.lan import Lan
+from tests.harness.model_server import call, say
 from tests.harness.packages import (
     app_names,
     granted,
@@ -62,6 +63,22 @@ def test_from_an_address_on_the_screen_and_an_update_that_asks_for_more(screen):
     entries = device.request("audit")["entries"]
     installs = [(each["summary"], each["by"]) for each in entries if each["tool"] == "app_install"]
     assert sorted(installs) == [(f"Install the app tides {v}", "person") for v in ("1.0", "2.0")]
+
+
+def test_the_agent_only_offers_an_address(screen, model):
+    device = screen.device
+    device.configure_model(model.url)
+    with RawServer(answer(package())) as server:
+        address = server.origin + "/tides.tabapp"
+        model.script(call("app_install", url=address), say("Tap the banner."))
+        (receipt,) = device.ask("Install " + address)["receipts"]
+        assert "waits on the device's screen" in receipt["text"]
+        assert (server.requests, app_names(device)) == ([], [])
+        screen.tap("Install an app?")
+        screen.tap("Install")
+    screen.find("Open")
+    assert granted(device) == ["http:tides.test"]
+    assert not device.call_tool("app_install", url="file:///flash/tides.tabapp")["ok"]
 
 
 def test_from_the_card_in_files_and_in_settings(boot):
