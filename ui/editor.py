@@ -4,7 +4,7 @@ from typing import Awaitable, Callable
 
 from memory import editing
 from system.errors import Failure, explain
-from ui import keyboard, theme, widgets
+from ui import theme, widgets
 from ui.field import TextField
 from ui.page import FOOTER_HEIGHT, HEADER_HEIGHT, Page
 
@@ -61,8 +61,8 @@ def build(page: Page, note: Document) -> None:
             drafts[note.key] = seen, field.text
 
     # As many lines as fit above the keyboard.
-    taken = HEADER_HEIGHT + FOOTER_HEIGHT + keyboard.HEIGHT + theme.TOUCH_MIN
-    lines = (page.shell.page_height - taken) // theme.line_height("body")
+    taken = HEADER_HEIGHT + FOOTER_HEIGHT + page.shell.keyboard.height + theme.TOUCH_MIN
+    lines = max(3, (page.shell.page_height - taken) // theme.line_height("body"))
     field = TextField(
         page,
         page.layout("Edit " + note.title),

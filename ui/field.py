@@ -13,6 +13,7 @@ SECRET = lv.obj.FLAG.USER_1  # Marks a field whose text inspection leaves out, e
 MAX_LINES = 5
 _CURSOR_PX = 3
 SAVED_HINT = "Saved. Type to replace it"
+MOVED_HINT = "Enter it again for this address"  # A saved key never follows to another server.
 
 
 class TextField:
@@ -34,6 +35,7 @@ class TextField:
         on_change: Callable[[], object] | None = None,
     ) -> None:
         self.enter = enter
+        self.editable = None if is_secret else self  # Pinyin would show a secret.
         self._page = page
         self._on_enter = on_enter or page.shell.keyboard.hide
         self._on_change = on_change
@@ -70,6 +72,22 @@ class TextField:
         self._area.set_text(text)
         if not text:
             self._area.scroll_to(0, 0, False)
+
+    @property
+    def before_cursor(self) -> str:
+        return self.text[: self._area.get_cursor_pos()]
+
+    def replace_before_cursor(self, count: int, text: str) -> None:
+        """`text` is no longer than the `count` characters that it replaces."""
+        whole, end = self.text, self._area.get_cursor_pos()
+        self._area.set_text(whole[: end - count] + text + whole[end:])
+        self._area.set_cursor_pos(end - count + len(text))
+        self._changed()
+
+    def refuse(self, reason: str) -> None:
+        """Says what is wrong with this field, and takes the owner to it."""
+        self._page.complain(reason)
+        self._page.focus(self)
 
     def set_hint(self, placeholder: str) -> None:
         self._area.set_placeholder_text(placeholder)

@@ -1,12 +1,16 @@
-"""The on-screen keyboard. Each key is one label, and a change of layer only renames them."""
+"""The on-screen keyboard: its layers, and where what is typed goes."""
 
-from typing import TYPE_CHECKING, Callable, Iterator, Protocol
+import asyncio
+from typing import TYPE_CHECKING, Iterator, Protocol
 
 import lvgl as lv
 
 from ui import icons, theme, widgets
+from ui.keys import MARGIN, Keys
 
 if TYPE_CHECKING:
+    from ui.accents import Strip
+    from ui.pinyin.bar import CandidateBar, Editable
 
     class Typeable(Protocol):
         """What a keyboard types into: the Field of ui/field.py."""
@@ -14,144 +18,182 @@ if TYPE_CHECKING:
         enter: str
         frame: lv.obj
 
+        @property
+        def editable(self) -> Editable | None: ...
         def insert(self, text: str) -> None: ...
         def press(self, key: str) -> None: ...
         def set_focused(self, is_focused: bool) -> None: ...
 
 
-# Rows of 10, 9 and 7 keys.
+# Rows of 10, 9 and 7 keys, and the one beside the space bar.
 LAYERS = {
-    "letters": "qwertyuiopasdfghjklzxcvbnm",
-    "capitals": "QWERTYUIOPASDFGHJKLZXCVBNM",
-    "digits": "1234567890-/:;()$&@_,?!'\"#",
-    "symbols": "[]{}<>%^*+=\\|~`€£¥°·…–¿¡§×",
-    "accents": "àáâäãåæçèéêëìíîïñòóôöøùúüß",
-    "capital accents": "ÀÁÂÄÃÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÖØÙÚÜŒ",
+    "letters": "qwertyuiopasdfghjklzxcvbnm.",
+    "capitals": "QWERTYUIOPASDFGHJKLZXCVBNM.",
+    "digits": "1234567890-/:;()$&@_,?!'\"#.",
+    "symbols": "[]{}<>%^*+=\\|~`€£¥°·…–¿¡§×.",
+    "accents": "àáâäãåæçèéêëìíîïñòóôöøùúüß.",
+    "capital accents": "ÀÁÂÄÃÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÖØÙÚÜŒ.",
 }
 _SHIFTED = {"letters": "capitals", "digits": "symbols", "accents": "capital accents"}
-
-_KEY_HEIGHT = 100
-_KEY_RADIUS = 14
-_KEY_INSET = theme.SPACE_1  # It takes touches too, so that none falls between two keys.
-HEIGHT = 4 * _KEY_HEIGHT + 2 * theme.SPACE_2
+_TALL_KEY, _LOW_KEY = 100, 72  # In portrait, and in landscape.
 
 
 class OnScreenKeyboard:
-    def __init__(self, parent: lv.obj, width: int) -> None:
-        self._key_width = (width - 2 * _KEY_INSET) // 10
+    """It stands below `stage`, fits itself to the screen, and keeps its field in view."""
+
+    def __init__(self, screen: lv.obj, stage: lv.obj) -> None:
+        self._screen = screen
         self._field: Typeable | None = None
         self._layer = "letters"
         self._shift = 0  # 1 for the next character, 2 until it is pressed again.
-        self._keys: list[lv.obj] = []
-        self._panel = widgets.box(parent, bg_color=theme.SURFACE, height=HEIGHT)
-        widgets.show(self._panel, False)
-        self._width = width
-        self._x = self._y = 0  # Where the next key goes.
-        self.unbuilt = self._build()  # Each step makes a key. `show` takes those that are left.
+        self._wants_pinyin = False
+        self._bar: CandidateBar | None = None
+        self._strip: Strip | None = None
+        self._held: lv.obj | None = None  # The key that opened the strip, until it is let go.
+        self._frame = widgets.column(screen, bg_color=theme.SURFACE)
+        self._panel = widgets.box(self._frame)
+        self._size = 0, 0
+        self.unbuilt: Iterator[None] = iter(())  # Each step makes a key. `show` takes the rest.
+        widgets.show(self._frame, False)
+        widgets.on(self._panel, lv.EVENT.PRESSING, self._follow_finger)
+        widgets.on(stage, lv.EVENT.SIZE_CHANGED, self._note_resize)
+        self._fit()
 
     @property
     def is_shown(self) -> bool:
         return self._field is not None
 
+    @property
+    def height(self) -> int:
+        """Without the candidates of pinyin."""
+        is_wide = self._screen.get_width() > self._screen.get_height()
+        return 4 * (_LOW_KEY if is_wide else _TALL_KEY) + 2 * MARGIN
+
     def show(self, field: Typeable) -> None:
+        self._fit()
         for _ in self.unbuilt:
             pass
         self._field = field
-        widgets.set_text(self._enter, field.enter)
-        if self._layer != "letters" or self._shift:
+        widgets.set_text(self._keys.named["Enter"], field.enter)
+        if self._wants_pinyin:
+            self._arrange_pinyin()
+        if self._layer != "letters" or self._shift or self._wants_pinyin:
             self._choose("letters")
-        widgets.show(self._panel)
+        widgets.show(self._frame)
 
     def hide(self) -> None:
         self._field = None
-        widgets.show(self._panel, False)
+        self._close_strip()
+        widgets.show(self._frame, False)
 
-    def _build(self) -> Iterator[None]:
-        key = self._key_width
-        # Shares of a character's key, in hundredths. The space bar takes what is left of its row.
-        wide, small, digits, enter = [key * share // 100 for share in (150, 113, 127, 198)]
-        space = 9 * key - 2 * small - digits - enter
-        for row, count in enumerate((10, 9)):
-            self._start_row(row, count * key)
-            yield from self._character_keys(count)
-
-        self._start_row(2, 7 * key + 2 * wide)
-        self._shift_key = self._key(icons.SHIFT, self._next_shift, wide, "icon")
-        yield from self._character_keys(7)
-        erase = self._key(icons.BACKSPACE, lambda: self._press("Backspace"), wide, "icon")
-        widgets.on(erase, lv.EVENT.LONG_PRESSED_REPEAT, lambda: self._press("Backspace"))
-        yield
-
-        self._start_row(3, 10 * key)
-        self._key(icons.EXPAND, self.hide, small, "icon")
-        self._digits_key = self._key("123", lambda: self._toggle("digits"), digits, "small")
-        self._accents_key = self._key("àé", lambda: self._toggle("accents"), small, "small")
-        yield
-        self._key("space", lambda: self._insert(" "), space, "small")
-        self._key(".", lambda: self._insert("."), key, "body")
-        self._enter = self._key("", lambda: self._press("Enter"), enter, "bold")
-        widgets.styled(self._enter, bg_color=theme.PRIMARY)
-
-    def _start_row(self, row: int, width: int) -> None:
-        self._x, self._y = (self._width - width) // 2, theme.SPACE_2 + row * _KEY_HEIGHT
-
-    def _character_keys(self, count: int) -> Iterator[None]:
-        for _ in range(count):
-            self._keys.append(self._character_key(len(self._keys)))
-            yield
-
-    def _character_key(self, index: int) -> lv.obj:
-        def action() -> None:
+    def tapped(self, index: int) -> None:
+        held, self._held = self._held, None
+        if held and self._strip:
+            held.remove_flag(lv.obj.FLAG.EVENT_BUBBLE)
+            self._strip.let_go()
+        else:
             self._insert(self._characters()[index])
 
-        return self._key(self._characters()[index], action, self._key_width, "body")
+    def held(self, index: int) -> None:
+        from ui import accents
 
-    def _key(self, text: str, action: Callable[[], object], width: int, font: str) -> lv.obj:
-        key = widgets.label(
-            self._panel,
-            text,
-            font,
-            width=width - 2 * _KEY_INSET,
-            height=_KEY_HEIGHT - 2 * _KEY_INSET,
-            pad_top=(_KEY_HEIGHT - theme.line_height(font)) // 2 - _KEY_INSET,
-            text_align=lv.TEXT_ALIGN.CENTER,
-            bg_color=theme.RAISED,
-            radius=_KEY_RADIUS,
-        )
-        key.set_pos(self._x + _KEY_INSET, self._y + _KEY_INSET)
-        self._x += width
-        key.set_ext_click_area(_KEY_INSET)
-        widgets.styled(key, lv.STATE.PRESSED, bg_color=theme.ACCENT, text_color=theme.BACKGROUND)
-        key.add_flag(lv.obj.FLAG.CLICKABLE)
-        key.remove_flag(lv.obj.FLAG.SCROLLABLE)
-        widgets.on(key, lv.EVENT.CLICKED, action)  # A thumb that rolls off the key still types.
-        return key
+        if forms := accents.forms(self._characters()[index]):
+            self._close_strip()
+            self._held = self._keys.characters[index]
+            self._held.add_flag(lv.obj.FLAG.EVENT_BUBBLE)  # So that the panel sees the slide.
+            self._strip = accents.Strip(self._screen, self._held, forms, self._insert)
+
+    def command(self, name: str) -> None:
+        self._close_strip()
+        if name == "hide":
+            self.hide()
+        elif name == "space":
+            self._insert(" ")
+        elif name == "shift":
+            step = 2 if self._layer == "digits" else 1
+            self._choose(self._layer, 0 if self._shift == 2 else self._shift + step)
+        elif name == "pinyin":
+            self._wants_pinyin = not self._bar
+            self._arrange_pinyin()
+            self._choose("letters")
+        elif name in LAYERS:
+            self._choose("letters" if self._layer == name else name)
+        elif self._field:
+            (self._bar or self._field).press(name)
+
+    def _fit(self) -> bool:
+        """True if the screen's size is new, so that the keys are to be made anew."""
+        size = self._screen.get_width(), self.height
+        if size == self._size:
+            return False
+        for _ in self.unbuilt:  # A page may still be taking its steps.
+            pass
+        self._size, self._layer, self._shift = size, "letters", 0
+        self._close_strip()
+        self._drop_bar()
+        self._panel.clean()
+        self._panel.set_height(self.height)
+        self._key_height = (self.height - 2 * MARGIN) // 4
+        self._keys = Keys(self._panel, size[0], self._key_height, self)
+        self.unbuilt = self._keys.build(LAYERS["letters"])
+        return True
+
+    def _note_resize(self) -> None:
+        if self._field:
+            asyncio.create_task(self._follow_resize())  # LVGL is in the midst of a layout.
+
+    async def _follow_resize(self) -> None:
+        """After a banner, the candidates or a turn of the device have taken room."""
+        if field := self._field:
+            if self._fit():
+                self.show(field)
+            self._screen.update_layout()
+            field.frame.scroll_to_view_recursive(False)
+
+    def _arrange_pinyin(self) -> None:
+        field = self._field.editable if self._field else None
+        if not (field and self._wants_pinyin):
+            self._drop_bar()
+        elif self._bar:
+            self._bar.attach(field)
+        else:
+            from ui.pinyin.bar import CandidateBar
+
+            height = min(self._key_height, theme.TOUCH_MIN)
+            self._bar = CandidateBar(self._frame, field, self._size[0], height)
+
+    def _drop_bar(self) -> None:
+        if self._bar:
+            self._bar.row.delete()
+            self._bar = None
+
+    def _follow_finger(self) -> None:
+        if self._strip:
+            self._strip.follow()
+
+    def _close_strip(self) -> None:
+        if self._strip:
+            self._strip.row.delete()
+            self._strip = self._held = None
 
     def _characters(self) -> str:
-        return LAYERS[_SHIFTED[self._layer] if self._shift else self._layer]
+        layer = LAYERS[_SHIFTED[self._layer] if self._shift else self._layer]
+        return layer[:-1] + "。" if self._bar and self._layer == "letters" else layer
 
     def _insert(self, character: str) -> None:
+        self._close_strip()
         if self._field:
-            self._field.insert(character)
+            (self._bar or self._field).insert(character)
         if self._shift == 1:
             self._choose(self._layer)
 
-    def _press(self, key: str) -> None:
-        if self._field:
-            self._field.press(key)
-
-    def _toggle(self, layer: str) -> None:
-        self._choose("letters" if self._layer == layer else layer)
-
-    def _next_shift(self) -> None:
-        step = 2 if self._layer == "digits" else 1
-        self._choose(self._layer, 0 if self._shift == 2 else self._shift + step)
-
     def _choose(self, layer: str, shift: int = 0) -> None:
         self._layer, self._shift = layer, shift
-        for key, character in zip(self._keys, self._characters()):
+        for key, character in zip(self._keys.characters, self._characters()):
             key.set_text(character)
-        self._shift_key.set_text(icons.SHIFT_LOCK if shift == 2 else icons.SHIFT)
-        widgets.set_color(self._shift_key, theme.WARNING if shift else theme.TEXT)
-        self._digits_key.set_text("abc" if layer == "digits" else "123")
-        self._accents_key.set_text("abc" if layer == "accents" else "àé")
+        named = self._keys.named
+        named["shift"].set_text(icons.SHIFT_LOCK if shift == 2 else icons.SHIFT)
+        widgets.set_color(named["shift"], theme.WARNING if shift else theme.TEXT)
+        widgets.set_color(named["pinyin"], theme.WARNING if self._bar else theme.TEXT)
+        named["digits"].set_text("abc" if layer == "digits" else "123")
+        named["accents"].set_text("abc" if layer == "accents" else "àé")

@@ -21,6 +21,8 @@ _COUNTDOWN_MS = 1000
 class PinPad:
     """A question, a dot for each digit, and the keys. A real keyboard types into it too."""
 
+    editable = None
+
     enter = "Done"
 
     def __init__(self, page: Page, parent: lv.obj) -> None:

@@ -78,7 +78,7 @@ class Shell:
         self.status_bar = StatusBar(screen, display.width)
         self.banners = Banners(screen, lambda: self.wake())
         self._stage = widgets.box(screen, flex_grow=1, height=0)
-        self.keyboard = OnScreenKeyboard(screen, display.width)
+        self.keyboard = OnScreenKeyboard(screen, self._stage)
         self.home_bar = HomeBar(screen, self.touch, self.home)
         self.dialog = Dialog()
         self.edge = Edge()

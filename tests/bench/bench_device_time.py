@@ -86,6 +86,23 @@ def test_typing(device, slow_down):
     paced.report("A key to its letter", elapsed_ms(typed), "ms", typed, at_most=30)
 
 
+def test_pinyin(device, slow_down):
+    store_conversation(device, 50)
+    paced = slow_down()
+    tap(paced, centre_of(paced.screen, "Message"))
+    tap(paced, centre_of(paced.screen, "中"))
+    for name, letters in (("a sentence", "jintiantianqizenmeyang"), ("initials", "zgsjdx")):
+        places = {letter: centre_of(paced.screen, letter) for letter in set(letters)}
+        typed = [tap(paced, places[letter])[0] for letter in letters]
+        for which, turns in (
+            ("", middle(typed, elapsed_ms)),
+            (", worst", max(typed, key=elapsed_ms)),
+        ):
+            figure = f"A key to its candidates, {name}{which}"
+            paced.report(figure, elapsed_ms(turns), "ms", turns, at_most=100)
+        tap(paced, centre_of(paced.screen, "space"))
+
+
 @pytest.mark.parametrize("title", ("launcher", *SCREENS))
 def test_opening(device, slow_down, title):
     """The first time, which imports the screen, and again."""

@@ -127,6 +127,11 @@ class Screen:
             if "abc" in keys:
                 self.tap_at(*_middle(keys["abc"]))
 
+    def hold(self, target, until):
+        """Leaves a finger on it, until that text shows."""
+        self.touch("down", *_middle(self.find(target)))
+        self.wait_for_text(until)
+
     def keys(self, text, *named):
         """Types on the computer's keyboard, then presses the named keys."""
         self.device.hardware.keyboard.type(text)

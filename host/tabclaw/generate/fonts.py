@@ -103,7 +103,7 @@ def draw() -> Path:
 def _fonts() -> list[Font]:
     listed = runpy.run_path(str(paths.TREE / "ui" / "icons.py"))
     icons = _ranges("".join(value for name, value in listed.items() if name.isupper()))
-    chinese = f"{CHINESE_MARKS},{_ranges(_common_chinese())}"
+    chinese = f"{CHINESE_MARKS},{_ranges(common_chinese())}"
     return [
         Font("small", REGULAR, 25, LATIN),
         Font("body", REGULAR, 30, LATIN),
@@ -121,7 +121,7 @@ def _fonts() -> list[Font]:
     ]
 
 
-def _common_chinese() -> str:
+def common_chinese() -> str:
     """Level 1 of GB 2312: the 3,755 characters of everyday text."""
     codes = [bytes((row, cell)) for row in range(0xB0, 0xD8) for cell in range(0xA1, 0xFF)]
     return b"".join(codes[:3755]).decode("gb2312")

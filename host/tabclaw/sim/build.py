@@ -13,13 +13,24 @@ from pathlib import Path
 from tqdm import tqdm
 
 from tabclaw.errors import UserError
-from tabclaw.generate import cases, charsets, examples, fonts, modules, roots, wake_word, web, zones
+from tabclaw.generate import (
+    cases,
+    charsets,
+    examples,
+    fonts,
+    modules,
+    pinyin,
+    roots,
+    wake_word,
+    web,
+    zones,
+)
 from tabclaw.paths import CACHE, FOLDERS, TREE
 from tabclaw.progress import exclusively, say
 from tabclaw.sim import sources
 
 # Each writes sources.
-GENERATORS = (cases, charsets, examples, modules, roots, wake_word, web, zones)
+GENERATORS = (cases, charsets, examples, modules, pinyin, roots, wake_word, web, zones)
 PREREQUISITES = {"gcc": "build-essential", "make": "build-essential", "xz": "xz-utils"}
 LOG_TAIL_LINES = 30
 FLAGS_32_BIT = (

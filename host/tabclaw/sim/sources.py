@@ -2,19 +2,17 @@
 
 import hashlib
 import os
-import shutil
 import subprocess
 import tempfile
 import urllib.request
 from pathlib import Path
 
+from tabclaw import fetching
 from tabclaw.errors import UserError
 from tabclaw.paths import CACHE
 from tabclaw.progress import exclusively, say
 
 VERSION = "1.25.0"
-DEBIAN_RELEASE = "trixie"
-DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 DEBIAN_SHA256 = "7b25be99a502f070b2de81dafc08da7051d992325d6e67daa9045a918fffdbea"
 RELEASE_URL = (
     f"https://github.com/micropython/micropython/releases/download/v{VERSION}"
@@ -36,37 +34,14 @@ def micropython() -> Path:
         if not tree.exists():
             say(f"Fetching MicroPython {VERSION}")
             with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-                mirror = _debian_mirror()
+                mirror = fetching.debian_mirror()
                 work = Path(scratch)
                 (_from_debian(mirror, work) if mirror else _from_release(work)).rename(tree)
     return tree
 
 
-def _debian_mirror() -> str | None:
-    if not shutil.which("apt-get"):
-        return None
-    query = ["--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian"]
-    found = subprocess.run(["apt-get", "indextargets", *query], capture_output=True, text=True)
-    return next(iter(found.stdout.split()), None)
-
-
 def _from_debian(mirror: str, work: Path) -> Path:
-    """Uses apt with folders of its own, so that no system setting changes and no root is needed."""
-    (work / "lists/partial").mkdir(parents=True)
-    (work / "none").mkdir()
-    source = f"deb-src [signed-by={DEBIAN_KEYRING}] {mirror} {DEBIAN_RELEASE} main\n"
-    (work / "sources.list").write_text(source)
-    folders = {
-        "Etc::SourceList": "sources.list",
-        "Etc::SourceParts": "none",
-        "State::Lists": "lists",
-        "Cache": "none",
-    }
-    apt = ["apt-get", *(f"-oDir::{name}={work / path}" for name, path in folders.items())]
-    for action in (["update"], ["source", "--download-only", "micropython", "mbedtls"]):
-        result = subprocess.run([*apt, *action], cwd=work, capture_output=True, text=True)
-        if result.returncode:
-            raise UserError(f"apt could not fetch the source:\n{result.stderr}{OVERRIDE_HINT}")
+    fetching.from_debian(mirror, work, "micropython", "mbedtls", hint=OVERRIDE_HINT)
     archive = next(work.glob("micropython_*.orig.tar.*"))
     if hashlib.sha256(archive.read_bytes()).hexdigest() != DEBIAN_SHA256:
         raise UserError(f"Debian's {archive.name} is not the pinned source. {OVERRIDE_HINT}")

@@ -1,0 +1,1 @@
+"""Pinyin input. None of it is imported until its key is tapped."""
