@@ -15,12 +15,12 @@ class Zone:
     """A time zone, by its IANA name in any letter case. Raises ValueError for another name."""
 
     def __init__(self, name: str) -> None:
-        key = "_".join(name.lower().split())
-        start = TABLE.find(f"\n{key} ".encode())
-        if start < 0:
+        key = f"\n{'_'.join(name.split())} ".encode()
+        start = TABLE.find(key)  # A stored name is found at once, with no copy of the table.
+        if start < 0 and (start := TABLE.lower().find(key.lower())) < 0:
             raise ValueError("unknown time zone")
         line = TABLE[start + 1 : TABLE.find(b"\n", start + 1)].decode()
-        _, self.name, rule, *listed = line.split()
+        self.name, rule, *listed = line.partition("|")[0].split()
         self._listed = [[int(number) for number in change.split(":")] for change in listed]
         offsets, *self._changes = rule.split(",")
         west = _ABBREVIATION.sub(" ", offsets).split()
@@ -39,10 +39,6 @@ class Zone:
         end = _change(self._changes[1], year) - self._daylight_s
         is_daylight = start <= moment < end if start < end else not end <= moment < start
         return self._daylight_s if is_daylight else self._standard_s
-
-
-def names() -> list[str]:
-    return [line.split()[1].decode() for line in TABLE.strip().split(b"\n")]
 
 
 def _seconds(text: str) -> int:
