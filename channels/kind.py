@@ -108,16 +108,27 @@ class Kind:
             raise SettingError(f"{self.title} has no such field. Its fields are: {names}.")
         given = {f.name: f.checked(changes[f.name]) for f in self.fields if f.name in changes}
         after = before | given
-        has_moved = any(
-            field.type in (URL, HOST) and after[field.name] != before[field.name]
-            for field in self.fields
-        )
+        has_moved = self.has_moved(before, after)
         for field in self.fields:
             if has_moved and field.type == SECRET and field.name not in given:
                 after[field.name] = field.default
             if after[field.name] is None:
                 raise SettingError(f"{self.title} needs its {field.label} ({field.name}).")
         return after
+
+    def in_words(self, refusal: str) -> str:
+        """For a form, whose fields have labels and no names."""
+        for field in self.fields:
+            refusal = refusal.replace(f" ({field.name})", "")
+        return refusal if refusal.startswith(self.title) else f"{self.title}: {refusal}"
+
+    def has_moved(self, before: JsonIn, after: JsonIn) -> bool:
+        """Whether they name different servers. Another path is the same server."""
+        return any(
+            _server(before[field.name]) != _server(after[field.name])
+            for field in self.fields
+            if field.type in (URL, HOST)
+        )
 
     def describe(self, stored: JsonIn) -> list[FieldFacts]:
         """The fields, with the value of each that is no secret."""
@@ -132,3 +143,10 @@ class Kind:
                 facts["value"] = values[field.name]
             described.append(facts)
         return described
+
+
+def _server(address: object) -> str:
+    try:
+        return parse_url(str(address)).origin
+    except NetError:
+        return str(address)

@@ -108,6 +108,11 @@ class ChannelManager:
             files.remove(kind.state_file.path)
         self._save(kind, self._stored | {kind.name: {"enabled": enabled, "values": values}})
 
+    def turn_on(self, name: str) -> None:
+        """One that is on already keeps its connections."""
+        if name not in self.links:
+            self.configure(self.kind(name), {})
+
     def forget(self, kind: Kind) -> None:
         """Turns it off, and erases its secrets and the people who were paired through it."""
         self._save(kind, {name: each for name, each in self._stored.items() if name != kind.name})

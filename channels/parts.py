@@ -7,6 +7,7 @@ from channels.manager import ChannelManager
 from channels.people import People
 from system.settings import Settings
 from system.shares import Shares
+from system.wifi import Wifi
 
 
 class ChannelParts(Protocol):
@@ -15,3 +16,4 @@ class ChannelParts(Protocol):
     people: People
     settings: Settings
     shares: Shares
+    wifi: Wifi

@@ -146,9 +146,9 @@ class People:
         self._events.emit(PAIRED, {"person": person.describe()})
         return person
 
-    def issue_token(self, channel: str, name: str, is_owner: bool) -> str:
-        """Only its hash is kept."""
-        token = binascii.hexlify(os.urandom(_TOKEN_BYTES)).decode()
+    def issue_token(self, channel: str, name: str, is_owner: bool, token: str = "") -> str:
+        """Only its hash is kept. A client may hold the `token` already, from `new_token`."""
+        token = token or new_token()
         self.add(channel, _hashed(token), name, is_owner)
         return token
 
@@ -184,6 +184,10 @@ class People:
         records = [dict(person.describe(), sender=person.sender) for person in people]
         _FILE.save({"people": records, "last_id": self.last_id})
         self.all = people
+
+
+def new_token() -> str:
+    return binascii.hexlify(os.urandom(_TOKEN_BYTES)).decode()
 
 
 def _hashed(token: str) -> str:

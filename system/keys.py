@@ -6,6 +6,7 @@ from system.setting import Server, Setting, choice, flag, text, whole
 from system.zones import Zone
 
 MAX_MODELS = 8
+MAX_NETWORKS = 8
 
 
 def _zone(value: object) -> str:
@@ -32,6 +33,12 @@ def _model_keys(value: object) -> dict[str, str]:
     return {place: LLM_API_KEY.checked(key) for place, key in value.items()}
 
 
+def _logins(value: object) -> list[list[str]]:
+    if not isinstance(value, list) or not all(type(e) is list and len(e) == 2 for e in value):
+        raise ValueError("a list of names with their passwords")
+    return [[WIFI_SSID.checked(ssid), WIFI_PASSWORD.checked(password)] for ssid, password in value]
+
+
 TIMEZONE = Setting("timezone", "UTC", _zone)
 TIME_SERVER = Setting("time_server", "", text(260))
 BRIGHTNESS = Setting("brightness", 80, whole(5, 100))
@@ -47,6 +54,8 @@ SETUP_DONE = Setting("setup_done", False, flag)
 STANDALONE = Setting("standalone", True, flag)  # If not, a host on USB answers for the model.
 WIFI_SSID = Setting("wifi_ssid", "", text(32, trim=False), is_private=True)
 WIFI_PASSWORD = Setting("wifi_password", "", text(64, trim=False), is_secret=True)
+# The networks that were used before that one. system/networks.py reads and writes all three.
+WIFI_OTHERS: Setting[list[list[str]]] = Setting("wifi_others", [], _logins, is_secret=True)
 LLM_BASE_URL = Setting("llm_base_url", "", text(512), is_private=True)
 LLM_MODEL = Setting("llm_model", "", text(200), is_private=True)
 LLM_PROVIDER = Setting("llm_provider", "", text(32), is_private=True)

@@ -38,12 +38,12 @@ class Setting(Generic[Value]):
         self.is_secret = is_secret  # A key or a password, which is stored sealed.
         self._check = check
 
-    def checked(self, value: object) -> Value:
-        """The value as it would be stored."""
+    def checked(self, value: object, label: str = "") -> Value:
+        """The value as it would be stored. A form gives its `label`, to be named by that."""
         try:
             return self._check(value)
         except ValueError as error:
-            raise SettingError(f"{self.key} must be {error}.")
+            raise SettingError(f"{label or self.key} must be {error}.")
 
 
 class Server:

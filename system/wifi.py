@@ -1,18 +1,20 @@
-"""Keeps the device on the stored Wi-Fi network, through the ESP32's `network.WLAN`."""
+"""Keeps the device on one of its Wi-Fi networks, through the ESP32's `network.WLAN`."""
 
 import _thread
 import asyncio
 import time
 from typing import TYPE_CHECKING, TypedDict
 
-from system import background, keys, log, waiting
-from system.events import SCREEN_SLEEP, SETTINGS_CHANGED, WIFI
+from system import background, keys, log, networks, waiting
+from system.errors import explain
+from system.events import ERROR, SCREEN_SLEEP, WIFI
 from system.rest import Rest
 
 if TYPE_CHECKING:
     from network import WLAN, AccessPoint
 
-    from system.events import Events, SettingsChanged
+    from system.events import Events
+    from system.networks import Login
     from system.settings import Settings
 
     class Network(TypedDict):
@@ -42,7 +44,11 @@ _OTHER_SECURITY = (210, 211)
 
 
 class Wifi:
-    """The Wi-Fi link. `state` is unconfigured, connecting, online or failed, for a `reason`."""
+    """The Wi-Fi link. `state` is unconfigured, connecting, online or failed, for a `reason`.
+
+    `refusal` is why the network that was last asked for did not join. It outlasts the return to
+    another.
+    """
 
     def __init__(self, wlan: WLAN, settings: "Settings", events: "Events") -> None:
         self._wlan = wlan
@@ -56,11 +62,13 @@ class Wifi:
         self._is_started = False
         self._is_scanning = False
         self._heard: list[AccessPoint] = []
+        self._asked: Login | None = None
+        self._joined: Login | None = None
+        self.refusal = ""
         self.ssid: str = settings[keys.WIFI_SSID]
         self.state = "connecting" if self.ssid else "unconfigured"
         self.reason = ""
         self.ip = ""
-        events.on(SETTINGS_CHANGED, self._follow_settings)
         events.after((SCREEN_SLEEP,), self._stirred.set)
 
     @property
@@ -73,21 +81,48 @@ class Wifi:
         except (OSError, RuntimeError):  # The link has just dropped, or the radio has failed.
             return None
 
+    @property
+    def is_trying(self) -> bool:
+        """Until the network that was last asked for has joined or failed. An event then follows."""
+        return self._asked is not None
+
+    def join(self, ssid: str, password: str) -> None:
+        """Tries this network, and stores it only once it works. If not, goes back to the others."""
+        login = (
+            keys.WIFI_SSID.checked(ssid, "The network's name"),
+            keys.WIFI_PASSWORD.checked(password, "The password"),
+        )
+        self.refusal = ""
+        if login != self._joined or self.state != "online":
+            self._asked = login
+            self._start_over(ssid)
+
+    def store(self, ssid: str, password: str) -> None:
+        """Like `join`, but it is kept even if it fails: it may be the network of another place."""
+        networks.put_first(self._settings, (ssid, password), has_worked=False)
+        self.join(ssid, password)
+
+    def forget(self, ssid: str | None) -> None:
+        """With None, every network."""
+        networks.forget(self._settings, ssid)
+        if ssid in (None, self.ssid) or self.state == "failed":
+            self._asked, self.refusal = None, ""
+            self._start_over(self._settings[keys.WIFI_SSID])
+
     async def run(self) -> None:
         retry_ms = FIRST_RETRY_MS
         while True:
             if self._changed.is_set():
                 self._changed.clear()
                 retry_ms = FIRST_RETRY_MS
-            try:
-                async with self._radio:
-                    problem = await self._join()
-            except (OSError, RuntimeError) as error:
-                problem = f"The Wi-Fi radio does not answer ({error}). Restart the device."
+            problem = await self._join_any()
             if self._changed.is_set():
                 continue
+            if self._asked:
+                self._asked, self.refusal = None, problem
             if not self.ssid:
-                await self._pause(LONGEST_RETRY_MS)
+                self._enter("unconfigured")
+                await self._changed.wait()
             elif problem:
                 self._enter("failed", problem)
                 await self._pause(retry_ms)
@@ -95,12 +130,6 @@ class Wifi:
             else:
                 await self._stay_online()
                 retry_ms = FIRST_RETRY_MS
-
-    def retry(self) -> None:
-        """After a failure, tries again now. Storing the same network again changes no setting."""
-        if self.state == "failed":
-            self._changed.set()
-            self._enter("connecting")
 
     async def scan(self) -> list[Network]:
         """Networks in range, strongest first. Empty if the radio fails."""
@@ -129,12 +158,11 @@ class Wifi:
         while self._is_scanning:
             await asyncio.sleep_ms(_BUSY_POLL_MS)
 
-    def _follow_settings(self, event: SettingsChanged) -> None:
-        if keys.WIFI_SSID.key in event["keys"] or keys.WIFI_PASSWORD.key in event["keys"]:
-            self._changed.set()
-            self._stirred.set()
-            self.ssid = self._settings[keys.WIFI_SSID]
-            self._enter("connecting" if self.ssid else "unconfigured")
+    def _start_over(self, ssid: str) -> None:
+        self._changed.set()
+        self._stirred.set()
+        self.ssid = ssid
+        self._enter("connecting" if ssid else "unconfigured")
 
     def _enter(self, state: str, reason: str = "", ip: str = "") -> None:
         if (state, reason) == (self.state, self.reason):
@@ -156,15 +184,39 @@ class Wifi:
         while self._wlan.isconnected() and _since(started) < _LEAVE_TIMEOUT_MS:
             await asyncio.sleep_ms(_BUSY_POLL_MS)
 
-    async def _join(self) -> str:
-        """One attempt. Returns what went wrong, or nothing."""
+    async def _join_any(self) -> str:
+        """Returns what was wrong with the likeliest network, or nothing if one joined."""
+        logins = [self._asked] if self._asked else networks.known(self._settings)
+        first_problem = ""
+        try:
+            if len(logins) > 1:  # A hidden one is never heard, so the rest are tried too.
+                heard = [each["ssid"] for each in await self.scan()]
+                nearby = [each for each in logins if each[0] in heard]
+                logins = nearby + [each for each in logins if each not in nearby]
+            for login in logins or [("", "")]:
+                async with self._radio:
+                    problem = "" if self._changed.is_set() else await self._join(*login)
+                if self._changed.is_set():
+                    return ""
+                if not (problem and first_problem):
+                    self.ssid = login[0]
+                if not problem:
+                    self._joined = login
+                    return ""
+                first_problem = first_problem or problem
+        except (OSError, RuntimeError) as error:
+            return f"The Wi-Fi radio does not answer ({error}). Restart the device."
+        return first_problem
+
+    async def _join(self, ssid: str, password: str) -> str:
+        """One attempt. Returns what went wrong, or nothing. With no name, it only leaves."""
         await self._finish_scan()
         if not self._is_started:
             await background.run(self._start_radio)  # 2 s, or 25 s if the radio is dead.
         await self._leave()
-        if not self.ssid:
+        if not ssid:
             return ""
-        self._wlan.connect(self.ssid, self._settings[keys.WIFI_PASSWORD])
+        self._wlan.connect(ssid, password)
         old_status = self._wlan.status()
         started = time.ticks_ms()
         while not self._changed.is_set() and not self._wlan.isconnected():
@@ -175,11 +227,18 @@ class Wifi:
             )
             if is_refused or waited_ms > JOIN_TIMEOUT_MS:
                 self._wlan.disconnect()
-                return _explain(status, self.ssid)
+                return _explain(status, ssid)
             await asyncio.sleep_ms(_BUSY_POLL_MS)
         return ""
 
     async def _stay_online(self) -> None:
+        try:
+            if self._joined:
+                networks.put_first(self._settings, self._joined, has_worked=True)
+        except OSError as error:
+            self._events.emit(
+                ERROR, {"text": "The network was not saved. " + explain(error).message}
+            )
         self._enter("online", ip=self._wlan.ifconfig()[0])
         while not self._changed.is_set():
             if not self._wlan.isconnected():
@@ -199,7 +258,7 @@ class Wifi:
                 log.warning(f"The Wi-Fi radio kept its power mode ({error}).")
 
     async def _pause(self, duration_ms: int) -> None:
-        """Sleeps, but not past a change of the stored network."""
+        """Sleeps, but not past a change of network."""
         try:
             await asyncio.wait_for_ms(self._changed.wait(), duration_ms)
         except asyncio.TimeoutError:
@@ -224,14 +283,14 @@ def _explain(status: int, ssid: str) -> str:
 
 def _strongest(heard: list[AccessPoint]) -> list[Network]:
     """One entry for each name, from the access points that `WLAN.scan` lists."""
-    networks: list[Network] = []
+    found: list[Network] = []
     seen = {b""}  # A hidden network has an empty name.
     for name, _bssid, _channel, rssi, security, _hidden in sorted(heard, key=lambda ap: -ap[3]):
         if name in seen:
             continue
         seen.add(name)
         try:
-            networks.append({"ssid": name.decode(), "rssi": rssi, "secure": security != 0})
+            found.append({"ssid": name.decode(), "rssi": rssi, "secure": security != 0})
         except UnicodeError:
             pass  # It could be neither shown nor stored.
-    return networks[:MAX_NETWORKS]
+    return found[:MAX_NETWORKS]

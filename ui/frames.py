@@ -25,6 +25,7 @@ FILE = "file"  # With an ending, as FILE + ".abc": the body of such a file's pag
 APPS = "apps"  # Nothing. The page is Settings > Apps, which may be given a footer.
 SAFE_MODE = "safe_mode"  # The body.
 PERMISSIONS = "permissions"  # `add_row(group, title, detail, revoke)`.
+FIRST_RUN = "first_run"  # `offer(title, module, *args)`: a way to set up, once Wi-Fi is joined.
 SETUP = "setup"  # Nothing. The page is Chat, over which a last step of set-up may push its own.
 UPDATES = "updates"  # `add_rows(draw, kinds)`: `draw(body)` runs at first, and after those events.
 

@@ -38,7 +38,8 @@ async def follow(
         orders = link.call("provisioner.sync", wifi.state, clock.is_set, _has_own_model(settings))
         try:
             if "wifi" in orders:
-                settings.update(orders["wifi"])
+                wifi.store(orders["wifi"], "")
+                settings.set(keys.SETUP_DONE.key, True)
             if "model" in orders:
                 model = {
                     key: settings.named(key).checked(value)

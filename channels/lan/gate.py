@@ -24,7 +24,7 @@ def admit(request: HttpRequest, sites: list[Site], people: People) -> Site:
     sites = [site for site in sites if path.startswith(site.prefix.rstrip("/") + "/")]
     if not sites:
         raise not_found()
-    site = max(sites, key=lambda site: len(site.prefix))
+    site = max(reversed(sites), key=lambda site: len(site.prefix))  # Of equals, the newest.
     person = people.holder_of(site.access, bearer_token(request)) if site.access else _STRANGER
     if not person:
         raise Problem(401, "not_paired", "Pair on the device first, in Settings > Channels.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Callable
 
 from microdot import Request, Response
 
-from channels.lan import gate, redirect, reply
+from channels.lan import gate, redirect, refusal_page, reply
 from channels.lan.client import MAX_HEAD_BYTES, PATIENCE_MS, LanClient
 from channels.lan.problem import Problem
 from channels.lan.routes import Routes, refusal
@@ -165,6 +165,7 @@ class Server:
         if is_secure:
             await client.shake_hands(self._certificate)
         while await client.wait_for_request():
+            request = None
             try:
                 request = await _read_head(client)
                 if is_secure:
@@ -173,6 +174,8 @@ class Server:
                     response = redirect.to_https(request, self._url() or "")
             except Problem as problem:
                 response = refusal(problem)
+            if request:
+                response = refusal_page.for_person(request, response)
             if client.body_left or self._is_crowded:
                 client.is_kept = False
             await reply.send(response, client)

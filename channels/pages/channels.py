@@ -8,7 +8,7 @@ from system import keys
 from system.events import WIFI
 from system.setting import SettingError
 from ui import frames, icons, pickers, theme, widgets
-from ui.field import SAVED_HINT, TextField
+from ui.field import MOVED_HINT, SAVED_HINT, TextField
 
 if TYPE_CHECKING:
     import lvgl as lv
@@ -111,11 +111,20 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         try:
             manager.configure(kind, changes)
         except SettingError as error:
-            page.complain(str(error))
+            page.complain(kind.in_words(str(error)))
             return
         page.shell.banners.clear(page)
         page.shell.keyboard.hide()
         body.scroll_to_y(0, False)
+
+    def show_what_is_kept() -> None:
+        typed = {
+            each["name"]: field.text or each.get("value") for each, field in zip(described, fields)
+        }
+        has_moved = kind.has_moved(kind.defaults() | manager.values(kind), typed)
+        for each, field in zip(described, fields):
+            if each.get("is_set"):
+                field.set_hint(MOVED_HINT if has_moved else SAVED_HINT)
 
     def forget() -> None:
         manager.forget(kind)
@@ -151,7 +160,7 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
     def turn_off() -> None:
         manager.configure(kind, {}, enabled=False)
 
-    fields = [_field(page, body, each, save) for each in described]
+    fields = [_field(page, body, each, save, show_what_is_kept) for each in described]
     trust = widgets.column(body)
     widgets.icon_button(page.header, icons.TRASH, confirm_forget, theme.MUTED)
     footer = page.footer()
@@ -159,7 +168,13 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
     page.after((CHANNEL, WIFI), refresh)
 
 
-def _field(page: Page, body: lv.obj, described: FieldFacts, save: Callable[[], None]) -> TextField:
+def _field(
+    page: Page,
+    body: lv.obj,
+    described: FieldFacts,
+    save: Callable[[], None],
+    changed: Callable[[], None],
+) -> TextField:
     widgets.caption(body, described["label"])
     hint = "Required" if described["required"] else "Optional"
     value = described.get("value")
@@ -171,4 +186,5 @@ def _field(page: Page, body: lv.obj, described: FieldFacts, save: Callable[[], N
         is_secret=described["type"] == "secret",
         enter="Save",
         on_enter=save,
+        on_change=changed,
     )

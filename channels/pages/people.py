@@ -3,10 +3,11 @@
 import asyncio
 from typing import TYPE_CHECKING, Callable
 
-from channels.events import PAIRED, REVOKED
+from channels.events import CHANNEL, PAIRED, REVOKED
 from channels.pages.fingerprint import fingerprint_card
 from channels.people import MAX_NAME_BYTES
 from system.errors import Failure, explain
+from system.events import WIFI
 from system.setting import SettingError
 from system.shares import Shareable
 from ui import frames, icons, theme, widgets, wording
@@ -56,8 +57,8 @@ def invite(page: Page, parts: ChannelParts) -> None:
     widgets.caption(body, "Who is it for?")
     owner = "Chat, answer approvals, and use the Web UI."
     guest = "Chat through a chat service, and see only what you share."
-    widgets.list_row(body, "Me", page.opener(_show_code, parts, True, page), owner)
-    widgets.list_row(body, "A guest", page.opener(_show_code, parts, False, page), guest)
+    widgets.list_row(body, "Me", page.opener(show_code, parts, True, page), owner)
+    widgets.list_row(body, "A guest", page.opener(show_code, parts, False, page), guest)
 
     def add_row(pairing: ModuleType) -> None:
         widgets.list_row(body, pairing.TITLE, page.opener(pairing.build, parts), pairing.ABOUT)
@@ -67,7 +68,7 @@ def invite(page: Page, parts: ChannelParts) -> None:
             add_row(frames.load(link.kind.pair_page))
 
 
-def _show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -> None:
+def show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -> None:
     people = parts.people
     body = page.layout("Pair yourself" if as_owner else "Pair a guest")
     page.topic = "pairing"
@@ -77,14 +78,20 @@ def _show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -
         widgets.empty_state(body, icons.ALERT, "No room", str(error))
         return
     page.on_close(lambda: people.withdraw(code))
-    url = parts.lan.url if as_owner and "web" in parts.channels.links else None
-    tick: Callable[[], None] | None = code_card(body, code, url and url + "/")
-    if url:
-        how = "Scan this, or type the code at that address. In a chat service, send it to your bot."
-        widgets.caption(body, how)
-        fingerprint_card(page, body, parts.lan)
-    else:
-        widgets.caption(body, "In a chat service: send the code to your bot, as a message.")
+    tick: Callable[[], None] | None = None
+
+    def draw() -> None:
+        nonlocal tick
+        is_web_on = "web" in parts.channels.links
+        url = parts.lan.url if is_web_on else None
+        body.clean()
+        if not url:
+            _without_address(body, parts, is_web_on)
+        tick = code_card(body, code, url and url + "/")
+        how = "In a chat service, send the code to your bot."
+        widgets.caption(body, "Scan this, or type the code at that address. " * bool(url) + how)
+        if url:
+            fingerprint_card(page, body, parts.lan)
 
     def end(icon: str, title: str, text: str) -> None:
         nonlocal tick
@@ -104,8 +111,22 @@ def _show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) -
             person = event["person"]
             end(icons.CHECKED, "Paired", f"{person['name']}\n{_role(parts, person)}")
 
+    draw()
     page.every(250, follow)
     page.on_event(PAIRED, on_paired)
+    page.after((CHANNEL, WIFI), lambda: draw() if tick else None)
+
+
+def _without_address(body: lv.obj, parts: ChannelParts, is_web_on: bool) -> None:
+    card = widgets.card(body)
+    if not is_web_on:
+        widgets.paragraph(card, "A browser needs the Web UI, which is off.")
+        widgets.button(card, "Turn on the Web UI", lambda: parts.channels.turn_on("web"))
+    elif parts.wifi.state == "online":
+        detail = parts.channels.links["web"].detail
+        widgets.paragraph(card, detail or "The Web UI is starting…", "body", theme.MUTED)
+    else:
+        widgets.paragraph(card, "There is no address until Wi-Fi is connected.")
 
 
 def listed(page: Page, parts: ChannelParts) -> None:

@@ -36,14 +36,15 @@ def provisioning_commands(
         }
 
     async def wifi_config(request: Request) -> JsonOut:
-        network = {"wifi_ssid": request.text("ssid"), "wifi_password": request.text("pass", "")}
-        settings.update(network)
-        wifi.retry()
+        if ssid := request.text("ssid"):
+            wifi.store(ssid, request.text("pass", ""))
+        else:
+            wifi.forget(None)
         return {"type": "wifi_ack", "ok": True}
 
     async def wifi_status(request: Request) -> JsonOut:
-        details = {name: getattr(wifi, name) for name in ("state", "ssid", "ip", "rssi", "reason")}
-        return details | {"type": "wifi"}
+        names = "state", "ssid", "ip", "rssi", "reason", "refusal"
+        return {name: getattr(wifi, name) for name in names} | {"type": "wifi"}
 
     async def llm_config(request: Request) -> JsonOut:
         settings.update(model_settings(request, settings))

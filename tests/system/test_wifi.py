@@ -2,6 +2,8 @@
 
 import pytest
 
+from tabclaw.sim.hardware.network import LOCKED_NETWORK
+
 
 def join(device, ssid, password):
     device.request("wifi_config", **{"ssid": ssid, "pass": password})
@@ -29,6 +31,43 @@ def test_a_failure_names_its_cause_and_does_not_spoil_the_next_try(device, ssid,
     wifi = join(device, "Workshop", "tabclaw123")
     assert (wifi["state"], wifi["ssid"], wifi["rssi"]) == ("online", "Workshop", -61)
     assert "tabclaw123" not in "".join(device.log)
+
+
+def test_a_wrong_password_over_the_cable_leads_back_to_the_one_that_worked(device):
+    assert join(device, "Workshop", "tabclaw123")["state"] == "online"
+    join(device, "Workshop", "not the one")
+    wifi = wait_for_wifi(device, "online")
+    assert wifi["ssid"] == "Workshop" and "refused the password" in wifi["refusal"]
+    device.power_cycle()
+    assert device.request("wifi_status")["state"] == "online"
+
+
+def test_the_saved_network_that_is_in_range_is_joined(device):
+    radio = device.hardware.wifi
+    join(device, "Workshop", "tabclaw123")
+    join(device, "Café 咖啡", "")
+    radio.networks = [LOCKED_NETWORK]
+    device.power_cycle()
+    assert wait_for_wifi(device, "online")["ssid"] == "Workshop"
+    device.request("wifi_config", ssid="")
+    device.power_cycle()
+    assert device.request("wifi_status")["state"] == "unconfigured"
+
+
+def test_the_oldest_of_nine_networks_goes_and_no_password_is_stored_plain(micropython):
+    def script():
+        from system import networks
+        from system.events import Events
+        from system.settings import FILE, Settings
+
+        for number in range(9):
+            networks.put_first(Settings(Events()), (f"net{number}", f"secret{number}"), True)
+        with open(FILE.path) as file:
+            return networks.known(Settings(Events())), file.read()
+
+    known, stored = micropython(script)
+    assert known == [[f"net{number}", f"secret{number}"] for number in range(8, 0, -1)]
+    assert "secret" not in stored
 
 
 def test_a_lost_network_is_joined_again(device):

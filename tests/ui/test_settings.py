@@ -1,6 +1,8 @@
 """The first run and Settings, by touch."""
 
 import json
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from tests.harness.model_server import say
 
@@ -38,6 +40,9 @@ def test_a_new_device_is_set_up_on_its_screen(new_screen, model):
     screen.tap("Save")
 
     screen.tap("Not now")
+    screen.tap("Set your time zone")
+    screen.keys("Zürich")
+    screen.tap("Europe/Zurich")
     model.script(say("Plenty."))
     screen.tap("What can you do?")
     screen.wait_for_text("Plenty.")
@@ -76,6 +81,87 @@ def test_a_wrong_password_does_not_cost_the_network_that_worked(screen):
     screen.wait_for_text("refused the password")
     screen.tap("back")
     screen.wait_for_text("Connected to Simulator")
+
+
+def test_a_power_cut_while_a_network_is_tried_keeps_the_one_that_worked(screen):
+    device = screen.device
+    screen.open("Settings")
+    screen.tap("Wi-Fi")
+    screen.tap("Workshop")
+    device.hardware.wifi.join_ms = 60_000
+    screen.keys("wrong password", "Enter")
+    screen.wait_for_text("Joining Workshop")
+    device.hardware.wifi.join_ms = 40
+    device.power_cycle()
+    assert device.request("wifi_status")["ssid"] == "Simulator"
+
+
+def test_networks_are_marked_joined_again_without_a_password_and_forgotten(screen):
+    def detail_of(ssid):
+        texts = screen.texts()
+        return texts[texts.index(ssid) + 1]
+
+    screen.open("Settings")
+    screen.tap("Wi-Fi")
+    screen.tap("Workshop")
+    screen.keys("tabclaw123", "Enter")
+    screen.wait_for_text("Connected to Workshop")
+    assert (detail_of("Workshop"), detail_of("Simulator")) == ("Connected", "Saved")
+    assert screen.findings() == []
+    for ssid in ("Simulator", "Workshop"):
+        screen.tap(ssid)
+        screen.tap("Join")
+        screen.wait_for_text("Connected to " + ssid)
+    for target in ("Workshop", "Forget", "Forget"):
+        screen.tap(target)
+    screen.wait_for_text("Connected to Simulator")
+    assert "Saved" not in screen.texts()
+
+
+def test_a_zones_row_has_its_offset_and_its_time(screen):
+    screen.open("Settings")
+    screen.scroll_to("Time zone")
+    screen.tap("Time zone")
+    screen.keys("GMT+5:30")
+    screen.wait_until_gone("Asia/Tokyo")
+    row = next(text for text in screen.texts() if text.startswith("India · UTC+5:30 · "))
+    shown = datetime.strptime(row[-5:], "%H:%M")
+    there = datetime.now(ZoneInfo("Asia/Kolkata"))
+    assert (there.hour * 60 + there.minute - shown.hour * 60 - shown.minute) % 1440 <= 2
+    assert screen.findings() == []
+
+
+def test_a_key_stays_with_another_path_and_its_field_says_when_it_would_not(chat, model):
+    chat.open("Settings")
+    for target in ("AI services", "Model", "pencil"):
+        chat.tap(target)
+    chat.tap(model.url)
+    chat.keys("", "Home", *["Delete"] * len(model.url))
+    chat.keys("http://127.0.0.1:9/v1")
+    chat.find("Enter it again for this address")
+    chat.keys("", *["Backspace"] * len("9/v1"))
+    chat.keys(model.url.rpartition(":")[2] + "/other")
+    chat.find("Saved. Type to replace it")
+    chat.keys("", "Enter")
+    chat.wait_for_text("Which model")
+    stored = chat.device.request("llm_config_get")
+    assert stored["base_url"].endswith("/other") and stored["has_key"]
+
+
+def test_a_refusal_shows_its_field_above_the_keyboard(screen):
+    screen.open("Settings")
+    screen.tap("AI services")
+    screen.tap("Model")
+    screen.tap("Moonshot")
+    address = next(text for text in screen.texts() if text.startswith("https://"))
+    whole = screen.find(address)["h"]
+    screen.tap(address)
+    screen.keys("", "Home", "Delete", "Enter")
+    screen.wait_for_text("must start with http://")
+    assert screen.find(address[1:])["h"] == whole and screen.shows("space")
+    screen.keys("h", "Enter")
+    screen.wait_for_text("Moonshot needs an API key.")
+    assert screen.find("Required")["h"] == whole
 
 
 def test_autonomy_time_zone_and_brightness_are_stored(screen):

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Callable
 from agent.providers.profiles import GENERIC, Profile
 from agent.providers.roster import Entry, Roster, entry_from
 from agent.providers.service import ModelService
+from system import keys
 from system.errors import Failure
 from system.net import parse_url
 from ui import widgets
-from ui.field import SAVED_HINT, TextField
+from ui.field import MOVED_HINT, SAVED_HINT, TextField
 from ui.settings import model_list
 from ui.settings.store import save
 
@@ -53,10 +54,11 @@ class _Form:
         widgets.button(body, "Choose from the service's list", self._list_models, "secondary")
         address = edited.address if edited else profile.base_url
         self._address = self._field("Address", "https://…", address, 512, self._show_key_hint)
+        self._at_fault = self._key
         self._show_key_hint()
         if not profile.needs_key:
             widgets.caption(body, "Use the address that the server has on your network.")
-        advice = "A long key is easier from a computer: plug in USB, run tabclaw setup."
+        advice = "A long key is easier to paste: use Settings > Configure from computer."
         widgets.caption(body, advice)
         footer = page.footer()
         if edited and edited.name != (roster.in_use or edited).name:
@@ -95,14 +97,21 @@ class _Form:
         if self._saved_key():
             self._key.set_hint(SAVED_HINT)
         elif self._edited and self._edited.key:
-            self._key.set_hint("Enter it again for this address")
+            self._key.set_hint(MOVED_HINT)
         else:
             self._key.set_hint("Required" if self._profile.needs_key else "Optional")
 
     def _typed(self) -> Entry:
-        """Raises Failure."""
+        """Raises Failure, and leaves the field that it is about in `_at_fault`."""
         profile, edited = self._profile, self._edited
         address, key = self._address.text.strip().rstrip("/"), self._key.text.strip()
+        for field, setting, label in (
+            (self._key, keys.LLM_API_KEY, "The API key"),
+            (self._model, keys.LLM_MODEL, "The model's name"),
+            (self._address, keys.LLM_BASE_URL, "The address"),
+        ):
+            self._at_fault = field
+            setting.checked(field.text, label)
         parse_url(address)  # An empty one would stand for the preset's.
         entry = entry_from(
             {
@@ -114,6 +123,7 @@ class _Form:
         )
         if edited and edited.name == entry.name:
             entry.fields["context_tokens"] = edited.fields["context_tokens"]
+        self._at_fault = self._key
         if not entry.key and (entry.lacks_key or (profile.needs_key and not edited)):
             raise Failure("bad_value", f"{entry.label} needs an API key.")
         return entry
@@ -124,7 +134,7 @@ class _Form:
             entry = self._typed()
             service = ModelService(entry.address, entry.fields["provider"], "", entry.key)
         except Failure as error:
-            page.complain(str(error))
+            self._at_fault.refuse(str(error))
             return
 
         def choose(name: str) -> None:
@@ -144,16 +154,17 @@ class _Form:
         roster, edited = Roster(self._parts.settings), self._edited
         try:
             entry = self._typed()
+            self._at_fault = self._model
             if not self._model.text.strip():
                 raise Failure("bad_value", "Type the model's name.")
             if edited and edited.key and not entry.key and self._warned_of != entry.origin:
-                self._warned_of = entry.origin
+                self._warned_of, self._at_fault = entry.origin, self._key
                 raise Failure("bad_value", _KEY_STAYS.format(edited.origin))
             roster.put(entry, roster.named(edited.name) if edited else None)
             if is_fallback and entry is roster.in_use:
                 raise Failure("bad_value", "That model is in use. Its fallback must be another.")
         except Failure as error:
-            self._page.complain(str(error))
+            self._at_fault.refuse(str(error))
             return False
         if is_fallback:
             roster.fallback = entry

@@ -1,17 +1,13 @@
-"""The Wi-Fi page: the networks in range, and the form that joins one."""
+"""The Wi-Fi page: the networks in range, and those that are saved."""
 
 from typing import TYPE_CHECKING, Callable
 
-import lvgl as lv
-
-from system import keys
-from system.events import WIFI
+from system import networks
+from system.events import SETTINGS_CHANGED, WIFI
 from ui import icons, theme, widgets
-from ui.field import TextField
-from ui.settings.store import save
 
 if TYPE_CHECKING:
-    from system.wifi import Wifi
+    from system.wifi import Network, Wifi
     from ui.page import Page
     from ui.parts import ScreenParts
 
@@ -34,100 +30,89 @@ def _state(wifi: Wifi) -> str:
 
 
 def build(page: "Page", parts: ScreenParts, on_joined: Callable[[], object] = lambda: None) -> None:
-    body = page.layout("Wi-Fi")
-    _follow_state(page, widgets.paragraph(widgets.card(body), ""), parts.wifi)
-    widgets.caption(body, "Networks")
-    networks = widgets.stack(body)
-    is_scanning = False
+    _Networks(page, parts, on_joined)
 
-    def join(ssid: str, is_secure: bool) -> None:
-        page.push(_join, parts, ssid, is_secure, on_joined)
 
-    def add_row(ssid: str, rssi: int, secure: bool) -> None:
+class _Networks:
+    def __init__(self, page: Page, parts: ScreenParts, on_joined: Callable[[], object]) -> None:
+        self._page = page
+        self._parts = parts
+        self._on_joined = on_joined
+        self._found: list[Network] | None = None  # None during a scan.
+        self._marked: object = None  # What the rows were drawn for.
+        body = page.layout("Wi-Fi")
+        card = widgets.card(body, pad_gap=theme.SPACE_2)
+        self._state = widgets.paragraph(card, "")
+        self._refusal = widgets.paragraph(card, "", "small", theme.DANGER)
+        widgets.caption(body, "Networks")
+        self._rows = widgets.stack(body)
+        widgets.icon_button(page.header, icons.REFRESH, self._scan_again)
+        page.after((WIFI, SETTINGS_CHANGED), self._follow)
+        page.on_return = self._follow
+        page.on_close(lambda: setattr(parts.wifi, "refusal", ""))  # The owner has seen it.
+        self._follow()
+        page.spawn(self._scan)
+
+    def _scan_again(self) -> None:
+        if self._found is not None:
+            self._found = None
+            self._draw()
+            self._page.spawn(self._scan)
+
+    async def _scan(self) -> None:
+        self._found = await self._parts.wifi.scan()
+        self._draw()
+
+    def _follow(self) -> None:
+        wifi = self._parts.wifi
+        self._state.set_text(widgets.printable(_state(wifi)))
+        color = {"online": theme.SUCCESS, "failed": theme.DANGER}.get(wifi.state, theme.MUTED)
+        widgets.set_color(self._state, color)
+        self._refusal.set_text(widgets.printable(wifi.refusal))
+        widgets.show(self._refusal, wifi.refusal not in ("", wifi.reason))
+        if self._marks() != self._marked:
+            self._draw()
+
+    def _marks(self) -> tuple[str, list[str]]:
+        """The network that is connected, and those that are saved."""
+        wifi, saved = self._parts.wifi, []
+        for ssid, _ in networks.known(self._parts.settings):
+            if ssid not in saved:
+                saved.append(ssid)
+        return wifi.ssid if wifi.state == "online" else "", saved
+
+    def _draw(self) -> None:
+        rows = self._rows
+        connected, saved = self._marked = self._marks()
+        rows.clean()
+        if self._found is None:
+            waiting = widgets.row(rows, pad_all=theme.SPACE_LARGE, pad_gap=theme.SPACE_6)
+            widgets.spinner(waiting)
+            widgets.label(waiting, "Looking for networks…", "body", theme.MUTED)
+            return
+        heard = {each["ssid"]: each for each in self._found}
+        nearby = [ssid for ssid in saved if ssid in heard or ssid == connected]
+        for ssid in nearby + [each["ssid"] for each in self._found if each["ssid"] not in saved]:
+            detail = "Connected" if ssid == connected else "Saved" if ssid in saved else ""
+            self._add_row(ssid, heard.get(ssid), detail)
+        if not heard:
+            widgets.caption(rows, "None found. This device sees only 2.4 GHz networks.")
+        widgets.list_row(rows, "Other network", self._opener("", True), icon=icons.PLUS)
+        if away := [ssid for ssid in saved if ssid not in nearby]:
+            widgets.caption(rows, "Saved, and not in range")
+            for ssid in away:
+                widgets.list_row(rows, ssid, self._opener(ssid, True), icon=icons.WIFI_OFF)
+
+    def _add_row(self, ssid: str, heard: Network | None, detail: str) -> None:
+        """A hidden network is connected without being heard."""
+        rssi, is_secure = (heard["rssi"], heard["secure"]) if heard else (0, True)
         weaker = icons.WIFI_FAIR if rssi >= FAIR_DBM else icons.WIFI_WEAK
         icon = icons.WIFI if rssi >= STRONG_DBM else weaker
-        mark = icons.LOCK if secure else ""
-        widgets.list_row(networks, ssid, lambda: join(ssid, secure), icon=icon, mark=mark)
+        mark = icons.CHECK if detail == "Connected" else icons.LOCK if is_secure else ""
+        widgets.list_row(self._rows, ssid, self._opener(ssid, is_secure), detail, icon, mark)
 
-    async def scan() -> None:
-        nonlocal is_scanning
-        if is_scanning:
-            return
-        is_scanning = True
-        networks.clean()
-        waiting = widgets.row(networks, pad_all=theme.SPACE_LARGE, pad_gap=theme.SPACE_6)
-        widgets.spinner(waiting)
-        widgets.label(waiting, "Looking for networks…", "body", theme.MUTED)
-        found = await parts.wifi.scan()
-        is_scanning = False
-        networks.clean()
-        for network in found:
-            add_row(network["ssid"], network["rssi"], network["secure"])
-        if not found:
-            widgets.caption(networks, "None found. This device sees only 2.4 GHz networks.")
-        widgets.list_row(networks, "Other network", lambda: join("", True), icon=icons.PLUS)
-
-    widgets.icon_button(page.header, icons.REFRESH, lambda: page.spawn(scan))
-    page.spawn(scan)
-
-
-def _follow_state(page: "Page", label: lv.obj, wifi: "Wifi") -> None:
-    def show() -> None:
-        label.set_text(_state(wifi))
-        color = {"online": theme.SUCCESS, "failed": theme.DANGER}.get(wifi.state, theme.MUTED)
-        widgets.set_color(label, color)
-
-    show()
-    page.after((WIFI,), show)
-
-
-def _join(
-    page: "Page", parts: ScreenParts, ssid: str, is_secure: bool, on_joined: Callable[[], object]
-) -> None:
-    body = page.layout(ssid or "Other network")
-    settings, wifi = parts.settings, parts.wifi
-    earlier = {each.key: settings[each] for each in (keys.WIFI_SSID, keys.WIFI_PASSWORD)}
-    tried: dict[str, str] = {}
-
-    def attempt() -> None:
-        network = name.text if name else ssid
-        if not network:
-            page.complain("Type the network's name.")
-            return
-        page.shell.keyboard.hide()
-        tried.update(wifi_ssid=network, wifi_password=password.text if password else "")
-        if save(page, settings, **tried):
-            wifi.retry()
-            widgets.show(state)
-            finish_if_online()
-
-    def finish_if_online() -> None:
-        if tried and wifi.state == "online":
-            page.close()
-            on_joined()
-
-    def go_back_to_earlier() -> None:
-        """A mistyped password must not cost the network that worked."""
-        is_stored = tried and all(settings.get(key) == tried[key] for key in tried)
-        if is_stored and wifi.state == "failed" and earlier["wifi_ssid"]:
-            save(page, settings, **earlier)
-
-    name = password = None
-    if not ssid:
-        widgets.caption(body, "Name")
-        name = TextField(page, body, "Network name", max_chars=32, enter="Join", on_enter=attempt)
-    if is_secure:
-        widgets.caption(body, "Password")
-        password = TextField(
-            page, body, "Password", max_chars=64, is_secret=True, enter="Join", on_enter=attempt
+    def _opener(self, ssid: str, is_secure: bool) -> Callable[[], None]:
+        page = self._page
+        return page.opener(
+            page.shell.build, "ui.settings.network", ssid, is_secure, self._on_joined
         )
-    state = widgets.paragraph(body, "", pad_all=theme.SPACE_2)
-    widgets.show(state, False)
-    _follow_state(page, state, wifi)
-    widgets.button(page.footer(), "Join", attempt)
-    page.after((WIFI,), finish_if_online)
-    page.on_close(go_back_to_earlier)
-    if page.field:
-        page.focus(page.field)
-    else:
-        attempt()

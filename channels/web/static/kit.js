@@ -136,6 +136,13 @@ export const deleteButton = (name, remove) =>
     if (await confirmed(`Delete “${name}”?`, warning, "Delete")) await remove();
   });
 
+export function browserName() {
+  const found = (names) => names.find((name) => navigator.userAgent.includes(name));
+  const browser = found(["Firefox", "Edg", "Chrome", "Safari"])?.replace("Edg", "Edge");
+  const system = found(["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"]);
+  return [browser ?? "Browser", system].filter(Boolean).join(" on ");
+}
+
 /** Asks for the code on the device's screen. A QR code brings it in the address. */
 export function codeForm(title, text, action, redeem) {
   const field = h("input.code", {

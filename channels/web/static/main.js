@@ -4,7 +4,7 @@ import { channels } from "./channels.js";
 import { chat, conversations } from "./chat.js";
 import { files, file } from "./files.js";
 import { install } from "./install.js";
-import { api, button, client, codeForm, empty, h, icon, iconButton } from "./kit.js";
+import { api, browserName, button, client, codeForm, empty, h, icon, iconButton } from "./kit.js";
 import { apps, tools } from "./lists.js";
 
 // A tab opens on its first page. A feature's script exports one more as `tab`.
@@ -17,13 +17,6 @@ const TABS = [
 ];
 let addedTabs = null;
 let leaving = new AbortController();
-
-function browserName() {
-  const found = (names) => names.find((name) => navigator.userAgent.includes(name));
-  const browser = found(["Firefox", "Edg", "Chrome", "Safari"])?.replace("Edg", "Edge");
-  const system = found(["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"]);
-  return [browser ?? "Browser", system].filter(Boolean).join(" on ");
-}
 
 async function pair(code) {
   localStorage.token = (await api("POST", "/pair", { code, name: browserName() })).token;

@@ -44,6 +44,8 @@ def changes(settings: Settings, pending: JsonOut, given: JsonIn) -> tuple[JsonOu
         raise SettingError(f"{TITLE} has no such field.")
     roster, lines, new_name = Roster(settings, pending), [], ""
     if of_new:
+        for name, label, _ in _OF_NEW:
+            settings.named("llm_" + name).checked(of_new.get(name, ""), label)
         new = add(roster, of_new)
         new_name = new.name
         key = "new" if of_new.get("api_key") else "as saved" if new.key else "none"

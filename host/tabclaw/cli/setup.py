@@ -87,6 +87,8 @@ def _wait_for_wifi(link: Link) -> None:
         if time.monotonic() > deadline:
             break
         time.sleep(_POLL_S)
+    if wifi.get("refusal"):
+        raise UserError(f"The settings are stored, but Wi-Fi did not join: {wifi['refusal']}")
     if wifi["state"] != "online":
         raise UserError(f"The settings are stored, but Wi-Fi is not up: {describe_wifi(wifi)}")
     write(f"Wi-Fi: {describe_wifi(wifi)}")

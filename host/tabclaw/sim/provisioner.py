@@ -61,8 +61,7 @@ class Provisioner(Part):
             self.is_ready |= clock_is_set or not self._expects_time
         elif wifi_state != "connecting" and self._owes_wifi and not self._has_ordered_wifi:
             self._has_ordered_wifi = True
-            network = {"wifi_ssid": DEFAULT_NETWORK.ssid, "wifi_password": ""}
-            orders["wifi"] = network | {"setup_done": True}
+            orders["wifi"] = DEFAULT_NETWORK.ssid
         elif wifi_state != "connecting":
             self.is_ready = True
         self.lock.notify_all()

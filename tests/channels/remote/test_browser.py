@@ -3,9 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.channels.remote.post_office import TOKEN
 from tests.harness.documents import docx, paragraph, put, sources
-from tests.harness.lan import channel
 from tests.harness.model_server import call, fail, say
 
 MARKUP = "<script>document.title='hit'</script><img src=x onerror=alert(1)> **bold** [a](//b)"
@@ -32,14 +30,6 @@ def send(page, text):
 def code_on(screen):
     screen.wait_for_text("Works once")
     return next(text for text in screen.texts() if text.isdigit() and len(text) == 6)
-
-
-def open_setup(screen):
-    screen.open("Settings")
-    screen.scroll_to("Configure from computer")
-    screen.tap("Configure from computer")
-    code = code_on(screen)
-    return next(text for text in screen.texts() if text.startswith("https://")), code
 
 
 def test_pairing_streamed_chat_approvals_and_conversations(phone, lan, device, screen, model):
@@ -220,71 +210,6 @@ def test_files_apps_skills_schedules_and_tool_groups(page, lan, device, screen, 
     assert model.requests[-1]["messages"][-1]["content"].startswith("switched_off")
 
 
-def test_settings_from_a_computer_wait_for_a_tap(phone, device, screen, model, office):
-    model.api_key = "sk-new-9876543210"
-    url, code = open_setup(screen)
-    assert screen.findings() == []
-    received = []
-    phone.on("response", lambda response: received.append(response))
-    phone.goto(url)
-    phone.get_by_label("Code").fill(f"{(int(code) + 1) % 10**6:06}")
-    press(phone, "Continue")
-    expect(phone.get_by_role("alert")).to_contain_text("not the code")
-    phone.get_by_label("Code").fill(code)
-    press(phone, "Continue")
-    phone.get_by_label("API key").first.fill(model.api_key)
-    phone.get_by_label("Post 1").get_by_label("Bot token").fill(TOKEN)
-    phone.get_by_label("Post 1").get_by_label("Server").fill(office.origin)
-    for label, value in (("Address", model.url), ("Model", "kokoro"), ("Voice", "af_heart")):
-        phone.get_by_label("Text to speech").get_by_label(label).fill(value)
-    for label, value in (("Service", "searxng"), ("Address", office.origin)):
-        phone.get_by_label("Web search").get_by_label(label).fill(value)
-    phone.get_by_label("Time zone").fill("Mars/Olympus")
-    press(phone, "Send to the device")
-    expect(phone.get_by_role("alert")).to_contain_text("IANA")
-    phone.get_by_label("Time zone").fill("asia/shanghai")
-    press(phone, "Send to the device")
-
-    screen.wait_for_text("API key: new")
-    summary = "\n".join(screen.texts(all=True))
-    assert all(part in summary for part in ("Asia/Shanghai", office.origin, "Voice: af_heart"))
-    assert channel(device, "post1")["state"] == "off"
-    assert device.request("settings")["values"]["timezone"] == "UTC"
-    screen.tap("Save")
-    expect(phone.get_by_role("heading")).to_have_text("Saved")
-    assert device.request("speech_config")["tts"]["voice"] == "af_heart"
-    assert device.request("search_config")["provider"] == "searxng"
-    office.wait_until_read()
-    model.script(say("The new key works"))
-    assert device.ask("Hello")["last_reply"] == "The new key works"
-    seen = "".join(each.text() for each in received if "/setup/" in each.url) + str(device.log)
-    assert all(secret not in seen for secret in (model.api_key, "sk-test-0123456789", TOKEN))
-    screen.tap("Done")
-    device.wait_for(lambda: device.request("channels")["lan"] is None)
-
-
-def test_a_fallback_is_added_from_a_computer(phone, device, screen, model, model_server):
-    spare = model_server(api_key="sk-spare")
-    url, code = open_setup(screen)
-    phone.goto(url)
-    phone.get_by_label("Code").fill(code)
-    press(phone, "Continue")
-    for address, hint in (("http://127.0.0.1:9", "Enter it again"), (model.url, "Saved")):
-        phone.get_by_label("Address").first.fill(address)
-        assert phone.get_by_label("API key").first.get_attribute("placeholder").startswith(hint)
-    section = phone.get_by_label("Another model")
-    for name, value in (("base_url", spare.url), ("model", "small"), ("api_key", "sk-spare")):
-        section.locator(f"[name={name}]").fill(value)
-    section.get_by_label("Fall back on").select_option(label="The one entered here")
-    press(phone, "Send to the device")
-    screen.wait_for_text("Fall back on: small@")
-    screen.tap("Save")
-    expect(phone.get_by_role("heading")).to_have_text("Saved")
-    model.script(fail("credit"))
-    spare.script(say("Here."))
-    assert device.ask("Hello")["answered_by"]["fallback"]
-
-
 def test_the_chat_names_the_model_that_answered(page, device, model, model_server):
     spare = model_server()
     device.request("llm_models", op="add", base_url=spare.url, model="small", fallback=True)
@@ -293,55 +218,6 @@ def test_the_chat_names_the_model_that_answered(page, device, model, model_serve
     page.get_by_label("Message").fill("Add milk")
     press(page, "Send")
     expect(page.locator(".receipt ~ .byline")).to_contain_text("by the fallback, small")
-
-
-def test_the_set_up_page_locks_and_forgets(device, screen, lan):
-    def unlock(code):
-        return lan.request("POST", "/setup/unlock", {"code": code})
-
-    def propose(changes):
-        return lan.request("POST", "/setup/proposal", changes)
-
-    _, code = open_setup(screen)
-    for _ in range(5):
-        unlock(f"{(int(code) + 1) % 10**6:06}")
-    assert unlock(code).json["err"] == "locked"
-    screen.tap("Start again")
-    code = code_on(screen)
-    moved = {"model": {"llm_base_url": "http://127.0.0.1:1/v1"}}
-    assert propose(moved).status == 401
-    lan.token = unlock(code).json["token"]
-    assert unlock(code).json["err"] == "used"
-    assert propose({"model": {"autonomy": "full"}}).status == 400
-    assert propose({"model": {"llm_api_key": "k" * 20_000}}).status == 413
-    assert propose(moved).status == 200
-    assert propose({"clock": {"timezone": "Europe/Paris"}}).json["err"] == "already_sent"
-    screen.wait_for_text("API key: none")
-    screen.home()
-    device.wait_for(lambda: lan.request("GET", "/setup/state").status == 404)
-    assert device.request("llm_config_get")["has_key"]
-
-
-def test_the_set_up_page_closes_when_its_time_is_up(micropython):
-    async def script():
-        import asyncio
-
-        from channels import code
-        from firmware.features.computer_setup.session import SetupSession
-
-        class Lan:
-            async def serve(*sites):
-                await asyncio.Event().wait()
-
-        code.LIFETIME_S = 0
-        session = SetupSession(Lan, None)
-        session.proposal = "pending secrets"
-        try:
-            await asyncio.create_task(session.run())
-        except asyncio.CancelledError:
-            return session.state, session.proposal
-
-    assert micropython(script) == ["expired", None]
 
 
 def test_only_the_tabs_that_features_have_added_are_shown(page, lan):

@@ -86,6 +86,7 @@ def test_a_fresh_device_has_no_wifi(boot):
 
 def test_a_stored_network_that_fails_is_replaced_only_when_the_simulator_starts(boot, tmp_path):
     first = boot(state=tmp_path)
+    first.request("wifi_config", ssid="")
     first.request("wifi_config", **{"ssid": "Workshop", "pass": "not the one"})
     first.power_cycle()
     assert first.request("wifi_status")["state"] == "failed"

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from channels.pages import people
 from channels.pages.fingerprint import fingerprint_card
-from channels.pages.people import code_card
 from firmware.features.computer_setup.form import Editor
 from firmware.features.computer_setup.session import SetupSession
 from system.net import NetError
@@ -14,63 +14,98 @@ from ui import icons, theme, widgets
 from ui.chat.approval import ARM_AFTER_MS
 
 if TYPE_CHECKING:
+    import asyncio
+
     from firmware.parts import Parts
     from ui.page import Page
 
 _NOTICES = {
-    "offline": (icons.WIFI_OFF, "No Wi-Fi", "Join the network that your computer is on first."),
-    "editing": (icons.LAPTOP, "Connected", "Fill in the page on your computer, and send it."),
+    "offline": (icons.WIFI_OFF, "No Wi-Fi", "First join the network that your phone is on."),
+    "editing": (icons.LAPTOP, "Connected", "Fill in the page in your browser, and send it."),
+    "joining": (icons.WIFI, "Trying the network", "The one that works is kept until this joins."),
     "saved": (icons.CHECKED, "Saved", "The device now uses the new settings."),
     "discarded": (icons.CLOSE, "Discarded", "Nothing was changed."),
     "locked": (icons.LOCK, "Locked", "Someone tried too many wrong codes. Nothing was changed."),
-    "expired": (icons.CLOCK, "Time is up", "The page has closed. Nothing was changed."),
+    "expired": (
+        icons.CLOCK,
+        "Time is up",
+        "Your browser keeps what you typed.",
+    ),
 }
 
 
-def build(page: Page, parts: Parts) -> None:
-    body = page.layout("Configure from computer")
-    footer = page.footer()
-    editor = Editor(parts.settings, parts.wifi, parts.channels, parts.lan.forms)
-    session = SetupSession(parts.lan, editor)
-    shown, tick = "", None
+def build(page: Page, parts: Parts, title: str = "Configure from computer") -> None:
+    _Configure(page, parts, title)
 
-    async def serve() -> None:
-        try:
-            await session.run()
-        except NetError as error:
-            page.complain(error.message)
 
-    def start_again() -> None:
-        shell = page.shell
-        page.close()
-        shell.push(build, parts)
+class _Configure:
+    def __init__(self, page: Page, parts: Parts, title: str) -> None:
+        self._page = page
+        self._parts = parts
+        self._body = page.layout(title)
+        self._footer = page.footer()
+        self._shown = ""
+        self._tick: Callable[[], None] | None = None
+        self._serving: asyncio.Task[None] | None = None
+        page.topic = "pairing"  # The owner reads of that here, and needs no banner.
+        self._start()
+        page.every(100, self._follow)
 
-    def follow() -> None:
-        nonlocal shown, tick
-        state = "offline" if session.state == "open" and not parts.lan.url else session.state
-        if state == "offline" and parts.wifi.ip:
-            return  # The server is starting.
-        if state != shown:
-            shown, tick = state, None
-            body.clean()
-            footer.clean()
-            if state == "open":
-                tick = code_card(body, session.code, f"{parts.lan.url}/setup")
-                widgets.caption(body, "Scan this, or open the address and type the code.")
-                fingerprint_card(page, body, parts.lan)
-            elif state == "pending":
-                tick = _review(body, footer, session)
-            else:
-                widgets.empty_state(body, *_NOTICES[state])
-            if state in ("locked", "expired", "discarded"):
-                widgets.button(footer, "Start again", start_again)
-            elif state == "saved":
-                widgets.button(footer, "Done", page.close)
-        if tick:
-            tick()
+    def _start(self) -> None:
+        parts, page = self._parts, self._page
+        editor = Editor(parts.settings, parts.wifi, parts.channels, parts.people, parts.lan.forms)
+        session = self._session = SetupSession(parts.lan, editor, page.shell.wake)
 
-    page.spawn(serve)
-    page.every(100, follow)
+        async def serve() -> None:
+            try:
+                await session.run()
+            except NetError as error:
+                page.complain(error.message)
+
+        if self._serving:
+            self._serving.cancel()
+        self._serving = page.spawn(serve)
+
+    def _follow(self) -> None:
+        state = self._session.state
+        if state == "open" and not self._parts.lan.url:
+            if self._parts.wifi.ip:
+                return  # The server is starting.
+            state = "offline"
+        if state != self._shown:
+            self._shown, self._tick = state, None
+            self._draw(state)
+        if self._tick:
+            self._tick()
+
+    def _draw(self, state: str) -> None:
+        page, parts, body, footer = self._page, self._parts, self._body, self._footer
+        body.clean()
+        footer.clean()
+        if state == "open":
+            self._tick = people.code_card(body, self._session.code, f"{parts.lan.url}/setup")
+            how = f"Join “{parts.wifi.ssid}”. Then scan this, or type the code at that address."
+            widgets.caption(body, how)
+            fingerprint_card(page, body, parts.lan)
+        elif state == "pending":
+            self._tick = _review(body, footer, self._session)
+        elif state == "refused":
+            text = self._session.refusal + " The rest is saved. Correct it in your browser."
+            widgets.empty_state(body, icons.WIFI_OFF, "Wi-Fi is as it was", text)
+        else:
+            widgets.empty_state(body, *_NOTICES[state])
+        if state == "offline":
+            widgets.button(footer, "Join Wi-Fi", page.opener(page.shell.build, "ui.settings.wifi"))
+        elif state in ("locked", "expired", "discarded"):
+            widgets.button(footer, "Start again", self._start)
+        elif state in ("saved", "refused"):
+            if state == "saved" and not self._session.can_chat:
+                widgets.button(footer, "Chat on a phone", self._pair, "secondary", flex_grow=1)
+            widgets.button(footer, "Done", page.close, flex_grow=1)
+
+    def _pair(self) -> None:
+        self._parts.channels.turn_on("web")
+        self._page.push(people.show_code, self._parts, True, self._page)
 
 
 def _review(body: lv.obj, footer: lv.obj, session: SetupSession) -> Callable[[], None]:

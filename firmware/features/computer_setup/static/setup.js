@@ -1,127 +1,91 @@
-// Configure from computer. The device describes the form, and keeps what is sent until a tap there.
+// Set-up from a browser. The device describes the form, and keeps what is sent until a tap there.
 
-import { api, client, codeForm, empty, h, pause } from "./kit.js";
+import { api, button, client, codeForm, empty, h, pause } from "./kit.js";
+import { draft, setupForm } from "./setup-form.js";
 
 const POLL_MS = 1000;
-const SAVED = "Saved. Type to replace it";
+const TITLE = "Configure tabclaw";
+const KEPT = "What you typed is kept.";
+const REOPEN = `On the device, open Settings › Configure from computer, or tap Start again. ${KEPT}`;
 const NOTICES = {
   pending: ["Now confirm on the device", "Nothing is saved until you tap Save there."],
-  saved: ["Saved", "You can close this page."],
-  discarded: ["Discarded", "Nothing was changed."],
-  closed: [
-    "The page has closed",
-    "Look at the device. If you saved a new Wi-Fi network, it has moved there.",
+  joining: [
+    "The device is trying the network",
+    "If it cannot join, it comes back and this page says why. If it joins, its screen says so.",
   ],
+  away: ["The device does not answer", "Its screen says whether the settings were saved."],
 };
 
-function notice(state) {
-  document.body.replaceChildren(h("main", {}, empty(...NOTICES[state])));
-}
+const show = (...parts) => document.body.replaceChildren(...parts);
+const notice = (...parts) => show(h("main", {}, empty(...parts)));
+const isClosed = (error) => [401, 404].includes(error.status);
 
-function choice({ name, value, options }) {
-  const items = options.map(([value, text]) => h("option", { value }, text));
-  return Object.assign(h("select", { name }, items), { value, defaultValue: value });
-}
-
-/** A saved key stays with its scheme, host and port, so its field says when it is left behind. */
-function watchKey([address, ...others]) {
-  const key = others.find(({ type, placeholder }) => type === "password" && placeholder);
-  if (!key || !address.name.endsWith("_base_url")) return;
-  const origin = (url) => url.trim().toLowerCase().split(/[/?#]/, 3).join("/");
-  address.oninput = () => {
-    const isSame = origin(address.value) === origin(address.defaultValue);
-    key.placeholder = isSame ? SAVED : "Enter it again for this address";
-  };
-}
-
-function input(field) {
-  const { name, type, value, is_set } = field;
-  if (type === "choice") return choice(field);
-  const isSecret = type === "secret";
-  return h("input", {
-    name,
-    type: isSecret ? "password" : "text",
-    defaultValue: value ?? "",
-    spellcheck: false,
-    autocomplete: isSecret ? "new-password" : "off",
-    autocapitalize: "off",
-    placeholder: is_set ? SAVED : "",
-  });
-}
-
-function presetPicker(presets, [address, model]) {
-  const picker = h(
-    "select",
-    {},
-    h("option", {}, "Choose to fill in the rest"),
-    presets.map(({ label }) => h("option", {}, label)),
-  );
-  picker.onchange = () => {
-    const preset = presets[picker.selectedIndex - 1];
-    if (preset) [address.value, model.value] = [preset.base_url, preset.model];
-    address.oninput?.();
-  };
-  return h("label", {}, h("small", {}, "Service"), picker);
-}
-
-async function awaitOutcome() {
-  for (let state = "pending"; ; await pause(POLL_MS)) {
-    notice(state);
-    if (state !== "pending") return;
-    ({ state } = await api("GET", "/setup/state").catch(() => ({ state: "closed" })));
-    if (!NOTICES[state]) state = "closed";
-  }
-}
-
-function showForm({ sections, presets }) {
-  const inputs = new Map(sections.map(({ name, fields }) => [name, fields.map(input)]));
-  inputs.forEach(watchKey);
-  const cards = sections.map(({ name, title, fields }) =>
-    h(
-      "section.card",
-      { ariaLabel: title },
-      h("h2", {}, title),
-      name.startsWith("model") && presetPicker(presets, inputs.get(name)),
-      fields.map(({ label }, index) =>
-        h("label", {}, h("small", {}, label), inputs.get(name)[index]),
-      ),
-    ),
-  );
-  const problem = h("p.bad.problem", { role: "alert" });
-  const form = h("form.rows", {}, cards, problem, h("button.primary", {}, "Send to the device"));
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const changes = {};
-    for (const [section, fields] of inputs) {
-      for (const { name, value, defaultValue } of fields) {
-        if (value !== defaultValue) (changes[section] ??= {})[name] = value;
-      }
-    }
-    // A new address starts a new service, so the names that the form shows must go with it.
-    for (const [section, [address, ...others]] of inputs) {
-      if (!address.name.endsWith("_base_url") || !changes[section]?.[address.name]) continue;
-      for (const { name, value, type } of others) {
-        if (type !== "password") changes[section][name] = value;
-      }
-    }
-    api("POST", "/setup/proposal", changes).then(awaitOutcome, (error) => {
-      problem.replaceChildren(error.message);
-      problem.scrollIntoView();
-    });
-  };
-  const advice = "Change only what you need. Nothing is saved until you confirm it on the device.";
-  document.body.replaceChildren(
-    h("header", {}, h("h1", {}, "Configure tabclaw")),
-    h("main", {}, h("small", {}, advice), form),
-  );
+function askForCode(text = "Type the code on the device's screen.") {
+  show(codeForm(TITLE, text, "Continue", unlock));
 }
 
 async function unlock(code) {
   const described = await api("POST", "/setup/unlock", { code });
-  client.token = described.token;
+  sessionStorage.setupToken = client.token = described.token;
   showForm(described);
 }
 
-document.body.replaceChildren(
-  codeForm("Configure tabclaw", "Type the code on the device's screen.", "Continue", unlock),
-);
+function showForm(described, refusal) {
+  const form = setupForm(described, send);
+  show(h("header", {}, h("h1", {}, TITLE)), form.element);
+  if (refusal) form.complain(`Wi-Fi: ${refusal} The device has kept its network.`);
+
+  async function send(changes) {
+    try {
+      await api("POST", "/setup/proposal", changes);
+      sessionStorage.sent = changes.wifi ? "wifi" : "settings";
+      await follow();
+    } catch (error) {
+      if (isClosed(error)) askForCode(`Set-up has closed. ${REOPEN}`);
+      else form.complain(error.status ? error.message : `${error.message} ${REOPEN}`);
+    }
+  }
+}
+
+/** The token is the Web UI's too, once the owner has agreed to that on the device. */
+async function isPaired() {
+  const isKnown = await api("GET", "/api/config").catch(() => false);
+  if (isKnown) localStorage.token = client.token;
+  return Boolean(isKnown);
+}
+
+async function showSaved() {
+  draft.clear();
+  const chat = button("Start chatting", () => location.assign("/"), "primary");
+  if (await isPaired()) notice("Saved", "This browser is paired with the device.", chat);
+  else notice("Saved", "To chat from here, tap “Chat on a phone” on the device.");
+}
+
+/** Shows where the session stands, until that is for the person to change. */
+async function follow() {
+  for (; ; await pause(POLL_MS)) {
+    const { state, refusal } = await api("GET", "/setup/state", undefined, timeout()).catch(
+      (error) => ({ state: isClosed(error) ? "closed" : "away" }),
+    );
+    if (state === "saved" || (state === "closed" && (await isPaired()))) return showSaved();
+    if (state === "discarded") return askForCode(`Nothing was changed. ${REOPEN}`);
+    if (state === "closed") return askForCode(`Set-up has closed. ${REOPEN}`);
+    if (state === "refused") draft.clear("wifi");
+    if (state === "editing" || state === "refused") {
+      return showForm(await api("GET", "/setup/form"), state === "refused" && refusal);
+    }
+    notice(...NOTICES[state === "away" && sessionStorage.sent === "wifi" ? "joining" : state]);
+  }
+}
+
+/** A device that has left the network sends no refusal. */
+const timeout = () => AbortSignal.timeout(10 * POLL_MS);
+
+function start() {
+  client.token = sessionStorage.setupToken ?? "";
+  if (client.token && !location.hash) follow();
+  else askForCode();
+}
+
+addEventListener("hashchange", start); // A new code was scanned into this tab.
+start();

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from firmware.features.web import providers
 from firmware.features.web.declared import API_KEY, BASE_URL, PROVIDER
+from system.errors import Failure
 from system.setting import SettingError
 from ui import icons, theme, widgets
-from ui.field import SAVED_HINT, TextField
+from ui.field import MOVED_HINT, SAVED_HINT, TextField
 from ui.settings.store import save
 
 if TYPE_CHECKING:
@@ -68,7 +69,16 @@ def _form(page: Page, settings: Settings, name: str, services: Page) -> None:
             is_secret=hides,
             enter="Save",
             on_enter=submit,
+            on_change=show_key_hint,
         )
+
+    def show_key_hint() -> None:
+        if own_address and is_chosen and settings[API_KEY]:
+            try:
+                is_kept = providers.changes(settings, {BASE_URL.key: fields[BASE_URL.key].text})
+            except Failure:
+                is_kept = {}
+            fields[API_KEY.key].set_hint(SAVED_HINT if is_kept else MOVED_HINT)
 
     widgets.paragraph(widgets.card(body), _ABOUT[name][1], "small", theme.MUTED)
     address = settings[BASE_URL] if is_chosen else ""
