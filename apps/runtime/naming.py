@@ -32,7 +32,11 @@ def place_of(path: str, is_folder: bool = False) -> str:
 def rename_stray(name: str) -> None:
     """One that mpremote, a backup or an earlier release has left. It replaces no other."""
     path = f"{FOLDER}/{name}"
-    if not _is_package(name) and not files.exists(place := _usable(path, files.is_folder(path))):
+    try:
+        place = _usable(path, files.is_folder(path))
+    except Failure:  # It is no app.
+        return
+    if not files.exists(place):
         files.replace(path, place)
 
 
@@ -46,10 +50,16 @@ def _usable(path: str, is_folder: bool) -> str:
     if _is_package(top):
         how = "Install it from the Web UI's Apps, or with tabclaw app install."
         raise Failure("is_package", f"{top} is a package, which does nothing in this folder.", how)
+    home = f"{FOLDER}/{_as_name(_stem(top))}"
+    if _is_source(top) and files.exists(f"{home}/{MAIN}"):
+        raise Failure("exists", f"The app in {home} would hide {top}. Rename it, or delete that.")
     if _is_source(top):
-        return f"{FOLDER}/{_as_name(_stem(top))}.py"
-    folder = f"{FOLDER}/{_as_name(top)}"
-    return folder if files.is_folder(folder) else path
+        return home + ".py"
+    if files.is_folder(home):
+        return home
+    if "." in top and not top.endswith(files.temporary("")):
+        raise Failure("not_an_app", f"{top} is no app, which is a .py file or a folder.")
+    return path
 
 
 def _is_source(file_name: str) -> bool:

@@ -1,5 +1,6 @@
 """An app on this computer, and the one file that carries it: docs/reference/sharing.md."""
 
+import ast
 import io
 import json
 import os
@@ -37,6 +38,16 @@ class App:
     @property
     def has_version(self) -> bool:
         return bool(re.search(rb"(?im)^\W*#\s*version\s*:", self.files[MAIN][:1024]))
+
+    def check_syntax(self) -> None:
+        """By CPython, with no device at hand. The device's own check at an install is stricter."""
+        for path, source in self.files.items():
+            try:
+                ast.parse(source if path.endswith(".py") else b"")
+            except (SyntaxError, ValueError) as error:
+                raise UserError(
+                    f"{path} of {self.name}: {error}".replace("<unknown>, ", "")
+                ) from error
 
     def package(self) -> bytes:
         inside = {f"{self.name}/{path}": data for path, data in self.files.items()}

@@ -125,6 +125,7 @@ class Installer:
             self._audit.record(tool, Action(WRITE, what, receipt=""), "once", by, session_id=0)
             if allows:
                 self._apps.permissions(name).grant(package.permissions, by)
+        await asyncio.sleep_ms(0)  # The grant has just read every file, and so does this.
         return self._library.revision_of(name)
 
     def _is_small_file(self, name: str) -> bool:

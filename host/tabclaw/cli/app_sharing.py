@@ -31,22 +31,22 @@ def configure(add: flags.AddAction) -> None:
 
 def pack(options: Namespace) -> None:
     """Write NAME.tabapp, which anyone can install, and with a key a signed push too."""
-    app, key = packing.read_app(options.file), options.key or pushing.key_path()
-    outs = [options.out or Path(app.name + packing.ENDING)]
-    if not options.out and (options.key or options.device or key.exists()):
-        outs.append(Path(app.name + ".tabclaw.json"))
-    for out in outs:
-        is_plain = out.suffix.lower() in packing.ARCHIVE_ENDINGS
+    app, key, out = packing.read_app(options.file), options.key or pushing.key_path(), options.out
+    app.check_syntax()
+    ending = out.suffix.lower() if out else ""
+    must_sign = bool(options.key or options.device or ending == ".json")
+    signs = (must_sign or key.exists()) and ending not in packing.ARCHIVE_ENDINGS
+    if not (out and signs):
+        _save(out or Path(app.name + packing.ENDING), app.package())
+    if signs:
         try:
-            out.write_bytes(
-                app.package() if is_plain else pushing.package(key, app, options.device)
-            )
+            data = pushing.package(key, app, options.device)
         except UserError as error:
-            if options.out or options.key or options.device:
+            if must_sign or out:
                 raise
-            say(f"{out} was not written. {error}")  # Nobody asked for it.
+            say(f"No signed push was written. {error}")
         else:
-            write(f"Wrote {out}")
+            _save(out or Path(app.name + ".tabclaw.json"), data)
     if not app.has_version:
         say("It has no version. Add “# version: 1.0” to its first comments, and pack it again.")
 
@@ -72,6 +72,11 @@ def pair(options: Namespace) -> None:
     with discovery.connect(options.port) as link:
         device = pushing.pair(link)
     write(f"Paired with {device['mac']} at {device['url']}. Try: tabclaw app push FILE --lan")
+
+
+def _save(file: Path, data: bytes) -> None:
+    file.write_bytes(data)
+    write(f"Wrote {file}")
 
 
 def _origin(link: Link, given: str, uploads: ExitStack) -> Message:

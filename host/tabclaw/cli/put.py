@@ -73,6 +73,9 @@ def _put_folder(
             raise UserError(f"{file}: {error} {written}") from error
         if "warning" in done[-1]:
             say(f"{file}: {done[-1]['warning']}")
+    is_app = folder.rpartition("/")[0] == transfer.ROOT + "/apps"
+    if is_app and link.request("fs_stat", path=f"{folder}/{packing.MAIN}")["size"] is None:
+        say(f"It will not appear as an app until it has a {packing.MAIN}.")
     size = sum(each["size"] for each in done)
     facts = {"path": folder, "size": size, "files": len(done)}
     report(options, facts, f"Wrote {folder} ({len(done):,} files, {size:,} bytes)")

@@ -46,6 +46,8 @@ def test_an_upload_appears_whatever_it_is_called(screen):
     assert app_names(screen.device) == names
     assert "would replace /flash/apps/friend.py" in upload("FRIEND.py", b"pass")["detail"]
     assert "Install it from" in upload("tides.tabapp", package())["detail"]
+    assert "would hide my-game.py" in upload("my-game.py")["detail"]
+    assert "is no app" in upload("friend.pyw")["detail"]
     assert set(stored(screen.device).values()) == {FRIEND}
 
 
@@ -56,6 +58,7 @@ def test_the_commands_take_such_names_too(device, kit, tmp_path):
     assert kit.json("put", "apps/", folder)["path"] == "/flash/apps/tide-table-v1-2"
     assert "Pushed friend " in kit("app", "push", "Friend (1).py").err
     assert app_names(device) == ["friend", "friend-1", "tide-table-v1-2"]
+    assert "until it has a main.py" in kit("put", "apps/", folder / "data").err
     (tmp_path / "游戏.py").write_bytes(FRIEND)
     assert "Rename it" in kit.failure("app", "push", "游戏.py")
 

@@ -28,6 +28,7 @@ def test_a_folder_is_run_listed_pulled_and_removed(screen, kit, tmp_path):
 
     (folder / "table.py").write_text("a = 1\nb = = 2\n")
     assert "table.py: SyntaxError" in kit.failure("app", "push", folder)
+    assert "table.py of tides: invalid syntax (line 2)" in kit.failure("app", "pack", folder)
     assert "differs" in kit.failure("app", "pull", "tides")
     kit("app", "pull", "tides", "--force")
     assert (folder / "table.py").read_bytes() == files["table.py"]
