@@ -69,4 +69,4 @@ async def _packages_on(card: Card) -> list[tuple[str, int]]:
 
 
 def _from_card(page: Page, parts: Parts, path: str) -> None:
-    card_file.build(page, parts, page.layout("Install"), path)
+    card_file.build(page, parts, page.layout("Shared app"), path)

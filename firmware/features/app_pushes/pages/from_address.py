@@ -12,4 +12,4 @@ if TYPE_CHECKING:
 
 def build(page: Page, parts: Parts, address: str) -> None:
     installer = parts.feature(Packages).installer
-    review.offer(page, page.layout("Install"), installer, lambda: installer.download(address))
+    review.offer(page, page.layout("Shared app"), installer, lambda: installer.download(address))
