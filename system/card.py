@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 ROOT = "/sdcard"
 AGENT = ROOT + "/agent"
 MEDIA = ROOT + "/media"
-CARD_FOLDERS = (ROOT + "/chats", AGENT, MEDIA)  # The rest of a card is not the device's.
+SKILLS = ROOT + "/skill_files"
+CARD_FOLDERS = (ROOT + "/chats", AGENT, MEDIA, SKILLS)  # The rest of a card is not the device's.
 POLL_MS = 2000
 
 _SECTOR_BYTES = 512

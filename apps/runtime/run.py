@@ -56,6 +56,9 @@ class Run:
         self.scratch_state: JsonIn | None = None
         self.args: JsonIn = {}
         self.folder: OwnFolder | None = None  # All that it may import and open.
+        self.shell = (
+            b""  # Its command line, as drivers/appvm/interpreter/modules/_shell.py reads it.
+        )
         self.on_output: Callable[[str], object] | None = None
         self.surface: Surface | None = None
         self.state = "starting"
@@ -181,6 +184,8 @@ class Run:
         if kind == mailbox.CALL:
             return await self._calls.answer(body)
         if kind == mailbox.READ:
+            if body == b"shell":
+                return self.shell
             return self.folder.answer(body) if self.folder else b""
         if kind == mailbox.PRINT:
             printed = text.decode(body)

@@ -35,6 +35,5 @@ typedef struct appvm_link {
     uint32_t (*ticks_ms)(void);
 } appvm_link_t;
 
-// Two copies of one interpreter, made by interpreter/Makefile. Neither ever returns.
-void appvm_main_0(appvm_link_t *link);
-void appvm_main_1(appvm_link_t *link);
+// The interpreter, made by interpreter/Makefile. Each thread that calls it is a VM, and never returns.
+void appvm_main(appvm_link_t *link);

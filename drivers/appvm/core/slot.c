@@ -12,7 +12,6 @@ typedef struct {
 } slot_t;
 
 static slot_t slots[APPVM_SLOTS];
-static void (*const entries[APPVM_SLOTS])(appvm_link_t *) = { appvm_main_0, appvm_main_1 };
 
 static size_t exchange(appvm_link_t *link, size_t message_bytes) {
     slot_t *slot = (slot_t *)link;
@@ -23,7 +22,7 @@ static size_t exchange(appvm_link_t *link, size_t message_bytes) {
 
 static void run_vm(void *argument) {
     slot_t *slot = argument;
-    entries[slot->index](&slot->link);
+    appvm_main(&slot->link);
 }
 
 // An arena is taken at first use and kept, so that a later start cannot fail for lack of one.

@@ -1,4 +1,3 @@
-"""The Python that is built into each VM."""
+"""The Python that is built into the VMs."""
 
-freeze("modules", ("claw.py", "_files.py", "_math.py", "_reader.py", "_methods.py"))
-freeze("modules", ("collections.py", "json.py", "random.py", "re.py", "time.py"))
+freeze("modules", opt=3)  # Without line numbers: a crash names only the app's own lines.

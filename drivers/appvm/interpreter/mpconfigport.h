@@ -48,30 +48,35 @@
 #define MICROPY_PY_BUILTINS_STR_UNICODE (1)
 #define MICROPY_PY_ARRAY_SLICE_ASSIGN (1)
 
+#define MICROPY_PY_ARRAY (1) // With the checks of vm_guards.c.
+#define MICROPY_PY_BINASCII (1)
+#define MICROPY_PY_BINASCII_CRC32 (1)
 #define MICROPY_PY_COLLECTIONS_DEQUE (1)
 #define MICROPY_PY_COLLECTIONS_DEQUE_ITER (1)
 #define MICROPY_PY_COLLECTIONS_DEQUE_SUBSCR (1)
 #define MICROPY_PY_COLLECTIONS_ORDEREDDICT (1)
+#define MICROPY_PY_COLLECTIONS_NAMEDTUPLE__ASDICT (1)
+#define MICROPY_PY_DEFLATE (1) // Only for crc32: the module itself is not built.
+#define MICROPY_PY_HASHLIB (1)
 #define MICROPY_PY_JSON (1)
 #define MICROPY_PY_MATH_CONSTANTS (1)
 #define MICROPY_PY_MATH_FACTORIAL (1)
 #define MICROPY_PY_MATH_ISCLOSE (1)
 #define MICROPY_PY_MATH_SPECIAL_FUNCTIONS (1)
-#define MICROPY_PY_RANDOM (1)
-#define MICROPY_PY_RANDOM_EXTRA_FUNCS (1)
 #define MICROPY_PY_RE (1)
-#define MICROPY_PY_RE_MATCH_GROUPS (1)
 #define MICROPY_PY_RE_MATCH_SPAN_START_END (1)
 #define MICROPY_PY_RE_SUB (1)
 
 // Each of these can turn a number into a pointer, or keep a pointer to memory that has moved.
-#define MICROPY_PY_ARRAY (0)
 #define MICROPY_PY_BUILTINS_MEMORYVIEW (0)
 #define MICROPY_PY_MICROPYTHON (0)
 #define MICROPY_PY_STRUCT_UNSAFE_TYPECODES (0)
 #define MICROPY_PY_BUILTINS_COMPLEX (0) // Only to save room.
 
-#define MICROPY_PY_TIME (0) // modules/time.py takes its place.
+// Files in modules/ take the places of these.
+#define MICROPY_PY_SYS_ARGV (0)
+#define MICROPY_PY_SYS_MODULES (0)
+#define MICROPY_PY_TIME (0)
 
 typedef intptr_t mp_int_t;
 typedef uintptr_t mp_uint_t;

@@ -28,7 +28,7 @@ mp_lexer_t *mp_lexer_new_from_file(qstr path) {
 
 mp_obj_t mp_builtin_open(size_t count, const mp_obj_t *args, mp_map_t *keywords) {
     // The keywords follow the other arguments, as this is only ever called through its object.
-    return mp_call_function_n_kw(vm_function(MP_QSTR__reader, MP_QSTR_Reader), count, keywords->used, args);
+    return mp_call_function_n_kw(vm_function(MP_QSTR__open, MP_QSTR_open), count, keywords->used, args);
 }
 MP_DEFINE_CONST_FUN_OBJ_KW(mp_builtin_open_obj, 1, mp_builtin_open);
 

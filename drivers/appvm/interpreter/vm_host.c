@@ -9,42 +9,29 @@
 
 #include "vm.h"
 
-#define LINE_BYTES 1024
 #define TICKS_MASK ((1 << 30) - 1)
 #define MAX_TRACEBACK_FRAMES 8
 
-static appvm_link_t *link;
-static char line[LINE_BYTES];
-static size_t line_bytes;
-static size_t report_bytes;
-static bool is_ending;
-
-void vm_host_connect(appvm_link_t *new_link) {
-    link = new_link;
-    line_bytes = 0;
-    is_ending = false;
-}
-
 static size_t send(char kind, const char *data, size_t bytes) {
-    link->mailbox[0] = kind;
-    memcpy(link->mailbox + 1, data, bytes);
-    return link->exchange(link, 1 + bytes);
+    vm->link->mailbox[0] = kind;
+    memcpy(vm->link->mailbox + 1, data, bytes);
+    return vm->link->exchange(vm->link, 1 + bytes);
 }
 
 static void flush_line(void) {
-    if (line_bytes) {
-        send(APPVM_PRINT, line, line_bytes);
-        line_bytes = 0;
+    if (vm->line_bytes) {
+        send(APPVM_PRINT, vm->line, vm->line_bytes);
+        vm->line_bytes = 0;
     }
 }
 
 void mp_hal_stdout_tx_strn_cooked(const char *text, size_t bytes) {
-    for (size_t i = 0; i < bytes && !is_ending; i++) {
+    for (size_t i = 0; i < bytes && !vm->is_ending; i++) {
         // A long line is cut where a character starts, as none has more than four bytes.
-        if (line_bytes == LINE_BYTES || (line_bytes > LINE_BYTES - 4 && !UTF8_IS_CONT(text[i]))) {
+        if (vm->line_bytes == VM_LINE_BYTES || (vm->line_bytes > VM_LINE_BYTES - 4 && !UTF8_IS_CONT(text[i]))) {
             flush_line();
         }
-        line[line_bytes++] = text[i];
+        vm->line[vm->line_bytes++] = text[i];
         if (text[i] == '\n') {
             flush_line();
         }
@@ -53,9 +40,9 @@ void mp_hal_stdout_tx_strn_cooked(const char *text, size_t bytes) {
 
 // Writes straight to the mailbox, since the heap may be full.
 static void add_to_report(void *unused, const char *text, size_t bytes) {
-    bytes = MIN(bytes, APPVM_MAILBOX_BYTES - report_bytes);
-    memcpy(link->mailbox + report_bytes, text, bytes);
-    report_bytes += bytes;
+    bytes = MIN(bytes, APPVM_MAILBOX_BYTES - vm->report_bytes);
+    memcpy(vm->link->mailbox + vm->report_bytes, text, bytes);
+    vm->report_bytes += bytes;
 }
 
 static void describe(mp_obj_t exception, bool with_message) {
@@ -76,28 +63,28 @@ static void describe(mp_obj_t exception, bool with_message) {
 
 void vm_host_end(mp_obj_t exception) {
     flush_line();
-    bool is_first_try = !is_ending;
-    is_ending = true;
-    report_bytes = 1;
+    bool is_first_try = !vm->is_ending;
+    vm->is_ending = true;
+    vm->report_bytes = 1;
     if (exception != MP_OBJ_NULL) {
         describe(exception, is_first_try);
     }
-    link->mailbox[0] = exception == MP_OBJ_NULL ? APPVM_FINISHED : APPVM_CRASHED;
+    vm->link->mailbox[0] = exception == MP_OBJ_NULL ? APPVM_FINISHED : APPVM_CRASHED;
     for (;;) {
-        link->exchange(link, report_bytes);
+        vm->link->exchange(vm->link, vm->report_bytes);
     }
 }
 
 static mp_obj_t ask(char kind, mp_obj_t message) {
     size_t bytes;
     const char *data = mp_obj_str_get_data(message, &bytes);
-    if (is_ending) {
+    if (vm->is_ending) {
         mp_raise_msg(&mp_type_RuntimeError, MP_ERROR_TEXT("the app has ended"));
     }
     flush_line();
     // The firmware refuses a message well short of this size, so none is used in part.
     size_t reply_bytes = send(kind, data, MIN(bytes, APPVM_MAILBOX_BYTES - 1));
-    return mp_obj_new_bytes((const byte *)link->mailbox, reply_bytes);
+    return mp_obj_new_bytes((const byte *)vm->link->mailbox, reply_bytes);
 }
 
 static mp_obj_t call(mp_obj_t message) {
@@ -111,7 +98,7 @@ static mp_obj_t read_own(mp_obj_t request) {
 static MP_DEFINE_CONST_FUN_OBJ_1(read_obj, read_own);
 
 static mp_obj_t ticks_ms(void) {
-    return MP_OBJ_NEW_SMALL_INT(link->ticks_ms() & TICKS_MASK);
+    return MP_OBJ_NEW_SMALL_INT(vm->link->ticks_ms() & TICKS_MASK);
 }
 static MP_DEFINE_CONST_FUN_OBJ_0(ticks_ms_obj, ticks_ms);
 
@@ -127,9 +114,22 @@ static mp_obj_t takes_one_argument(mp_obj_t function) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_1(takes_one_argument_obj, takes_one_argument);
 
+static mp_obj_t modules(void) {
+    return MP_OBJ_FROM_PTR(&MP_STATE_VM(mp_loaded_modules_dict));
+}
+static MP_DEFINE_CONST_FUN_OBJ_0(modules_obj, modules);
+
+static mp_obj_t keep_order(void) {
+    vm->keeps_order = true;
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_0(keep_order_obj, keep_order);
+
 static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR___name__), MP_ROM_QSTR(MP_QSTR__host) },
     { MP_ROM_QSTR(MP_QSTR_call), MP_ROM_PTR(&call_obj) },
+    { MP_ROM_QSTR(MP_QSTR_keep_order), MP_ROM_PTR(&keep_order_obj) },
+    { MP_ROM_QSTR(MP_QSTR_modules), MP_ROM_PTR(&modules_obj) },
     { MP_ROM_QSTR(MP_QSTR_read), MP_ROM_PTR(&read_obj) },
     { MP_ROM_QSTR(MP_QSTR_takes_one_argument), MP_ROM_PTR(&takes_one_argument_obj) },
     { MP_ROM_QSTR(MP_QSTR_ticks_ms), MP_ROM_PTR(&ticks_ms_obj) },

@@ -10,6 +10,14 @@
 
 #include "vm.h"
 
+__thread vm_t *vm;
+
+// In place of MicroPython's, which points into the state of one interpreter.
+const mp_obj_module_t __wrap_mp_module___main__ = {
+    .base = { &mp_type_module },
+    .globals = (mp_obj_dict_t *)&mp_const_empty_dict_obj,
+};
+
 mp_obj_t vm_function(qstr module, qstr name) {
     return mp_load_attr(mp_import_name(module, mp_const_none, MP_OBJ_NEW_SMALL_INT(0)), name);
 }
@@ -20,9 +28,7 @@ static void run_job(const appvm_job_t *job, const char *source) {
     mp_parse_tree_t tree = mp_parse(lexer, MP_PARSE_FILE_INPUT);
     mp_obj_t top_level = mp_compile(&tree, file, false);
     if (!job->is_compile_only) {
-        mp_call_function_1(vm_function(MP_QSTR_random, MP_QSTR_seed), mp_obj_new_int(job->seed));
-        mp_obj_t finish = vm_function(MP_QSTR_claw, MP_QSTR__finish);
-        mp_call_function_1(vm_function(MP_QSTR__files, MP_QSTR_begin), MP_OBJ_NEW_QSTR(file));
+        mp_obj_t finish = mp_call_function_1(vm_function(MP_QSTR__start, MP_QSTR_begin), MP_OBJ_NEW_QSTR(file));
         mp_store_global(MP_QSTR___file__, MP_OBJ_NEW_QSTR(file));
         mp_call_function_0(top_level);
         mp_call_function_1(finish, MP_OBJ_FROM_PTR(mp_globals_get()));
@@ -40,7 +46,7 @@ static bool is_clean_exit(mp_obj_t exception) {
 
 // Not inlined, so that all it puts on the stack lies below the top that the collector knows.
 static MP_NOINLINE void run_interpreter(appvm_link_t *link) {
-    gc_init(link->heap, (char *)link->heap + APPVM_HEAP_BYTES);
+    gc_init(vm + 1, (char *)link->heap + APPVM_HEAP_BYTES);
     mp_init();
     mp_obj_list_remove(mp_sys_path, MP_OBJ_NEW_QSTR(MP_QSTR_)); // Until the built-in modules are up.
     nlr_buf_t handler;
@@ -52,9 +58,10 @@ static MP_NOINLINE void run_interpreter(appvm_link_t *link) {
     vm_host_end(is_clean_exit(exception) ? MP_OBJ_NULL : exception);
 }
 
-void vm_main(appvm_link_t *link) {
-    memset(&mp_state_ctx, 0, sizeof(mp_state_ctx)); // The last VM may have died anywhere.
-    vm_host_connect(link);
+void appvm_main(appvm_link_t *link) {
+    vm = memset(link->heap, 0, sizeof(*vm)); // The last VM may have died anywhere.
+    vm->link = link;
+    vm->random = link->job.seed;
     mp_cstack_init_with_sp_here(APPVM_STACK_BYTES);
     run_interpreter(link);
 }

@@ -22,7 +22,7 @@ def attach(parts: Parts) -> Scripts:
 
         check_permissions(permissions, parts.apps.services, parts.registry)
 
-    scripts = Scripts(parts.apps)
+    scripts = Scripts(parts.apps, parts.card)
     parts.apps.background = scripts.jobs
     parts.registry.add_group_when_needed("scripts", group)
     parts.events.on(REVOKED, lambda person: scripts.jobs.stop_those_of(person["id"]))

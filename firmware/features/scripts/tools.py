@@ -51,8 +51,8 @@ def _run(scripts: Scripts, check: Check) -> Tool:
     return Tool(
         "script_run",
         "Runs MicroPython (source or path) and returns what it prints. If it defines run(args), "
-        "also what that returns. Imports: math random json re struct collections time claw. "
-        "No files. Floats have 7 digits; integers are exact.",
+        "also what that returns. It has claw and the common pure modules, such as re and "
+        "datetime. It reads only its own folder. Floats have 7 digits; integers are exact.",
         parameters,
         assess,
         run,
@@ -107,6 +107,9 @@ def _script_arguments(max_ms: int, default: str) -> JsonIn:
         "source": schema.string(),
         "path": schema.string(),
         "args": {"type": "object"},
+        "argv": {"type": "array", "items": schema.string(), "description": "As from a shell"},
+        "stdin": schema.string(),
+        "files": {"type": "object", "description": "Input for it to open: {name: text}"},
         "timeout_ms": schema.integer(1, max_ms, default),
         "permissions": {"type": "array", "items": schema.string(), "description": needs},
         "save_as": schema.string("Keeps source: /flash/scripts/X.py, or /flash/tmp/X.py"),

@@ -36,7 +36,7 @@ LOG_TAIL_LINES = 30
 FLAGS_32_BIT = (
     "-m32 -msse2 -mfpmath=sse"  # The x87 would compute floats in more bits than the device does.
     " -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64"
-    " -fno-pie -no-pie"  # The two copies of the app VM cannot share i386's PIE thunks.
+    " -fno-pie -no-pie"  # The app VMs' object makes i386's PIE thunks local.
 )
 PROBE = "#include <errno.h>\nint main(void) { return 0; }\n"  # It needs the kernel's headers too.
 

@@ -143,7 +143,7 @@ def test_a_malformed_message_is_refused(apps, survived):
 
 
 def test_an_app_vm_has_nothing_that_reaches_outside(apps):
-    outside = "machine os vfs socket network ssl select _thread uctypes ffi micropython array "
+    outside = "machine uos vfs socket network ssl select _thread uctypes ffi umicropython "
     outside += "lvgl _appvm _sim firmware framebuf asyncio"
     assert apps.output(f"""
         import collections, json, math, random, re, struct
@@ -151,6 +151,8 @@ def test_an_app_vm_has_nothing_that_reaches_outside(apps):
             "open('/flash/system/settings.json')", "memoryview(b'')", "run.__code__",
             "struct.unpack('O', bytes(8))", "struct.unpack_from('<S', bytes(8))",
             "struct.pack('P', 0)", "@micropython.viper\\ndef peek(): pass", "list.append(1, 2)",
+            "import os; os.remove", "import os; os.listdir('/flash')",
+            "import __main__; __main__.x = 1", "from micropython import mem_info",
         ]
         from claw import run
         for attempt in attempts:
@@ -162,6 +164,56 @@ def test_an_app_vm_has_nothing_that_reaches_outside(apps):
         print(struct.unpack(">H", b"ab"), re.sub("a+", "b", "caat"), math.floor(math.pi))
         print(sorted(random.sample(range(3), 3)), random.shuffle([1, 2]))
     """) == ["(24930,) cbt 3", "[0, 1, 2] None"]
+
+
+def test_an_array_stays_inside_its_memory(apps, survived):
+    with survived():
+        assert apps.output(
+            """
+            from array import array
+            import heapq, struct
+
+            class Liar(list):
+                def __len__(self): return 1
+
+            class Shrinker:
+                def __init__(self, items): self.items = items
+                def __int__(self):
+                    self.items[:] = self.items[:0]
+                    return 900
+                def __lt__(self, other): return bool(self.items.clear())
+
+            many = Liar([65] * 50_000)
+            print(len(array("i", many)), len(bytearray(many)))
+            for attempt in [
+                "array('O', bytes(8))[0]", "array('P', [0])", "array('S', bytes(8))[0]",
+                "array('d', range(2**29))", "array('i', range(2**31 - 3, 2**31 - 1, 2**30))",
+                "array('i', [0]) * 2**30", "2**28 * array('d', [0, 0])", "bytearray(-1)",
+                "a[0] = Shrinker(a)", "a[Shrinker(a)] = 1", "a[1000] = 1", "a.append(Shrinker(a))",
+                "struct.pack_into('i', a, 4000, 1)", "array.append(7, 7)",
+                "heapq.heappush(h, Shrinker(h))",
+            ]:
+                try:
+                    names = {"a": array("i", range(1000)), "h": [Shrinker([])] * 99}
+                    exec(attempt + "\\nh[50]", globals() | names)
+                    print("Reached:", attempt)
+                except Exception:
+                    pass
+            for items in (array("i", range(1000)), bytearray(1000), [0] * 1000):
+                items[5 : Shrinker(items)] = items[:1]
+                print(len(items))
+        """,
+            timeout_ms=60_000,
+        ) == ["50000 50000", "1", "1", "1"]
+
+
+def test_the_app_vms_share_their_code_and_no_variable():
+    vms = build().interpreter.parent / "objects/vms/vms.o"
+    sections = subprocess.check_output(["size", "-A", vms], text=True).splitlines()[2:]
+    sizes = dict(line.split()[:2] for line in sections if line)
+    writable = (".data", ".bss", ".tdata", ".tbss")
+    found = [name for name in sizes if name.startswith(writable) and sizes[name] != "0"]
+    assert [name for name in found if not name.startswith(".data.rel.ro")] == [".tbss.vm"]
 
 
 def test_the_app_vm_links_to_nothing_that_could_hold_a_lock():

@@ -1,7 +1,11 @@
 """Everyday Python gives an app VM what it gives CPython."""
 
-import contextlib
-import io
+import subprocess
+import sys
+from pathlib import Path
+
+from apps.runtime.modules import MODULES
+from tabclaw.paths import TREE
 
 EXPRESSIONS = r"""
 "5".zfill(3), "-5".zfill(4), "123".zfill(2), "é".ljust(3, "."), "a".rjust(3), "abc".rjust(1)
@@ -28,13 +32,63 @@ time.strftime("%Y-%m-%d %H:%M:%S %a %A %b %B %I %p %j %y 100%%", time.gmtime(1_8
 """
 
 
+def assert_as_in_cpython(device, source):
+    expected = subprocess.check_output([sys.executable, "-c", source], text=True)
+    result = device.call_tool("script_run", source=source, argv=["as from a shell"])
+    assert result["ok"], result["err"]
+    assert result["result"]["output"].splitlines() == expected.splitlines()
+
+
 def test_expressions(device):
     lines = [f"print({line})" for line in EXPRESSIONS.strip().splitlines()]
-    source = "import collections, math, random, re, time\n" + "\n".join(lines)
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        exec(source, {})
-    output = device.tool("script_run", source=source)["output"]
-    assert output.splitlines() == printed.getvalue().splitlines()
+    assert_as_in_cpython(device, "import collections, math, random, re, time\n" + "\n".join(lines))
+
+
+def test_programs(device, subtests):
+    for path in sorted((Path(__file__).parent / "programs").glob("*.txt")):
+        with subtests.test(path.stem):
+            assert_as_in_cpython(device, path.read_text())
+
+
+def test_a_missing_import_names_each_module_that_there_is(device):
+    error = device.call_tool("script_run", source="import numpy")["err"]
+    named = error.partition("no module named 'numpy'. There are: ")[2].partition(" (")[0].split()
+    assert named == list(MODULES)
+    written = {path.stem for path in (TREE / "drivers/appvm/interpreter/modules").iterdir()}
+    assert {name for name in written if name[0] != "_"} <= set(named)
+    device.tool("script_run", source="import " + ", ".join(named))
+
+
+def test_local_dates_follow_the_owners_zone(device):
+    device.tool("settings", action="set", key="timezone", value="Europe/Paris")
+    source = """if True:
+        from datetime import *
+        import time
+        summer = datetime.fromtimestamp(1_815_000_000)
+        print(summer, summer.timestamp(), summer.astimezone(), summer.astimezone(UTC))
+        print(abs(datetime.now().timestamp() - time.time()) < 60, date.today().year > 2024)
+    """
+    assert device.tool("script_run", source=source)["output"].splitlines() == [
+        "2027-07-08 00:40:00 1815000000 2027-07-08 00:40:00+02:00 2027-07-07 22:40:00+00:00",
+        "True True",
+    ]
+
+
+def test_random_numbers_are_even_and_differ_from_run_to_run(device):
+    source = """if True:
+        import random
+        from micropython import const
+        SIDES = const(6)
+        print(random.getrandbits(64))
+        random.seed(1)
+        rolls = [random.randint(1, SIDES) for _ in range(6000)]
+        assert all(900 < rolls.count(side) < 1100 for side in range(1, 7))
+        assert {random.randrange(9, 0, -4) for _ in rolls} == {9, 5, 1}
+        assert 0.48 < sum(random.random() for _ in rolls) / 6000 < 0.52
+        random.seed(1)
+        assert rolls[:9] == [random.randint(1, 6) for _ in range(9)]
+    """
+    assert len({device.tool("script_run", source=source)["output"] for _ in range(2)}) == 2
 
 
 def test_mktime_undoes_localtime_in_the_owners_zone(device):
@@ -47,8 +101,7 @@ def test_mktime_undoes_localtime_in_the_owners_zone(device):
 def test_what_is_still_missing_fails_by_name(device):
     for source, error in [
         ("'a'.nothing()", "'str' object has no attribute 'nothing' (line 1)"),
-        (r"import re; re.match(r'\d{2}', '12')", "re has no {2}"),
-        (r"import re; re.findall(r'\bx', 'x')", r"re has no \b"),
+        ("import re; re.match('(?>a)', 'a')", "re has no (?>"),
         ("import time; time.strftime('%Q')", "strftime has no %Q"),
         ("import collections; collections.deque(range(99999))", "IndexError"),
     ]:

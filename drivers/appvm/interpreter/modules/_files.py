@@ -1,26 +1,29 @@
 """A run's own folder, as the firmware serves it. apps/runtime/own_folder.py gives the format."""
 
-import sys
-
 import _host
+import usys
 
-MODULES = "claw collections json math random re struct sys time"
+MODULES = (
+    "argparse array base64 binascii bisect claw collections copy csv dataclasses datetime "
+    "functools gc hashlib heapq html io itertools json math micropython operator os pathlib "
+    "random re statistics string struct sys textwrap time typing __future__"
+)
 MAX_SOURCE_BYTES = 64 * 1024
+STDIN = "<stdin>"
 BOM = b"\xef\xbb\xbf"
+
+given: dict[str, bytes] = {}  # Files that came with a script's command line, or that it wrote.
+is_script = False  # Whether it was started as from a shell.
 
 
 class FileNotFoundError(OSError):
     """The run's folder has no such file."""
 
 
-def begin(entry: str) -> None:
-    """As in Python, a module beside the first file comes before a built-in one."""
-    beside = entry.rpartition("/")[0]
-    sys.path[:0] = [beside, ""] if beside else [""]
-
-
 def kind(path: str) -> str:
     """Either "file" or "folder", or empty if there is nothing."""
+    if _given_in(path):
+        return "folder"
     return {b"f": "file", b"d": "folder"}.get(_ask(-1, path)[:1], "")
 
 
@@ -34,7 +37,10 @@ def piece(path: str, offset: int) -> bytes:
 
 
 def names(folder: str) -> list[str]:
-    return _expect(b"d", 0, folder).decode().splitlines()
+    found = _given_in(folder)
+    if not found or _ask(-1, folder) == b"d":
+        found.update(_expect(b"d", 0, folder).decode().splitlines())
+    return sorted(found - {STDIN})
 
 
 def inner(path: str) -> str:
@@ -62,14 +68,23 @@ def source(path: str) -> bytes:
 
 
 def refuse_import(name: str) -> None:
-    own = names(sys.path[0]) if sys.path and kind(sys.path[0]) == "folder" else []
+    beside = usys.path[0]
+    own = names(beside) if kind(beside) == "folder" else []
     modules = " ".join([each[:-3] for each in own if each.endswith(".py")])
     known = MODULES + (". Its own: " + modules if modules else "")
     raise ImportError(f"no module named '{name}'. There are: {known}")
 
 
 def _ask(offset: int, path: str) -> bytes:
-    return _host.read(f"{offset} {path}")
+    data = given.get(inner(path)) if given else None
+    if data is None:
+        return _host.read(f"{offset} {path}")
+    return b"f" + (str(len(data)).encode() if offset < 0 else data[offset : offset + 8192])
+
+
+def _given_in(folder: str) -> set[str]:
+    start = (inner(folder) + "/").lstrip("/") if given else ""
+    return {path[len(start) :].partition("/")[0] for path in given if path.startswith(start)}
 
 
 def _expect(letter: bytes, offset: int, path: str) -> bytes:
@@ -79,8 +94,9 @@ def _expect(letter: bytes, offset: int, path: str) -> bytes:
         return answer[1:]
     if found == b"e":
         raise OSError(answer[1:].decode())
-    if found == b"n":
-        raise FileNotFoundError(f"there is no {path} in its own folder, and it can read no other")
+    if found == b"n" or (is_script and not found):
+        advice = ". Give it in script_run's files" if is_script else ""
+        raise FileNotFoundError(f"no {path} in its own folder, and it can read no other{advice}")
     if not found:
         raise FileNotFoundError("only an app or a skill that is a folder has files: use claw.state")
     raise OSError(f"{path} is {'a' if found == b'd' else 'not a'} folder")

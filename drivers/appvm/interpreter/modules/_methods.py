@@ -1,5 +1,7 @@
 """Methods that apps use and MicroPython's types lack. vm_methods.c asks for them here."""
 
+from array import array
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -9,7 +11,7 @@ def find(value: Any, name: str) -> Any:
     for kind, methods in ((str, _Str), (int, _Int), (float, _Float), (list, _List)):
         if isinstance(value, kind):
             return getattr(methods, name, None)
-    return None
+    return getattr(_Array, name, None) if isinstance(value, array) else None
 
 
 def stepped(value: Any, part: slice) -> Any:
@@ -17,7 +19,31 @@ def stepped(value: Any, part: slice) -> Any:
     return "".join(items) if isinstance(value, str) else tuple(items)
 
 
+def repeated(items: Any, times: int) -> Any:
+    result = items[:0]
+    result.extend(bytes(items) * times)
+    return result
+
+
+class _Array:
+    tolist: Any = staticmethod(list)
+    tobytes = staticmethod(bytes)
+    frombytes = staticmethod(array.extend)
+
+    @staticmethod
+    def pop(items: Any, index: int = -1) -> Any:
+        value, index = items[index], index % len(items)
+        items[index : index + 1] = items[:0]
+        return value
+
+
 class _Str:
+    casefold = staticmethod(str.lower)
+
+    @staticmethod
+    def isascii(text: str) -> bool:
+        return len(text) == len(text.encode())
+
     @staticmethod
     def ljust(text: str, width: int, fill: str = " ") -> str:
         return text + fill * (width - len(text))

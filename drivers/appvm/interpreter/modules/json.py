@@ -23,7 +23,9 @@ def dumps(value: Any, **options: Any) -> str:
     if not options:
         return ujson.dumps(value)
     text = _written(value, options, "\n")
-    return "".join([_ascii(ord(each)) for each in text]) if options.get("ensure_ascii") else text
+    if options.get("ensure_ascii") and not text.isascii():
+        return "".join([_ascii(ord(each)) for each in text])
+    return text
 
 
 def _written(value: Any, options: dict[str, Any], margin: str) -> str:

@@ -1,12 +1,51 @@
-"""MicroPython's `random`, with the functions that games expect and that it lacks."""
+"""Python's `random`. It is not for secrets."""
 
 import math
 
-from urandom import choice, getrandbits, randint, random, randrange, seed, uniform  # noqa: F401
+import _chance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Iterable
+
+
+def seed(start: Any = None) -> None:
+    if start is not None:
+        _chance.seed(start if isinstance(start, int) else hash(start))
+
+
+def random() -> float:
+    return _chance.bits() / 0x1000000
+
+
+def getrandbits(count: int) -> int:
+    bits = 0
+    for _ in range(0, count, 24):
+        bits = bits << 24 | _chance.bits()
+    return bits >> (-count % 24)
+
+
+def randrange(start: int, stop: int | None = None, step: int = 1) -> int:
+    if stop is None:
+        start, stop = 0, start
+    count = -((start - stop) // step)
+    if count <= 0:
+        raise ValueError("empty range")
+    # With bits to spare, so that the remainder is as good as even.
+    bits = _chance.bits() if count < 0x10000 else getrandbits(len(bin(count)) + 8)
+    return start + step * (bits % count)
+
+
+def randint(low: int, high: int) -> int:
+    return randrange(low, high + 1)
+
+
+def choice(items: Any) -> Any:
+    return items[randrange(len(items) or 1)]
+
+
+def uniform(low: float, high: float) -> float:
+    return low + (high - low) * random()
 
 
 def shuffle(items: list[Any]) -> None:

@@ -1,4 +1,6 @@
-"""What `open` gives: a file of the run's own folder, read a piece at a time."""
+"""What `open` gives. A file of the run's own folder is read a piece at a time."""
+
+import io
 
 import _files
 
@@ -7,16 +9,63 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+def open(file: Any, mode: str = "r", *_: Any, **options: Any) -> Any:
+    if not mode.strip("rbt"):
+        return Reader(str(file), "b" not in mode, options.get("newline") is not None)
+    if _files.is_script and mode.strip("bt") in ("w", "x"):
+        return Shown(str(file))
+    raise OSError("its own files are read-only: keep what it writes in claw.state")
+
+
+class Shown:
+    """A file that a script writes. It is printed, and lasts only until the script ends."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._data: io.BytesIO | None = io.BytesIO()
+        unclosed.append(self)
+
+    def write(self, data: Any) -> int:
+        if not self._data:
+            raise ValueError("the file is closed")
+        self._data.write(data)
+        return len(data)
+
+    def writelines(self, lines: Any) -> None:
+        for line in lines:
+            self.write(line)
+
+    def flush(self) -> None:
+        pass
+
+    def close(self, *_: Any) -> None:
+        if self._data:
+            data = _files.given[_files.inner(self.name)] = self._data.getvalue()
+            self._data = None
+            unclosed.remove(self)
+            try:
+                shown = data.decode()
+            except UnicodeError:
+                shown = f"({len(data)} bytes that are not text)"
+            print(f"--- {self.name}, which is not saved ---\n{shown}\n---")
+
+    __exit__ = close
+
+    def __enter__(self) -> Any:
+        return self
+
+
+unclosed: list[Shown] = []
+
+
 class Reader:
     """Text is UTF-8. It comes without a byte-order mark, and with CRLF as LF."""
 
-    def __init__(self, file: Any, mode: str = "r", *_: Any, **options: Any) -> None:
-        if mode.strip("rbt"):
-            raise OSError("its own files are read-only: keep what it writes in claw.state")
-        self.name = str(file)
-        self._size = _files.size(self.name)
-        self._is_text = "b" not in mode
-        self._keeps_returns = options.get("newline") is not None
+    def __init__(self, name: str, is_text: bool, keeps_returns: bool) -> None:
+        self.name = name
+        self._size = _files.size(name)
+        self._is_text = is_text
+        self._keeps_returns = keeps_returns
         self._piece, self._piece_at, self._at = b"", 0, 0
 
     def read(self, count: int | None = -1) -> Any:
