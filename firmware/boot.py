@@ -46,6 +46,7 @@ FEATURES = (
     "storage",
     "skills",
     "calendar",
+    "fonts",
 )
 
 # Collecting before the heap is full keeps each pause short, and large blocks free.

@@ -53,6 +53,7 @@ SETTINGS_CHANGED: EventKind[SettingsChanged] = EventKind("settings_changed")
 CLOCK_SET: EventKind[ClockSet] = EventKind("clock_set")
 SCREEN_LOCK: EventKind[State] = EventKind("screen_lock")  # locked or unlocked
 SCREEN_SLEEP: EventKind[State] = EventKind("screen_sleep")  # asleep or awake
+SCREEN_TURN: EventKind[Empty] = EventKind("screen_turn")
 WIFI: EventKind[State] = EventKind("wifi")
 CARD: EventKind[State] = EventKind("card")
 TRIGGER: EventKind[Trigger] = EventKind("trigger")  # Something that a job may wait for.

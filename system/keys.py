@@ -42,6 +42,9 @@ def _logins(value: object) -> list[list[str]]:
 TIMEZONE = Setting("timezone", "UTC", _zone)
 TIME_SERVER = Setting("time_server", "", text(260))
 BRIGHTNESS = Setting("brightness", 80, whole(5, 100))
+ORIENTATION = Setting(
+    "orientation", "portrait", choice("portrait", "landscape", "landscape_flipped", "auto")
+)
 VOLUME = Setting("volume", 60, whole(0, 100))
 AUTONOMY = Setting("autonomy", "supervised", choice("read_only", "supervised", "full"))
 APPROVAL_TIMEOUT_S = Setting("approval_timeout_s", 120, whole(1, 3600))

@@ -1,2 +1,9 @@
-def init(font: memoryview, packed: bytes, /) -> None:
-    """Makes the memory of a new `lv.font_t` read its glyphs from `packed`, which must stay."""
+def init(font: memoryview, packed: bytes | None, /) -> None:
+    """Makes the memory of a new `lv.font_t` read its glyphs from `packed`, which must stay.
+
+    With None it reads them from the font pack.
+    """
+
+def reserve_pack(size: int, /) -> bool: ...
+def add_to_pack(piece: bytes, /) -> bool: ...
+def take_missing() -> int: ...

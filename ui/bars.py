@@ -89,6 +89,9 @@ class HomeBar:
         widgets.on(bar, lv.EVENT.CLICKED, go_home)
         widgets.on(bar, lv.EVENT.LONG_PRESSED, self._held)
 
+    def set_shown(self, is_shown: bool) -> None:
+        widgets.show(self._bar, is_shown)
+
     def set_button(self, icon: str, action: Callable[[], object] | None) -> None:
         """The one button, at its right end. With None it has none."""
         if action and not self._button:

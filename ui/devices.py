@@ -6,14 +6,25 @@ import lvgl as lv
 
 
 class DisplayDevice(Protocol):
-    width: int
+    width: int  # As the picture stands now.
     height: int
+    quarter_turns: int
 
     def start(self) -> lv.display_t: ...
+    def turn(self, quarter_turns: int) -> None: ...
     def has_work(self) -> bool:
         """Whether LVGL may have been given something to do since `lv.timer_handler` ran."""
 
     def load_font(self, name: str) -> lv.font_t: ...
+    def reserve_pack(self, size: int) -> bool:
+        """Drops the font pack, and makes room for one of this size, if there is the memory."""
+
+    def add_to_pack(self, piece: bytes) -> bool:
+        """True once the pieces make a font, which is then in use."""
+
+    def take_missing(self) -> int:
+        """The code of a character that LVGL has since found in no font, or 0."""
+
     def set_backlight(self, percent: int) -> None: ...
     def read_rows(self, top: int, count: int, step: int) -> bytes: ...
 
@@ -23,7 +34,7 @@ class TouchDevice(Protocol):
     needs_reading: bool  # At each frame, news or not.
 
     def read(self) -> tuple[int, int] | None:
-        """Where the finger is, or None while nothing presses."""
+        """Where on the unturned panel the finger is, or None while nothing presses."""
 
 
 class KeyboardDevice(Protocol):

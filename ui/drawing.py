@@ -44,6 +44,7 @@ class Drawing:
         self._work = waiting.Condition(self._has_work)
         self._refresh = lv.display_get_default().get_refr_timer()
         self._has_new_page = False
+        self.on_missing_glyph: Callable[[int], object] = lambda code: None
         self.page_shown = asyncio.Event()  # The newest page has had a frame, or nobody looks.
         self.spent = time.ticks_ms()  # Ticks that pass only while LVGL runs.
 
@@ -74,6 +75,8 @@ class Drawing:
             began = time.ticks_ms()
             due_ms = lv.timer_handler()
             self._count_since(began)
+            if code := self._display.take_missing():
+                faults.guarded(self.on_missing_glyph)(code)
             if self._has_new_page:
                 await asyncio.sleep_ms(0)
                 continue

@@ -31,11 +31,22 @@ UPDATES = "updates"  # `add_rows(draw, kinds)`: `draw(body)` runs at first, and 
 
 
 class App:
-    """A screen of its own. `place` is "dock", "grid", or None for an app that has no tile."""
+    """A screen of its own. `place` is "dock", "grid", or None for an app that has no tile.
+
+    While one that `is_portrait` is open, the screen is not in landscape.
+    """
 
     def __init__(
-        self, name: str, title: str, icon: str, color: int, module: str, place: str | None = "grid"
+        self,
+        name: str,
+        title: str,
+        icon: str,
+        color: int,
+        module: str,
+        place: str | None = "grid",
+        is_portrait: bool = False,
     ) -> None:
+        self.is_portrait = is_portrait
         self.name = name
         self.title = title
         self.icon = icon

@@ -39,6 +39,7 @@ HEART = "\ue0f2"  # heart
 HIDE = "\ue0bb"  # eye-off
 INFO = "\ue0f9"  # info
 KEY = "\ue4a3"  # key-round
+LANGUAGES = "\ue0fe"  # languages
 LAPTOP = "\ue1cd"  # laptop
 LATEST = "\ue042"  # arrow-down
 LEVEL = "\ue0ac"  # crosshair

@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from ui.parts import ScreenParts
 
 COLUMNS = 4
+_CLOCK_PERCENT = 45  # Of the width, in landscape. It leaves the tiles their four columns.
 _TILE_RADIUS = 2 * theme.RADIUS_CONTROL
 
 
 def build(page: Page, parts: ScreenParts) -> None:
-    face = widgets.centered(page.root, pad_ver=theme.SPACE_6, pad_gap=theme.SPACE_2)
+    face = widgets.centered(page.root, pad_all=theme.SPACE_6, pad_gap=theme.SPACE_2)
     time = widgets.label(face, "", "numerals")
     date = widgets.paragraph(face, "", "title", theme.MUTED)
     grid = widgets.scroller(page.root, pad_gap=0)
@@ -36,7 +37,7 @@ def build(page: Page, parts: ScreenParts) -> None:
     foot = widgets.centered(page.root, pad_bottom=theme.SPACE_3)
     dock = widgets.row(foot, pad_hor=theme.SPACE_5, pad_ver=theme.SPACE_3, pad_gap=0, **tray)
     shell = page.shell
-    width = (shell.display.width - 2 * theme.SPACE_LARGE) // COLUMNS
+    width = (shell.portrait_size[0] - 2 * theme.SPACE_LARGE) // COLUMNS
 
     def add_app(app: frames.App) -> None:
         holder = dock if app.place == "dock" else grid
@@ -46,6 +47,11 @@ def build(page: Page, parts: ScreenParts) -> None:
         grid.invalidate()  # LVGL leaves a part of the scrollbar stale when it grows.
         return _tile(grid, width, title, icon, color, action)
 
+    def place_dock() -> None:
+        foot.move_to_index(1 if shell.is_landscape else -1)
+        face.set_flex_grow(int(shell.is_landscape))
+        grid.set_style_pad_left(0 if shell.is_landscape else theme.SPACE_LARGE, 0)
+
     def add_cards() -> Iterator[None]:
         for module in shell.sections(frames.GLANCE):
             shell.build(page, module, glance)
@@ -54,6 +60,8 @@ def build(page: Page, parts: ScreenParts) -> None:
     for app in shell.apps:
         if app.place:
             add_app(app)
+    page.on_turn(place_dock)
+    page.split(page.root, grid, _CLOCK_PERCENT)
     page.fill(add_cards())
     shell.build_sections(page, frames.LAUNCHER, add_tile)
     page.keep(lambda: grid.scroll_to_y(0, False))
@@ -70,6 +78,6 @@ def _tile(
     }
     tile = widgets.touchable(parent, action, width=width, radius=_TILE_RADIUS, **look)
     # Not a shared style: those are never freed, and apps choose their own colours.
-    widgets.badge(tile, icon).set_style_bg_color(lv.color_hex(color), 0)
+    widgets.icon_tile(tile, icon).set_style_bg_color(lv.color_hex(color), 0)
     widgets.line(tile, title, "small", text_align=lv.TEXT_ALIGN.CENTER)
     return tile

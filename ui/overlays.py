@@ -47,7 +47,9 @@ class Dialog:
         self.subject = subject
         self._scrim = scrim(lv.OPA._80)
         widgets.on_tap(self._scrim, self.close)
-        card = widgets.outlined(widgets.card(self._scrim, pad_all=theme.SPACE_9))
+        card = widgets.outlined(
+            widgets.card(self._scrim, pad_all=theme.SPACE_9, max_width=theme.DIALOG)
+        )
         card.add_flag(lv.obj.FLAG.CLICKABLE)
         widgets.paragraph(card, title, "heading")
         widgets.paragraph(card, text, "body", theme.MUTED, pad_bottom=theme.SPACE_SMALL)

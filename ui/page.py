@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Awaitable, Callable, Iterator
 
 import lvgl as lv
 
+from system.events import SCREEN_TURN
 from system.pacing import Pacer
 from ui import faults, icons, theme, widgets
 
@@ -53,6 +54,28 @@ class Page:
         widgets.on(body, lv.EVENT.CLICKED, self.shell.keyboard.hide)
         return body
 
+    def show_header(self, is_shown: bool) -> None:
+        if hasattr(self, "header"):
+            widgets.show(self.header, is_shown)
+
+    def split(self, parent: lv.obj, second: lv.obj, left_percent: int = 50) -> None:
+        """In landscape, a column becomes two. The right one begins with `second`."""
+
+        def arrange() -> None:
+            is_split = self.shell.is_landscape
+            second.set_flag(lv.obj.FLAG.FLEX_IN_NEW_TRACK, is_split)
+            for index in range(parent.get_child_count()):
+                percent = left_percent if index < second.get_index() else 100 - left_percent
+                parent.get_child(index).set_width(lv.pct(percent if is_split else 100))
+
+        widgets.styled(parent, pad_column=0)
+        self.on_turn(arrange)
+
+    def on_turn(self, arrange: Callable[[], object]) -> None:
+        """Calls `arrange` now, and whenever the screen has turned."""
+        self.after((SCREEN_TURN,), arrange)
+        arrange()
+
     def footer(self) -> lv.obj:
         """A row that stays below the body, and above the keyboard."""
         return widgets.row(self.root, pad_hor=theme.SPACE_LARGE, pad_ver=theme.SPACE_3)
@@ -76,6 +99,7 @@ class Page:
         field.set_focused(True)
         if with_keyboard:
             self.shell.keyboard.show(field)
+            self.shell.make_room()
             self.root.update_layout()
             field.frame.scroll_to_view_recursive(False)
 

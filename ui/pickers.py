@@ -39,6 +39,8 @@ def wheel(parent: lv.obj, options: list[str], selected: int, **look: object) -> 
     widget = widgets.bare(lv.roller(parent), surface | text | {"text_color": theme.MUTED} | look)
     widgets.styled(widget, lv.PART.SELECTED, bg_color=theme.PRIMARY, text_color=theme.TEXT)
     widget.set_options("\n".join(options), lv.roller.MODE.NORMAL)
-    widget.set_visible_row_count(5)
+    widgets.when_turned(
+        parent, lambda is_landscape: widget.set_visible_row_count(3 if is_landscape else 5)
+    )
     widget.set_selected(selected, False)
     return widget

@@ -11,7 +11,8 @@ from ui import icons, theme, widgets
 if TYPE_CHECKING:
     from ui.page import Page
 
-_KEY_WIDTH, _KEY_HEIGHT = 176, 116
+_KEY_WIDTH = 176
+_ROW = {"flex_grow": 1, "min_height": theme.TOUCH_MIN, "max_height": 116}
 _DOT = theme.SPACE_6
 _ROWS = ("123", "456", "789", ("Backspace", "0", "Enter"))
 _ICONS = {"Backspace": icons.BACKSPACE, "Enter": icons.CHECK}
@@ -19,7 +20,7 @@ _COUNTDOWN_MS = 1000
 
 
 class PinPad:
-    """A question, a dot for each digit, and the keys. A real keyboard types into it too."""
+    """A question and a dot for each digit, then the keys in `frame`. A real keyboard types too."""
 
     editable = None
 
@@ -29,13 +30,17 @@ class PinPad:
         self._digits = ""
         self._take: Callable[[str], object] | None = None
         self._is_counting_down = False
-        self.frame = widgets.centered(parent, flex_grow=1, pad_gap=theme.SPACE_SMALL)
-        self._question = widgets.paragraph(self.frame, "", "heading")
-        self._dots = widgets.row(self.frame, height=theme.SPACE_12, flex_main_place=widgets.CENTER)
+        look = {"flex_grow": 1, "pad_gap": theme.SPACE_SMALL, "pad_hor": theme.SPACE_SMALL}
+        prompt = widgets.centered(parent, **look)
+        self._question = widgets.paragraph(prompt, "", "heading")
+        self._dots = widgets.row(prompt, height=theme.SPACE_12, flex_main_place=widgets.CENTER)
         two_lines = 2 * theme.line_height("small") + theme.LINE_GAP
-        self._note = widgets.paragraph(self.frame, "", "small", height=two_lines)
+        self._note = widgets.paragraph(prompt, "", "small", height=two_lines)
+        self.frame = widgets.centered(
+            parent, **(look | {"flex_grow": 3, "pad_hor": 0, "pad_top": theme.SPACE_SMALL})
+        )
         for keys in _ROWS:
-            row = widgets.row(self.frame, flex_main_place=widgets.CENTER)
+            row = widgets.row(self.frame, flex_main_place=widgets.CENTER, **_ROW)
             for key in keys:
                 self._add_key(row, key)
         page.field = self
@@ -68,7 +73,7 @@ class PinPad:
 
     def _add_key(self, row: lv.obj, key: str) -> None:
         color = theme.PRIMARY if key == "Enter" else theme.SURFACE
-        look = {"width": _KEY_WIDTH, "height": _KEY_HEIGHT, "flex_main_place": widgets.CENTER}
+        look = {"width": _KEY_WIDTH, "height": widgets.FULL, "flex_main_place": widgets.CENTER}
         act = self.press if key in _ICONS else self.insert
         button = widgets.touchable(row, lambda: act(key), bg_color=color, **look)
         widgets.label(button, _ICONS.get(key, key), "icon" if key in _ICONS else "title")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Callable, Iterator, Protocol
 import lvgl as lv
 
 from system.errors import Failure, explain
-from system.events import SCREEN_LOCK
+from system.events import SCREEN_LOCK, SCREEN_TURN
 from system.rest import Rest
 from ui import faults, frames, theme, widgets
 from ui.banners import Banners
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
         def focus(self, field: Typeable, with_keyboard: bool) -> None: ...
         def on_close(self, cleanup: Callable[[], object]) -> None: ...
         def fill(self, steps: Iterator[None]) -> None: ...
+        def show_header(self, is_shown: bool) -> None: ...
         def put_away(self) -> None: ...
         def release(self) -> None: ...
 
@@ -55,7 +56,10 @@ class Shell:
         parts: object,
     ) -> None:
         self.display = display
-        self.page_height = display.height - BARS_HEIGHT  # With no banner and no keyboard.
+        # With no banner and no keyboard. No page is taller, or has more pixels, than in portrait.
+        self.portrait_size = display.width, display.height - BARS_HEIGHT
+        self._wanted_turns = 0
+        self._cramped: Stacked | None = None  # The page that gave its header to the keyboard.
         self.events = events
         self.apps: list[frames.App] = []
         self.app: frames.App
@@ -72,7 +76,7 @@ class Shell:
         theme.install(display)
         self.rest = Rest(events)
         self.drawing = Drawing(display, touch, keys, self.rest)
-        self.touch = Touch(touch, self._prepare_for_finger)
+        self.touch = Touch(touch, display, self._prepare_for_finger)
 
         screen = self._screen = _dressed(lv.screen_active())
         self.status_bar = StatusBar(screen, display.width)
@@ -90,6 +94,35 @@ class Shell:
     @property
     def is_locked(self) -> bool:
         return self._cover is not None
+
+    @property
+    def page_height(self) -> int:
+        return self.display.height - BARS_HEIGHT
+
+    @property
+    def is_landscape(self) -> bool:
+        return self.display.width > self.display.height
+
+    def orient(self, quarter_turns: int) -> None:
+        """Turns the picture for a device that is turned so far clockwise, as soon as it may."""
+        self._wanted_turns = quarter_turns
+        self._turn_unless_touched()
+
+    def measure_again(self) -> None:
+        """Lays out every text anew, after a font has changed."""
+        for root in (self._screen, lv.screen_active(), lv.layer_top()):
+            root.set_style_text_font(theme.font("body"), 0)  # LVGL passes this on to each child.
+
+    def make_room(self) -> None:
+        """In landscape the keyboard takes half of the height, so the bars around a page go."""
+        page = self.pages[-1] if self.is_landscape and self.keyboard.is_shown else None
+        if page is not self._cramped:
+            if self._cramped and self._cramped.is_open:
+                self._cramped.show_header(True)
+            if page:
+                page.show_header(False)
+            self._cramped = page
+            self.home_bar.set_shown(not page)
 
     def lock(self, module: str) -> None:
         """Shows the page of `module` on an LVGL screen of its own. The rest goes on unseen."""
@@ -142,6 +175,7 @@ class Shell:
         app = next(app for app in self.apps if app.name == name)
         self._release(0)
         self.app = app
+        self._turn()
         self.status_bar.set_title(app.title)
         if name in self._kept:
             self.pages.append(self._kept.pop(name))
@@ -196,6 +230,20 @@ class Shell:
     async def run(self) -> None:
         await self.drawing.run(self._prepare_frame)
 
+    def _turn_unless_touched(self) -> None:
+        if not self.touch.is_down:
+            self._turn()
+
+    def _turn(self) -> None:
+        turns = self._wanted_turns
+        if turns % 2 and self.app.is_portrait:
+            turns = 0
+        if turns != self.display.quarter_turns:
+            redraw_after(self.display.turn, turns)
+            self.events.emit(SCREEN_TURN, {})
+            if self.keyboard.is_shown and (field := self.pages[-1].field):
+                self.pages[-1].focus(field, with_keyboard=True)
+
     def _prepare_for_finger(self) -> None:
         self.wake()
         self.drawing.tell_time()  # Or its press would seem to be a long one.
@@ -227,6 +275,8 @@ class Shell:
             self.back()
         if self._keys and self._keys.has_news:
             self._read_keys(self._keys)
+        self._turn_unless_touched()
+        self.make_room()
         self.edge.pulse()
         fault = faults.take()
         if isinstance(fault, (Failure, OSError)):

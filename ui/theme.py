@@ -46,6 +46,7 @@ TOUCH_MIN = 88
 TOUCH_LARGE = 104  # A header, or a button that is pressed without looking.
 BADGE = 132
 LONE_BUTTON = 340  # The width of one that stands by itself in the middle of a page.
+DIALOG = 820  # The most width of a card over the screen.
 TRANSITION_MS = 150
 
 TOKENS = {
@@ -70,7 +71,7 @@ TOKENS = {
 }
 
 _TEXT_FONTS = ("small", "body", "bold", "italic", "heading", "title", "mono")
-_OTHER_FONTS = ("numerals", "icon", "icon_large", "extended", "chinese", "emoji")
+_OTHER_FONTS = ("numerals", "icon", "icon_large", "extended", "chinese", "emoji", "pack")
 
 # LVGL holds bare pointers to fonts and styles, so these keep them for good.
 _fonts: dict[str, lv.font_t] = {}
@@ -89,6 +90,7 @@ def install(display: DisplayDevice) -> None:
     _fonts["numerals"].fallback = _fonts["title"]
     _fonts["extended"].fallback = _fonts["chinese"]
     _fonts["chinese"].fallback = _fonts["emoji"]
+    _fonts["emoji"].fallback = _fonts["pack"]
     # Its own theme would dress each new widget in styles that we would only take off again.
     lv_display.set_theme(None)
 

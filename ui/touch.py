@@ -8,7 +8,7 @@ import lvgl as lv
 from ui import faults, theme
 
 if TYPE_CHECKING:
-    from ui.devices import TouchDevice
+    from ui.devices import DisplayDevice, TouchDevice
 
 LONG_PRESS_MS = 600
 BACK_EDGE_PX = theme.SPACE_9
@@ -18,7 +18,10 @@ MAX_INJECTED_HOLD_MS = 30_000  # A host that dies with its finger down must not 
 
 
 class Touch:
-    def __init__(self, panel: TouchDevice, on_inject: Callable[[], object]) -> None:
+    def __init__(
+        self, panel: TouchDevice, display: DisplayDevice, on_inject: Callable[[], object]
+    ) -> None:
+        self._display = display
         self._on_inject = on_inject
         self._panel = panel
         self._injected: tuple[int, int] | None = None
@@ -35,6 +38,10 @@ class Touch:
         self._device.set_read_cb(self._on_read)
         self._timer = self._device.get_read_timer()
         self._is_reading = True
+
+    @property
+    def is_down(self) -> bool:
+        return self._start is not None
 
     def inject(self, point: tuple[int, int] | None) -> None:
         """Puts a finger down, moves it, or with None lifts it."""
@@ -63,7 +70,7 @@ class Touch:
     def _read(self, _device: object, data: lv.indev_data_t) -> None:
         if time.ticks_diff(time.ticks_ms(), self._injected_at) > MAX_INJECTED_HOLD_MS:
             self._injected = None
-        point = self._injected or self._panel.read()
+        point = self._injected or self._upright(self._panel.read())
         data.state = lv.INDEV_STATE.PRESSED if point else lv.INDEV_STATE.RELEASED
         if point:
             position = data.point
@@ -71,6 +78,14 @@ class Touch:
             self._follow(point)
         else:
             self._start = None
+
+    def _upright(self, point: tuple[int, int] | None) -> tuple[int, int] | None:
+        """Where a point of the panel lies in the picture."""
+        display = self._display
+        if not point or not display.quarter_turns:
+            return point
+        (x, y), right, bottom = point, display.width - 1, display.height - 1
+        return ((right - y, x), (right - x, bottom - y), (y, bottom - x))[display.quarter_turns - 1]
 
     def _follow(self, point: tuple[int, int]) -> None:
         if self._start is None:

@@ -64,6 +64,25 @@ def on(widget: lv.obj, code: int, action: Callable[[], object]) -> None:
     widget.add_event_cb(faults.guarded(lambda _event: action()), code, None)
 
 
+def when_turned(wide: lv.obj, arrange: Callable[[bool], object]) -> None:
+    """Tells `arrange` whether the screen is in landscape: now, and after each turn.
+
+    `wide` is a widget whose width follows the screen's. What is arranged must last as long.
+    """
+    told: bool | None = None
+
+    def follow() -> None:
+        nonlocal told
+        display = lv.display_get_default()
+        is_landscape = display.get_horizontal_resolution() > display.get_vertical_resolution()
+        if is_landscape != told:
+            told = is_landscape
+            arrange(is_landscape)
+
+    on(wide, lv.EVENT.SIZE_CHANGED, follow)
+    follow()
+
+
 def on_tap(widget: lv.obj, action: Callable[[], object]) -> None:
     """Sliding off the widget before letting go is not a tap."""
 
@@ -160,6 +179,17 @@ def printable(text: str) -> str:
     return text.replace("\0", "")  # LVGL would end the text there.
 
 
+def figure(face: lv.obj, text: str = "") -> lv.obj:
+    """Digits as large as the clock's, above controls. In landscape they leave those more room."""
+    widget = label(face, text, "numerals")
+
+    def resize(is_landscape: bool) -> None:
+        widget.set_style_text_font(theme.font("title" if is_landscape else "numerals"), 0)
+
+    when_turned(face, resize)
+    return widget
+
+
 def caption(parent: lv.obj, text: str) -> lv.obj:
     """Names the group or the field below it."""
     return paragraph(
@@ -222,6 +252,13 @@ def list_row(
 
 
 def badge(parent: lv.obj, icon: str, color: int = theme.PRIMARY) -> lv.obj:
+    """The tile above a title. Landscape has no room for it."""
+    tile = icon_tile(parent, icon, color)
+    when_turned(parent, lambda is_landscape: show(tile, not is_landscape))
+    return tile
+
+
+def icon_tile(parent: lv.obj, icon: str, color: int = theme.PRIMARY) -> lv.obj:
     """A large icon on a coloured tile."""
     tile = centered(
         parent, width=theme.BADGE, height=theme.BADGE, radius=_BADGE_RADIUS, bg_color=color

@@ -60,7 +60,7 @@ class FolderView:
         self._top = widgets.stack(body)
         self._cut_note = widgets.caption(self._top, f"Only {listing.MAX_ENTRIES:,} are listed.")
         self._state = widgets.column(body, flex_grow=1)
-        self._list = LongList(body, page.shell.page_height, self.pitch_px(), self._add_row)
+        self._list = LongList(body, page.shell.portrait_size[1], self.pitch_px(), self._add_row)
         self._is_stale = False
         self._has_work = asyncio.Event()
         self._show_state()

@@ -52,9 +52,9 @@ def build(page: "Page", view: Folder, index: int, path: str) -> None:
     facts = _footer(page, view, index)
     facts.set_text(wording.size(entry.size))
     player = Player(page, parts.card, parts.audio, path)
+    kind = icon(entry.name)
 
     async def preview() -> None:
-        kind = icon(entry.name)
         if page.shell.sections(place := frames.FILE + policy.split(entry.name)[1].lower()):
             page.shell.build_sections(page, place, body, path)
         elif kind == icons.PICTURE:
@@ -69,7 +69,14 @@ def build(page: "Page", view: Folder, index: int, path: str) -> None:
     states.waiting(body, "Opening")
     card_pages.leave_with_card(page)
     changes.offer(page, parts.card, path, False, view.reload, player.pause)
-    card_pages.work(page, parts.card, preview, lambda error: states.failure(body, error))
+
+    def show() -> None:
+        card_pages.work(page, parts.card, preview, lambda error: states.failure(body, error))
+
+    if kind == icons.PICTURE:
+        page.on_turn(show)
+    else:
+        show()
 
 
 def _footer(page: "Page", view: Folder, index: int) -> lv.obj:

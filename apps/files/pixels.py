@@ -10,7 +10,8 @@ def page_pixels(shell: Shell) -> bytearray:
     """All the pages of an app share it, until the app is left."""
     memory = shell.app.memory
     if "pixels" not in memory:
-        memory["pixels"] = bytearray(2 * shell.display.width * shell.page_height)
+        width, height = shell.portrait_size
+        memory["pixels"] = bytearray(2 * width * height)
         shell.pages[0].on_close(lambda: memory.pop("pixels"))
     pixels: bytearray = memory["pixels"]
     return pixels

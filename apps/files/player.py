@@ -35,7 +35,7 @@ class Player:
             self._sound = wav.read(file)
         body.clean()
         face = widgets.centered(body, flex_grow=1, pad_gap=theme.SPACE_SMALL)
-        self._time = widgets.label(face, "", "numerals")
+        self._time = widgets.figure(face)
         length = wording.length(self._sound.seconds)
         widgets.label(face, "of " + length, "heading", theme.MUTED)
         row = widgets.row(face, height=_SLIDER_ROW, pad_hor=theme.SPACE_10)

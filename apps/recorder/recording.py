@@ -19,7 +19,7 @@ TALLEST_PX, BAR_PX = 220, 10
 def build(page: "Page", parts: AppParts, on_end: Callable[[], object]) -> None:
     take = memos.Take(parts.card, parts.audio, parts.clock)
     face = widgets.centered(page.layout("Recording"), flex_grow=1, pad_gap=theme.SPACE_LARGE)
-    elapsed = widgets.label(face, "0:00", "numerals")
+    elapsed = widgets.figure(face, "0:00")
     meter = widgets.row(face, height=TALLEST_PX, pad_gap=BAR_PX, flex_main_place=widgets.CENTER)
     look = {"width": BAR_PX, "height": BAR_PX, "radius": BAR_PX // 2, "bg_color": theme.DANGER}
     bars = [widgets.box(meter, **look) for _ in range(BARS)]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 class SimDisplay:
     width = 720
     height = 1280
+    quarter_turns = 0
 
     def __init__(self, screen: Any = None) -> None:
         self._screen = screen
@@ -23,6 +24,12 @@ class SimDisplay:
         display: lv.display_t = link.call(PANEL, "start", (self.width, self.height))
         return display
 
+    def turn(self, quarter_turns: int) -> None:
+        if (quarter_turns - self.quarter_turns) % 2:
+            self.width, self.height = self.height, self.width
+        self.quarter_turns = quarter_turns
+        self._link.call(PANEL, "turn", (quarter_turns, self.width, self.height))
+
     def has_work(self) -> bool:
         """Any call counts: to ask LVGL would take a trip to its process at each turn."""
         return self._link.last_called != "timer_handler"
@@ -30,6 +37,16 @@ class SimDisplay:
     def load_font(self, name: str) -> lv.font_t:
         font: lv.font_t = self._link.call(PANEL, "load_font", (name,))
         return font
+
+    def reserve_pack(self, size: int) -> bool:
+        return bool(self._link.call(PANEL, "reserve_pack", (size,)))
+
+    def add_to_pack(self, piece: bytes) -> bool:
+        return bool(self._link.call(PANEL, "add_to_pack", (self._link.attach(piece),)))
+
+    def take_missing(self) -> int:
+        code, self._link.missing = self._link.missing, 0
+        return code
 
     def set_backlight(self, percent: int) -> None:
         self._screen.set_backlight(percent)

@@ -35,6 +35,7 @@ class DisplayLink:
         if fd is None:
             raise OSError("the simulator was started without a display")
         self.last_called = ""  # The name in the latest call that was queued or has returned.
+        self.missing = 0  # The latest character that no font had.
         self._fd = int(fd)
         self._unbuffered: Any = _Unbuffered(self._fd)
         self._decode = decode
@@ -77,7 +78,8 @@ class DisplayLink:
         self._send("run", None)
         failure = None
         while True:
-            kind, value, deleted, free_slots, work = json.loads(self._receive())
+            kind, value, deleted, free_slots, work, missing = json.loads(self._receive())
+            self.missing = missing or self.missing
             if work:
                 _charge(*work)
             for handle in deleted:

@@ -24,14 +24,15 @@ static mp_obj_t turn(mp_obj_t is_on) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_1(turn_obj, turn);
 
-static mp_obj_t read_rows(mp_obj_t top_in, mp_obj_t count_in, mp_obj_t step_in) {
-    int top = mp_obj_get_int(top_in), count = mp_obj_get_int(count_in), step = mp_obj_get_int(step_in);
+static mp_obj_t read_rows(size_t n_args, const mp_obj_t *args) {
+    int top = mp_obj_get_int(args[0]), count = mp_obj_get_int(args[1]), step = mp_obj_get_int(args[2]);
+    int turns = n_args > 3 ? mp_obj_get_int(args[3]) : 0;
     vstr_t rows;
-    vstr_init_len(&rows, binding_check(frame_sample_size(top, count, step)));
-    frame_sample(started_frame(), top, count, step, (uint16_t *)(void *)rows.buf);
+    vstr_init_len(&rows, binding_check(frame_sample_size(top, count, step, turns)));
+    frame_sample(started_frame(), top, count, step, turns, (uint16_t *)(void *)rows.buf);
     return mp_obj_new_bytes_from_vstr(&rows);
 }
-static MP_DEFINE_CONST_FUN_OBJ_3(read_rows_obj, read_rows);
+static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(read_rows_obj, 3, 4, read_rows);
 
 static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR___name__), MP_ROM_QSTR(MP_QSTR__display) },

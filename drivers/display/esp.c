@@ -93,8 +93,9 @@ int display_turn(bool is_on) {
     return hal_errno(esp_lcd_panel_disp_on_off(handle, is_on));
 }
 
-void display_present(frame_row_t *canvas, frame_area_t area) {
-    if (shown && frame_copy(shown, canvas, area) == 0) {
+void display_present(const uint16_t *picture, frame_area_t area, int turns) {
+    if (shown && frame_copy(shown, picture, area, turns) == 0) {
+        area = frame_on_panel(area, turns);
         // Given its own frame buffer, the driver copies nothing and writes those rows out of the cache.
         esp_lcd_panel_draw_bitmap(handle, 0, area.top, FRAME_WIDTH, area.bottom + 1, shown);
     }

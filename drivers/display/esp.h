@@ -3,5 +3,5 @@
 
 #include "core/frame.h"
 
-// Makes the panel show this area of the canvas. If the panel did not start, it does nothing.
-void display_present(frame_row_t *canvas, frame_area_t area);
+// Makes the panel show this area of the picture. If the panel did not start, it does nothing.
+void display_present(const uint16_t *picture, frame_area_t area, int turns);

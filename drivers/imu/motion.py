@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from array import array
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 import _imu
 
@@ -23,6 +23,7 @@ TAKE_EVERY_MS = 250  # Its interrupt goes to the power circuit, not to the proce
 LINGER_MS = 5000  # In sleep, it stays on this long after a reading was asked for.
 _STARTING = "The motion sensor is still starting."
 _FLAT_MG = 350  # With less of gravity along the screen, which edge is up means nothing.
+_LEAD_MG = 300  # So that a screen that is held at a slant does not turn back and forth.
 
 
 class Motion:
@@ -33,6 +34,8 @@ class Motion:
         # Acceleration in milli-g, then rotation in millidegrees a second. Ints allocate nothing.
         self.sample = array("i", (0, 0, 0, 0, 0, 0))
         self._events = events
+        self._on_turn: Callable[[int], object] | None = None
+        self._seen: int | None = None  # How it was held at the last look.
         self._fault = HardwareError("unavailable", _STARTING)
         self._rest = Rest(events)
         self._holders: set[object] = set()
@@ -45,6 +48,10 @@ class Motion:
         """For one who waits for gestures even while the screen sleeps."""
         (self._holders.add if is_needed else self._holders.discard)(holder)
         self._wanted.set()
+
+    def follow_turns(self, on_turn: Callable[[int], object] | None) -> None:
+        """`on_turn` gets the quarter turns, again and again while the device is held upright."""
+        self._on_turn, self._seen = on_turn, None
 
     def read(self) -> array[int]:
         """Renews `sample`, and gives it."""
@@ -77,10 +84,7 @@ class Motion:
 
     def quarter_turns(self) -> int:
         """How far clockwise the screen is turned. 0 if it lies flat, or the sensor is dead."""
-        x, y = self.sample[:2] if self.renew() else (0, 0)
-        if max(abs(x), abs(y)) < _FLAT_MG:
-            return 0
-        return (1 if x < 0 else 3) if abs(x) > abs(y) else (2 if y < 0 else 0)
+        return self._held(0) or 0
 
     def describe(self) -> dict[str, object]:
         values = [value / 1000 for value in self.read()]
@@ -119,7 +123,18 @@ class Motion:
                 return
             if name := _imu.take_gesture():
                 self._events.emit(GESTURE, {"name": name})
+            if self._on_turn:
+                earlier, self._seen = self._seen, self._held(_LEAD_MG)
+                if self._seen is not None and self._seen == earlier:  # Not just swung past.
+                    self._on_turn(self._seen)
             await asyncio.sleep_ms(TAKE_EVERY_MS)
+
+    def _held(self, lead_mg: int) -> int | None:
+        """The quarter turns, if one edge is lower than the next by this much of gravity."""
+        x, y = (self.sample[0], self.sample[1]) if self.renew() else (0, 0)
+        if max(abs(x), abs(y)) < _FLAT_MG or abs(abs(x) - abs(y)) < lead_mg:
+            return None
+        return (1 if x < 0 else 3) if abs(x) > abs(y) else (2 if y < 0 else 0)
 
     def _enter(self, state: str) -> None:
         self.state = state

@@ -55,6 +55,7 @@ def screen_commands(shell: Shell, send: Callable[[JsonOut], None]) -> list[Comma
                 )
         if is_whole:
             reply["widget_count"] = inspection.count(roots)
+        reply["width"], reply["height"] = display.width, display.height
         return reply | {"widgets": nodes, "app": shell.app.name, "working": shell.edge.is_on}
 
     async def ui_check(request: Request) -> JsonOut:

@@ -48,7 +48,9 @@ def attach(parts: Parts) -> None:
         built_in("microphone", parts.audio, asks="hear how loud it is, while it is open"),
     ):
         apps.add_service(service)
-    shell.add_app(frames.App("app", "App", "", 0, "apps.runtime.screens.host", place=None))
+    shell.add_app(
+        frames.App("app", "App", "", 0, "apps.runtime.screens.host", place=None, is_portrait=True)
+    )
     shell.add_row(frames.AGENT, icons.APP, "Apps", "apps.runtime.screens.user_apps")
     shell.add_section(frames.LAUNCHER, "apps.runtime.screens.tiles")
     shell.add_section(frames.PERMISSIONS, "apps.runtime.screens.permissions_section")

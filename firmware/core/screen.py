@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tools_registry.commands import Command
 
 SAFE_BRIGHTNESS = 80  # Whatever the setting, which may be why the owner is in safe mode.
+_QUARTER_TURNS = {"portrait": 0, "landscape": 3, "landscape_flipped": 1}
 
 
 def attach_safe_mode(parts: SafeParts) -> None:
@@ -52,6 +53,10 @@ def attach(parts: Parts) -> None:
     def show_state() -> None:
         show_time()
         parts.board.display.set_backlight(settings[keys.BRIGHTNESS])
+        turns = _QUARTER_TURNS.get(settings[keys.ORIENTATION])
+        parts.imu.follow_turns(shell.orient if turns is None else None)
+        if turns is not None:
+            shell.orient(turns)
 
     def open_first_app() -> None:
         # Only now, so that it stands below the features' rows.

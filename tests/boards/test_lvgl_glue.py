@@ -18,7 +18,7 @@ from tabclaw.sim.display.fonts import FontDriver
 source, fonts, font_driver = map(Path, sys.argv[1:])
 frame = bytearray(b"\\xee" * 2 * 720 * 1280)
 
-def attach():
+def attach(quarter_turns):
     shown = lv.display_get_default()
     shown.set_color_format(lv.COLOR_FORMAT.RGB565)
     shown.set_buffers(frame, None, len(frame), lv.DISPLAY_RENDER_MODE.DIRECT)
@@ -38,7 +38,7 @@ exec(compile(source.read_text(), source, "exec", __future__.annotations.compiler
 
 display = module["Display"](SimpleNamespace(set_backlight=None))
 display.start()
-loaded = {name: display.load_font(name) for name in ("body", "chinese")}
+loaded = {name: display.load_font(name) for name in ("body", "chinese", "pack")}
 lv.screen_active().set_style_bg_color(lv.color_hex(0xFF0000), 0)
 lv.refr_now(None)
 label = lv.label(lv.screen_active())

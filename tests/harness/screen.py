@@ -8,7 +8,7 @@ import pytest
 from tests.harness.device import TIMEOUT_S, wait_for
 
 HOME_BAR = (360, 1255)
-KEYBOARD_TOP = 800
+KEYBOARD_ROOM = {1280: 480, 720: 416}  # From the bottom, by the screen's height.
 
 
 class Screen:
@@ -25,6 +25,15 @@ class Screen:
     @property
     def app(self):
         return self.tree()["app"]
+
+    @property
+    def size(self):
+        return self.device.simulator.frame.size
+
+    def turn(self, orientation):
+        """Sets it, and waits for the first frame."""
+        self.device.tool("settings", action="set", key="orientation", value=orientation)
+        wait_for(lambda: (self.size == (720, 1280)) == (orientation == "portrait"))
 
     def texts(self, **options):
         """Back to front. With `all=True`, also those that are scrolled away."""
@@ -85,7 +94,8 @@ class Screen:
         self.touch("up")
 
     def scroll_to(self, target, upwards=False):
-        ends = ((400, 300), (400, 1000))
+        width, height = self.size
+        ends = ((width * 5 // 9, height * 15 // 64), (width * 5 // 9, height * 25 // 32))
 
         def arrived():
             whole = [w for w in self._at_rest() if w.get("text") == target and w["h"] > 30]
@@ -96,7 +106,8 @@ class Screen:
         self._wait(arrived, f"scrolling never reached {target!r}")
 
     def home(self):
-        self.tap_at(*HOME_BAR)
+        width, height = self.size
+        self.tap_at(width // 2, height - 25)
 
     def open(self, title):
         self.home()
@@ -107,7 +118,8 @@ class Screen:
     def _scroll_home(self):
         """False at the end."""
         before = [widget["y"] for widget in self._at_rest()]
-        self.drag((400, 900), (400, 500))
+        width, height = self.size
+        self.drag((width * 5 // 9, height * 45 // 64), (width * 5 // 9, height * 25 // 64))
         return [widget["y"] for widget in self._at_rest()] != before
 
     def swipe_back(self):
@@ -154,7 +166,10 @@ class Screen:
         return wait_for(widgets)
 
     def _keys(self):
-        widgets = [w for w in self.tree()["widgets"] if w["y"] >= KEYBOARD_TOP]
+        tree = self.tree()
+        widgets = [
+            w for w in tree["widgets"] if w["y"] >= tree["height"] - KEYBOARD_ROOM[tree["height"]]
+        ]
         return {widget.get("text") or widget.get("icon"): widget for widget in widgets}
 
     def _wait(self, condition, problem):

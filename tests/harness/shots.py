@@ -1,5 +1,7 @@
 """Pictures of screens, for `make screenshots`."""
 
+import os
+
 import pytest
 from PIL import Image
 
@@ -17,6 +19,19 @@ def shots():
     class Shots:
         def take(self, screen, name):
             screen.save(ALL / f"{name}.png")
+            if os.environ.get("LANDSCAPE"):
+                self._take_turned(screen, name)
+
+        def _take_turned(self, screen, name):
+            def orient(value):
+                return screen.device.call_tool(
+                    "settings", action="set", key="orientation", value=value
+                )
+
+            orient("landscape")
+            if screen.tree()["width"] > 720:  # Not in safe mode, behind the lock, or in an app.
+                screen.save(ALL / f"{name}.landscape.png")
+            orient("portrait")
 
         def publish(self, name, *parts):
             """Sets pictures side by side, for the docs."""

@@ -22,7 +22,15 @@ def test_pages_without_their_sections_keep_no_trace_of_them(inside):
 
     services, display, sound, chat = inside(texts_of_bare_pages)
     assert services == ["back", "AI services", "model", "Model", "Not set", "forward"]
-    assert display == ["back", "Display", "brightness", "Brightness"]
+    assert display == [
+        "back",
+        "Display",
+        "brightness",
+        "Brightness",
+        "Orientation",
+        "Portrait",
+        "forward",
+    ]
     assert sound == ["back", "Sound", "volume", "Volume", "Tests", "Speaker", "Microphone"]
     assert "send" in chat and "microphone" not in chat
 

@@ -44,7 +44,7 @@ class Transcript:
     def __init__(self, page: "Page", body: lv.obj, reload: Callable[[], None]) -> None:
         self._body = body
         self._drawing = page.shell.drawing
-        self._screen_width = page.shell.display.width
+        self._screen_width = page.shell.portrait_size[0]
         self._reload = reload
         self._open_app: Callable[[str], None] = lambda name: page.shell.open("app", name)
         self._earlier = widgets.button(body, "Earlier messages", self._load_earlier, "secondary")

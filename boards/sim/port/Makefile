@@ -86,5 +86,5 @@ vpath %.h $(PORT)
 include $(TOP)/py/mkrules.mk
 
 # For the display process, so it has this computer's word size.
-$(BUILD)/font_driver.so: $(addprefix tree/drivers/font/,lvgl_font.c core/font.c)
+$(BUILD)/font_driver.so: $(addprefix tree/drivers/font/,lvgl_font.c core/font.c core/pack.c)
 	$(Q)$(CC) -std=c11 -O2 -Wall -Wextra -Werror -shared -fPIC -Itree/drivers/font/sim $^ -o $@

@@ -1,4 +1,7 @@
-// Copies pixels into and out of a frame buffer.
+// Copies pixels into and out of the panel's frame buffer, for a picture that may be turned.
+//
+// `turns` is how many quarters clockwise the device is turned. Areas and rows are the picture's, as
+// its viewer sees it: FRAME_HEIGHT wide and FRAME_WIDTH high after an odd number of turns.
 #pragma once
 
 #include <stddef.h>
@@ -14,11 +17,17 @@ typedef struct {
     int left, top, right, bottom;
 } frame_area_t;
 
-// Copies an area to the same place in another frame. Returns 0, or -EINVAL if it leaves them.
-int frame_copy(frame_row_t *to, frame_row_t *from, frame_area_t area);
+int frame_picture_width(int turns);
+int frame_picture_height(int turns);
 
-// The bytes that `frame_sample` writes, or -EINVAL if the rows leave the frame.
-int frame_sample_size(int top, int count, int step);
+// Where an area lies on the panel.
+frame_area_t frame_on_panel(frame_area_t area, int turns);
+
+// Copies an area of the picture to the frame. Returns 0, or -EINVAL if it leaves the picture.
+int frame_copy(frame_row_t *frame, const uint16_t *picture, frame_area_t area, int turns);
+
+// The bytes that `frame_sample` writes, or -EINVAL if the rows leave the picture.
+int frame_sample_size(int top, int count, int step, int turns);
 
 // Takes `count` rows from `top` down, and of those every `step`th row and column.
-void frame_sample(frame_row_t *frame, int top, int count, int step, uint16_t *out);
+void frame_sample(frame_row_t *frame, int top, int count, int step, int turns, uint16_t *out);

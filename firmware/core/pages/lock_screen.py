@@ -53,5 +53,6 @@ def build(page: Page, parts: SafeParts) -> None:
         foot, lambda: shell.lock(factory_reset.__name__), flex_main_place=widgets.CENTER, **look
     )
     widgets.label(forgot, "Forgot the PIN?", "body", theme.ACCENT)
+    page.split(page.root, pad.frame)
     show_time()
     page.every(CLOCK_REFRESH_MS, show_time)

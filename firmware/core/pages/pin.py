@@ -46,7 +46,7 @@ def build(page: Page, parts: SafeParts) -> None:
 
 
 def choose(page: Page, lock: Lock) -> None:
-    _ask_for_new(page, PinPad(page, page.layout("Set a PIN")), lock)
+    _ask_for_new(page, _pad(page, "Set a PIN"), lock)
 
 
 def _change(page: Page, lock: Lock) -> None:
@@ -62,8 +62,15 @@ def _after_current(page: Page, title: str, go_on: Callable[[PinPad], None]) -> N
         pin.check(digits)
         go_on(pad)
 
-    pad = PinPad(page, page.layout(title))
+    pad = _pad(page, title)
     pad.ask("Enter the current PIN", take)
+
+
+def _pad(page: Page, title: str) -> PinPad:
+    body = page.layout(title)
+    pad = PinPad(page, body)
+    page.split(body, pad.frame)
+    return pad
 
 
 def _ask_for_new(page: Page, pad: PinPad, lock: Lock) -> None:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn, JsonOut
 
 # A list of what is open, so that a new setting is closed until someone decides otherwise.
-OPEN_KEYS = ("brightness", "timezone", "volume")
+OPEN_KEYS = ("brightness", "orientation", "timezone", "volume")
 
 
 def group(settings: Settings) -> Group:

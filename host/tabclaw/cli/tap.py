@@ -7,8 +7,8 @@ from tabclaw.cli import flags
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("x", type=int, help="0 to 719")
-    parser.add_argument("y", type=int, help="0 to 1279")
+    parser.add_argument("x", type=int, help="0 to 719, or to 1279 in landscape")
+    parser.add_argument("y", type=int, help="0 to 1279, or to 719 in landscape")
     flags.add_port(parser)
 
 

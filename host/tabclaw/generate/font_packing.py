@@ -19,12 +19,12 @@ Step = tuple[int, int]  # A context, and the nibble that stands in it.
 Shares = dict[int, range]  # The slots of each nibble in one context.
 
 
-def pack(face: Face, plain_below: int) -> bytes:
+def pack(face: Face, plain_below: int, with_bases: bool = True) -> bytes:
     """Characters from the code `plain_below` on take a third of the room, but draw more slowly."""
     codes = sorted(face.ids)
     glyphs = [face.glyphs[face.ids[code]] for code in codes]
     rows = [_nibbles(glyph, face.pixel_bits) for glyph in glyphs]
-    bases = {n: base for n, base in _bases(glyphs) if codes[n] >= plain_below}
+    bases = {n: base for n, base in _bases(glyphs if with_bases else []) if codes[n] >= plain_below}
     for n, (index, _, y) in bases.items():
         rows[n] = rows[n][:y] if y else rows[n][len(glyphs[index].rows) :]
     coded = {n: list(_steps(rows[n])) for n, code in enumerate(codes) if code >= plain_below}

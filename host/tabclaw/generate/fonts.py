@@ -89,21 +89,21 @@ def build() -> Path:
     return folder
 
 
-def draw() -> Path:
+def draw(fonts: list[Font] | None = None, packages: tuple[str, ...] = PACKAGES) -> Path:
     """The folder that holds each font as NAME.bin, in LVGL's binary format. It is cached."""
-    fonts = _fonts()
-    digest = hashlib.sha256(repr((PACKAGES, fonts)).encode()).hexdigest()[:16]
+    fonts = fonts or _fonts()
+    digest = hashlib.sha256(repr((packages, fonts)).encode()).hexdigest()[:16]
     folder = paths.CACHE / "fonts" / digest
     with exclusively(folder.parent / "lock"):
         if not folder.is_dir():
-            _draw_all(fonts, folder)
+            _draw_all(fonts, packages, folder)
     return folder
 
 
 def _fonts() -> list[Font]:
     listed = runpy.run_path(str(paths.TREE / "ui" / "icons.py"))
-    icons = _ranges("".join(value for name, value in listed.items() if name.isupper()))
-    chinese = f"{CHINESE_MARKS},{_ranges(common_chinese())}"
+    icons = ranges("".join(value for name, value in listed.items() if name.isupper()))
+    chinese = f"{CHINESE_MARKS},{ranges(common_chinese())}"
     return [
         Font("small", REGULAR, 25, LATIN),
         Font("body", REGULAR, 30, LATIN),
@@ -127,11 +127,11 @@ def common_chinese() -> str:
     return b"".join(codes[:3755]).decode("gb2312")
 
 
-def _ranges(characters: str) -> str:
+def ranges(characters: str) -> str:
     return ",".join(str(ord(character)) for character in sorted(set(characters)))
 
 
-def _draw_all(fonts: list[Font], folder: Path) -> None:
+def _draw_all(fonts: list[Font], packages: tuple[str, ...], folder: Path) -> None:
     if not shutil.which("npm"):
         raise UserError(
             "The screen's fonts are drawn with Node.js, and npm was not found. "
@@ -140,7 +140,7 @@ def _draw_all(fonts: list[Font], folder: Path) -> None:
     say("Drawing the fonts")
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         options = ["--prefix", scratch, "--ignore-scripts", "--no-audit", "--no-fund"]
-        _run("fetch the font packages", ["npm", "install", *options, *PACKAGES])
+        _run("fetch the font packages", ["npm", "install", *options, *packages])
         modules, drawn = Path(scratch, "node_modules"), Path(scratch, "drawn")
         drawn.mkdir()
         # The converter cannot parse Lucide's table of ligatures, and skips one it does not know.

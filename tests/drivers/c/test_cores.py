@@ -14,7 +14,7 @@ from tabclaw.sim.build import target_flags
 
 HERE = Path(__file__).parent
 CORES = {source.stem: source for source in sorted(TREE.glob("drivers/*/core/*.c"))}
-ALSO_LINKED = {"camera": ["picture"]}
+ALSO_LINKED = {"camera": ["picture"], "pack": ["font"]}
 FLAGS = "-std=c11 -g1 -funsigned-char -Wall -Wextra -Werror"
 SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 MBEDTLS_SOURCES = (

@@ -50,7 +50,7 @@ def build(page: Page, parts: Parts, opened: str = "") -> None:
             widgets.show(empty, not listed)
             rows.show(len(listed))
 
-    rows = LongList(body, shell.page_height, _PITCH, add_row)
+    rows = LongList(body, shell.portrait_size[1], _PITCH, add_row)
     hint = "Ask the agent to “add eggs to my shopping list”, or start a note here."
     empty = widgets.empty_state(body, icons.LIST, "No notes yet", hint)
     widgets.show(empty, False)

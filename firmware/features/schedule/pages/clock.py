@@ -60,6 +60,9 @@ def _time(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> C
     seconds = widgets.label(face, "", "title", theme.ACCENT)
     date = widgets.paragraph(face, "", "heading", pad_top=theme.SPACE_6)
     widgets.paragraph(face, clock.zone.name.replace("_", " "), "body", theme.MUTED)
+    widgets.when_turned(
+        face, lambda is_wide: face.set_style_pad_row(0 if is_wide else theme.SPACE_SMALL, 0)
+    )
     shown = [0]
 
     def tick() -> None:

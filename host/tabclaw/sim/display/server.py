@@ -3,8 +3,9 @@
 firmware:  [kind, value, calls, released handles]     kind: "run", or "return" from a callback
 a call:    [handle, name, arguments, result]          result: a handle to keep it under,
                                                       0 to drop it, null to send it back
-display:   [kind, value, deleted widgets, free slots, work]
+display:   [kind, value, deleted widgets, free slots, work, missing]
                                                       kind: "ok", "error" or "callback"
+                                                      missing: a character that no font has, or 0
                                                       work: what `Stopwatch.take` gives
 
 Pixels go ahead of their line, as "#", their size, a line break and the raw bytes.
@@ -32,6 +33,7 @@ TOUCH_EVENTS = "PRESSED PRESSING RELEASED CLICKED SHORT_CLICKED LONG_PRESSED LON
 class Server:
     def __init__(self, link: socket.socket, panel: Panel, on_restart: Callable[[], None]) -> None:
         self._link = link
+        self._panel = panel
         self._lines = link.makefile("rb")
         self._on_restart = on_restart
         self._handles = Handles(lv, self, panel)
@@ -125,7 +127,7 @@ class Server:
             self._keep_alive(target, name, args)
             if name == "add_event_cb" and args[-1] is None:
                 args[-1] = self._slots[slots[0]][1]
-            is_lvgl = not isinstance(target.value, Server | Panel)
+            is_lvgl = not isinstance(target.value, Server | Panel) or name == "turn"
             result = STOPWATCH.timed(name if is_lvgl else "", getattr(target.value, name), *args)
             if keep_as:
                 self._handles.add(result, keep_as, handle)
@@ -173,7 +175,13 @@ class Server:
         return result
 
     def _send(self, kind: str, value: Any) -> None:
-        message = kind, value, *self._handles.take_news(), STOPWATCH.take()
+        message = (
+            kind,
+            value,
+            *self._handles.take_news(),
+            STOPWATCH.take(),
+            self._panel.take_missing(),
+        )
         line = json.dumps(message, ensure_ascii=False)
         self._link.sendall(line.encode() + b"\n")
 

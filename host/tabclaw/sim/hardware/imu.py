@@ -21,6 +21,7 @@ _BARE_AT_50_HZ = {ACC_CONF: 0xA8, FIFO_DOWNS: 0x98, FIFO_CONFIG_0: 0, FIFO_CONFI
 _FRAME_BYTES, _FIFO_BYTES = 6, 2048
 _PROGRAM = bytes(index % 251 for index in range(8192))  # What drivers/imu/sim.c sends.
 _RESET_MS, _PROGRAM_START_MS = 2, 20
+_UPRIGHT = ((0, 90), (-90, 0), (0, -90), (90, 0))  # The tilt after each quarter turn.
 _STEPS_PER_S = 50
 _STEP_MS = 1000 / _STEPS_PER_S
 _MAX_WAITING_STEPS = 20 * _STEPS_PER_S
@@ -54,6 +55,11 @@ class Bmi270(Chip):
 
     def tilt(self, x_degrees: int, y_degrees: int) -> None:
         self.tilt_degrees, self.is_face_down = (x_degrees, y_degrees), False
+
+    def turn_clockwise(self) -> None:
+        """By a quarter, held upright."""
+        held = self.tilt_degrees
+        self.tilt(*_UPRIGHT[(_UPRIGHT.index(held) + 1) % 4 if held in _UPRIGHT else 1])
 
     def move(self, accelerations_g: Iterable[Vector]) -> None:
         if not self._is_stopped:

@@ -9,10 +9,10 @@ from tabclaw.sim.page.control import Control
 from tabclaw.sim.simulator import Simulator
 
 STATE = 1  # JSON.
-ROWS = 2  # The first row's number, then deflated RGB565 rows.
+ROWS = 2  # The first row's number and the picture's width, then deflated RGB565 rows.
 SOUND = 3  # The rate, then 16-bit mono samples.
 
-_BAND_BYTES = ROW_BYTES * HEIGHT // 40
+_BAND_BYTES = ROW_BYTES * HEIGHT // 40  # Whole rows, however the picture is turned.
 
 
 class Feed:
@@ -21,6 +21,7 @@ class Feed:
         self._controls = controls
         self._counter: int | None = None
         self._pixels = b""
+        self._width = 0
         self._state: dict[str, object] = {}
         self._log_count = 0
         self._sound_bytes = simulator.hardware.audio.played_bytes
@@ -42,8 +43,9 @@ class Feed:
         counter = frame.counter
         if counter == self._counter:
             return b""
-        old, new = self._pixels, frame.pixels()
-        self._counter, self._pixels = counter, new
+        width = frame.size[0]
+        old, new = self._pixels if width == self._width else b"", frame.pixels()
+        self._counter, self._pixels, self._width = counter, new, width
         changed = [
             start
             for start in range(0, len(new), _BAND_BYTES)
@@ -52,7 +54,7 @@ class Feed:
         if not changed:
             return b""
         rows = zlib.compress(new[changed[0] : changed[-1] + _BAND_BYTES], level=1)
-        return record(ROWS, struct.pack("<H", changed[0] // ROW_BYTES) + rows)
+        return record(ROWS, struct.pack("<HH", changed[0] // (2 * width), width) + rows)
 
     def _changed_state(self) -> bytes:
         simulator = self._simulator

@@ -1,8 +1,7 @@
 import { controlPanel } from "./controls.js";
 import { sound } from "./sound.js";
 
-const WIDTH = 720;
-const HEIGHT = 1280;
+const PIXELS = 720 * 1280;
 const [STATE, ROWS, SOUND] = [1, 2, 3]; // The kinds of record in feed.py.
 const MAX_LOG_LINES = 2000;
 const MAX_PASTE_CHARACTERS = 32768;
@@ -46,8 +45,8 @@ function press(event) {
   const box = screen.getBoundingClientRect();
   send(
     "press",
-    Math.round(((event.clientX - box.left) * WIDTH) / box.width),
-    Math.round(((event.clientY - box.top) * HEIGHT) / box.height),
+    Math.round(((event.clientX - box.left) * screen.width) / box.width),
+    Math.round(((event.clientY - box.top) * screen.height) / box.height),
   );
 }
 
@@ -111,11 +110,16 @@ const RGBA_OF_RGB565 = Uint32Array.from({ length: 1 << 16 }, (_, pixel) => {
 
 async function drawRows(payload) {
   const top = payload[0] | (payload[1] << 8);
-  const inflated = new Response(payload.subarray(2)).body.pipeThrough(new DecompressionStream("deflate"));
+  const width = payload[2] | (payload[3] << 8);
+  const inflated = new Response(payload.subarray(4)).body.pipeThrough(new DecompressionStream("deflate"));
   const pixels = new Uint16Array(await new Response(inflated).arrayBuffer());
-  const image = new ImageData(WIDTH, pixels.length / WIDTH);
+  const image = new ImageData(width, pixels.length / width);
   const colours = new Uint32Array(image.data.buffer);
   for (let i = 0; i < pixels.length; i++) colours[i] = RGBA_OF_RGB565[pixels[i]];
+  if (screen.width !== width) {
+    [screen.width, screen.height] = [width, PIXELS / width];
+    document.body.classList.toggle("landscape", screen.width > screen.height);
+  }
   screen.getContext("2d").putImageData(image, 0, top);
 }
 

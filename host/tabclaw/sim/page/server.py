@@ -159,7 +159,7 @@ def _perform(simulator: Simulator, controls: dict[str, Control], action: object)
         case ["press" | "release" | "type" | "key", *_] if not simulator.is_on:
             pass
         case ["press", int(x), int(y)]:
-            hardware.touch.press(x, y)
+            hardware.touch.press(*simulator.frame.on_panel(x, y))
         case ["release"]:
             hardware.touch.release()
         case ["type", str(text)]:

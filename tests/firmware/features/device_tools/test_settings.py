@@ -34,6 +34,11 @@ def test_the_model_cannot_reach_secrets_its_own_address_or_approval_rules(device
     device.ask("Show me everything")
     results = [m["content"] for m in model.requests[-1]["messages"] if m["role"] == "tool"]
     assert all(result.startswith("bad_arguments") for result in results[: len(attempts)])
-    assert set(json.loads(results[-2])["value"]) == {"brightness", "timezone", "volume"}
+    assert set(json.loads(results[-2])["value"]) == {
+        "brightness",
+        "orientation",
+        "timezone",
+        "volume",
+    }
     assert b"sk-very-secret" not in model.requests[-1].raw
     assert device.request("settings")["values"]["autonomy"] == "supervised"

@@ -18,6 +18,7 @@ def controls(simulator: Simulator) -> list[Control]:
         File("Camera's picture", "image/*", camera.show_file),
         Slider("Tilt sideways", -90, 90, "°", lambda: imu.tilt_degrees[0], raise_right),
         Slider("Tilt upright", -90, 90, "°", lambda: imu.tilt_degrees[1], raise_top),
+        Button("Turn a quarter", imu.turn_clockwise),
         Button("Shake", lambda: imu.perform("shake")),
         Button("Lay face down", lambda: imu.perform("face_down")),
         Button("Lift", lambda: imu.perform("lift")),

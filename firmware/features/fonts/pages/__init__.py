@@ -1,0 +1,1 @@
+"""This feature's pages, each imported when it is first shown."""
