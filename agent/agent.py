@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Awaitable, Callable
 
 from agent import audience, setback
 from agent.caller import AT_DEVICE
-from agent.events import TURN_STARTED
+from agent.events import TURN_FINISHED, TURN_STARTED
 from agent.loop import Loop
 from agent.queue import LANE, OWN_LANE, RequestQueue
 from agent.run import TurnRun
@@ -60,6 +60,7 @@ class Agent:
         self._events = events
         self._last_request_id = 0
         self._runs: list[TurnRun] = []
+        self._unended: set[int] = set()  # Conversations whose last turn could store no ending.
 
     @property
     def state(self) -> str:
@@ -80,14 +81,18 @@ class Agent:
         run = self._run_in(session_id)
         return run.turn if run else None
 
+    def setback_in(self, session_id: int) -> setback.Setback | None:
+        """How its last turn fell short, if it did."""
+        if self._run_in(session_id):
+            return None
+        found = setback.find(self._conversations.get(session_id))
+        return setback.Setback("storage") if found and session_id in self._unended else found
+
     def is_free_for_device(self, session_id: int) -> bool:
         return not (self.turn or self._run_in(session_id))
 
-    def submit(self, text: str | None, session_id: int) -> int:
-        """Starts a turn for the person at the device. Returns the request's id.
-
-        Without a text, here and in `ask`, it takes up the last turn, which did not finish.
-        """
+    def submit(self, text: str, session_id: int) -> int:
+        """Starts a turn for the person at the device. Returns the request's id."""
         if not self.is_free_for_device(session_id):
             raise Failure("chat_busy", "The agent is still working. Wait, or stop it first.")
         check(text)
@@ -104,11 +109,15 @@ class Agent:
         is_patient: bool = False,
         quoted: Quoted | None = None,
     ) -> Turn:
-        """Waits for the shared lane, and returns the ended turn. If `is_patient`, for Wi-Fi too."""
+        """Waits for the shared lane, and returns the ended turn. If `is_patient`, for Wi-Fi too.
+
+        Without a text it takes up the last turn, which did not finish.
+        """
         check(text)
         ticket = self.join(session_id, caller)
         async with ticket:
-            run = await self.start_in(ticket, text, session_id, caller, quoted)
+            await self.wait_until_ready(ticket)
+            run = self.start_in(ticket, text, session_id, caller, quoted)
             run.turn.photos += photos or []
             run.turn.offline_wait_s = OFFLINE_WAIT_S if is_patient else 0
             return await run.wait()
@@ -124,7 +133,11 @@ class Agent:
             return self.queue.join((OWN_LANE, ""), 0, lambda: self.is_free_for_device(session_id))
         return self.queue.join((LANE, ""), caller.person_id, lambda: not self._run_in(session_id))
 
-    async def start_in(
+    async def wait_until_ready(self, ticket: Ticket) -> None:
+        """`submit` takes no ticket, so it may have come in since this one was called."""
+        await self._events.until((TURN_FINISHED,), ticket.is_ready)
+
+    def start_in(
         self,
         ticket: Ticket,
         text: str | None,
@@ -132,13 +145,9 @@ class Agent:
         caller: Caller,
         quoted: Quoted | None = None,
     ) -> TurnRun:
-        """Starts the turn of a ticket from `join` that has been called."""
-        is_own = caller is AT_DEVICE
-        # `submit` takes no ticket, so it may have come in between.
-        while other := self.turn_in(session_id) or (self.turn if is_own else None):
-            await other.ended.wait()
+        """Starts the turn of a ticket from `join` that has been called, and is ready."""
         turn = self._begin(text, session_id, caller, quoted)
-        if is_own:
+        if caller is AT_DEVICE:
             self.turn = turn
         else:
             turn.on_wait_for_user = lambda: self.queue.step_aside(ticket)
@@ -221,6 +230,7 @@ class Agent:
 
     def _forget(self, run: TurnRun) -> None:
         self._runs.remove(run)
+        (self._unended.discard if run.is_saved else self._unended.add)(run.turn.shown_in)
         if run.turn is self.turn:
             self.turn, self.last_turn = None, run.turn
         self.queue.stir((LANE, ""))

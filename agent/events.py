@@ -42,3 +42,4 @@ TEXT: EventKind[TurnText] = EventKind("text")  # A piece of the reply.
 TEXT_RESET: EventKind[TurnEvent] = EventKind("text_reset")  # The pieces so far are taken back.
 MESSAGE: EventKind[WholeMessage] = EventKind("message")  # One that does not end a turn.
 TURN_FINISHED: EventKind[TurnFinished] = EventKind("turn_finished")
+QUEUE_CHANGED: EventKind[TurnEvent] = EventKind("queue_changed")  # Of the backlog.

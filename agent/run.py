@@ -29,6 +29,7 @@ class TurnRun:
         on_end: Callable[["TurnRun"], None],
     ) -> None:
         self.turn = turn
+        self.is_saved = False  # Its ending is in the conversation.
         self._stall_timeout_s = stall_timeout_s
         self._on_end = on_end
         self._interruption: Failure | None = None
@@ -134,6 +135,7 @@ class TurnRun:
             turn.save(*records)
         except Exception as error:
             return explain(error, "the turn").message
+        self.is_saved = True
         return ""
 
 

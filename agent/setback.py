@@ -36,7 +36,9 @@ def find(conversation: Conversation) -> Setback | None:
     last = conversation.last_record()
     if last.get("role") == "notice":
         return Setback(last["code"]) if "code" in last else None
-    is_open = last.get("role") in ("user", "context") or last.get("withheld") or _is_step(last)
+    is_open = (
+        last.get("role") in ("user", "context", "resumed") or last.get("withheld") or _is_step(last)
+    )
     return Setback(INTERRUPTED) if is_open else None
 
 
@@ -47,6 +49,7 @@ def take_up(turn: Turn) -> None:
     if not found:
         raise Failure("nothing_to_resume", "The last message there has had its answer.")
     turn.is_resumed = True
+    conversation.append({"role": "resumed", "content": ""})  # The old ending is no longer the last.
     for last in conversation.messages_before(conversation.size):
         if last["role"] == "assistant":  # Or else the model would be asked to follow itself.
             conversation.append({"role": "context", "content": _CUT_SHORT})

@@ -37,4 +37,3 @@ PAIRING_OPENED: EventKind[Empty] = EventKind("pairing_opened")
 ALERT_RAISED: EventKind[Alert] = EventKind("alert_raised")  # For an owner who may be away.
 REVOKED: EventKind[Revoked] = EventKind("revoked")
 REMOTE_SENSING: EventKind[RemoteSensing] = EventKind("remote_sensing")
-QUEUE_CHANGED: EventKind[TurnEvent] = EventKind("queue_changed")

@@ -81,7 +81,9 @@ class Delivery:
             self.raise_alert(title, text)
         topic = activity.topic_of(session_id)
         if self._conversations.exists(session_id):
-            banner = Banner(tone[0], tone[1], text, title, show_conversation)
+            banner = Banner(tone[0], tone[1], activity.plain(text), title, show_conversation)
+            if tone is not ALERT:
+                banner.holds = lambda: self._conversations.exists(session_id)
         else:  # Nowhere else has the text, so the banner shows more of it.
             banner = Banner(tone[0], tone[1], f"{title}: {text}")
         if tone is ALERT:

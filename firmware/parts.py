@@ -4,6 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING, Awaitable, TypeVar, cast
 
 from agent.agent import Agent
+from agent.backlog import Backlog
 from agent.hooks import Hooks
 from agent.providers.model import Model
 from apps.runtime.records import APP_RECORDS, APP_STATE
@@ -62,6 +63,7 @@ class SafeParts:
         self.agent = Agent(
             self.model, self.registry, self.hooks, self.conversations, self.settings, self.events
         )
+        self.backlog = Backlog(self.agent, self.conversations, self.events)
         self.commands = Commands()
         self.serial = SerialLine(self.commands)
         self.doctor = Doctor()

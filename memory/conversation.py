@@ -1,7 +1,8 @@
 """One conversation: its records, wherever they are kept, and what else is known of it.
 
 `user`, `assistant` and `tool` records are the model's messages. `context` records, and replies
-marked `withheld`, are for the model alone. The other roles are for people alone.
+marked `withheld`, are for the model alone. A `resumed` record marks a retry. The other roles are
+for people alone.
 An offset counts the bytes of all the records before it, so packing them changes none.
 """
 
@@ -11,8 +12,8 @@ from typing import TYPE_CHECKING, Iterator, cast
 
 from memory.archive import packs
 from memory.archive.catalogue import Entry
-from memory.store import end_of, tail_path
-from system import files, journal
+from memory.store import draft_path, end_of, tail_path
+from system import files, journal, keylike, text
 
 if TYPE_CHECKING:
     from memory.archive.catalogue import Run
@@ -34,6 +35,7 @@ _ROW_FIELDS = {
     "byline": ("content",),
 }
 _OPTIONAL_FIELDS = ("receipts", "caveat")
+_MAX_DRAFT_BYTES = 32 * 1024
 _RECENT_BYTES = 64 * 1024
 _USER_LINE = b'{"role":"user"'
 _TOOL_LINE = b'{"role":"tool"'
@@ -98,6 +100,20 @@ class Conversation:
         if self._store.find(self.id):  # A late change must not bring a deleted one back.
             self._store.save_meta(self.id, self._meta | changes)
 
+    def draft(self) -> str:
+        """What was typed on the screen, and not sent."""
+        if not files.exists(draft_path(self.id)):
+            return ""
+        with open(draft_path(self.id), "rb") as file:
+            return text.decode(file.read(_MAX_DRAFT_BYTES))
+
+    def keep_draft(self, draft: str) -> None:
+        """Without any key that is in it, as a backup holds the file."""
+        if draft:
+            files.write_atomic(draft_path(self.id), keylike.masked(draft).encode())
+        else:
+            files.remove(draft_path(self.id))
+
     def keep_steps(self) -> None:
         """Asks that `messages` give back each step from now on, as a stored one always does."""
 
@@ -154,14 +170,16 @@ class Conversation:
                 start = offset
         return self.skip if start is None else start
 
-    def transcript(self, limit: int, before: int | None = None) -> tuple[list[Message], int | None]:
-        """The last rows for people, oldest first, and the `before` that gives the older ones."""
+    def transcript(
+        self, limit: int, before: int | None = None, start: int = 0
+    ) -> tuple[list[Message], int | None]:
+        """The last rows for people, oldest first, and the `before` of older ones past `start`."""
         if self._is_out_of_reach(tail_path(self._entry)):
             return [_notice(AWAY)], None
         rows: list[Message] = []
         older, page_bytes = None, 0
         try:
-            for offset, line in self._backward(before, 0):
+            for offset, line in self._backward(before, start):
                 row = None if line.startswith(_TOOL_LINE) else _row(journal.parse(line))
                 if row and (len(rows) == limit or page_bytes > _MAX_PAGE_BYTES):
                     break

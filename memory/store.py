@@ -28,6 +28,10 @@ def meta_path(id: int) -> str:
     return f"{FOLDER}/{id}{META_SUFFIX}"
 
 
+def draft_path(id: int) -> str:
+    return f"{FOLDER}/{id}.draft.txt"
+
+
 def flash_tail(entry: Entry) -> str:
     return f"{FOLDER}/{entry.id}{'.' + str(entry.base) if entry.base else ''}{TAIL_SUFFIX}"
 
@@ -116,6 +120,7 @@ class Store:
         """Removes its loose files and its line in the catalogue."""
         self.filings += 1
         self._entries.pop(id, None)
+        files.remove(draft_path(id))
         # The records go first: after a power cut here, what remains is an empty conversation.
         paths = loose_files().get(id, []) if id in self.loose else []
         for path in sorted(paths, key=lambda path: path == meta_path(id)):

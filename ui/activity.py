@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Callable
 from agent.events import PROGRESS, TURN_FINISHED, TURN_STARTED
 from agent.turn import APART
 from memory.conversations import SESSIONS_CHANGED
+from system.text import clip
 from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 from ui import icons, theme
-from ui.banners import Banner
+from ui.banners import MAX_DETAIL_BYTES, Banner
 
 if TYPE_CHECKING:
     from agent.agent import Agent
@@ -28,6 +29,15 @@ _OUTCOMES = {
 def topic_of(session_id: int) -> tuple[str, int]:
     """The topic of a page that shows this conversation."""
     return ("conversation", session_id)
+
+
+def plain(reply: str) -> str:
+    """The start of a reply without its Markdown, for a banner."""
+    from system.markdown import inline, lines
+
+    start = clip(reply, 2 * MAX_DETAIL_BYTES).encode().split(b"\n")
+    texts = [lines.classify(line)[1] for line in start if not lines.fence(line)]
+    return "".join([piece for piece, _ in inline.runs(b" ".join(texts))])
 
 
 def confirm_stop(shell: "Shell", agent: "Agent", turn: "Turn | None") -> bool:
@@ -81,7 +91,8 @@ class Activity:
         outcome = "overruled" if event["overruled"] else event["outcome"]
         if outcome in _OUTCOMES and topic not in (self._shell.topic, topic_of(APART)):
             icon, color, title = _OUTCOMES[outcome]
-            banner = Banner(icon, color, event["text"], title, lambda: self._open(topic[1]))
+            banner = Banner(icon, color, plain(event["text"]), title, lambda: self._open(topic[1]))
+            banner.holds = lambda: self._conversations.exists(topic[1])
             self._shell.banners.show(topic, banner)
 
     def _foremost(self) -> "Turn | None":
@@ -99,6 +110,7 @@ class Activity:
     def _refresh(self) -> None:
         shell, turn = self._shell, self._foremost()
         shell.banners.clear(shell.topic)
+        shell.banners.prune()
         is_elsewhere = turn and topic_of(turn.shown_in) != shell.topic
         background = "Background task" if self._background and not turn else ""
         shell.status_bar.set_activity(turn.phase if turn and is_elsewhere else background)

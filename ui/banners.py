@@ -13,7 +13,7 @@ MAX_DETAIL_BYTES = 120
 
 
 class Banner:
-    """One notice. With a `title`, `text` is cut to one line."""
+    """One notice. With a `title`, `text` is cut to one line. It goes once it no longer `holds`."""
 
     def __init__(
         self,
@@ -22,12 +22,14 @@ class Banner:
         text: str,
         title: str = "",
         on_tap: Callable[[], object] | None = None,
+        holds: Callable[[], object] | None = None,
     ) -> None:
         self.icon = icon
         self.color = color
         self.text = one_line(text, MAX_DETAIL_BYTES if title else MAX_ERROR_BYTES)
         self.title = title
         self.on_tap = on_tap
+        self.holds = holds
 
 
 class Banners:
@@ -37,8 +39,10 @@ class Banners:
         self._area = widgets.column(parent, pad_hor=theme.SPACE_5, pad_ver=theme.SPACE_2)
         widgets.show(self._area, False)
 
-    def error(self, text: str, key: object = "error") -> None:
-        self.show(key, Banner(icons.ALERT, theme.DANGER, text))
+    def error(
+        self, text: str, key: object = "error", holds: Callable[[], object] | None = None
+    ) -> None:
+        self.show(key, Banner(icons.ALERT, theme.DANGER, text, holds=holds))
 
     def show(self, key: object, banner: Banner, needs_owner: bool = False) -> None:
         """Takes the place of any with the same key. If it `needs_owner`, it lights the screen."""
@@ -52,6 +56,12 @@ class Banners:
         if len(rest) < len(self._stack):
             self._stack = rest
             self._draw()
+
+    def prune(self) -> None:
+        """Clears those that no longer hold. It is called when a turn or a conversation changes."""
+        for key, banner in self._stack:
+            if banner.holds and not banner.holds():
+                self.clear(key)
 
     def _without(self, key: object) -> list[tuple[object, Banner]]:
         return [entry for entry in self._stack if entry[0] != key]

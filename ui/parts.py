@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from agent.agent import Agent
+from agent.backlog import Backlog
 from agent.providers.model import Model
 from memory.conversations import Conversations
 from system.clock import Clock
@@ -18,6 +19,7 @@ class ScreenParts(Protocol):
     agent: Agent
     approvals: Approvals
     audit: Audit
+    backlog: Backlog
     clock: Clock
     conversations: Conversations
     events: Events

@@ -28,6 +28,8 @@ def admit(request: HttpRequest, sites: list[Site], people: People) -> Site:
     person = people.holder_of(site.access, bearer_token(request)) if site.access else _STRANGER
     if not person:
         raise Problem(401, "not_paired", "Pair on the device first, in Settings > Channels.")
+    if site.access == "web" and not (person.is_owner or site.is_for_guests):
+        raise Problem(403, "forbidden", "A guest may only chat.")
     request.g.person = person
     if "Transfer-Encoding" in request.headers or request.content_length < 0:
         raise Problem(411, "length_required", "Send the body's size in Content-Length.")

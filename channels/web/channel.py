@@ -29,6 +29,7 @@ class Web(Channel):
         await self._lan.serve(
             Site("/", self._add_page, access=None),
             Site("/api", self._add_api, "web", MAX_MESSAGE_BODY_BYTES),
+            Site("/api/guest", self._add_guests, "web", MAX_MESSAGE_BODY_BYTES, is_for_guests=True),
             Site("/api/files", self._add_files, "web", MAX_UPLOAD_BYTES),
             *[
                 Site("/api/" + name, _routes_in(module), "web", MAX_TAB_BODY_BYTES)
@@ -47,6 +48,11 @@ class Web(Channel):
 
         chat.add_routes(routes, self.link.events, self.link.people)
         lists.add_routes(routes, sorted(self._lan.tabs))
+
+    def _add_guests(self, routes: Routes) -> None:
+        from channels.web import chat
+
+        chat.add_guest_routes(routes, self.link.events, self.link.people)
 
     def _add_files(self, routes: Routes) -> None:
         from channels.web import storage

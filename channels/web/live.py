@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MAX_OPEN_MS = 60_000
 MAX_UNSENT_PIECES = 256
 _GATHER_MS = 40
+_BEAT_MS = 8000  # A device that has lost power closes nothing, so the page listens for silence.
 
 
 class Live:
@@ -49,6 +50,7 @@ class Live:
         return self
 
     async def __anext__(self) -> str:
+        began = time.ticks_ms()
         while self._is_wanted():
             if self._is_stale:
                 self._is_stale, self._pieces = False, []
@@ -56,6 +58,8 @@ class Live:
             if self._pieces:
                 text, self._pieces = "".join(self._pieces), []
                 return jsontext.dumps({"text": text}) + "\n"
+            if time.ticks_diff(time.ticks_ms(), began) > _BEAT_MS:
+                return '{"text":""}\n'
             await asyncio.sleep_ms(_GATHER_MS)
         raise StopAsyncIteration
 

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from channels.lan.routes import HttpRequest, Routes
     from channels.people import People
 
-_GUEST_CODE = "That is a guest's code, and this page is the owner's."
 _NO_CODE = "The device shows no code now. On it, open Settings > Channels > Pair."
 _LOCKED = "There were too many wrong tries. Ask the device for a new code."
 
@@ -39,10 +38,9 @@ def add_routes(routes: Routes, people: People) -> None:
         fields = await read_fields(request)
         typed, name = fields.text("code"), fields.text("name", "Browser")
         code = people.code
-        if code and code.state == "open" and not people.invites_owner:
-            raise Problem(403, "guest_code", _GUEST_CODE)
         if people.redeem(typed):
-            return {"token": people.issue_token("web", name, is_owner=True)}
+            token = people.issue_token("web", name, people.invites_owner)
+            return {"token": token, "role": "owner" if people.invites_owner else "guest"}
         state = code.state if code else "expired"
         if state == "open":
             raise Problem(403, "wrong_code", "That is not the code on the device's screen.")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from agent.caller import CABLE, OWNER
+from agent.caller import CABLE, GUEST, OWNER
 from system.errors import Failure
 from tools_registry.commands import Command
 
@@ -89,7 +89,7 @@ def channel_commands(
         return {"ok": people.revoke(request.caller.person_id)}
 
     return [
-        Command("unpair", OWNER, unpair),
+        Command("unpair", GUEST, unpair),
         Command("channel_switches", OWNER, switches),
         Command("channel", CABLE, channel, is_passive=True),
         Command("channels", CABLE, channels, is_passive=True),

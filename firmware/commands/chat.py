@@ -8,7 +8,9 @@ from tools_registry.commands import Command
 
 if TYPE_CHECKING:
     from agent.agent import Agent
+    from memory.conversation import Conversation
     from memory.conversations import Conversations
+    from memory.messages import Message
     from system.shapes import JsonOut
     from tools_registry.approvals import Approvals
     from tools_registry.request import Request
@@ -86,10 +88,8 @@ async def _session(
     id = request.integer("id", conversations.current_id if op == "history" else None)
     require_session(conversations, id)
     if op == "history":
-        limit = min(MAX_HISTORY_ROWS, max(1, request.integer("max", 50)))
-        before = max(0, request.integer("before")) if request.has("before") else None
-        rows, older = conversations.get(id).transcript(limit, before)
-        return {"id": id, "messages": rows, "before": older}
+        rows, bounds = history(conversations.get(id), request)
+        return dict(bounds, id=id, messages=rows)
     if op == "open":
         conversations.select(id)
     else:
@@ -97,7 +97,19 @@ async def _session(
     return {"id": id}
 
 
+def history(conversation: Conversation, request: Request) -> tuple[list[Message], JsonOut]:
+    """Rows, and where they end and the older ones do. A later call gives `end` as `after`."""
+    limit = min(MAX_HISTORY_ROWS, max(1, request.integer("max", 50)))
+    before = max(0, request.integer("before")) if request.has("before") else None
+    rows, older = conversation.transcript(limit, before, max(0, request.integer("after", 0)))
+    return rows, {"before": older, "end": conversation.size if before is None else before}
+
+
 def require_session(conversations: Conversations, id: int) -> int:
     if not conversations.exists(id):
-        raise Failure("no_such_session", f"There is no conversation {id}.")
+        raise no_such_session(id)
     return id
+
+
+def no_such_session(id: int) -> Failure:
+    return Failure("no_such_session", f"There is no conversation {id}.")

@@ -1,17 +1,18 @@
-"""The commands by which the owner asks the agent from afar, in the lane that all others share."""
+"""The commands by which people ask the agent from afar, in the lane that they all share."""
 
-import asyncio
 from typing import TYPE_CHECKING
 
-from agent.caller import OWNER, Caller
-from channels.events import QUEUE_CHANGED, REVOKED
-from firmware.commands.chat import require_session
-from system.errors import Failure
+from agent.caller import GUEST, OWNER, Caller
+from channels.events import REVOKED
+from firmware.commands import guest_chat
+from firmware.commands.chat import no_such_session
 from tools_registry.commands import Command
 
 if TYPE_CHECKING:
     from agent.agent import Agent
-    from agent.turn import Turn
+    from agent.backlog import Backlog, Unsent
+    from channels.chats import Chats
+    from channels.events import Revoked
     from memory.conversations import Conversations
     from system.events import Events
     from system.shapes import JsonOut
@@ -23,73 +24,112 @@ class RemoteTurns:
     """The turns asked for from afar. `chat_ask` awaits the answer, and `chat_send` does not."""
 
     def __init__(
-        self, agent: Agent, conversations: Conversations, approvals: Approvals, events: Events
+        self,
+        agent: Agent,
+        backlog: Backlog,
+        conversations: Conversations,
+        chats: Chats,
+        approvals: Approvals,
+        events: Events,
     ) -> None:
         self._agent = agent
+        self._backlog = backlog
         self._conversations = conversations
+        self._guests = guest_chat.GuestChats(chats, conversations)
         self._approvals = approvals
-        self._events = events
-        self._sent: dict[int, asyncio.Task[None]] = {}  # At most one for each conversation.
-        self._refusals: dict[int, Failure] = {}
+        events.on(REVOKED, self._drop_messages)
 
     def commands(self) -> list[Command]:
-        return [
+        return self._guests.commands() + [
             Command("chat_ask", OWNER, self._ask, is_slow=True),
-            Command("chat_send", OWNER, self._send),
-            Command("chat_stop", OWNER, self._stop),
-            Command("chat_view", OWNER, self._view, is_passive=True),
+            Command("chat_send", GUEST, self._send),
+            Command("chat_resume", GUEST, self._resume),
+            Command("chat_take_back", GUEST, self._take_back),
+            Command("chat_stop", GUEST, self._stop),
+            Command("chat_view", GUEST, self._view, is_passive=True),
         ]
 
     async def _ask(self, request: Request) -> JsonOut:
-        turn = await self._turn(request)
+        turn = await self._agent.ask(request.text("text"), request.integer("id"), _asker(request))
         return dict(turn.receipts.describe(), outcome=turn.outcome, reply=turn.reply)
 
-    async def _turn(self, request: Request) -> Turn:
-        # Even for the cable: it consents to the calls that it makes, not to those of a model.
-        caller = Caller(OWNER, request.caller.origin, person_id=request.caller.person_id)
-        return await self._agent.ask(request.text("text"), request.integer("id"), caller)
-
     async def _send(self, request: Request) -> JsonOut:
-        id = require_session(self._conversations, request.integer("id"))
-        if id in self._sent:
-            raise Failure("chat_busy", "The agent is still working. Wait, or stop it first.")
-        self._refusals.pop(id, None)
-        self._sent[id] = asyncio.create_task(self._see_through(id, request))
-        await asyncio.sleep_ms(0)  # By now the agent has checked it.
-        if id in self._refusals:
-            raise self._refusals.pop(id)
+        self._backlog.send(request.text("text"), self._session(request), _asker(request))
         return {}
 
-    async def _see_through(self, id: int, request: Request) -> None:
-        asker, task = request.caller.person_id, self._sent[id]
-        unsubscribe = self._events.on(REVOKED, lambda gone: gone["id"] == asker and task.cancel())
-        self._events.emit(QUEUE_CHANGED, {"session_id": id})
-        try:
-            await self._turn(request)
-        except Failure as refusal:
-            self._refusals = {id: refusal}
-        finally:
-            unsubscribe()
-            del self._sent[id]
-            self._events.emit(QUEUE_CHANGED, {"session_id": id})
+    async def _resume(self, request: Request) -> JsonOut:
+        self._backlog.send(None, self._session(request), _asker(request))
+        return {}
+
+    async def _take_back(self, request: Request) -> JsonOut:
+        held = self._unsent(request, self._session(request))
+        wanted = [each for each in held if each.id == request.integer("message")]
+        return {"text": "".join([self._backlog.take_back(each) for each in wanted])}
 
     async def _stop(self, request: Request) -> JsonOut:
-        id = require_session(self._conversations, request.integer("id"))
-        if not self._agent.cancel(id) and id in self._sent:
-            self._sent[id].cancel()
-        return {}
+        """A message that waits behind the turn goes on waiting. With no turn, it is given back."""
+        id = self._session(request)
+        turn = self._agent.turn_in(id)
+        if turn and _is_theirs(request, turn.caller.person_id):
+            self._agent.cancel(id)
+            return {"ok": True, "text": ""}
+        texts = [self._backlog.take_back(each) for each in self._unsent(request, id)]
+        return {"ok": True, "text": "\n\n".join(texts).strip()}
 
     async def _view(self, request: Request) -> JsonOut:
         """All that a page shows of the work in hand."""
         id = request.integer("id")
-        if not self._conversations.exists(id):
+        if not self._is_there(request.caller, id):
             return {"deleted": True}
         turn, conversation = self._agent.turn_in(id), self._conversations.get(id)
-        return {
+        is_waiting = self._backlog.is_waiting_in(id)
+        setback = None if is_waiting else self._agent.setback_in(id)
+        view: dict[str, object] = {
             "title": conversation.title,
             "revision": conversation.size,
-            "phase": turn.phase if turn else "Waiting its turn" if id in self._sent else None,
+            "phase": turn.phase if turn else "Waiting its turn" if is_waiting else None,
+            "running": turn is not None,
             "text": turn.text if turn else "",
-            "refusal": str(self._refusals.get(id, "")),
-            "approvals": [approval.describe() for approval in self._approvals.waiting],
+            "unsent": [
+                {"id": each.id, "text": each.text, "status": each.status}
+                for each in self._unsent(request, id)
+            ],
+            "setback": setback and {"action": setback.action, "notice": setback.notice},
+            "approvals": [],
         }
+        if request.caller.is_at_least(OWNER):
+            view["approvals"] = [approval.describe() for approval in self._approvals.waiting]
+        elif self._approvals.waiting_in(id):
+            view["phase"] = "Waiting for the owner to approve that"
+        return view
+
+    def _session(self, request: Request) -> int:
+        id = request.integer("id")
+        if not self._is_there(request.caller, id):
+            raise no_such_session(id)
+        return id
+
+    def _is_there(self, caller: Caller, id: int) -> bool:
+        """For a guest, no conversation is but their own."""
+        is_allowed = caller.is_at_least(OWNER) or self._guests.is_own(caller, id)
+        return is_allowed and self._conversations.exists(id)
+
+    def _unsent(self, request: Request, id: int) -> list[Unsent]:
+        return [each for each in self._backlog.held_in(id) if _is_theirs(request, each.person_id)]
+
+    def _drop_messages(self, person: Revoked) -> None:
+        for unsent in self._backlog.all[:]:
+            if unsent.person_id == person["id"]:
+                self._backlog.take_back(unsent)
+
+
+def _asker(request: Request) -> Caller:
+    """The cable is only an owner here: it consents to its own calls, not to those of a model."""
+    caller = request.caller
+    if not caller.is_at_least(OWNER):
+        return caller
+    return Caller(OWNER, caller.origin, person_id=caller.person_id)
+
+
+def _is_theirs(request: Request, person_id: int) -> bool:
+    return request.caller.is_at_least(OWNER) or request.caller.person_id == person_id

@@ -31,11 +31,14 @@ def attach(parts: Parts) -> None:
         from firmware.commands.remote_turns import RemoteTurns
 
         conversations, registry, events = parts.conversations, parts.registry, parts.events
+        chats = parts.dispatcher.chats
         return (
             channel_commands(parts.channels, parts.people, parts.lan, parts.shares)
             + inventory_commands(registry, parts.settings, parts.apps)
-            + named_chat_commands(parts.dispatcher.chats, conversations, registry, events)
-            + RemoteTurns(parts.agent, conversations, parts.approvals, events).commands()
+            + named_chat_commands(chats, conversations, registry, events)
+            + RemoteTurns(
+                parts.agent, parts.backlog, conversations, chats, parts.approvals, events
+            ).commands()
         )
 
     def create_web(link: Link) -> Channel:

@@ -4,7 +4,8 @@ BOLD, ITALIC, STRUCK, CODE, LINK, ADDRESS = 1, 2, 4, 8, 16, 32
 
 MAX_MARKS = 120  # In one line. What follows them is plain text.
 _SPECIAL = (b"\\", b"`", b"*", b"_", b"~", b"[")
-_ESCAPABLE = b"\\`*_~[]()#+-.!|<>"
+_ESCAPABLE = b"\\`*_~[]()#+-.!|<>&"
+_BREAKS = (b"<br>", b"<br/>", b"<br />")
 _EMPHASIS = {
     b"*": ITALIC,
     b"_": ITALIC,
@@ -30,7 +31,7 @@ def runs(line: bytes, style: int = 0) -> list[tuple[str, int]]:
         if not found:
             break
         start = min(found)
-        add(line[at:start])
+        add(_as_read(line[at:start]))
         at = _end_of_run(line, start)
         mark = line[start:at]
         if mark == b"\\" and at < len(line) and line[at : at + 1] in _ESCAPABLE:
@@ -42,7 +43,7 @@ def runs(line: bytes, style: int = 0) -> list[tuple[str, int]]:
             at = end + len(mark)
         elif mark == b"[" and (link := _link(line, at)):
             text, address, at = link
-            add(text.strip(b"*`"), LINK)
+            add(_as_read(text.strip(b"*`")), LINK)
             if address != text:  # A link cannot be followed, and must not hide where it leads.
                 add(b" (" + address + b")", ADDRESS)
         elif mark in _EMPHASIS:
@@ -58,8 +59,20 @@ def runs(line: bytes, style: int = 0) -> list[tuple[str, int]]:
                 add(mark)
         else:
             add(mark)
-    add(line[at:])
+    add(_as_read(line[at:]))
     return _joined(pieces, styles)
+
+
+def _as_read(text: bytes) -> bytes:
+    """Of HTML, only line breaks and entities mean anything."""
+    if b"<" in text:
+        for tag in _BREAKS:
+            text = text.replace(tag, b"\n").replace(tag.upper(), b"\n")
+    if b"&" in text and b";" in text:
+        from system.html_text import unescaped
+
+        text = unescaped(text)
+    return text
 
 
 def _end_of_run(line: bytes, start: int) -> int:

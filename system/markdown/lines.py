@@ -3,7 +3,7 @@
 from system.text import boundary
 
 MAX_LINE_BYTES = 1500  # A longer line is broken at a space, so that redrawing one stays cheap.
-MAX_LIST_DEPTH = 3
+MAX_LIST_DEPTH = 5
 
 _TASK_MARKS = {b"[ ] ": "○", b"[x] ": "✓", b"[X] ": "✓"}
 
@@ -49,8 +49,12 @@ def fence(line: bytes) -> bytes:
     return b"" if b"`" in after else text[: len(text) - len(after)]
 
 
-def classify(line: bytes) -> tuple[str, bytes, int, str]:
-    """The kind of a line outside code, its text, its level, and a list item's mark."""
+def classify(line: bytes, indents: list[int] | None = None) -> tuple[str, bytes, int, str]:
+    """The kind of a line outside code, its text, its level, and a list item's mark.
+
+    `indents` are those of the list items that are open, which it keeps up to date. Give the same
+    list for each line of a text, as models nest by two, three or four spaces.
+    """
     text = line.strip()
     if not text:
         return "blank", b"", 0, ""
@@ -66,21 +70,34 @@ def classify(line: bytes) -> tuple[str, bytes, int, str]:
     if rest and len(head) <= 6 and not head.strip(b"#"):
         return "heading", rest.strip(), len(head), ""
     indent = len(line[: line.find(first)].replace(b"\t", b"    "))
-    depth = min((indent + 2) // 4, MAX_LIST_DEPTH)
+    mark = ""
     if rest and head in (b"-", b"*", b"+"):
-        if rest[:4] in _TASK_MARKS:
-            return "item", rest[4:], depth, _TASK_MARKS[rest[:4]]
-        return "item", rest.lstrip(), depth, "•"
-    if rest and len(head) <= 4 and head[:-1].isdigit() and head[-1:] in b".)":
-        return "item", rest.lstrip(), depth, head.decode()
-    return "text", text, depth, ""
+        mark = _TASK_MARKS.get(rest[:4], "•")
+        rest = rest[4:] if rest[:4] in _TASK_MARKS else rest
+    elif rest and len(head) <= 4 and head[:-1].isdigit() and head[-1:] in b".)":
+        mark = head.decode()
+    depth = (indent + 2) // 4 if indents is None else _depth(indent, bool(mark), indents)
+    depth = min(depth, MAX_LIST_DEPTH)
+    return ("item", rest.lstrip(), depth, mark) if mark else ("text", text, depth, "")
+
+
+def _depth(indent: int, is_item: bool, indents: list[int]) -> int:
+    """How many open items it stands within. One space more than an item's is not within it."""
+    while indents and indent < indents[-1] + 2:
+        indents.pop()
+    depth = len(indents)
+    if is_item:
+        indents.append(indent)
+    return depth
 
 
 def cells(row: bytes) -> list[bytes]:
-    inner = row.replace(b"\\|", b"\0")[1:]
+    inner = row.strip().replace(b"\\|", b"\0")
+    inner = inner[1:] if inner.startswith(b"|") else inner
     parts = (inner[:-1] if inner.endswith(b"|") else inner).split(b"|")
     return [cell.replace(b"\0", b"|").strip() for cell in parts]
 
 
 def is_table_rule(row: bytes) -> bool:
-    return b"-" in row and not row.strip(b"|-: ")
+    """Under any line with a pipe, it makes that a table's header, outer pipes or not."""
+    return b"-" in row and b"|" in row and not row.strip(b"|-: \t")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.harness.device import TIMEOUT_S, wait_for
 from tests.harness.model_server import call, fail, say
 from tests.harness.screen import HOME_BAR
 
@@ -52,21 +53,6 @@ def test_the_field_grows_with_a_paste_and_shrinks_once_it_is_sent(chat, model):
     assert chat.find("Message")["h"] == one_line
 
 
-def test_a_refused_message_keeps_its_draft_in_its_own_conversation(chat, model):
-    model.script(say("Slow reply").held())
-    chat.device.submit("First")
-    chat.keys("Second", "Enter")
-    chat.wait_for_text("still working")
-    assert draft(chat) == "Second"
-
-    chat.tap("new")
-    assert draft(chat) == ""
-    chat.open("Chat")
-    chat.tap("conversations")
-    chat.tap("First")
-    assert draft(chat) == "Second"
-
-
 def test_a_reply_stays_in_its_conversation_and_a_banner_leads_there(chat, model):
     model.script(say("Half of it.\nThe other half.").held(after=2))
     request = chat.device.submit("Question")
@@ -81,6 +67,26 @@ def test_a_reply_stays_in_its_conversation_and_a_banner_leads_there(chat, model)
     chat.tap("Reply ready")
     chat.device.wait_for(lambda: "The other half." in chat.texts())
     assert not chat.shows("Reply ready")
+
+
+def test_a_banner_is_plain_text_and_goes_with_its_conversation(chat, model):
+    chat.home()
+    model.script(say("## Done\n- It is **ready**"))
+    id = chat.device.ask("Question")["session_id"]
+    chat.wait_for_text("Done It is ready")
+    chat.device.request("chat_session", op="delete", id=id)
+    chat.wait_until_gone("Reply ready")
+
+
+def test_the_refusal_to_delete_goes_when_the_work_ends(chat, model):
+    model.script(say("Done").held())
+    chat.device.submit("Question")
+    for target in ("conversations", "trash", "Delete"):
+        chat.tap(target)
+    chat.wait_for_text("is working in that conversation")
+    model.wait_until_held()
+    model.release()
+    chat.wait_until_gone("is working in that conversation")
 
 
 def test_coming_back_in_the_middle_of_a_reply_shows_it_once(chat, model):
@@ -134,6 +140,16 @@ def test_an_approval_finds_the_user_elsewhere_and_sliding_off_is_no_answer(chat,
     assert chat.device.request("chat_state")["state"] == "waiting_user"
 
 
+def test_a_long_address_leaves_the_question_and_its_host_in_view(chat, model):
+    model.script(call("web_fetch", url="http://127.0.0.1:9/" + "a1b2/" * 180))
+    chat.device.submit("Read it")
+    chat.find("Allow once")
+    chat.find("Always")
+    assert chat.find("Allow this?")["h"] > 40
+    assert chat.find("127.0.0.1:9")["y"] < chat.find("Allow once")["y"]
+    assert chat.findings() == []
+
+
 def test_stop_asks_first(chat, model):
     model.script(say("Some words, then more").held(after=1))
     request = chat.device.submit("Go")
@@ -173,11 +189,6 @@ def test_the_progress_cell_counts_down_and_opens_its_worklog(chat, model):
     assert sum("get_status" in text for text in chat.texts()) > before
 
 
-def test_a_failure_is_shown_in_place(chat, model):
-    model.script(fail("auth"))
-    chat.wait_for_text(chat.device.ask("Hello")["last_reply"])
-
-
 def test_text_from_a_broken_stream_is_replaced_by_the_retry(chat, model):
     model.script(say("Lost words\nand more of them").dropped(), say("Second try"))
     chat.device.ask("Hello")
@@ -214,6 +225,19 @@ def test_older_messages_come_a_page_at_a_time_in_a_bounded_window(chat, model):
         chat.tap("Earlier messages")
         chat.device.wait_for(lambda oldest=oldest: questions()[0] == oldest)
     assert questions() == list(range(1, 24))
+
+    seen = set()
+
+    def has_scrolled_to_the_end():
+        seen.update(questions())
+        assert len(questions()) <= 24
+        chat.drag((400, 1000), (400, 250))
+        return "Q 29" in chat.texts()
+
+    wait_for(has_scrolled_to_the_end, 3 * TIMEOUT_S)
+    assert seen | set(questions()) == set(range(1, 30))
+    chat.device.wait_for(lambda: questions() == list(range(6, 30)))
+    chat.drag((400, 300), (400, 1000))
     chat.tap("latest")
     chat.wait_for_text("Q 29")
 

@@ -1,5 +1,9 @@
 """Markdown: what is styled, what stays text, and what streaming costs."""
 
+import pytest
+
+from tests.harness.model_server import say
+
 BOLD, ITALIC, STRUCK, CODE, LINK, ADDRESS = 1, 2, 4, 8, 16, 32
 
 DOCUMENT = """# Title
@@ -16,6 +20,11 @@ Plain **bold** 你好
 | 1 | a\\|b |
 | - | - |
 
+C | D
+--- | :-:
+3 | 4
+
+this | that
   ```python
   # not a *heading*
 
@@ -24,7 +33,8 @@ Plain **bold** 你好
 End"""
 DRAWN = [
     *("Title", "Plain bold 你好", "•", "one", "•", "two", "✓", "done", "12.", "twelfth", "quoted"),
-    *("A", "B", "1", "a|b", "-", "-", "# not a *heading*\n\n    indented", "End"),
+    *("A", "B", "1", "a|b", "-", "-", "C", "D", "3", "4", "this | that"),
+    *("# not a *heading*\n\n    indented", "End"),
 ]
 
 
@@ -86,6 +96,7 @@ def test_inline_styles(micropython):
         "***é***": [["é", BOLD | ITALIC]],
         "这是**重点**。": [["这是", 0], ["重点", BOLD], ["。", 0]],
         "[bank](http://x.test)": [["bank", LINK], [" (http://x.test)", ADDRESS]],
+        "a<br>b<BR/>R&amp;D &lt;br&gt; `&amp;`": [["a\nb\nR&D <br> ", 0], ["&amp;", CODE]],
         r"\*a\*": [["*a*", 0]],
     }
     assert micropython(split, list(cases)) == list(cases.values())
@@ -93,7 +104,7 @@ def test_inline_styles(micropython):
 
 def test_text_stays_text(micropython):
     lines = ["snake_case_name", "2*3*4 and 2 * 3 * 4", "**open", "`open", "a[0](b)", "C:\\é\\"]
-    lines += ["<b>#ff0000 x#</b> %s {0}", "[" * 1000, "*a " * 400]
+    lines += ["<b>#ff0000 x#</b> %s {0}", "a?b=1&copy=2; AT&T;", "[" * 1000, "*a " * 400]
     assert micropython(split, lines) == [[[line, 0]] for line in lines]
 
 
@@ -117,3 +128,48 @@ def test_a_huge_reply_takes_few_widgets_and_loses_nothing(with_display):
     assert widgets < 700
     words = [word for word in " ".join(texts).split() if word.startswith("item")]
     assert words == [f"item{n}" for n in range(3000)]
+
+
+def test_a_list_nests_by_any_indent(micropython):
+    def levels(text):
+        from system.markdown.lines import classify
+
+        indents = []
+        return [classify(line.encode(), indents)[2] for line in text.split("\n")]
+
+    for step in ("  ", "   ", "    ", "\t"):
+        text = "\n".join(step * level + "- item" for level in (0, 1, 2, 3, 1, 2, 0))
+        assert micropython(levels, text) == [0, 1, 2, 3, 1, 2, 0]
+    assert micropython(levels, "1. a\n   more\n - b\ntext\n  - c") == [0, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("piece_chars", [5, 5000])
+def test_a_table_breaks_no_word_and_no_number(chat, model, piece_chars):
+    table = "| Model | Price | Year | Notes |\n|-|-|-|-|\n| A | $5 | 2024 | Fine |\n"
+    table += "| B | $5 | 2024 | Fine |\n" * 8 + "| Workstation | from $1,299,999.00 | 2025 | Big |"
+    model.script(say(table, piece_chars=piece_chars))
+    chat.device.ask("Compare them")
+    one_line = chat.find("Big")["h"]
+    assert chat.find("Workstation")["h"] == one_line
+    price = next(each for each in chat.tree()["widgets"] if "$1,299,999.00" in each.get("text", ""))
+    assert price["h"] // one_line == len(price["text"].split("\n"))
+    assert chat.find("Price")["x"] == price["x"] and chat.findings() == []
+
+
+def test_a_table_whose_words_cannot_stand_side_by_side_is_a_list(with_display):
+    header = "| Manufacturer | Classification | Recommendation | Availability | Specification |"
+    texts = with_display(stream, header + "\n|-|-|-|-|-|\n| a | b | c | d | e |", 9)[0]
+    assert texts[1].startswith("Manufacturer: a\nClassification: b\n")
+
+
+def test_a_long_line_of_code_goes_on_under_its_indent(chat, model):
+    lines = ["    total = " + " + ".join(f"price_{n}" for n in range(12)), "# " + "长" * 40]
+    model.script(say("```\n" + "\n".join(lines) + "\n```\n```\nx\n```"))
+    chat.device.ask("Add them up")
+    one_line = chat.find("x")["h"]
+    code = next(each for each in chat.tree()["widgets"] if "total" in each.get("text", ""))
+    shown = code["text"].split("\n")
+    assert shown[0].startswith("    total") and shown[1].startswith("      ↳ ")
+    assert code["h"] == len(shown) * (one_line + 5) - 5
+    assert "".join(code["text"].replace("↳", "").split()) == "".join("".join(lines).split())
+    assert chat.findings() == []

@@ -9,40 +9,34 @@ from ui import icons, theme, widgets, wording
 
 if TYPE_CHECKING:
     from tools_registry.approvals import Approval, Approvals
+    from ui.chat.transcript import Transcript
 
 # A finger that was already on its way to that spot must not answer.
 ARM_AFTER_MS = 500
+_LEAST_LINES = 2
 _LASTING = (("For this chat", "chat"), ("Always", "always"))
 
 
 class ApprovalCard:
-    def __init__(self, parent: lv.obj, approval: Approval, approvals: Approvals) -> None:
+    """It fits the view, so that whoever sees Allow sees what is asked. A long text scrolls."""
+
+    def __init__(self, transcript: Transcript, approval: Approval, approvals: Approvals) -> None:
         self._approval = approval
         self._approvals = approvals
         self._shown_at = time.ticks_ms()
         self._unarmed: list[lv.obj] = []
         self._seconds_left = -1
-        card = self._card = widgets.outlined(widgets.card(parent), theme.WARNING)
-        head = widgets.row(card)
-        widgets.label(head, icons.SHIELD, "icon", theme.WARNING)
-        widgets.line(head, "Allow this?", "heading", flex_grow=1)
-        self._time_left = widgets.label(head, "", "small", theme.MUTED)
-        widgets.paragraph(card, approval.asks, pad_ver=theme.SPACE_2)
-        if approval.text:
-            quote = widgets.card(card, bg_color=theme.BACKGROUND, radius=theme.RADIUS_CONTROL)
-            widgets.paragraph(quote, approval.text)
-        if approval.caution:
-            widgets.paragraph(card, approval.caution, "small", theme.WARNING, pad_ver=theme.SPACE_2)
-        now = widgets.row(card)
-        self._button(now, "Deny", "deny", "secondary")
-        self._button(now, "Allow once", "once", "primary")
-        if lasting := [each for each in _LASTING if each[1] in approval.answers]:
-            widgets.caption(card, f"Or allow “{approval.grant}” without asking:")
-            later = widgets.row(card)
-            for text, answer in lasting:
-                self._button(later, text, answer, "secondary")
+        self._transcript = transcript
+        self._room = 0
+        flow = lv.FLEX_FLOW.ROW if transcript.is_wide else lv.FLEX_FLOW.COLUMN
+        self._card = widgets.outlined(widgets.card(transcript.foot), theme.WARNING)
+        self._card.set_flex_flow(flow)
+        self._add_question(widgets.stack(self._card, flex_grow=int(transcript.is_wide)))
+        self._add_answers(widgets.stack(self._card, flex_grow=int(transcript.is_wide)))
 
     def refresh(self) -> None:
+        if self._transcript.room != self._room:
+            self._fit()
         if self._approval.seconds_left != self._seconds_left:
             self._seconds_left = self._approval.seconds_left
             self._time_left.set_text("Denied in " + wording.minutes(self._seconds_left))
@@ -52,6 +46,47 @@ class ApprovalCard:
 
     def delete(self) -> None:
         self._card.delete()
+
+    def _add_question(self, parent: lv.obj) -> None:
+        approval = self._approval
+        head = widgets.row(parent)
+        widgets.label(head, icons.SHIELD, "icon", theme.WARNING)
+        widgets.line(head, "Allow this?", "heading", flex_grow=1)
+        self._time_left = widgets.label(head, "", "small", theme.MUTED)
+        self._scope = widgets.paragraph(parent, approval.action.scope, "bold")
+        widgets.show(self._scope, False)
+        details = self._details = widgets.with_scrollbar(widgets.stack(parent))
+        details.add_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
+        details.set_scroll_dir(lv.DIR.VER)
+        widgets.paragraph(details, approval.asks, pad_ver=theme.SPACE_2)
+        if approval.text:
+            quote = widgets.card(details, bg_color=theme.BACKGROUND, radius=theme.RADIUS_CONTROL)
+            widgets.paragraph(quote, approval.text)
+        if approval.caution:
+            look = {"pad_ver": theme.SPACE_2}
+            widgets.paragraph(parent, approval.caution, "small", theme.WARNING, **look)
+
+    def _add_answers(self, parent: lv.obj) -> None:
+        now = widgets.row(parent)
+        self._button(now, "Deny", "deny", "secondary")
+        self._button(now, "Allow once", "once", "primary")
+        if lasting := [each for each in _LASTING if each[1] in self._approval.answers]:
+            widgets.caption(parent, f"Or allow “{self._approval.grant}” without asking:")
+            later = widgets.row(parent)
+            for text, answer in lasting:
+                self._button(later, text, answer, "secondary")
+
+    def _fit(self) -> None:
+        self._card.update_layout()
+        self._room = self._transcript.room
+        spare = self._room - self._card.get_height()
+        if spare < 0 and self._approval.action.scope:  # Such as the host of a long address.
+            widgets.show(self._scope)
+            self._card.update_layout()
+            spare = self._room - self._card.get_height()
+        height = max(self._details.get_height() + spare, _LEAST_LINES * theme.line_height("body"))
+        self._details.set_style_max_height(height, 0)
+        self._transcript.show_card()
 
     def _button(self, row: lv.obj, text: str, answer: str, kind: str) -> None:
         def choose() -> None:

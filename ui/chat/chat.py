@@ -2,23 +2,23 @@
 
 from typing import TYPE_CHECKING, Callable, Iterator, TypeVar
 
-from agent.events import MESSAGE, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
+from agent.events import MESSAGE, QUEUE_CHANGED, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
 from memory.conversations import SESSIONS_CHANGED
-from system.errors import Failure
 from system.events import SETTINGS_CHANGED, STATUS
 from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 from ui import activity, frames, icons, theme, widgets
-from ui.banners import Banner
 from ui.chat.approval import ApprovalCard
+from ui.chat.composer import Composer
 from ui.chat.conversation_list import ConversationList, start_new
 from ui.chat.greeting import Greeting
 from ui.chat.progress import ProgressCell
 from ui.chat.slot import Slot
 from ui.chat.transcript import Transcript
-from ui.field import TextField
 
 if TYPE_CHECKING:
+    from agent.backlog import Backlog, Unsent
     from agent.events import TurnEvent, TurnStarted, TurnText, WholeMessage
+    from agent.setback import Setback
     from agent.turn import Turn
     from memory.messages import Message
     from system.events import EventKind
@@ -29,10 +29,6 @@ if TYPE_CHECKING:
 
     Subject = TypeVar("Subject")
     Event = TypeVar("Event", bound=TurnEvent)
-
-MAX_MESSAGE_CHARS = 8000
-MAX_DRAFTS = 16
-NO_MODEL = "There is no model to answer yet. Tap here to set one."
 
 
 def build(page: Page, parts: ScreenParts) -> None:
@@ -48,7 +44,7 @@ class Chat:
         self._page = page
         self._parts = parts
         self._choose_model = page.opener(page.shell.build, "ui.settings.model")
-        self._drafts = page.shell.app.memory
+        self._setback: Setback | None = None
         self._shown_turn: Turn | None = None
         self._slots: list[Slot] = []
 
@@ -57,24 +53,20 @@ class Chat:
         self._show_switch()
         widgets.icon_button(page.header, icons.CONVERSATIONS, page.opener(ConversationList, parts))
         widgets.icon_button(page.header, icons.NEW, lambda: start_new(parts.conversations))
-        self.transcript = Transcript(page, self._body, reload=self._load)
-        self._greeting = Greeting(page, parts.agent, self._submit, self._choose_model)
+        self.transcript = Transcript(page, self._body, self._load, self._streamed)
         self.footer = page.footer()
-        self._field = TextField(
-            page,
-            self.footer,
-            "Message",
-            max_chars=MAX_MESSAGE_CHARS,
-            is_multiline=True,
-            enter="Send",
-            on_enter=self._send,
-        )
-        widgets.styled(self._field.frame, flex_grow=1)
+        self.composer = Composer(page, self.footer, parts, self._choose_model)
+        self.take_words = self.composer.take_words
+        self._greeting = Greeting(page, parts.agent, self.composer.send, self._choose_model)
+        self.footer.move_to_index(-1)
         self.add_card(lambda: self.turn, self._show_progress)
+        self.add_card(lambda: parts.backlog if self._unsent() else None, self._show_unsent)
         self.add_card(lambda: parts.approvals.waiting_in(self.session_id), self._show_approval)
+        self.add_card(self._find_setback, self._show_remedies)
         page.shell.build_sections(page, frames.CHAT, self)
-        widgets.icon_button(self.footer, icons.SEND, self._send, bg_color=theme.PRIMARY)
-        page.on_close(self._keep_draft)
+        widgets.icon_button(
+            self.footer, icons.SEND, self.composer.send_typed, bg_color=theme.PRIMARY
+        )
         self._enter()
         page.fill(self._start())
 
@@ -93,15 +85,6 @@ class Chat:
         self._page.on_event(
             kind, lambda event: event["session_id"] == self.session_id and listener(event)
         )
-
-    def take_words(self, words: str) -> int | None:
-        """Sends them and gives the request's id, or else adds them to the draft."""
-        draft = self._field.text.rstrip()
-        request_id = None if draft else self._submit(words)
-        if not request_id:
-            self._field.text = draft
-            self._field.insert(" " + words if draft else words)
-        return request_id
 
     def _start(self) -> Iterator[None]:
         self._follow_events()
@@ -123,23 +106,19 @@ class Chat:
         self.on_turn(MESSAGE, self._show_message)
         self.on_turn(TURN_FINISHED, lambda event: self._end_turn())
         # Progress can come many times a frame, so it waits for the timer.
-        page.after((APPROVAL_REQUESTED, APPROVAL_RESOLVED), self._show_work)
+        self.on_turn(APPROVAL_RESOLVED, lambda event: self._show_newest())
+        self.on_turn(APPROVAL_REQUESTED, lambda event: self._show_newest())
+        self.on_turn(QUEUE_CHANGED, lambda event: self._show_newest())
 
     def _enter(self) -> None:
         self.session_id = self._parts.conversations.current_id
         self._page.topic = activity.topic_of(self.session_id)
-        self._field.text = self._drafts.pop(self.session_id, "")
+        self.composer.enter(self.session_id)
         self._show_title()
 
     def _show_title(self) -> None:
         title = self._parts.conversations.get(self.session_id).title
         self._page.title.set_text(widgets.printable(title))
-
-    def _keep_draft(self) -> None:
-        if self._field.text:
-            if len(self._drafts) >= MAX_DRAFTS:
-                del self._drafts[min(self._drafts)]
-            self._drafts[self.session_id] = self._field.text
 
     def _load(self) -> None:
         conversation = self._parts.conversations.get(self.session_id)
@@ -147,10 +126,22 @@ class Chat:
         for slot in self._slots:
             slot.clear()
         self.transcript.load(conversation)
-        if self.turn and self.turn.text:
-            self.transcript.stream(self.turn.text)
+        self._look_for_setback()
         self._show_greeting_if_empty()
+
+    def _streamed(self) -> str:
+        return self.turn.text if self.turn else ""
+
+    def _unsent(self) -> list[Unsent]:
+        return self._parts.backlog.held_in(self.session_id)
+
+    def _look_for_setback(self) -> None:
+        self._setback = self._parts.agent.setback_in(self.session_id)
         self._show_work()
+
+    def _find_setback(self) -> Setback | None:
+        is_in_hand = self.turn or self._parts.backlog.is_waiting_in(self.session_id)
+        return None if is_in_hand else self._setback
 
     def _show_switch(self) -> None:
         widgets.show(self._switch, self._parts.model.has_others)
@@ -164,21 +155,40 @@ class Chat:
         for slot in self._slots:
             if slot.update():
                 self._show_greeting_if_empty()
+                self.transcript.wake()
         if self.turn:
             self.transcript.wake()
 
     def _show_progress(self, turn: Turn) -> ProgressCell:
         self._shown_turn = turn
-        return ProgressCell(self.transcript.foot, turn, self._page.shell.edge, self._confirm_stop)
+        foot, edge = self.transcript.foot, self._page.shell.edge
+        return ProgressCell(foot, turn, edge, self._confirm_stop, self._choose_model)
+
+    def _show_unsent(self, backlog: Backlog) -> SlotCard:
+        from ui.chat.unsent import UnsentCard
+
+        def edit(unsent: Unsent) -> None:
+            self.composer.add(backlog.take_back(unsent))
+
+        return UnsentCard(self.transcript.foot, self._unsent, edit)
+
+    def _show_remedies(self, setback: Setback) -> SlotCard:
+        from ui.chat.remedies import Remedies
+
+        foot, send = self.transcript.foot, self.composer.send
+        return Remedies(self._page, foot, self._parts, setback, lambda: send(None))
 
     def _show_approval(self, approval: Approval) -> ApprovalCard:
-        self.transcript.follow()
-        return ApprovalCard(self.transcript.foot, approval, self._parts.approvals)
+        return ApprovalCard(self.transcript, approval, self._parts.approvals)
+
+    def _show_newest(self) -> None:
+        """What has come is not to be missed, however far back the owner has gone."""
+        self._show_work()
+        self.transcript.show_latest()
 
     def _follow_conversations(self) -> None:
         conversations = self._parts.conversations
         if conversations.current_id != self.session_id:
-            self._keep_draft()
             for leave in self.on_leave:
                 leave()
             self._enter()
@@ -191,7 +201,8 @@ class Chat:
         if self.transcript.is_full:
             self._load()
         else:
-            self.transcript.append({"role": "user", "content": event["text"]})
+            if event["text"]:
+                self.transcript.append({"role": "user", "content": event["text"]})
             self.transcript.follow()
             self._show_greeting_if_empty()
             self._show_work()
@@ -204,32 +215,13 @@ class Chat:
     def _show_message(self, event: WholeMessage) -> None:
         done: Message = {"receipts": event.get("receipts", []), "caveat": event.get("caveat", "")}
         self.transcript.end_stream(event["text"], done)
+        self._setback = None
 
     def _end_turn(self) -> None:
         turn, self._shown_turn = self._shown_turn, None
         if turn:
             self.transcript.end_turn(turn)
-        self._show_work()
-
-    def _send(self) -> None:
-        if self._field.text.strip() and self._submit(self._field.text.strip()):
-            self._field.text = ""
-
-    def _submit(self, text: str) -> int | None:
-        """Gives the request's id."""
-        shell = self._page.shell
-        if not self._parts.agent.can_answer:
-            banner = Banner(icons.MODEL, theme.WARNING, NO_MODEL, on_tap=self._choose_model)
-            shell.banners.show(self._page, banner)
-            return None
-        try:
-            request_id: int = self._parts.agent.submit(text, self.session_id)
-        except Failure as refusal:
-            self._page.complain(str(refusal))
-            return None
-        shell.banners.clear(self._page)
-        shell.keyboard.hide()
-        return request_id
+        self._look_for_setback()
 
     def _confirm_stop(self) -> None:
         activity.confirm_stop(self._page.shell, self._parts.agent, self.turn)

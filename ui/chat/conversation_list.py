@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from agent.events import TURN_FINISHED, TURN_STARTED
+from agent.events import QUEUE_CHANGED, TURN_FINISHED, TURN_STARTED
 from memory.conversations import SESSIONS_CHANGED, Conversations
 from system.errors import Failure
 from ui import icons, theme, widgets, wording
@@ -26,7 +26,7 @@ class ConversationList:
         self._first = 0
         self._body = page.layout("Conversations")
         widgets.icon_button(page.header, icons.NEW, self._new)
-        page.after((SESSIONS_CHANGED, TURN_STARTED, TURN_FINISHED), self._fill)
+        page.after((SESSIONS_CHANGED, QUEUE_CHANGED, TURN_STARTED, TURN_FINISHED), self._fill)
         self._fill()
 
     def _fill(self) -> None:
@@ -46,8 +46,11 @@ class ConversationList:
         self._body.scroll_to_y(0, False)
 
     def _add_row(self, id: int, title: str, updated: int) -> None:
-        is_working = self._parts.agent.turn_in(id)
-        detail = "Working…" if is_working else wording.when(self._parts.clock, updated)
+        held = self._parts.backlog.held_in(id)
+        if self._parts.agent.turn_in(id):
+            detail = "Working…"
+        else:
+            detail = held[0].status if held else wording.when(self._parts.clock, updated)
         row = widgets.list_row(self._body, title, lambda: self._open(id), detail, mark="")
         widgets.styled(row, pad_right=theme.SPACE_3, pad_ver=theme.SPACE_3)
         if id == self._parts.conversations.current_id:
@@ -67,7 +70,8 @@ class ConversationList:
             try:
                 self._parts.agent.delete_session(id)
             except Failure as refusal:
-                self._page.complain(refusal.message)
+                banners, agent = self._page.shell.banners, self._parts.agent
+                banners.error(refusal.message, self._page, lambda: agent.turn_in(id))
 
         text = f"“{title}” will be gone for good."
         self._page.shell.dialog.confirm("Delete this conversation?", text, "Keep", "Delete", delete)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from agent.turn import Turn
     from ui.overlays import Edge
 
+SILENT = "It may be busy or still thinking. Wait, or stop it and try another model."
 _TIME_WIDTH, _STOP_WIDTH, _HEAD_PAD = 84, 124, 9
 
 
@@ -49,13 +50,21 @@ class ProgressCell:
     """Its spinner gives way to a pencil while the edge is held, as it is when text arrives."""
 
     def __init__(
-        self, parent: lv.obj, turn: "Turn", edge: Edge, stop: Callable[[], object]
+        self,
+        parent: lv.obj,
+        turn: "Turn",
+        edge: Edge,
+        stop: Callable[[], object],
+        choose_model: Callable[[], object],
     ) -> None:
         self._turn = turn
         self._edge = edge
+        self._choose_model = choose_model
+        self._advice: lv.obj | None = None
         self._is_still = False
         self._shown: tuple[object, ...] = (None, None, None)
         self._cell = widgets.outlined(widgets.column(parent, radius=theme.RADIUS_CARD))
+        self._cell.move_to_index(0)  # Before the messages that wait for it.
         top = widgets.row(self._cell, pad_all=theme.SPACE_3, pad_gap=theme.SPACE_1)
         look = {"flex_grow": 1, "pad_ver": _HEAD_PAD, "pad_hor": theme.SPACE_3}
         head = widgets.touchable(top, lambda: self._worklog.toggle(turn.worklog), **look)
@@ -84,6 +93,7 @@ class ProgressCell:
         phase, detail = turn.phase, " · ".join(facts)
         if phase != self._shown[0]:
             self._phase.set_text(phase.replace(", ", ",\n"))
+            self._advise(turn.is_model_silent)
         if detail != self._shown[1]:
             self._detail.set_text(detail)
         if latest is not self._shown[2]:
@@ -92,3 +102,12 @@ class ProgressCell:
 
     def delete(self) -> None:
         self._cell.delete()
+
+    def _advise(self, is_silent: bool) -> None:
+        if self._advice:
+            self._advice.delete()
+            self._advice = None
+        if is_silent:
+            self._advice = widgets.stack(self._cell, pad_all=theme.SPACE_6, pad_top=0)
+            widgets.paragraph(self._advice, SILENT, "small", theme.MUTED)
+            widgets.button(self._advice, "Model settings", self._choose_model, "secondary")

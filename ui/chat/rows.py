@@ -15,18 +15,20 @@ _BUBBLE_PAD = 22
 _BUBBLE = {"pad_hor": theme.SPACE_LARGE, "pad_ver": _BUBBLE_PAD, "radius": theme.RADIUS_CARD}
 
 
-def build(parent: lv.obj, row: Message, screen_width: int) -> tuple[lv.obj, MarkdownView | None]:
+def build(parent: lv.obj, row: Message) -> tuple[lv.obj, MarkdownView | None]:
     """The widget and, for a reply, the view that has yet to draw it."""
     if row["role"] == "assistant":
         bubble, view = reply(parent)
         view.feed(row["content"] + "\n")
         return bubble, view
     if row["role"] == "user":
-        return _message(parent, row, screen_width * 7 // 9), None
+        return message(parent, row["content"]), None
     if row["role"] == "byline":
         byline = widgets.paragraph(parent, row["content"], "small", theme.MUTED)
         return widgets.styled(byline, pad_hor=theme.SPACE_LARGE), None
-    return (_work if row["role"] == "work" else _notice)(parent, row), None
+    if row["role"] == "work":
+        return _work(parent, row), None
+    return notice(parent, row["content"], row["outcome"] == "error"), None
 
 
 def slot(parent: lv.obj) -> lv.obj:
@@ -39,12 +41,13 @@ def reply(parent: lv.obj) -> tuple[lv.obj, MarkdownView]:
     return bubble, MarkdownView(bubble)
 
 
-def _message(parent: lv.obj, row: Message, max_width: int) -> lv.obj:
+def message(parent: lv.obj, text: str, color: int = theme.PRIMARY) -> lv.obj:
+    max_width = lv.screen_active().get_width() * 7 // 9
     line = widgets.row(parent, flex_main_place=lv.FLEX_ALIGN.END, pad_top=theme.SPACE_2)
     # The padding is the box's: LVGL leaves a label's own out when it wraps to `max_width`.
     widgets.label(
-        widgets.box(line, width=widgets.FIT, bg_color=theme.PRIMARY, **_BUBBLE),
-        row["content"].replace("\r\n", "\n"),
+        widgets.box(line, width=widgets.FIT, bg_color=color, **_BUBBLE),
+        text.replace("\r\n", "\n"),
         max_width=max_width - 2 * _BUBBLE["pad_hor"],
         text_line_space=theme.LINE_GAP,
     )
@@ -66,12 +69,9 @@ def _work(parent: lv.obj, row: Message) -> lv.obj:
     return cell
 
 
-def _notice(parent: lv.obj, row: Message) -> lv.obj:
-    is_error = row["outcome"] == "error"
+def notice(parent: lv.obj, text: str, is_error: bool) -> lv.obj:
     icon, color = (icons.ALERT, theme.DANGER) if is_error else (icons.STOP, theme.MUTED)
-    notice = widgets.row(parent, **(_BUBBLE | {"pad_hor": theme.SPACE_6}))
-    widgets.label(notice, icon, "icon", color)
-    widgets.paragraph(
-        notice, row["content"], "body", theme.TEXT if is_error else color, flex_grow=1
-    )
-    return widgets.outlined(notice, theme.DANGER if is_error else theme.SURFACE)
+    line = widgets.row(parent, **(_BUBBLE | {"pad_hor": theme.SPACE_6}))
+    widgets.label(line, icon, "icon", color)
+    widgets.paragraph(line, text, "body", theme.TEXT if is_error else color, flex_grow=1)
+    return widgets.outlined(line, theme.DANGER if is_error else theme.SURFACE)

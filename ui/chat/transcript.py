@@ -1,4 +1,4 @@
-"""A window on a conversation: a bounded number of rows, drawn a slice at a time."""
+"""The rows of a conversation's window, drawn a slice at a time, and the scrolling of them."""
 
 import asyncio
 import time
@@ -9,6 +9,7 @@ import lvgl as lv
 from system import waiting
 from ui import faults, icons, theme, widgets
 from ui.chat import receipts, rows
+from ui.chat.window import MAX_ROWS, KeptWindows, Window
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -17,72 +18,72 @@ if TYPE_CHECKING:
     from ui.markdown.view import MarkdownView
     from ui.page import Page
 
-PAGE_ROWS = 12
-MAX_ROWS = 48
 SLICE_MS = 20
 REDRAW_MS = 50
 SLOWEST_REDRAW_MS = 300
 REST_PER_WORK = 3  # So that showing a reply takes a quarter of the processor.
-MAX_KEPT = 2
 NEAR_END_PX = 60
 
 
-class _Shown:
-    """The last page of a conversation as it was stored, for the owner's return to it."""
-
-    def __init__(self, id: int, size: int, rows: lv.obj, count: int, cursor: int | None) -> None:
-        self.id = id
-        self.size = size
-        self.rows = rows
-        self.count = count
-        self.cursor = cursor
-
-
 class Transcript:
-    """The rows in view, and below them `foot`. `reload` puts it back on the newest rows."""
+    """The rows in view, and below them `foot`. `reload` puts it back on the newest rows.
 
-    def __init__(self, page: "Page", body: lv.obj, reload: Callable[[], None]) -> None:
+    `streamed` gives the reply so far of a turn that is running.
+    """
+
+    def __init__(
+        self, page: "Page", body: lv.obj, reload: Callable[[], None], streamed: Callable[[], str]
+    ) -> None:
         self._body = body
         self._drawing = page.shell.drawing
-        self._screen_width = page.shell.portrait_size[0]
+        self._display = page.shell.display
         self._reload = reload
+        self._streamed = streamed
         self._open_app: Callable[[str], None] = lambda name: page.shell.open("app", name)
         self._earlier = widgets.button(body, "Earlier messages", self._load_earlier, "secondary")
+        self._later = widgets.button(body, "Later messages", self._ask_for_later, "secondary")
         widgets.show(self._earlier, False)
-        self._rows = widgets.stack(body)
+        widgets.show(self._later, False)
         self.foot = widgets.stack(body)
         self._to_latest = widgets.icon_button(
-            body, icons.LATEST, self._show_latest, bg_color=theme.RAISED, align=lv.ALIGN.BOTTOM_MID
+            body, icons.LATEST, self.show_latest, bg_color=theme.RAISED, align=lv.ALIGN.BOTTOM_MID
         )
         self._to_latest.add_flag(lv.obj.FLAG.FLOATING)
         self._has_work = asyncio.Event()
         self._is_awaited = asyncio.Event()  # What has changed is no mere piece of a reply.
-        self._kept: list[_Shown] = []  # Hidden, the oldest first.
+        self._window: Window
+        self._is_loaded = False
+        self._kept = KeptWindows()
         self._reset()
         widgets.on(body, lv.EVENT.SCROLL_END, self._note_position)
         widgets.on(body, lv.EVENT.SIZE_CHANGED, self.wake)
         page.spawn(self._draw_forever)
 
     def _reset(self) -> None:
-        self._count = 0
         self._is_concealed = False
-        self._cursor: int | None = None
         self._older_rows: list[Message] = []  # Fetched, and waiting to go in at the top.
         self._older_view: MarkdownView | None = None
         self._unfinished: list[MarkdownView] = []
         self._live: tuple[lv.obj, MarkdownView] | None = None
-        self._is_in_the_past = False  # The newest rows made room for older ones.
-        # The conversation's size, while the rows are its last page.
-        self._stored_size: int | None = None
+        self._wants_later = self._wants_card = False
         self._set_following(True)
 
     @property
     def is_empty(self) -> bool:
-        return not self._count and not self._older_rows
+        return not self._window.count
 
     @property
     def is_full(self) -> bool:
-        return self._count >= MAX_ROWS or self._is_in_the_past
+        return self._window.count >= MAX_ROWS or self._window.has_later
+
+    @property
+    def is_wide(self) -> bool:
+        return self._display.width > self._display.height
+
+    @property
+    def room(self) -> int:
+        """The height of the tallest card that can be seen whole."""
+        return int(self._body.get_content_height())
 
     @property
     def _is_drawn(self) -> bool:
@@ -90,39 +91,40 @@ class Transcript:
 
     def load(self, conversation: "Conversation") -> None:
         """Shows its newest rows, in one frame once they fill the view."""
-        self._put_rows_away()
-        self._conversation = conversation
+        if self._is_loaded:
+            if self._older_rows or self._older_view:
+                self._window.stored_size = None
+            self._kept.put(self._window)
+        self._is_loaded = True
         self.foot.clean()
         self._reset()
         self._is_awaited.set()
-        size = conversation.size
-        if kept := self._take_kept(conversation.id, size):
-            self._rows, self._count, self._cursor = kept.rows, kept.count, kept.cursor
-            self._reveal()
+        if kept := self._kept.take(conversation):
+            self._window = kept
+            self._set_concealed(False)
         else:
-            self._rows = widgets.stack(self._body)
-            self._rows.move_to_index(1)
-            self._conceal()
-            self._fetch()
-        if not any(row["role"] == "notice" for row in self._older_rows):  # As of a missing card.
-            self._stored_size = size
+            self._window = Window(conversation, widgets.stack(self._body))
+            self._window.rows.move_to_index(1)
+            self._older_rows = self._window.take_earlier()[0]
+            self._set_concealed(True)
+            if not any(
+                row["role"] == "notice" for row in self._older_rows
+            ):  # As of a missing card.
+                self._window.stored_size = conversation.size
+        self.stream(self._streamed())
+        self.wake()
 
     def append(self, row: Message) -> lv.obj:
-        self._stored_size = None
-        widget, view = self._add(row)
-        if view:
-            self._unfinished.append(view)
-        self.wake()
-        return widget
+        self._window.grow(1)
+        return self._add_below(row)
 
     def stream(self, piece: str) -> None:
-        if self._is_in_the_past or not (self._live or piece.strip()):
+        if self._window.has_later or not (self._live or piece.strip()):
             return
         if not self._live:
-            self._stored_size = None
-            slot = rows.slot(self._rows)
+            slot = rows.slot(self._window.rows)
             self._live = slot, rows.reply(slot)[1]
-            self._count += 1
+            self._window.grow(1)
         view = self._live[1]
         view.feed(piece)
         if view not in self._unfinished:
@@ -144,18 +146,18 @@ class Transcript:
             bubble, view = self._live
             self._unfinished = [other for other in self._unfinished if other is not view]
             self._live = None
-            self._count -= 1
+            self._window.grow(-1)
             bubble.delete()
 
     def end_turn(self, turn: "Turn") -> None:
         """Adds the rows that the agent stores at the end of a turn, in the same order."""
-        if self._is_in_the_past:
+        if self._window.has_later:
             return
         if turn.steps:
             steps, took, log = turn.steps, turn.elapsed_ms, turn.worklog
             summary = self.append({"role": "work", "steps": steps, "elapsed_ms": took, "log": log})
             if self._live:
-                summary.move_to_index(self._count - 2)
+                summary.move_to_index(-2)
         done, outcome = turn.receipts.describe(), str(turn.outcome)
         if outcome == "done":
             self.end_stream(turn.reply, done)
@@ -167,79 +169,87 @@ class Transcript:
 
     def follow(self) -> None:
         """Keeps the newest row in view, until the user scrolls away."""
-        self._set_following(not self._is_in_the_past)
+        self._set_following(not self._window.has_later)
         self.wake()
+
+    def show_latest(self) -> None:
+        self._reload() if self._window.has_later else self.follow()
+
+    def show_card(self) -> None:
+        """Brings the foot's last card into view: its top, if it is too tall."""
+        self._wants_card = True
+        self.follow()
 
     def wake(self) -> None:
         self._has_work.set()
 
-    def _put_rows_away(self) -> None:
-        if self._stored_size is None or self._older_rows or self._older_view:
-            self._rows.delete()
-            return
-        widgets.show(self._rows, False)
-        id, size = self._conversation.id, self._stored_size
-        self._kept.append(_Shown(id, size, self._rows, self._count, self._cursor))
+    def _set_concealed(self, is_concealed: bool) -> None:
+        self._is_concealed = is_concealed
+        widgets.show(self._window.rows, not is_concealed)
+        self._show_ends()
+        if not is_concealed:
+            self._scroll_to(0)
 
-    def _take_kept(self, id: int, size: int) -> "_Shown | None":
-        """Its rows, unless it has grown since. Those beyond the limit go."""
-        found = None
-        for kept in self._kept[:]:
-            if kept.id == id:
-                self._kept.remove(kept)
-                if kept.size == size:
-                    found = kept
-                else:
-                    kept.rows.delete()
-        while len(self._kept) > MAX_KEPT:
-            self._kept.pop(0).rows.delete()
-        return found
-
-    def _conceal(self) -> None:
-        self._is_concealed = True
-        widgets.show(self._rows, False)
-        widgets.show(self._earlier, False)
-
-    def _reveal(self) -> None:
-        self._is_concealed = False
-        widgets.show(self._rows)
-        widgets.show(self._earlier, self._cursor is not None)
-        self._scroll_to(0)
-
-    def _fetch(self) -> None:
-        self._older_rows, self._cursor = self._conversation.transcript(PAGE_ROWS, self._cursor)
-        self.wake()
+    def _show_ends(self) -> None:
+        widgets.show(self._earlier, self._window.has_earlier and not self._is_concealed)
+        widgets.show(self._later, self._window.has_later)
+        widgets.show(self.foot, not self._window.has_later)
 
     def _load_earlier(self) -> None:
         if self._older_rows or self._older_view:
             return
-        self._stored_size = None
         self._set_following(False)
-        if self._count + PAGE_ROWS > MAX_ROWS:
-            self._is_in_the_past, self._live, self._unfinished = True, None, []
-        while self._count + PAGE_ROWS > MAX_ROWS:
-            self._count -= 1
-            self._rows.get_child(self._count).delete()
-        self._fetch()
-        widgets.show(self._earlier, self._cursor is not None)
+        self._older_rows, dropped = self._window.take_earlier()
+        if dropped:
+            self._live, self._unfinished = None, []
+        for _ in range(dropped):
+            self._window.rows.get_child(-1).delete()
+        self._show_ends()
+        self.wake()
 
-    def _show_latest(self) -> None:
-        self._reload() if self._is_in_the_past else self.follow()
+    def _ask_for_later(self) -> None:
+        self._wants_later = True  # Not now: LVGL is in the midst of a scroll.
+        self.wake()
+
+    def _load_later(self) -> None:
+        window, body = self._window, self._body
+        if not (taken := window.take_later()):
+            self._reload()
+            return
+        for row in taken[0]:
+            self._add_below(row)
+        self.stream(self._streamed())
+        body.update_layout()
+        y, below = body.get_scroll_y(), window.rows.get_y() + window.rows.get_height()
+        for _ in range(taken[1]):
+            window.rows.get_child(0).delete()
+        self._show_ends()
+        body.update_layout()
+        body.scroll_to_y(y + window.rows.get_y() + window.rows.get_height() - below, False)
 
     def _note_position(self) -> None:
         is_at_end = self._body.get_scroll_bottom() < NEAR_END_PX
-        self._set_following(is_at_end and not self._is_in_the_past)
+        has_later = self._is_loaded and self._window.has_later
+        self._set_following(is_at_end and not has_later)
+        if is_at_end and has_later:
+            self._ask_for_later()
 
     def _set_following(self, is_following: bool) -> None:
         self._is_following = is_following
         widgets.show(self._to_latest, not is_following)
 
+    def _add_below(self, row: Message) -> lv.obj:
+        widget, view = self._add(row)
+        if view:
+            self._unfinished.append(view)
+        self.wake()
+        return widget
+
     def _add(self, row: Message) -> tuple[lv.obj, "MarkdownView | None"]:
-        self._count += 1
         if "receipts" not in row:
-            return rows.build(self._rows, row, self._screen_width)
-        slot = rows.slot(self._rows)
-        view = rows.build(slot, row, self._screen_width)[1]
+            return rows.build(self._window.rows, row)
+        slot = rows.slot(self._window.rows)
+        view = rows.build(slot, row)[1]
         receipts.show(slot, row, self._open_app)
         return slot, view
 
@@ -252,8 +262,8 @@ class Transcript:
                 self._draw_slice()
             except MemoryError as error:  # The next reply, or another conversation, may well fit.
                 self._unfinished, self._older_rows, self._older_view = [], [], None
-                self._stored_size, self._is_concealed = None, False
-                widgets.show(self._rows)
+                self._window.stored_size, self._is_concealed = None, False
+                widgets.show(self._window.rows)
                 faults.report(error)
             worked_ms += time.ticks_diff(time.ticks_ms(), began)
             if not self._is_drawn:
@@ -277,6 +287,9 @@ class Transcript:
                 await waiting.wait(self._is_awaited, left_ms)
 
     def _draw_slice(self) -> None:
+        if self._wants_later and self._is_drawn and self._window.has_later:
+            self._load_later()
+        self._wants_later = False
         body, deadline = self._body, time.ticks_add(time.ticks_ms(), SLICE_MS)
         is_following = self._is_following and not body.is_scrolling()
         while self._unfinished and time.ticks_diff(deadline, time.ticks_ms()) > 0:
@@ -291,10 +304,20 @@ class Transcript:
                 break
         if self._is_concealed:
             body.update_layout()
-            if self._is_drawn or self._rows.get_height() >= body.get_height():
-                self._reveal()
+            if self._is_drawn or self._window.rows.get_height() >= body.get_height():
+                self._set_concealed(False)
         elif is_following or grew_above:  # What the user is reading stays where it is.
             self._scroll_to(0 if is_following else max(0, below), is_following)
+        if self._wants_card and not self._is_concealed:
+            self._wants_card = False
+            self._show_top_of_card()
+
+    def _show_top_of_card(self) -> None:
+        if self._is_following and self.foot.get_child_count():
+            excess = self.foot.get_child(-1).get_height() - self.room
+            if excess > NEAR_END_PX:
+                self._scroll_to(excess)
+                self._set_following(False)
 
     def _scroll_to(self, below: int, may_go_back: bool = True) -> None:
         """Leaves this many pixels below the view. A card that shrank leaves it scrolled too far."""

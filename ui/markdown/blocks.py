@@ -4,16 +4,18 @@ import lvgl as lv
 
 from system.markdown import inline
 from ui import theme, widgets
+from ui.markdown import wrapping
 
-MAX_COLUMNS = 4  # A wider table would be unreadable, so each of its rows becomes a list.
 INDENT_PX = theme.SPACE_10
 PARAGRAPH_GAP_PX = 14
 _QUOTE_BAR = {"border_side": lv.BORDER_SIDE.LEFT, "border_width": 5, "border_color": theme.PRIMARY}
-_ROW_RULE = {"border_side": lv.BORDER_SIDE.TOP, "border_width": 1, "border_color": theme.BORDER}
 
 
 def text(parent: lv.obj, source: bytes, font: str = "body", color: int = theme.TEXT) -> lv.obj:
-    runs = inline.runs(source)
+    return styled_text(parent, inline.runs(source), font, color)
+
+
+def styled_text(parent: lv.obj, runs: list[tuple[str, int]], font: str, color: int) -> lv.obj:
     if len(runs) <= 1 and not (runs and runs[0][1]):
         return widgets.paragraph(parent, runs[0][0] if runs else "", font, color)
     group = widgets.styled(
@@ -78,21 +80,6 @@ def inset(parent: lv.obj) -> lv.obj:
     return widgets.column(parent, bg_color=theme.BACKGROUND, **look)
 
 
-def code(parent: lv.obj, source: bytes) -> lv.obj:
-    return widgets.paragraph(parent, source.replace(b"\t", b"    ").decode(), "mono")
-
-
-def table_row(table: lv.obj, cells: list[bytes], header: list[bytes]) -> None:
-    row = widgets.box(
-        table, flex_flow=lv.FLEX_FLOW.ROW, pad_ver=theme.SPACE_2, pad_gap=theme.SPACE_SMALL
-    )
-    if cells is not header:
-        widgets.styled(row, pad_top=theme.SPACE_3, **_ROW_RULE)
-    color = theme.ACCENT if cells is header else theme.TEXT
-    if len(header) > MAX_COLUMNS or len(cells) > len(header):
-        names = [name + b": " for name in header] + [b""] * len(cells)
-        named = [name + cell for name, cell in zip(names, cells)]
-        text(row, b", ".join(cells) if cells is header else b"\n".join(named), "small", color)
-        return
-    for cell in cells + [b""] * (len(header) - len(cells)):
-        widgets.styled(text(row, cell, "small", color), flex_grow=1)
+def code(parent: lv.obj, source: bytes, width: int) -> lv.obj:
+    listing = wrapping.code(source.replace(b"\t", b"    ").decode(), width)
+    return widgets.paragraph(parent, listing, "mono")

@@ -1,10 +1,15 @@
 """The view of Markdown that is arriving. A finished line is drawn once; the last is redrawn."""
 
+from typing import TYPE_CHECKING
+
 import lvgl as lv
 
 from system.markdown import lines
 from ui import theme, widgets
 from ui.markdown import blocks
+
+if TYPE_CHECKING:
+    from ui.markdown.table import Table
 
 LINES_PER_DRAW = 4
 SECTION_BLOCKS = 12  # LVGL lays out all of a column again when one child changes.
@@ -22,11 +27,15 @@ class MarkdownView:
         self._fence = b""
         self._fence_indent = 0
         self._inset: lv.obj | None = None  # The block of code, or the table, that is being filled.
-        self._header: list[bytes] = []
+        self._table: Table | None = None
+        self._ended_table: Table | None = None  # It may have rows left to draw.
         self._follows_header = False
+        self._doubtful = b""  # A line with a pipe. The next one tells whether it heads a table.
+        self._indents: list[int] = []
+        self._inset_width = 0
         self._shared: list[bytes] = []  # Lines of code or plain text that will share a label.
         self._shared_bytes = 0
-        self._tail: lv.obj | None = None  # The widget for all that is not final yet.
+        self._tail: list[lv.obj] = []  # The widgets for all that is not final yet.
 
     def feed(self, piece: str) -> None:
         """A line break after the last piece makes its line final."""
@@ -34,18 +43,25 @@ class MarkdownView:
 
     def draw(self) -> bool:
         """Draws some of what was fed. Returns whether more is waiting."""
-        if self._tail:
-            self._tail.delete()
-            self._tail = None
+        while self._tail:
+            self._tail.pop().delete()
         for _ in range(LINES_PER_DRAW):
-            line = self._lines.take()
-            if line is None:
+            if self._ended_table and self._ended_table.draw():
+                continue
+            self._ended_table, line = None, self._lines.take()
+            if line is not None:
+                self._add(line)
+            elif not (self._table and self._table.draw()):  # Only now, so that it is drawn once.
                 self._draw_tail(self._lines.rest())
                 return False
-            self._add(line)
         return True
 
     def _add(self, line: bytes) -> None:
+        doubtful, self._doubtful = self._doubtful, b""
+        if doubtful and lines.is_table_rule(line):
+            self._add_table_row(doubtful)
+        elif doubtful:
+            self._add_block(doubtful)
         fence = lines.fence(line)
         if self._fence:
             if fence.startswith(self._fence) and line.strip() == fence:
@@ -58,13 +74,15 @@ class MarkdownView:
         elif fence:
             self._inset = self._new_inset()
             self._fence, self._fence_indent = fence, line.find(fence)
+        elif b"|" not in line:
+            self._add_block(line)
+        elif self._table or lines.classify(line)[0] == "table":
+            self._add_table_row(line)
         else:
-            self._add_block(*lines.classify(line))
+            self._doubtful = line
 
-    def _add_block(self, kind: str, text: bytes, level: int, mark: str) -> None:
-        if kind == "table":
-            self._add_table_row(text)
-            return
+    def _add_block(self, line: bytes) -> None:
+        kind, text, level, mark = lines.classify(line, self._indents)
         self._end_inset()
         if kind == "blank":
             self._wants_gap = True
@@ -74,14 +92,15 @@ class MarkdownView:
         self._wants_gap = False
 
     def _add_table_row(self, row: bytes) -> None:
-        follows_header, self._follows_header = self._follows_header, not self._inset
-        if follows_header and lines.is_table_rule(row):
+        from ui.markdown.table import Table
+
+        follows_header, self._follows_header = self._follows_header, not self._table
+        if self._table and follows_header and lines.is_table_rule(row):
             return
-        cells = lines.cells(row)
-        if not self._inset:
+        if not self._table:
             self._inset = self._new_inset()
-            self._header = cells
-        blocks.table_row(self._inset, cells, self._header)
+            self._table = Table(self._inset, self._inset_width)
+        self._table.add(lines.cells(row))
         self._blocks += 1
 
     def _new_inset(self) -> lv.obj:
@@ -89,12 +108,16 @@ class MarkdownView:
         self._wants_gap = True
         inset = self._spaced(blocks.inset(self._holder()))
         self._blocks += 1
+        if not self._inset_width:
+            inset.update_layout()
+            self._inset_width = inset.get_content_width()
         return inset
 
     def _end_inset(self) -> None:
         if self._inset:
             self._seal_shared()
             self._inset, self._fence, self._wants_gap = None, b"", True
+            self._ended_table, self._table = self._table, None
 
     def _share(self, line: bytes) -> None:
         self._shared.append(line)
@@ -111,16 +134,23 @@ class MarkdownView:
             return None
         text = b"\n".join(shared)
         if self._fence and self._inset:
-            return blocks.code(self._inset, text)
+            return blocks.code(self._inset, text, self._inset_width)
         return widgets.paragraph(self._holder(), text.decode())
 
     def _draw_tail(self, rest: bytes) -> None:
         if rest.lstrip()[:3] in (b"```", b"~~~") or not rest.strip(b" `"):
             rest = b""  # A fence, or the start of one.
         if self._fence or self._blocks >= MAX_STYLED_BLOCKS:
-            self._tail = self._label_for(self._shared + ([self._unindented(rest)] if rest else []))
-        elif rest and not rest.lstrip().startswith(b"|"):  # A table's row waits for its end.
-            self._tail = self._spaced(blocks.block(self._holder(), *lines.classify(rest)))
+            label = self._label_for(self._shared + ([self._unindented(rest)] if rest else []))
+            self._tail = [label] if label else []
+            return
+        if self._table or rest.lstrip().startswith(b"|") or lines.is_table_rule(rest):
+            rest = b""  # A table's row waits for its end.
+        indents = self._indents[:]
+        for line in (self._doubtful, rest):
+            if line:
+                block = blocks.block(self._holder(), *lines.classify(line, indents))
+                self._tail.append(block if self._tail else self._spaced(block))
 
     def _holder(self) -> lv.obj:
         """Where the next block goes."""

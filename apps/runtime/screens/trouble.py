@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from agent.caller import AT_DEVICE
 from apps.runtime.app_files import MAIN
 from apps.runtime.library import unix
 from system import text
@@ -83,12 +84,9 @@ def _source_line(library: Library, crash: Crash) -> str:
 
 def _ask_for_fix(page: Page, parts: AppParts, name: str) -> None:
     """The error stays out of the request: the app wrote it, and the person did not."""
-    if parts.agent.turn:
-        page.complain("The agent is still working. Wait, or stop it first.")
-        return
     try:
         request = f"My app {name} crashed. Read its last crash, and fix it."
-        parts.agent.submit(request, parts.conversations.new())
+        parts.backlog.send(request, parts.conversations.new(), AT_DEVICE)
     except Failure as refusal:
         page.complain(str(refusal))
         return

@@ -1,31 +1,18 @@
 // The chat, which follows the device's live stream, and the list of conversations.
 
-import {
-  api,
-  at,
-  button,
-  deleteButton,
-  empty,
-  guarded,
-  h,
-  icon,
-  iconButton,
-  item,
-  pause,
-  send,
-  toast,
-} from "./kit.js";
+import { Composer, forgetDraft } from "./composer.js";
+import { api, button, deleteButton, empty, h, iconButton, item, pause, send } from "./kit.js";
+import { markdown } from "./markdown.js";
+import { approvalCard, row, setbackCard, unsentCard } from "./rows.js";
 
 const RECONNECT_MS = 700;
-const ARM_AFTER_MS = 500; // A finger that was already on its way to that spot must not answer.
+const SILENCE_MS = 20_000; // The device sends a line at least every 8 s.
 const NEAR_END_PX = 80;
 const NEWEST = 24; // As many as /api/sessions/newest gives.
-const SIGNS = {
-  done: "M5 12l5 5 9-10",
-  later: "M5 17h14l-2-3v-4a5 5 0 0 0-10 0v4zM10 20h4",
-  warning: "M12 4l9 16H3zM12 10v4M12 17v.5",
-};
-const drafts = new Map();
+const INVITATION = "Ask a question, set a reminder, or have me write an app.";
+
+/** Features' functions. While a Chat is idle, each may give it a card: a `key` and a `build`. */
+export const addedCards = [];
 
 export async function conversations(page, all) {
   const { sessions } = await api("GET", all ? "/api/sessions" : "/api/sessions/newest");
@@ -33,7 +20,11 @@ export async function conversations(page, all) {
   const rows = sessions.map(({ id, title, updated }) =>
     item(
       { title, detail: when.format(updated * 1000), open: () => page.go("chat", id) },
-      deleteButton(title, () => api("DELETE", `/api/sessions/${id}`).then(page.reload)),
+      deleteButton(title, async () => {
+        await api("DELETE", `/api/sessions/${id}`);
+        forgetDraft(id);
+        page.reload();
+      }),
     ),
   );
   if (!all && rows.length === NEWEST) {
@@ -43,140 +34,79 @@ export async function conversations(page, all) {
   page.layout({ title: "Conversations", back: () => page.go("chat"), actions }, rows);
 }
 
-function receipt({ text, kind, app }) {
-  const open = () => api("POST", at("apps", app, "/run"));
-  return h(
-    `div.receipt.${kind}`,
-    {},
-    icon(SIGNS[kind]),
-    h("span", {}, text),
-    app && Object.assign(button("Open", open), { title: "Open it on the device" }),
-  );
-}
-
-/** Receipts stand in boxes of their own, which a model's text cannot make. */
-function row(message) {
-  if (message.role !== "work") {
-    const { role, outcome, content, receipts = [], caveat } = message;
-    return [
-      h(`p.${role}${outcome === "error" ? ".error" : ""}`, {}, content),
-      ...receipts.map(receipt),
-      ...(caveat ? [h("small.caveat", {}, caveat)] : []),
-    ];
-  }
-  const steps = `${message.steps} step${message.steps === 1 ? "" : "s"}`;
-  return h(
-    "details",
-    {},
-    h("summary", {}, steps),
-    message.log.map(([, line]) => h("p", {}, line)),
-  );
-}
-
-function approvalCard({ id, summary, grant, answers, session_id }, sessionId) {
-  const answer = (text, answer, kind) => {
-    const choice = button(text, () => api("POST", `/api/approvals/${id}`, { answer }), kind);
-    choice.disabled = true;
-    setTimeout(() => (choice.disabled = false), ARM_AFTER_MS);
-    return choice;
-  };
-  return h(
-    "div.card.approval",
-    {},
-    h("h2", {}, "Allow this?"),
-    session_id !== sessionId && h("small", {}, "Asked in another conversation"),
-    h("p.text", {}, summary),
-    h("div.buttons", {}, answer("Deny", "deny"), answer("Allow once", "once", "primary")),
-    answers.includes("chat") && h("small", {}, `Or allow “${grant}” without asking:`),
-    answers.includes("chat") &&
-      h(
-        "div.buttons",
-        {},
-        answer("For this chat", "chat"),
-        answers.includes("always") && answer("Always", "always"),
-      ),
-  );
-}
-
-async function* lines(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", piece; !(piece = await reader.read()).done;) {
-    const whole = (rest + piece.value).split("\n");
-    rest = whole.pop();
-    yield* whole;
+/** The lines of a stream, until it ends, falls silent, or `signal` aborts. */
+async function* lines(path, signal) {
+  const ending = new AbortController();
+  const end = () => ending.abort();
+  let timer = setTimeout(end, SILENCE_MS);
+  signal.addEventListener("abort", end);
+  try {
+    const { body } = await send("GET", path, undefined, ending.signal);
+    const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = "", piece; !(piece = await reader.read()).done; ) {
+      clearTimeout(timer);
+      timer = setTimeout(end, SILENCE_MS);
+      const whole = (rest + piece.value).split("\n");
+      rest = whole.pop();
+      yield* whole;
+    }
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", end);
+    end();
   }
 }
 
-class Chat {
+export class Chat {
   rows = h("div.rows", { role: "log" });
-  streamed = h("p.assistant");
+  streamed = h("div", { hidden: true });
   phase = h("p.phase.muted", { hidden: true });
-  approvals = h("div.rows");
-  greeting = empty(
-    "What can I do for you?",
-    "Ask a question, set a reminder, or have me write an app.",
-  );
+  foot = h("div.rows");
   earlier = button("Earlier messages", () => this.loadEarlier());
-  field = h("textarea", { placeholder: "Message", ariaLabel: "Message", rows: 1 });
-  sendButton = iconButton("send", "Send", () => this.submit(), "primary");
-  stopButton = iconButton("stop", "Stop", () => api("POST", `${this.path}/stop`), "primary");
-  shown = {};
+  composer = new Composer(
+    (text) => this.send(text),
+    () => this.takeBack("POST", "/stop"),
+  );
+  cards = new Map();
+  text = "";
 
   /** `id` is 0 for a new conversation, which the device makes at the first message. */
-  constructor(page, id) {
-    Object.assign(this, { page, id });
-    const actions = [
-      iconButton("list", "Conversations", () => page.go("conversations")),
-      iconButton("plus", "New chat", () => page.go("chat", "new")),
-    ];
-    const footer = h("div.composer", {}, this.field, this.sendButton, this.stopButton);
-    Object.assign(
-      this,
-      page.layout(
-        { title: id ? "" : "New chat", actions, footer },
-        this.greeting,
-        this.earlier,
-        this.rows,
-        this.streamed,
-        this.phase,
-        this.approvals,
-      ),
-    );
-    this.earlier.hidden = this.stopButton.hidden = true;
-    this.greeting.hidden = id !== 0;
-    this.field.oninput = () => this.setDraft(this.field.value);
-    this.field.onkeydown = guarded((event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      this.sendButton.click();
-    });
-    this.setDraft(drafts.get(id) ?? "");
+  constructor(page, id, { root, actions, invitation, onGone }) {
+    Object.assign(this, { page, id, root, onGone });
+    this.greeting = empty("What can I do for you?", invitation);
+    const frame = { title: id ? "" : "New chat", actions, footer: this.composer.element };
+    const { greeting, earlier, rows, streamed, phase, foot } = this;
+    Object.assign(this, page.layout(frame, greeting, earlier, rows, streamed, phase, foot));
+    earlier.hidden = true;
+    greeting.hidden = id !== 0;
+    this.composer.enter(id);
     if (id) this.follow();
   }
 
   get path() {
-    return `/api/sessions/${this.id}`;
+    return `${this.root}/${this.id}`;
   }
 
-  setDraft(text) {
-    drafts.set(this.id, (this.field.value = text));
-    this.field.style.height = "auto";
-    this.field.style.height = `${this.field.scrollHeight}px`;
-  }
-
-  async submit() {
-    const text = this.field.value.trim();
-    if (!text) return;
+  async send(text) {
     if (!this.id) {
-      localStorage.session = this.id = (await api("POST", "/api/sessions")).id;
-      drafts.delete(0);
-      history.replaceState(null, "", `#chat/${this.id}`);
+      localStorage.session = this.id = (await api("POST", this.root)).id;
+      this.composer.enter(this.id);
+      if (!this.page.signal.aborted) history.replaceState(null, "", `#chat/${this.id}`);
       this.follow();
     }
     await api("POST", `${this.path}/messages`, { text });
-    if (this.field.value.trim() === text) this.setDraft("");
-    this.lastSent = text;
     this.body.scrollTop = this.body.scrollHeight;
+  }
+
+  sendOrKeep(text) {
+    return this.send(text).catch((error) => {
+      this.composer.add(text);
+      throw error;
+    });
+  }
+
+  async takeBack(method, route) {
+    this.composer.add((await api(method, this.path + route)).text);
   }
 
   /** The device ends the stream whenever it needs the socket, so this connects again. */
@@ -185,43 +115,78 @@ class Chat {
     for (; !signal.aborted; await pause(RECONNECT_MS)) {
       if (document.hidden) continue;
       try {
-        for await (const line of lines(await send("GET", `${this.path}/live`, undefined, signal))) {
+        for await (const line of lines(`${this.path}/live`, signal)) {
           const { view, text } = JSON.parse(line);
+          if (view?.deleted) return this.onGone();
           if (view) await this.show(view);
-          else this.keepingEnd(() => this.streamed.append(text));
+          else if (text) this.stream(text);
         }
       } catch (error) {
-        if (error.status === 404) return this.page.go("chat", "new");
-        this.setPhase("Reconnecting to the device");
+        if (error.status === 404) return this.onGone();
+        this.keepingEnd(() => this.setPhase("Reconnecting to the device"));
       }
     }
   }
 
   async show(view) {
-    if (view.deleted) return this.page.go("chat", "new");
-    const before = this.shown;
-    const history =
-      view.revision !== before.revision && (await api("GET", `${this.path}/messages`));
-    const ids = (approvals = []) => String(approvals.map(({ id }) => id));
-    this.shown = view;
+    const [takeNews, cards] = [await this.fetchNews(view.revision), await this.cardsOf(view)];
     this.heading.textContent = view.title;
+    this.composer.stopButton.hidden = !view.phase;
+    this.text = view.text;
     this.keepingEnd(() => {
-      if (history) this.rows.replaceChildren(...this.take(history));
-      if (ids(view.approvals) !== ids(before.approvals)) {
-        this.approvals.replaceChildren(
-          ...view.approvals.map((each) => approvalCard(each, this.id)),
-        );
-      }
-      this.streamed.textContent = view.text;
-      this.setPhase(view.phase);
-      this.greeting.hidden = Boolean(view.revision || view.phase);
+      takeNews();
+      this.drawText();
+      this.setPhase(view.running ? view.phase : "");
+      this.showCards(cards);
+      this.greeting.hidden = Boolean(this.rows.firstChild || view.phase || cards.length);
     });
-    this.sendButton.hidden = this.sendButton.disabled = Boolean(view.phase);
-    this.stopButton.hidden = !view.phase;
-    if (view.refusal && view.refusal !== before.refusal) {
-      toast(view.refusal);
-      this.setDraft(this.field.value || (this.lastSent ?? ""));
-    }
+  }
+
+  /** Gives the function that adds the new rows, so that those in the page stay as they are. */
+  async fetchNews(revision) {
+    if (revision === this.end) return () => {};
+    const after = revision > this.end ? this.end : 0;
+    const history = await api("GET", `${this.path}/messages?after=${after}`);
+    return () => {
+      this.end = history.end;
+      if (after && history.before === null) this.rows.append(...history.messages.flatMap(row));
+      else this.rows.replaceChildren(...this.take(history));
+    };
+  }
+
+  async cardsOf({ unsent, approvals, setback, phase }) {
+    const card = (key, build) => ({ key: JSON.stringify(key), build });
+    const takeBack = ({ id }) => this.takeBack("DELETE", `/unsent/${id}`);
+    const resume = () => api("POST", `${this.path}/resume`);
+    return [
+      setback && card(setback, () => setbackCard(setback, resume)),
+      ...unsent.map((each) => card(each, () => unsentCard(each, () => takeBack(each)))),
+      ...approvals.map((each) => card(each.id, () => approvalCard(each, this.id))),
+      ...(phase ? [] : await Promise.all(addedCards.map((find) => find(this)))),
+    ].filter(Boolean);
+  }
+
+  /** A card that stays is not touched, so it keeps its focus and its answers. */
+  showCards(cards) {
+    const before = this.cards;
+    this.cards = new Map(cards.map(({ key, build }) => [key, before.get(key) ?? build()]));
+    for (const [key, element] of before) if (!this.cards.has(key)) element.remove();
+    [...this.cards.values()].forEach((element, index) => {
+      if (!element.isConnected) this.foot.insertBefore(element, this.foot.children[index]);
+    });
+  }
+
+  stream(piece) {
+    this.text += piece;
+    this.frame ??= requestAnimationFrame(() => {
+      this.frame = null;
+      this.keepingEnd(() => this.drawText());
+    });
+  }
+
+  drawText() {
+    this.streamed.hidden = !this.text;
+    this.streamed.replaceChildren(this.text && markdown(this.text, "div.assistant"));
   }
 
   take({ messages, before }) {
@@ -231,26 +196,38 @@ class Chat {
   }
 
   async loadEarlier() {
-    this.rows.prepend(
-      ...this.take(await api("GET", `${this.path}/messages?before=${this.before}`)),
-    );
+    const history = await api("GET", `${this.path}/messages?before=${this.before}`);
+    const below = this.body.scrollHeight - this.body.scrollTop;
+    this.rows.prepend(...this.take(history));
+    this.body.scrollTop = this.body.scrollHeight - below;
   }
 
   setPhase(phase) {
     Object.assign(this.phase, { textContent: phase, hidden: !phase });
   }
 
-  /** Stays at the end of the conversation, unless the reader has scrolled away. */
+  /** Stays at the end, unless the reader has scrolled away. A tall new card shows its top. */
   keepingEnd(change) {
     const { scrollHeight, scrollTop, clientHeight } = this.body;
+    const last = this.foot.lastChild;
     change();
-    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) {
-      this.body.scrollTop = this.body.scrollHeight;
-    }
+    if (scrollHeight - scrollTop - clientHeight >= NEAR_END_PX) return;
+    this.body.scrollTop = this.body.scrollHeight;
+    const card = this.foot.lastChild;
+    if (card !== last && card?.offsetHeight > clientHeight) card.scrollIntoView();
   }
 }
 
 export function chat(page, argument) {
-  localStorage.session = Number(argument || localStorage.session) || 0;
-  new Chat(page, Number(localStorage.session));
+  const id = (localStorage.session = Number(argument || localStorage.session) || 0);
+  const startNew = () => page.go("chat", "new");
+  const actions = [
+    iconButton("list", "Conversations", () => page.go("conversations")),
+    iconButton("plus", "New chat", startNew),
+  ];
+  const onGone = () => {
+    forgetDraft(id);
+    startNew();
+  };
+  new Chat(page, id, { root: "/api/sessions", actions, invitation: INVITATION, onGone });
 }

@@ -3,11 +3,12 @@
 import { channels } from "./channels.js";
 import { chat, conversations } from "./chat.js";
 import { files, file } from "./files.js";
+import { tab as guestTab } from "./guest.js";
 import { install } from "./install.js";
 import { api, browserName, button, client, codeForm, empty, h, icon, iconButton } from "./kit.js";
 import { apps, tools } from "./lists.js";
 
-// A tab opens on its first page. A feature's script exports one more as `tab`.
+// A tab opens on its first page. A feature's script may export one more as `tab`.
 const TABS = [
   { title: "Chat", symbol: "chat", rank: 10, pages: { chat, conversations } },
   { title: "Files", symbol: "files", rank: 20, pages: { files, file } },
@@ -19,7 +20,8 @@ let addedTabs = null;
 let leaving = new AbortController();
 
 async function pair(code) {
-  localStorage.token = (await api("POST", "/pair", { code, name: browserName() })).token;
+  const { token, role } = await api("POST", "/pair", { code, name: browserName() });
+  Object.assign(localStorage, { token, guestToken: role === "guest" ? token : "" });
   show();
 }
 
@@ -36,7 +38,8 @@ function navigate() {
 
 async function loadTabs() {
   const { tabs } = await api("GET", "/api/tabs");
-  return Promise.all(tabs.map(async (name) => (await import(`./${name}.js`)).tab));
+  const scripts = await Promise.all(tabs.map((name) => import(`./${name}.js`)));
+  return scripts.flatMap(({ tab }) => tab ?? []);
 }
 
 async function show() {
@@ -49,9 +52,11 @@ async function show() {
     return;
   }
   // If this fails, so will the page, which says why.
-  addedTabs ??= await loadTabs().catch(() => null);
+  const isGuest = localStorage.guestToken === client.token;
+  if (!isGuest) addedTabs ??= await loadTabs().catch(() => null);
   if (signal.aborted) return;
-  const tabs = [...TABS, ...(addedTabs ?? [])].sort((one, other) => one.rank - other.rank);
+  const tabs = isGuest ? [guestTab] : [...TABS, ...(addedTabs ?? [])];
+  tabs.sort((one, other) => one.rank - other.rank);
   const pages = Object.assign({}, ...tabs.map((tab) => tab.pages));
   const [address, asked, argument] = location.hash.match(/^#?([^/]*)\/?(.*)$/);
   const name = Object.hasOwn(pages, asked) ? asked : "chat";
@@ -60,7 +65,7 @@ async function show() {
     view,
     h(
       "nav",
-      {},
+      { hidden: isGuest },
       tabs.map(({ title, symbol, pages }) => {
         const ariaCurrent = Object.hasOwn(pages, name) ? "page" : null;
         return h("a", { href: `#${Object.keys(pages)[0]}`, ariaCurrent }, icon(symbol), title);
@@ -93,7 +98,7 @@ async function show() {
 }
 
 client.onUnpaired = () => {
-  localStorage.removeItem("token");
+  localStorage.clear(); // The drafts too: the next to pair may be someone else.
   navigate();
 };
 addEventListener("hashchange", navigate);

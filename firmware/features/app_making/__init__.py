@@ -37,6 +37,7 @@ def attach(parts: Parts) -> Plans:
     parts.registry.add_group_when_needed("apps", group)
     parts.commands.add_later(load_commands)
     parts.hooks.add(gate)
+    parts.lan.add_tab("plans", __name__ + ".web")
     parts.shell.add_section(frames.CHAT, __name__ + ".pages.plan_card")
     events.on(TURN_FINISHED, gate.end_trial_run)
     events.on(APP_DELETED, lambda app: sources.forget_previous(app["name"]))

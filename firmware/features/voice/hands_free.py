@@ -85,7 +85,10 @@ class HandsFree:
                     break
         except Failure as error:
             if error.code != "cancelled":  # By a tap on the indicator.
-                self._shell.banners.error(error.message, key=self)
+                is_busy = error.code == "chat_busy"
+                self._shell.banners.error(
+                    error.message, self, lambda: self._agent.turns or not is_busy
+                )
                 self._voice.announce(error.message)
         finally:
             unsubscribe()

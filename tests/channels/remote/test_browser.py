@@ -7,6 +7,7 @@ from tests.harness.documents import docx, paragraph, put, sources
 from tests.harness.model_server import call, fail, say
 
 MARKUP = "<script>document.title='hit'</script><img src=x onerror=alert(1)> **bold** [a](//b)"
+SHOWN = MARKUP.replace("**", "").replace("[a](//b)", "a (//b)")
 APP = b"# title: Dice\nimport claw\nclaw.ui.label('Rolled a six')\nclaw.run()\n"
 SKILL = b"---\nname: brew\ndescription: <b>Tea</b>\nos: [linux]\n---\nBoil the water."
 
@@ -47,9 +48,9 @@ def test_pairing_streamed_chat_approvals_and_conversations(phone, lan, device, s
     send(phone, MARKUP)
     expect(phone.locator(".assistant")).to_contain_text("Here it is")
     model.release()
-    expect(phone.get_by_role("log").locator("p")).to_have_text([MARKUP, "Here it is: " + MARKUP])
+    expect(phone.get_by_role("log").locator("p")).to_have_text([MARKUP, "Here it is: " + SHOWN])
     expect(phone.get_by_role("heading")).to_contain_text("<script>")
-    assert phone.locator("#view script, #view img[src=x], #view a, #view strong").count() == 0
+    assert phone.locator("#view script, #view img[src=x], #view a, .user strong").count() == 0
 
     model.script(call("notes", action="delete", name="shopping"), say("Gone"), say("Slow").held())
     send(phone, "Delete the list")
@@ -221,7 +222,7 @@ def test_the_chat_names_the_model_that_answered(page, device, model, model_serve
 
 
 def test_only_the_tabs_that_features_have_added_are_shown(page, lan):
-    added = ["calendars", "memory", "notes", "schedules", "secrets", "skills"]
+    added = ["calendars", "memory", "notes", "plans", "schedules", "secrets", "skills"]
     assert lan.ok("GET", "/api/tabs") == {"tabs": added}
     page.route("**/api/tabs", lambda route: route.fulfill(json={"tabs": ["skills"]}))
     page.reload()

@@ -37,7 +37,6 @@ def test_a_code_pairs_one_client_and_locks_after_five_wrong_tries(device, lan, m
         return lan.request("POST", "/pair", {"code": code, "name": "Phone"}, paired=False).json
 
     assert pair("000000")["err"] == "no_code"
-    assert pair(device.request("pairing", op="code", role="guest")["code"])["err"] == "guest_code"
     code = device.request("pairing", op="code")["code"]
     wrong = f"{(int(code) + 1) % 10**6:06}"
     assert [pair(wrong)["err"] for _ in range(5)] == ["wrong_code"] * 4 + ["locked"]

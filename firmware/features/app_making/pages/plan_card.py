@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from firmware.features.app_making.plans import Plan
     from firmware.parts import Parts
     from ui.chat.chat import Chat
-    from ui.chat.transcript import Transcript
     from ui.page import Page
 
 OWN_ANSWER = "Something else…"
@@ -25,24 +24,22 @@ def build(page: Page, parts: Parts, chat: Chat) -> None:
     plans = parts.feature(Plans)
     chat.add_card(
         lambda: None if chat.turn else plans.pending(chat.session_id),
-        lambda plan: PlanCard(page, chat.transcript, plans, chat.session_id, plan),
+        lambda plan: PlanCard(page, chat, plans, plan),
     )
 
 
 class PlanCard:
     """One plan in the chat: a question at a time, and then the review."""
 
-    def __init__(
-        self, page: Page, transcript: Transcript, plans: Plans, session_id: int, plan: Plan
-    ) -> None:
+    def __init__(self, page: Page, chat: Chat, plans: Plans, plan: Plan) -> None:
         self.plan = plan
         self._page = page
-        self._transcript = transcript
+        self._chat = chat
         self._plans = plans
-        self._session_id = session_id
+        self._session_id = chat.session_id
         self._answers = plans.draft(plan)
         self._confirm: lv.obj | None = None
-        self._card = widgets.outlined(widgets.card(transcript.foot), theme.PRIMARY)
+        self._card = widgets.outlined(widgets.card(chat.transcript.foot), theme.PRIMARY)
         self._show((self._answers + [""]).index(""))
 
     def refresh(self) -> None:
@@ -77,7 +74,7 @@ class PlanCard:
         else:
             onward = self._confirm = widgets.button(buttons, "Build it", self._build, flex_grow=1)
         onward.set_state(lv.STATE.DISABLED, step == count or not self._answers[step])
-        self._transcript.follow()
+        self._chat.transcript.show_card()
 
     def _ask(self) -> None:
         question, chosen = self.plan["questions"][self._step], self._answers[self._step]
@@ -125,9 +122,11 @@ class PlanCard:
 
     def _build(self) -> None:
         try:
-            self._plans.approve(self._session_id, self.plan["revision"], self._answers)
+            go_ahead = self._plans.confirm(self._session_id, self.plan["revision"], self._answers)
         except Failure as refusal:
             self._page.complain(str(refusal))
+        else:
+            self._chat.composer.send_or_keep(go_ahead)
 
 
 def _write_answer(page: Page, question: str, text: str, choose: Callable[[str], None]) -> None:

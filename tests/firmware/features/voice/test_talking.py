@@ -115,13 +115,13 @@ def test_a_slip_a_slide_and_silence_send_nothing(chat, model, speech_server):
     assert not speech_server.uploads and not model.requests
 
 
-def test_words_that_cannot_be_sent_are_kept_as_a_draft(chat, model, speech_server):
+def test_words_wait_their_turn_or_join_a_draft(chat, model, speech_server):
     model.script(say("Working on it").held())
     chat.device.submit("Go")
     speech_server.hear("And then", "buy milk")
     chat.talk(speech_server)
-    chat.wait_for_text("still working")
-    model.release()
+    chat.tap("Edit")
+    chat.wait_until_gone("Waiting its turn")
     chat.talk(speech_server)
     chat.wait_for_text("And then buy milk")
     assert len(model.requests) == 1
