@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MAX_IN_CONVERSATION = 4
 MAX_BYTES = 128 * 1024  # Of all of them.
 _FILE = Stored(FOLDER + "/unsent.json", version=1)
-_RESTARTED = "The device restarted before this was sent."
+_RESTARTED = "The device restarted first."
 
 
 class Unsent:

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.harness.app_making import plan
+from tests.harness.app_making import ANSWERS, plan
 from tests.harness.lan import Lan
-from tests.harness.model_server import call, fail, say
+from tests.harness.model_server import call, fail, say, stall
 from tests.harness.shots import ALL
 
 WIDE = """Model | Price | Year | Notes
@@ -25,6 +25,7 @@ FETCH = call("web_fetch", url="http://127.0.0.1:9/" + "a1b2/" * 180)
 
 def test_on_the_screen(chat, model, shots):
     device = chat.device
+    shots.take(chat, "chat-empty")
     model.script(say(WIDE), fail("auth"), FETCH)
     device.ask("Compare them")
     chat.wait_for_text("for price")
@@ -41,6 +42,21 @@ def test_on_the_screen(chat, model, shots):
     device.power_cycle()
     chat.find("Continue")
     shots.take(chat, "chat-interrupted")
+    chat.tap("new")
+    device.tool("app_plan_request", **plan("game"))
+    chat.find("4 by 4")
+    shots.take(chat, "chat-plan")
+    for answer in ANSWERS:
+        chat.tap(answer)
+        chat.tap("Next")
+    chat.find("Build it")
+    shots.take(chat, "chat-plan-review")
+    model.script(stall())
+    chat.tap("Build it")
+    chat.wait_for_text("No word")
+    shots.take(chat, "chat-silent")
+    chat.tap("Message")
+    shots.take(chat, "chat-typing")
 
 
 def test_on_a_phone(phone, device, model):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.harness.app_making import plan
 from tests.harness.device import TIMEOUT_S, wait_for
 from tests.harness.model_server import call, fail, say
 from tests.harness.screen import HOME_BAR
@@ -140,13 +141,26 @@ def test_an_approval_finds_the_user_elsewhere_and_sliding_off_is_no_answer(chat,
     assert chat.device.request("chat_state")["state"] == "waiting_user"
 
 
-def test_a_long_address_leaves_the_question_and_its_host_in_view(chat, model):
+@pytest.mark.parametrize("orientation", ["portrait", "landscape"])
+def test_a_long_address_leaves_the_question_and_its_host_in_view(chat, model, orientation):
     model.script(call("web_fetch", url="http://127.0.0.1:9/" + "a1b2/" * 180))
     chat.device.submit("Read it")
     chat.find("Allow once")
-    chat.find("Always")
-    assert chat.find("Allow this?")["h"] > 40
-    assert chat.find("127.0.0.1:9")["y"] < chat.find("Allow once")["y"]
+    chat.turn(orientation)
+    chat.keys("Meanwhile", "Enter")
+    chat.device.wait_for(lambda: "Waiting its turn" in chat.texts(all=True))
+    for shown in ("Allow this?", "127.0.0.1:9", "Allow once", "Always"):
+        assert chat.find(shown)["h"] > 30
+    assert chat.findings() == []
+
+
+def test_the_greeting_and_a_plan_fit_in_landscape(chat):
+    chat.turn("landscape")
+    chat.find("What can you do?")
+    assert chat.findings() == []
+    chat.device.tool("app_plan_request", **plan("game"))
+    for shown in ("How big is the board?", "Something else…", "Cancel"):
+        assert chat.find(shown)["h"] > 30
     assert chat.findings() == []
 
 

@@ -173,3 +173,5 @@ def test_a_long_line_of_code_goes_on_under_its_indent(chat, model):
     assert code["h"] == len(shown) * (one_line + 5) - 5
     assert "".join(code["text"].replace("↳", "").split()) == "".join("".join(lines).split())
     assert chat.findings() == []
+    chat.turn("landscape")
+    chat.wait_for_text(lines[0][:60])

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # A finger that was already on its way to that spot must not answer.
 ARM_AFTER_MS = 500
 _LEAST_LINES = 2
+_ENOUGH_LINES = 6  # Of its text. Past these it leaves room for the cards above.
 _LASTING = (("For this chat", "chat"), ("Always", "always"))
 
 
@@ -27,7 +28,7 @@ class ApprovalCard:
         self._unarmed: list[lv.obj] = []
         self._seconds_left = -1
         self._transcript = transcript
-        self._room = 0
+        self._fitted_to = 0, 0
         flow = lv.FLEX_FLOW.ROW if transcript.is_wide else lv.FLEX_FLOW.COLUMN
         self._card = widgets.outlined(widgets.card(transcript.foot), theme.WARNING)
         self._card.set_flex_flow(flow)
@@ -35,7 +36,7 @@ class ApprovalCard:
         self._add_answers(widgets.stack(self._card, flex_grow=int(transcript.is_wide)))
 
     def refresh(self) -> None:
-        if self._transcript.room != self._room:
+        if self._measure() != self._fitted_to:
             self._fit()
         if self._approval.seconds_left != self._seconds_left:
             self._seconds_left = self._approval.seconds_left
@@ -55,7 +56,8 @@ class ApprovalCard:
         self._time_left = widgets.label(head, "", "small", theme.MUTED)
         self._scope = widgets.paragraph(parent, approval.action.scope, "bold")
         widgets.show(self._scope, False)
-        details = self._details = widgets.with_scrollbar(widgets.stack(parent))
+        details = self._details = widgets.stack(parent, pad_right=theme.SPACE_5)
+        widgets.with_scrollbar(details)
         details.add_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
         details.set_scroll_dir(lv.DIR.VER)
         widgets.paragraph(details, approval.asks, pad_ver=theme.SPACE_2)
@@ -76,15 +78,19 @@ class ApprovalCard:
             for text, answer in lasting:
                 self._button(later, text, answer, "secondary")
 
+    def _measure(self) -> tuple[int, int]:
+        """The view's height, and how much of it the cards above this one would take."""
+        return self._transcript.room, self._transcript.foot.get_height() - self._card.get_height()
+
     def _fit(self) -> None:
         self._card.update_layout()
-        self._room = self._transcript.room
-        spare = self._room - self._card.get_height()
-        if spare < 0 and self._approval.action.scope:  # Such as the host of a long address.
-            widgets.show(self._scope)
+        room, others = self._fitted_to = self._measure()
+        line = theme.line_height("body")
+        if self._details.get_height() > _ENOUGH_LINES * line or self._card.get_height() > room:
+            widgets.show(self._scope, self._approval.action.scope)  # As a long address's host.
             self._card.update_layout()
-            spare = self._room - self._card.get_height()
-        height = max(self._details.get_height() + spare, _LEAST_LINES * theme.line_height("body"))
+        most = self._details.get_height() + room - self._card.get_height()
+        height = max(most - others, min(most, _ENOUGH_LINES * line), _LEAST_LINES * line)
         self._details.set_style_max_height(height, 0)
         self._transcript.show_card()
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Callable, Iterator, TypeVar
 
 from agent.events import MESSAGE, QUEUE_CHANGED, TEXT, TEXT_RESET, TURN_FINISHED, TURN_STARTED
 from memory.conversations import SESSIONS_CHANGED
-from system.events import SETTINGS_CHANGED, STATUS
+from system.events import SCREEN_TURN, SETTINGS_CHANGED, STATUS
 from tools_registry.approvals import APPROVAL_REQUESTED, APPROVAL_RESOLVED
 from ui import activity, frames, icons, theme, widgets
 from ui.chat.approval import ApprovalCard
@@ -105,10 +105,11 @@ class Chat:
         self.on_turn(TEXT_RESET, lambda event: transcript.drop_stream())
         self.on_turn(MESSAGE, self._show_message)
         self.on_turn(TURN_FINISHED, lambda event: self._end_turn())
+        page.after((SCREEN_TURN,), self._lay_out_again)
         # Progress can come many times a frame, so it waits for the timer.
-        self.on_turn(APPROVAL_RESOLVED, lambda event: self._show_newest())
-        self.on_turn(APPROVAL_REQUESTED, lambda event: self._show_newest())
-        self.on_turn(QUEUE_CHANGED, lambda event: self._show_newest())
+        self.on_turn(APPROVAL_REQUESTED, self._show_newest)
+        self.on_turn(APPROVAL_RESOLVED, self._show_newest)
+        self.on_turn(QUEUE_CHANGED, self._show_newest)
 
     def _enter(self) -> None:
         self.session_id = self._parts.conversations.current_id
@@ -128,6 +129,10 @@ class Chat:
         self.transcript.load(conversation)
         self._look_for_setback()
         self._show_greeting_if_empty()
+
+    def _lay_out_again(self) -> None:
+        self.transcript.forget_layouts()
+        self._load()
 
     def _streamed(self) -> str:
         return self.turn.text if self.turn else ""
@@ -170,7 +175,7 @@ class Chat:
         def edit(unsent: Unsent) -> None:
             self.composer.add(backlog.take_back(unsent))
 
-        return UnsentCard(self.transcript.foot, self._unsent, edit)
+        return UnsentCard(self.transcript.foot, int(bool(self.turn)), self._unsent, edit)
 
     def _show_remedies(self, setback: Setback) -> SlotCard:
         from ui.chat.remedies import Remedies
@@ -181,7 +186,7 @@ class Chat:
     def _show_approval(self, approval: Approval) -> ApprovalCard:
         return ApprovalCard(self.transcript, approval, self._parts.approvals)
 
-    def _show_newest(self) -> None:
+    def _show_newest(self, event: TurnEvent) -> None:
         """What has come is not to be missed, however far back the owner has gone."""
         self._show_work()
         self.transcript.show_latest()

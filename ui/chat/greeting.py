@@ -27,8 +27,8 @@ class Greeting:
         self._agent = agent
         self._send = send
         self._choose_model = choose_model
-        self._shown: bool | None = None
-        self._extras: list[lv.obj] = []  # What makes way for the keyboard.
+        self._shown: tuple[bool, bool] | None = None  # Whether it invites, and in landscape.
+        self._extras: list[lv.obj] = []  # What makes way for the keyboard: first, the badge.
         self._area = widgets.column(page.root, flex_grow=1, height=0, pad_hor=theme.SPACE_9)
         widgets.on_tap(self._area, page.shell.keyboard.hide)
         widgets.on(self._area, lv.EVENT.SIZE_CHANGED, self._fit)
@@ -37,7 +37,7 @@ class Greeting:
         widgets.show(self._area, is_shown)
         is_ready = self._agent.can_answer
         status = "" if is_ready else self._page.shell.status_bar.status
-        wanted = is_ready if is_shown else None
+        wanted = (is_ready, self._page.shell.is_landscape) if is_shown else None
         if wanted != self._shown:
             self._shown, self._extras = wanted, []
             self._area.clean()
@@ -48,14 +48,23 @@ class Greeting:
 
     def _invite(self) -> None:
         state = widgets.empty_state(self._area, icons.MODEL, "How can I help?", INVITATION)
-        suggestions = widgets.stack(state)
+        if self._page.shell.is_landscape:
+            flow = {"flex_flow": lv.FLEX_FLOW.ROW_WRAP, "flex_main_place": widgets.CENTER}
+            suggestions = widgets.row(state, **flow)
+        else:
+            suggestions = widgets.stack(state)
         for text in SUGGESTIONS:
             self._suggest(suggestions, text)
         self._extras = [state.get_child(0), suggestions]
         self._fit()
 
     def _suggest(self, parent: lv.obj, text: str) -> None:
-        widgets.list_row(parent, text, lambda: self._send(text), mark="")
+        look = {"bg_color": theme.SURFACE, "pad_hor": theme.SPACE_LARGE, "height": theme.TOUCH_MIN}
+        if self._page.shell.is_landscape:
+            chip = widgets.touchable(parent, lambda: self._send(text), width=widgets.FIT, **look)
+            widgets.label(chip, text)
+        else:
+            widgets.list_row(parent, text, lambda: self._send(text), mark="")
 
     def _ask_for_model(self) -> None:
         state = widgets.empty_state(self._area, icons.MODEL, "No model yet", NO_MODEL)
@@ -64,5 +73,7 @@ class Greeting:
         self._extras = [state.get_child(0)]
 
     def _fit(self) -> None:
+        shell = self._page.shell
         for extra in self._extras:
-            widgets.show(extra, not self._page.shell.keyboard.is_shown)
+            is_crowded = shell.is_landscape and extra is self._extras[0]
+            widgets.show(extra, not (shell.keyboard.is_shown or is_crowded))

@@ -29,6 +29,7 @@ class Remedies:
         resume: Callable[[], object],
     ) -> None:
         self._card = widgets.stack(parent)
+        self._card.move_to_index(0)  # Next to the turn that it is about.
         if setback.notice:
             rows.notice(self._card, setback.notice, is_error=True)
         buttons = widgets.row(self._card)

@@ -36,7 +36,7 @@ class Transcript:
     ) -> None:
         self._body = body
         self._drawing = page.shell.drawing
-        self._display = page.shell.display
+        self._shell = page.shell
         self._reload = reload
         self._streamed = streamed
         self._open_app: Callable[[str], None] = lambda name: page.shell.open("app", name)
@@ -78,7 +78,7 @@ class Transcript:
 
     @property
     def is_wide(self) -> bool:
-        return self._display.width > self._display.height
+        return self._shell.is_landscape
 
     @property
     def room(self) -> int:
@@ -113,6 +113,11 @@ class Transcript:
                 self._window.stored_size = conversation.size
         self.stream(self._streamed())
         self.wake()
+
+    def forget_layouts(self) -> None:
+        """After the screen has turned: tables and code are laid out for one width."""
+        self._window.stored_size = None
+        self._kept.trim(0)
 
     def append(self, row: Message) -> lv.obj:
         self._window.grow(1)

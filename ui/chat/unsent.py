@@ -18,12 +18,17 @@ class UnsentCard:
     """`edit` takes one back, into the field."""
 
     def __init__(
-        self, parent: lv.obj, held: Callable[[], list[Unsent]], edit: Callable[[Unsent], object]
+        self,
+        parent: lv.obj,
+        place: int,
+        held: Callable[[], list[Unsent]],
+        edit: Callable[[Unsent], object],
     ) -> None:
         self._held = held
         self._edit = edit
         self._shown: list[tuple[Unsent, str]] = []
         self._card = widgets.stack(parent)
+        self._card.move_to_index(place)  # Above any card that asks something.
 
     def refresh(self) -> None:
         held = [(unsent, unsent.problem) for unsent in self._held()]

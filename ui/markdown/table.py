@@ -11,7 +11,9 @@ from ui.markdown import blocks, wrapping
 if TYPE_CHECKING:
     Runs = list[tuple[str, int]]  # One cell's pieces of text, each with its style.
 
-_GAP = theme.SPACE_SMALL
+_GAP = theme.SPACE_3
+_SHARES = 255  # The most that LVGL divides a row into.
+_SLACK_PX = 4  # For the rounding of a share.
 _NARROWEST_PX = 104  # For a column of running text, however short its words.
 _ROWS_THAT_SHAPE = 8  # A later row moves the columns only if a word of it would not fit.
 _RULE = {"border_side": lv.BORDER_SIDE.TOP, "border_width": 1, "border_color": theme.BORDER}
@@ -39,8 +41,8 @@ class Table:
             text, font = _text_and_font(runs)
             whole = wrapping.width(text, font)
             least = max(wrapping.widest_word(text, font), min(whole, _NARROWEST_PX))
-            self._least[column] = max(self._least[column], least)
-            self._most[column] = max(self._most[column], whole)
+            self._least[column] = max(self._least[column], least + _SLACK_PX)
+            self._most[column] = max(self._most[column], whole + _SLACK_PX)
         is_tight = any(least > width for least, width in zip(self._least, self._widths))
         if is_tight or len(self._rows) <= _ROWS_THAT_SHAPE:
             widths = _shared_out(
@@ -67,8 +69,9 @@ class Table:
         if len(cells) > len(self._widths):
             _cell(row, self._listed(index), self._room, color)
         else:
-            for runs, width in zip(cells, self._widths):
-                _cell(row, runs, width, color)
+            for runs, width in zip(cells + [[]] * len(self._widths), self._widths):
+                # As a share, so that it still fits its parent after the screen has turned.
+                _cell(row, runs, width, color).set_flex_grow(max(1, _SHARES * width // self._room))
         return True
 
     def _listed(self, index: int) -> Runs:
@@ -91,13 +94,13 @@ def _shared_out(room: int, least: list[int], most: list[int]) -> list[int]:
     return [low + spare * (high - low) // wanted for low, high in zip(least, most)]
 
 
-def _cell(row: lv.obj, runs: Runs, width: int, color: int) -> None:
+def _cell(row: lv.obj, runs: Runs, width: int, color: int) -> lv.obj:
     text, font = _text_and_font(runs)
-    text, wrapped = wrapping.at_spaces(text, font, width), []
+    text, wrapped = wrapping.at_spaces(text, font, width - _SLACK_PX), []
     for piece, style in runs:
         wrapped.append((text[: len(piece)], style))
         text = text[len(piece) :]
-    blocks.styled_text(row, wrapped, "small", color).set_width(width)
+    return blocks.styled_text(row, wrapped, "small", color)
 
 
 def _text_and_font(runs: Runs) -> tuple[str, str]:

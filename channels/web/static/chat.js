@@ -71,8 +71,8 @@ export class Chat {
   text = "";
 
   /** `id` is 0 for a new conversation, which the device makes at the first message. */
-  constructor(page, id, { root, actions, invitation, onGone }) {
-    Object.assign(this, { page, id, root, onGone });
+  constructor(page, id, { root, actions, invitation, onGone, added = [] }) {
+    Object.assign(this, { page, id, root, onGone, added });
     this.greeting = empty("What can I do for you?", invitation);
     const frame = { title: id ? "" : "New chat", actions, footer: this.composer.element };
     const { greeting, earlier, rows, streamed, phase, foot } = this;
@@ -159,10 +159,10 @@ export class Chat {
     const takeBack = ({ id }) => this.takeBack("DELETE", `/unsent/${id}`);
     const resume = () => api("POST", `${this.path}/resume`);
     return [
+      ...(phase ? [] : await Promise.all(this.added.map((find) => find(this)))),
       setback && card(setback, () => setbackCard(setback, resume)),
       ...unsent.map((each) => card(each, () => unsentCard(each, () => takeBack(each)))),
       ...approvals.map((each) => card(each.id, () => approvalCard(each, this.id))),
-      ...(phase ? [] : await Promise.all(addedCards.map((find) => find(this)))),
     ].filter(Boolean);
   }
 
@@ -229,5 +229,6 @@ export function chat(page, argument) {
     forgetDraft(id);
     startNew();
   };
-  new Chat(page, id, { root: "/api/sessions", actions, invitation: INVITATION, onGone });
+  const root = "/api/sessions";
+  new Chat(page, id, { root, actions, invitation: INVITATION, onGone, added: addedCards });
 }

@@ -38,6 +38,7 @@ class PlanCard:
         self._plans = plans
         self._session_id = chat.session_id
         self._answers = plans.draft(plan)
+        self._answer_width = lv.pct(48) if page.shell.is_landscape else widgets.FULL
         self._confirm: lv.obj | None = None
         self._card = widgets.outlined(widgets.card(chat.transcript.foot), theme.PRIMARY)
         self._show((self._answers + [""]).index(""))
@@ -54,8 +55,9 @@ class PlanCard:
     def _show(self, step: int) -> None:
         """The step after the last question is the review."""
         self._step, self._shown_at, self._confirm = step, time.ticks_ms(), None
-        card, count = self._card, len(self._answers)
-        card.clean()
+        count = len(self._answers)
+        self._card.clean()
+        card, answers = self._halves()
         head = widgets.row(card)
         widgets.label(head, icons.MODEL, "icon", theme.ACCENT)
         widgets.line(head, self.plan["title"], "heading", flex_grow=1)
@@ -63,7 +65,7 @@ class PlanCard:
         widgets.label(head, place, "small", theme.MUTED)
         if step in (0, count):
             widgets.paragraph(card, self.plan["summary"], "small", theme.MUTED)
-        self._ask() if step < count else self._review()
+        self._ask(card, answers) if step < count else self._review(answers)
 
         buttons = widgets.row(card, pad_top=theme.SPACE_2)
         widgets.button(buttons, "Cancel", self._cancel, "secondary", flex_grow=1)
@@ -76,22 +78,35 @@ class PlanCard:
         onward.set_state(lv.STATE.DISABLED, step == count or not self._answers[step])
         self._chat.transcript.show_card()
 
-    def _ask(self) -> None:
+    def _halves(self) -> tuple[lv.obj, lv.obj]:
+        """Where the question and the buttons go, and where the answers do."""
+        if not self._page.shell.is_landscape:
+            return self._card, self._card
+        self._card.set_flex_flow(lv.FLEX_FLOW.ROW)
+        left = widgets.column(self._card, flex_grow=4, pad_gap=theme.SPACE_2)
+        look = {"flex_grow": 5, "flex_flow": lv.FLEX_FLOW.ROW_WRAP, "pad_gap": theme.SPACE_3}
+        return left, widgets.box(self._card, **look)
+
+    def _ask(self, card: lv.obj, answers: lv.obj) -> None:
         question, chosen = self.plan["questions"][self._step], self._answers[self._step]
-        widgets.paragraph(self._card, question["question"], "bold", pad_ver=theme.SPACE_1)
+        widgets.paragraph(card, question["question"], "bold", pad_ver=theme.SPACE_1)
         for option in question["options"]:
-            self._option(option, option == chosen, self._chooser(option))
+            self._option(answers, option, option == chosen, self._chooser(option))
         own = "" if chosen in question["options"] else chosen
         self._option(
+            answers,
             own or OWN_ANSWER,
             bool(own),
             lambda: self._page.push(_write_answer, question["question"], own, self._choose),
         )
 
-    def _option(self, text: str, is_chosen: bool, action: Callable[[], object]) -> None:
+    def _option(
+        self, parent: lv.obj, text: str, is_chosen: bool, action: Callable[[], object]
+    ) -> None:
         row = widgets.touchable(
-            self._card,
+            parent,
             action,
+            width=self._answer_width,
             bg_color=theme.RAISED,
             border_width=theme.HAIRLINE,
             border_color=theme.ACCENT if is_chosen else theme.RAISED,
@@ -102,9 +117,9 @@ class PlanCard:
         if is_chosen:
             widgets.label(row, icons.CHECK, "icon", theme.ACCENT)
 
-    def _review(self) -> None:
+    def _review(self, parent: lv.obj) -> None:
         for question, answer in zip(self.plan["questions"], self._answers):
-            pair = widgets.column(self._card, pad_gap=theme.SPACE_HALF)
+            pair = widgets.column(parent, width=self._answer_width, pad_gap=theme.SPACE_HALF)
             widgets.paragraph(pair, question["question"], "small", theme.ACCENT)
             widgets.paragraph(pair, answer)
 
