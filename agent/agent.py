@@ -210,9 +210,11 @@ class Agent:
             if quoted:
                 turn.outside.note(quoted[1])
             if text:
-                self._conversations.begin_turn(session_id, text + (quoted[0] if quoted else ""))
+                self._conversations.begin_turn(session_id, text)
             else:
                 setback.take_up(turn)
+            if quoted and quoted[0]:  # Apart, so that memory never takes it for the asker's.
+                conversation.append({"role": "context", "content": quoted[0]})
         except OSError as error:
             raise Failure("storage", explain(error).message)
         self._last_request_id += 1

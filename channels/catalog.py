@@ -2,6 +2,8 @@
 
 from channels.kind import SECRET, URL, Field, Kind
 
+_QQ = "https://api.bot.qq.com"
+
 
 def kinds() -> tuple[Kind, ...]:
     """Made afresh at each call, so that only those that are on stay in the heap.
@@ -45,8 +47,14 @@ def kinds() -> tuple[Kind, ...]:
             "channels.services.qq",
             app
             + (
-                Field("api_url", "Server", URL, "https://api.sgroup.qq.com"),
-                Field("token_url", "Token server", URL, "https://bots.qq.com"),
+                Field(
+                    "api_url",
+                    "Server",
+                    URL,
+                    _QQ,
+                    ("https://api.sgroup.qq.com", "https://sandbox.api.sgroup.qq.com"),
+                ),
+                Field("token_url", "Token server", URL, _QQ, ("https://bots.qq.com",)),
             ),
             sockets=1,
         ),

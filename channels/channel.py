@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     Step = Callable[[], Awaitable[object]]  # Sends one message. It may be tried again.
 
 
-COMMANDS = ("allow", "deny", "stop", "new", "help", "start")
+PLAN_COMMANDS = ("plan", "confirm", "cancel")
+COMMANDS = ("allow", "deny", "stop", "new", "help", "start") + PLAN_COMMANDS
 
 
 class ChannelError(Failure):
@@ -49,8 +50,13 @@ def step(send: Callable[..., Awaitable[object]], *arguments: object) -> Step:
 
 def command_in(text: str) -> str:
     """Some services keep / for themselves, so ! does too. In a group it may end in @name_bot."""
-    word = text.strip().lower().partition("@")[0] if len(text) < 80 else ""
-    return word[1:] if word[:1] in ("/", "!") and word[1:] in COMMANDS else ""
+    word, *rest = text[:80].lower().split() or [""]
+    name = word[1:].partition("@")[0]
+    return (
+        name
+        if word[:1] in ("/", "!") and name in COMMANDS and (name == "confirm" or not rest)
+        else ""
+    )
 
 
 class Follower:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         sender: str
         unanswered: bool
         direct: bool
+        plan: list[int]  # The conversation and the revision of the one that it was last shown.
 
 
 MAX_CHATS = 64  # Past it one is forgotten, though its conversation stays.
@@ -43,7 +44,7 @@ class Chats:
 
     def address_of(self, session_id: int) -> str | None:
         for address, chat in self.all.items():
-            if chat["session"] == session_id:
+            if session_id and chat["session"] == session_id:
                 return address
         return None
 
@@ -64,6 +65,15 @@ class Chats:
     def mark_direct(self, address: str, sender: str) -> None:
         if not self.is_direct(address, sender):
             self._mark(address, {"direct": True})
+
+    def mark_paired(self, address: str, sender: str, is_direct: bool) -> None:
+        self._mark(address, {"sender": sender, "direct": is_direct})
+
+    def plan_shown(self, address: str) -> list[int]:
+        return self.all.get(address, {}).get("plan", [])
+
+    def mark_plan_shown(self, address: str, plan: list[int]) -> None:
+        self._mark(address, {"plan": plan})
 
     def open(self, address: str, sender: str = "", afresh: bool = False) -> int:
         """The chat's conversation, which is made if need be."""

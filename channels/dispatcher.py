@@ -91,20 +91,22 @@ class Dispatcher:
         text: str,
         fetch: Fetch | None,
         is_direct: bool,
-    ) -> None:
+    ) -> bool:
         """A stranger gets no answer and costs nothing, unless they bring the pairing code."""
         address = f"{link.kind.name}:{chat}"
         if len(address) + len(sender) > MAX_ADDRESS_BYTES:
-            return
+            return False
         if link.kind.pairs and self.people.code and self.people.redeem(_without_command(text)):
             is_owner = self.people.invites_owner and link.kind.has_owners
             self.people.add(link.kind.name, sender, name, is_owner)
+            self.chats.mark_paired(address, sender, is_direct)
             self._chat_at(address).greet(sender)
         elif person := link.person(sender):
             self.people.note_use(person)
             if is_direct:
                 self.chats.mark_direct(address, sender)
-            self._chat_at(address).take(person, text.strip(), fetch)
+            return self._chat_at(address).take(person, text.strip(), fetch)
+        return False
 
     def _outbox(self) -> Outbox:
         from channels.outbox import Outbox

@@ -64,7 +64,13 @@ class File(Body):
     """A body with a name."""
 
     def __init__(self, name: str, size: int, read: Read) -> None:
-        super().__init__(size, read)
+        def read_no_more() -> Iterator[bytes | memoryview]:
+            left = size  # A log may grow meanwhile.
+            for piece in read():
+                yield piece[:left]
+                left -= min(left, len(piece))
+
+        super().__init__(size, read_no_more)
         self.name = name
         self.media_type = _TYPES.get(extension(name), "application/octet-stream")
         self.is_picture = self.media_type.startswith("image/")
@@ -73,14 +79,7 @@ class File(Body):
     def on_card(cls, card: Card, path: str) -> "File":
         with card, open(path, "rb") as file:
             size = file.seek(0, 2)
-
-        def read() -> Iterator[memoryview]:
-            left = size  # A log may grow meanwhile.
-            for piece in photos.pieces(card, path):
-                yield piece[:left]
-                left -= min(left, len(piece))
-
-        return cls(path.rpartition("/")[2], size, read)
+        return cls(path.rpartition("/")[2], size, lambda: photos.pieces(card, path))
 
     def in_form(self, field: str, fields: dict[str, str]) -> tuple[Body, dict[str, str]]:
         """As `field` of a multipart form: the body, and its headers. No name on FAT has a quote."""

@@ -29,7 +29,15 @@ MAX_VALUE_BYTES = 512
 class Field:
     """One thing that a channel is set up with. Without a default, it is required."""
 
-    def __init__(self, name: str, label: str, type: str = TEXT, default: Value = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        label: str,
+        type: str = TEXT,
+        default: Value = None,
+        retired: tuple[str, ...] = (),
+    ) -> None:
+        self.retired = retired  # Stored values that now stand for the default.
         self.name = name
         self.label = label
         self.type = type

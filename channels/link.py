@@ -1,11 +1,14 @@
 """What a channel is given: its settings, its private state, and the ways to the device."""
 
+import asyncio
 from typing import TYPE_CHECKING, Awaitable, Callable, Protocol
 
 from channels.events import CHANNEL
 from channels.people import Person
-from system import log
+from system import log, waiting
 from system.errors import explain
+from system.setting import SettingError
+from system.text import is_number
 
 if TYPE_CHECKING:
     from agent.turn import Photo
@@ -18,9 +21,10 @@ if TYPE_CHECKING:
     from system.settings import Settings
     from system.shapes import JsonIn, JsonOut
     from tools_registry.approvals import Approvals
+    from tools_registry.commands import Commands
 
     Fetch = Callable[[], Awaitable["Content"]]  # The sender is told of its Failure.
-    Receive = Callable[["Link", str, str, str, str, Fetch | None, bool], None]
+    Receive = Callable[["Link", str, str, str, str, Fetch | None, bool], bool]
 
     class Transcriber(Protocol):
         """What turns a voice message into text."""
@@ -65,10 +69,13 @@ class Outgoing:
 class Facilities:
     """What every channel may use of the device."""
 
-    def __init__(self, settings: Settings, approvals: Approvals, card: Card) -> None:
+    def __init__(
+        self, settings: Settings, approvals: Approvals, card: Card, commands: Commands
+    ) -> None:
         self.settings = settings
         self.approvals = approvals
         self.card = card
+        self.commands = commands
         self.transcriber: Transcriber | None = None  # For voice messages. A feature sets it.
 
 
@@ -95,6 +102,8 @@ class Link:
         self.state = kind.state_file.load()
         self.status, self.detail, self.qr = "connecting", "", ""
         self.on_stop: Callable[[], None] = lambda: None  # For what outlasts a connection.
+        self.wants_code = False  # `detail` asks the owner for one.
+        self._code, self._has_code = "", asyncio.Event()
         self._receive = receive
         self._standing_http: HttpClient | None = None
         self._seen: list[object] = []
@@ -108,6 +117,27 @@ class Link:
     def show(self, detail: str, qr: str = "") -> None:
         """Puts a line, and a QR code of the text `qr`, on the channel's page in Settings."""
         self._enter(self.status, detail, qr)
+
+    async def ask_for_code(self, question: str, limit_ms: int) -> str:
+        """What the owner then types for a login, or nothing if they do not."""
+        self._code, self.wants_code = "", True
+        self._has_code.clear()
+        self.show(question)
+        try:
+            await waiting.wait(self._has_code, limit_ms)
+        finally:
+            self.wants_code = False
+        self.show("")
+        return self._code
+
+    def give_code(self, typed: str) -> None:
+        code = "".join(typed.split())
+        if not self.wants_code:
+            raise SettingError(f"{self.kind.title} is not asking for a number.")
+        if not is_number(code):
+            raise SettingError("Type the digits that your phone shows.")
+        self._code = code
+        self._has_code.set()
 
     def remember(self, **changes: object) -> None:
         """Adds to `state`, which is private and outlasts a restart."""
@@ -144,12 +174,13 @@ class Link:
         text: str,
         fetch: Fetch | None = None,
         is_direct: bool = False,
-    ) -> None:
+    ) -> bool:
         """`fetch` gets a photo or the like in place of `text`, once it is that message's turn.
 
         A chat is taken for a group, unless it `is_direct` or its id ends in the sender's.
+        Returns whether it now waits as a request for the agent.
         """
-        self._receive(self, chat, sender, name, text, fetch, is_direct)
+        return self._receive(self, chat, sender, name, text, fetch, is_direct)
 
     async def send(self, chat: str, outgoing: Outgoing) -> None:
         """Sends text of any length. Two long texts never mingle."""

@@ -135,7 +135,8 @@ class ChannelManager:
 
     def values(self, kind: Kind) -> JsonIn:
         """As stored, secrets included."""
-        return self._stored[kind.name]["values"] if kind.name in self._stored else {}
+        values = self._stored[kind.name]["values"] if kind.name in self._stored else {}
+        return values | {f.name: f.default for f in kind.fields if values.get(f.name) in f.retired}
 
     def files(self) -> list[Sealed]:
         """All that can hold a channel's secret."""

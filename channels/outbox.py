@@ -64,9 +64,13 @@ class Outbox:
         name, _, chat = address.partition(":")
         return self._links[name].channel.follow(chat, turn) if name in self._links else Follower()
 
-    def command_mark(self, address: str) -> str:
-        link = self._links.get(address.partition(":")[0])
-        return link.channel.command_mark if link else "/"
+    def link(self, address: str) -> RunningLink | None:
+        return self._links.get(address.partition(":")[0])
+
+    async def say(self, address: str, sender: str, verbatim: str) -> str:
+        """For words that must not be taken for Markdown."""
+        outgoing = Outgoing(verbatim=receipt_lines.unmarked(verbatim))
+        return await self.attempt(address, sender, lambda link, chat: link.send(chat, outgoing))
 
     async def attempt(
         self, address: str, sender: str, act: Callable[[RunningLink, str], Awaitable[None]]

@@ -5,19 +5,20 @@ from typing import TYPE_CHECKING
 
 from agent.queue import CHAT
 from agent.receipts import Receipt
-from channels.channel import command_in
+from channels.channel import PLAN_COMMANDS, command_in
 from channels.link import Content
 from system.errors import Failure, explain
 
 if TYPE_CHECKING:
     from agent.agent import Agent
+    from agent.caller import Caller
     from agent.queue import Ticket
     from agent.turn import Turn
-    from channels.channel import Follower
     from channels.chats import Chats
     from channels.link import Fetch
     from channels.outbox import Outbox
     from channels.people import Person
+    from channels.plans import ChatPlans
     from tools_registry.approvals import Approvals
 
 MAX_NOTICES = 4  # Short answers on their way. A flood gets no more than these.
@@ -25,6 +26,7 @@ HELP = (
     "Write to me as you would to a person.\n"
     "/new starts a new conversation\n/stop stops what I am doing\n"
     "/allow and /deny answer a request for approval\n"
+    "/plan shows the plan for an app, if one is waiting\n"
     "Whatever I really change or schedule is listed under my reply, by the device. "
     "If nothing is listed, nothing was done."
 )
@@ -59,7 +61,8 @@ class RemoteChat:
     def tell_of_restart(self, sender: str) -> None:
         self._notify(RESTARTED, sender)
 
-    def take(self, person: Person, text: str, fetch: Fetch | None) -> None:
+    def take(self, person: Person, text: str, fetch: Fetch | None) -> bool:
+        """Whether it now waits as a request for the agent."""
         command = command_in(text)
         if command in _ANSWERS:
             notice = self._answer(person, _ANSWERS[command])
@@ -69,9 +72,10 @@ class RemoteChat:
         elif command in ("help", "start"):
             notice = self._help()
         else:
-            notice = self._enqueue(person, "/new" if command == "new" else text, fetch)
+            notice = self._enqueue(person, text, fetch)
         if notice:
             self._notify(notice, person.sender)
+        return not (notice or command)
 
     def drop_requests(self, person_id: int | None) -> bool:
         """That person's, or with None everyone's. False if there were none."""
@@ -96,7 +100,17 @@ class RemoteChat:
             self._notify("Waiting for the owner to approve that on the device.", person.sender)
 
     def _help(self) -> str:
-        return HELP.replace("/", self._outbox.command_mark(self._address))
+        link = self._outbox.link(self._address)
+        return HELP.replace("/", link.channel.command_mark if link else "/")
+
+    def _plans(self, caller: Caller) -> ChatPlans:
+        from channels.plans import ChatPlans
+
+        link = self._outbox.link(self._address)
+        if not link:
+            raise Failure("channel", "The channel is off.")
+        commands, mark = link.facilities.commands, link.channel.command_mark
+        return ChatPlans(commands, self._chats, self._address, caller, mark)
 
     def _own_turn(self) -> Turn | None:
         """The conversation is also open to the screen and to schedules."""
@@ -133,38 +147,42 @@ class RemoteChat:
             self._mark_if_answered()
 
     async def _reply(self, person: Person, text: str, fetch: Fetch | None) -> None:
-        outbox, address, sender = self._outbox, self._address, person.sender
+        address, sender, command = self._address, person.sender, command_in(text)
         try:
             caller = self._chats.caller_at(address, person)
-            afresh = text == "/new" or (caller.sees_private and self._chats.is_shared(address))
+            afresh = command == "new" or (caller.sees_private and self._chats.is_shared(address))
             self.session_id = self._chats.open(address, sender, afresh)
+            if command == "new":
+                self.session_id, text = 0, "This is a new conversation."
+            elif command in PLAN_COMMANDS:  # The app is built in its plan's conversation.
+                self.session_id, text = await self._plans(caller).answer(command, text)
+            if self.session_id:
+                await self._ask(caller, sender, text, None if command else fetch)
+            else:
+                await self._outbox.say(address, sender, text)
         except (Failure, OSError) as error:
-            await outbox.send(address, sender, explain(error).message)
-            return
-        if text == "/new":
-            await outbox.send(address, sender, "This is a new conversation.")
-            return
+            await self._outbox.say(address, sender, explain(error).message)
+
+    async def _ask(self, caller: Caller, sender: str, text: str, fetch: Fetch | None) -> None:
+        outbox, address = self._outbox, self._address
         follower = outbox.follow(address, self._own_turn)
         try:
             content = await fetch() if fetch else Content(text)
-            quoted = (content.quoted, content.source) if content.quoted else None
+            quoted = (content.quoted.strip(), content.source) if content.source else None
             turn = await self._agent.ask(
                 content.text, self.session_id, caller, content.photos, True, quoted
             )
             for path in content.saved:
                 turn.receipts.add("", Receipt("Saved " + path))
-            await self._send_reply(sender, turn, follower)
-        except (Failure, OSError) as error:
-            await outbox.send(address, sender, explain(error).message)
+            unsaved = turn.text if turn.outcome == "error" else ""  # It is still worth reading.
+            reply = (unsaved and unsaved + "\n\n") + turn.reply + turn.fallback_remark
+            if await outbox.send(address, sender, reply, turn.receipts, await follower.hand_over()):
+                return
         finally:
             follower.close()
-
-    async def _send_reply(self, sender: str, turn: Turn, follower: Follower) -> None:
-        outbox, address = self._outbox, self._address
-        unsaved = turn.text if turn.outcome == "error" else ""  # It is still worth reading.
-        reply = (unsaved and unsaved + "\n\n") + turn.reply + turn.fallback_remark
-        if not await outbox.send(address, sender, reply, turn.receipts, await follower.hand_over()):
-            await outbox.attempt(address, sender, lambda to, chat: to.channel.finished(chat, turn))
+        await outbox.attempt(address, sender, lambda link, chat: link.channel.finished(chat, turn))
+        if turn.handover and (plan := await self._plans(caller).shown(self.session_id)):
+            await outbox.say(address, sender, plan)
 
     def _notify(self, text: str, sender: str) -> None:
         if self._notices < MAX_NOTICES:

@@ -132,7 +132,7 @@ class Parts(SafeParts):
         self.dispatcher = Dispatcher(
             self.agent, conversations, self.approvals, self.people, self.settings, events
         )
-        facilities = Facilities(self.settings, self.approvals, self.card)
+        facilities = Facilities(self.settings, self.approvals, self.card, self.commands)
         self.channels = ChannelManager(self.dispatcher, self.http, facilities)
 
 

@@ -75,8 +75,11 @@ async def channels(call: CallCommand, rest: str) -> list[str]:
         return ["code=" + (await call("pairing", op="code", role=role))["code"]]
     channel = await call("channel", name=given[0])
     name, fields = channel["name"], [field["name"] for field in channel["fields"]]
-    values, remarks = _without_fixed_option(name, given[1:])
-    if values in (["clear"], ["login"]):
+    is_code = len(given) == 3 and given[1] == "code"
+    values = [] if is_code else _without_fixed_option(name, given[1:])
+    if is_code:
+        await call("channel_config", name=name, code=given[2])
+    elif values in (["clear"], ["login"]):
         await call("channel_config", name=name, forget=values == ["clear"], sign_out=True)
     elif len(values) > len(fields) and values != ["status"]:
         form = "".join([f",<{field}>" for field in fields])
@@ -84,21 +87,21 @@ async def channels(call: CallCommand, rest: str) -> list[str]:
     elif values != ["status"]:
         await call("channel_config", name=name, values=dict(zip(fields, values)))
     channel = await call("channel", name=name)
-    return [_status(channel)] + (["qr=" + channel["qr"]] if channel["qr"] else []) + remarks
+    return [_status(channel)] + (["qr=" + channel["qr"]] if channel["qr"] else [])
 
 
-def _without_fixed_option(name: str, values: list[str]) -> tuple[list[str], list[str]]:
-    """Ameba-Claw's forms may end in an option that is no field here. Also gives what to say."""
+def _without_fixed_option(name: str, values: list[str]) -> list[str]:
+    """Ameba-Claw's forms may end in an option that is no field here."""
     option = values[-1].strip() if values else ""
     if name == "qq" and len(values) == 3 and option.isdigit():
         if option not in ("0", "2"):
             raise arguments.usage("im,qq,<app_id>,<app_secret>[,<0 or 2>]")
-        return values[:2], ["Replies go as plain text, not as Markdown."] if option == "2" else []
+        return values[:2]
     if name == "wechat" and len(values) == 2:
         if option not in ("", "bot"):
             raise Failure("bad_request", "WeChat's app ID can only be bot. Leave it out.")
-        return values[:1], []
-    return values, []
+        return values[:1]
+    return values
 
 
 def _status(channel: JsonIn) -> str:

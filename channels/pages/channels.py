@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from channels.kind import FieldFacts, Kind
     from channels.parts import ChannelParts
+    from system.setting import Setting
     from ui.page import Page
 
 _STATES = {
@@ -24,6 +25,10 @@ _STATES = {
     "failed": ("Not connected", theme.DANGER),
 }
 
+_SWITCHES = (
+    (keys.GROUPS_ALWAYS, "In groups, answer without being mentioned"),
+    (keys.CAVEAT_ALWAYS, "Say under every reply when nothing was done"),
+)
 _CROWDED = "Too many are on"
 
 FOLLOWS = (CHANNEL,)
@@ -63,9 +68,10 @@ def build(page: Page, parts: ChannelParts) -> None:
                 widgets.caption(body, title)
                 for kind in listed:
                     add_row(kind)
-        widgets.caption(body, "Receipts")
+        widgets.caption(body, "Replies")
         look = {"radius": theme.RADIUS_CONTROL, "pad_ver": theme.SPACE_SMALL}
-        _caveat_switch(widgets.card(body, **look), parts)
+        for setting, label in _SWITCHES:
+            _switch(widgets.card(body, **look), parts, setting, label)
 
     fill()
     page.on_return = fill
@@ -79,21 +85,21 @@ def _warn_of_crowding(parent: lv.obj, parts: ChannelParts) -> None:
         widgets.paragraph(card, text)
 
 
-def _caveat_switch(card: lv.obj, parts: ChannelParts) -> None:
-    is_on = parts.settings[keys.CAVEAT_ALWAYS]
+def _switch(card: lv.obj, parts: ChannelParts, setting: Setting[bool], label: str) -> None:
+    is_on = parts.settings[setting]
 
     def switch() -> None:
-        parts.settings.set(keys.CAVEAT_ALWAYS.key, not is_on)
-        _caveat_switch(card, parts)
+        parts.settings.set(setting.key, not is_on)
+        _switch(card, parts, setting, label)
 
     card.clean()
     row = widgets.row(card)
-    widgets.paragraph(row, "Say under every reply when nothing was done", flex_grow=1)
+    widgets.paragraph(row, label, flex_grow=1)
     pickers.switch(row, is_on, switch)
 
 
 def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
-    from channels.pages import people
+    from channels.pages import login_code, people
     from ui.qr import qr_code
 
     manager = parts.channels
@@ -147,6 +153,8 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         if link and kind.lan_path is not None and parts.lan.url:
             widgets.paragraph(status, parts.lan.url + kind.lan_path, "bold", theme.ACCENT)
             fingerprint_card(page, trust, parts.lan)
+        if link and link.wants_code:
+            widgets.button(status, "Enter the number", page.opener(login_code.build, link))
         if link and link.qr:
             qr_code(widgets.centered(status), link.qr)
         if link and link.status == "online" and kind.pairs:

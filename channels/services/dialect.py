@@ -3,6 +3,7 @@
 from system.markdown import inline
 
 _LINKED = ("https://", "http://")
+_IN_WORD = "abcdefghijklmnopqrstuvwxyz0123456789"
 
 
 class Dialect:
@@ -92,11 +93,17 @@ class Markdown(Dialect):
         )
 
     def escape(self, text: str) -> str:
-        """An address stays as it is, since a backslash would become part of its link."""
-        if "://" not in text:
-            return _replaced(text, self.escapes)
+        """No more than it must, as not every service documents the backslash."""
+        if _replaced(text, self.escapes) == text:
+            return text
         words = text.split(" ")
-        return " ".join([w if is_bare_address(w) else _replaced(w, self.escapes) for w in words])
+        last = len(words) - 1
+        return " ".join(
+            [
+                word if _is_harmless(word, 0 < index < last) else _replaced(word, self.escapes)
+                for index, word in enumerate(words)
+            ]
+        )
 
 
 PLAIN = Dialect()
@@ -105,6 +112,16 @@ PLAIN = Dialect()
 def is_bare_address(word: str) -> bool:
     """Whether it leads to the web, and has nothing that any dialect takes for a mark."""
     return word.startswith(_LINKED) and not any(mark in word for mark in "\"'`*<>[]()|\\@")
+
+
+def _is_harmless(word: str, is_between_spaces: bool) -> bool:
+    """Whether Markdown leaves it as it is: an address, snake_case, or a sign as in 2 * 3."""
+    if is_between_spaces and word in ("*", "<", ">", "&", "~"):
+        return True
+    parts = word.split("_")
+    joints = [before[-1:] + parts[index + 1][:1] for index, before in enumerate(parts[:-1])]
+    is_joined = all(len(joint) == 2 and not joint.lower().strip(_IN_WORD) for joint in joints)
+    return is_bare_address(word) or (is_joined and not any(mark in word for mark in "\\`*~[]<>|&"))
 
 
 def _replaced(text: str, table: tuple[tuple[str, str], ...]) -> str:

@@ -25,9 +25,10 @@ class Text:
     `buttons` are a label and its data each. One that `is_draft` will be edited again.
     """
 
-    def __init__(self, marked: str, plain: str) -> None:
+    def __init__(self, marked: str, plain: str, is_formatted: bool) -> None:
         self.marked = marked
         self.plain = plain
+        self.is_formatted = is_formatted  # If not, `marked` only escapes.
         self.buttons: list[tuple[str, str]] = []
         self.is_draft = False
 
@@ -38,6 +39,7 @@ class _Line:
         self.plain = plain
         self.block = block
         self.is_code = is_code
+        self.is_formatted = True
         self.size = max(len(marked.encode()), len(plain.encode()))
 
 
@@ -81,7 +83,8 @@ def _joined(held: list[_Line], dialect: Dialect) -> Text:
         else:
             parts += [before.block[1], dialect.line_break, line.block[0]]
         parts.append(line.marked)
-    return Text("".join(parts + [held[-1].block[1]]), "\n".join([line.plain for line in held]))
+    marked, plain = "".join(parts + [held[-1].block[1]]), "\n".join([line.plain for line in held])
+    return Text(marked, plain, any(line.is_formatted for line in held))
 
 
 class _Writer:
@@ -126,7 +129,9 @@ class _Writer:
         elif kind == "quote":
             yield from self._fitted(runs, dialect.quote_mark, PLAIN.quote_mark, dialect.quote_block)
         elif kind == "heading":
-            yield from self._fitted(runs, "" if is_bold else dialect.heading_mark * level + " ")
+            yield from self._fitted(
+                runs, "" if is_bold else dialect.heading_mark * min(level, 4) + " "
+            )
         else:
             own = dialect.bullet if mark == PLAIN.bullet else mark
             lead = dialect.indent * level + own + " " * bool(mark)
@@ -166,6 +171,7 @@ class _Writer:
         self, runs: Runs, lead: str = "", plain_lead: str = "", block: Block = _NO_BLOCK
     ) -> Iterator[_Line]:
         line = _Line(lead + self._dialect.line(runs), plain_lead + PLAIN.line(runs), block)
+        line.is_formatted = bool(lead or plain_lead) or any(style for _, style in runs)
         if parts := self._parts_of(line, runs):
             for part in parts:
                 yield from self._fitted(part, lead, plain_lead, block)

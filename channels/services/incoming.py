@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 PICTURE, VOICE, FILE = "picture", "voice", "file"
+MAX_ATTACHMENTS = 4
+MAX_QUOTED_BYTES = 16 * 1024  # Of all quotations and files in one message, as the model reads them.
 THREAD = " "  # In a chat's id, between its room and its thread. No service has it in either.
 
 
@@ -63,14 +65,28 @@ class Incoming:
         self.is_addressed = False  # It mentions the bot, or replies to it.
         self.quoted = ""  # What it replies to, or forwards.
         self.attachments: list[Attachment] = []
+        self.is_sequel = False  # It may belong to the one before, as an album's second photo does.
+        self.is_open = False  # It is a request that has not been read yet.
         self.context: Any = None  # The service's own, for `complete` or for the reply.
 
     def quote(self, text: str, attachments: list[Attachment] | None = None) -> None:
         """Adds someone else's words and files."""
         self.quoted = (self.quoted + "\n\n" + text).strip()
         for attachment in attachments or ():
-            attachment.is_quoted = True
-            self.attachments.append(attachment)
+            copy = Attachment(attachment.kind, attachment.where, attachment.name, attachment.size)
+            copy.is_quoted = True
+            self.attachments.append(copy)
+
+    def absorb(self, sequel: "Incoming") -> bool:
+        """False if the sequel must be a request of its own."""
+        is_full = len(self.attachments + sequel.attachments) > MAX_ATTACHMENTS
+        is_full |= len(self.text + self.quoted) > MAX_QUOTED_BYTES
+        if is_full or not (self.is_open and sequel.is_sequel and sequel.sender == self.sender):
+            return False
+        self.text = (self.text + "\n" + sequel.text).strip()
+        self.quote(sequel.quoted)
+        self.attachments += sequel.attachments
+        return True
 
 
 def room_and_thread(chat: str) -> tuple[str, str]:

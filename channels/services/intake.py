@@ -6,7 +6,7 @@ from typing import IO, TYPE_CHECKING
 from channels.channel import ChannelError
 from channels.link import Content
 from channels.services.download import download
-from channels.services.incoming import PICTURE, VOICE
+from channels.services.incoming import MAX_ATTACHMENTS, MAX_QUOTED_BYTES, PICTURE, VOICE
 from drivers.camera import photos
 from memory.documents import plain
 from memory.documents.folder import OUTSIDE
@@ -21,10 +21,8 @@ if TYPE_CHECKING:
     from channels.services.wire import Wire
 
 INBOX = AGENT + "/inbox"
-MAX_ATTACHMENTS = 4
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_HELD_BYTES = 2 * 1024 * 1024  # In memory: a voice message, or a file that cannot be stored.
-MAX_QUOTED_BYTES = 16 * 1024  # Of all quotations and files in one message, as the model reads them.
 _MAX_NAME_BYTES = 80
 _PICTURES = ("jpg", "jpeg", "png", "gif", "webp")
 _OTHERS_WORDS = "a quoted message"
@@ -116,6 +114,7 @@ class Intake:
             self._quote("A quoted or forwarded photo, saved as " + path, "", _OTHERS_WORDS)
         else:
             content.text += f"\n[A photo, saved as {path}]"
+            content.source = content.source or "a photo"
 
     async def _store(self, file: Attachment, name: str) -> None:
         card = self._card

@@ -73,18 +73,26 @@ class ChatService(Wire):
         """
         link, chat, sender = self.link, message.chat, message.sender
         taken = link.state.get("taken", [])
-        is_always = link.facilities.settings[keys.GROUPS_ALWAYS]
-        is_meant = is_always or message.is_direct or message.is_addressed
-        # A stranger's goes on, as it may be the pairing code.
-        if not (is_meant or command_in(message.text)) and link.person(sender):
-            return False
         if message.id in taken or link.is_repeat(message.id):
             return False
-        text, is_direct = message.text, message.is_direct
-        link.receive(chat, sender, message.name, text, lambda: self._read(message), is_direct)
-        if not link.person(sender):
-            return False
-        self._latest = with_newest(self._latest, [chat, message])
+        before = self.latest(chat)
+        if not (before and before.absorb(message)):
+            is_always = link.facilities.settings[keys.GROUPS_ALWAYS]
+            is_meant = is_always or message.is_direct or message.is_addressed
+            # A stranger's goes on, as it may be the pairing code.
+            if not (is_meant or command_in(message.text)) and link.person(sender):
+                return False
+            message.is_open = link.receive(
+                chat,
+                sender,
+                message.name,
+                message.text,
+                lambda: self._read(message),
+                message.is_direct,
+            )
+            if not link.person(sender):
+                return False
+            self._latest = with_newest(self._latest, [chat, message])
         link.remember(taken=taken[1 - KEPT_IDS :] + [message.id])
         return True
 
@@ -180,7 +188,10 @@ class ChatService(Wire):
         await self.upload(chat, file)
 
     async def _read(self, message: Incoming) -> Content:
-        await self.complete(message)
+        try:
+            await self.complete(message)
+        finally:
+            message.is_open = False
         if not (message.quoted or message.attachments):
             if not message.text.strip():
                 raise ChannelError("I cannot read that kind of message. Write it instead.")

@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from channels.file import File
     from channels.link import Link
     from channels.services.formatting import Text
+    from channels.services.incoming import Incoming
     from system.net.request import Pieces
     from system.shapes import JsonIn
 
 POLL_S = 25
 UPDATES_IN_A_POLL = 4  # So that the longest messages still fit in one answer.
+SEQUEL_WAIT_MS = 300  # Time for one more poll.
 MAX_PHOTO_BYTES = 10_000_000  # A larger picture goes as a document.
 _BAD_TOKEN = "Telegram does not know that bot token. Copy it again from @BotFather."
 
@@ -63,6 +65,13 @@ class Telegram(ChatService):
         fields = {name: str(value) for name, value in _place(chat).items()}
         body, headers = file.in_form("photo" if is_photo else "document", fields)
         await self._method("sendPhoto" if is_photo else "sendDocument", body, headers)
+
+    async def complete(self, message: Incoming) -> None:
+        """A comment, what it forwards, and each photo of an album all come as messages."""
+        size = -1
+        while size < len(message.quoted) + len(message.attachments):
+            size = len(message.quoted) + len(message.attachments)
+            await asyncio.sleep_ms(SEQUEL_WAIT_MS)
 
     async def _locate(self, file_id: str) -> Download:
         found = await self._method("getFile", {"file_id": file_id})

@@ -28,6 +28,7 @@ def read(update: JsonIn, bot: JsonIn, locate: Locate) -> Incoming | None:
     topic = str(message["message_thread_id"]) if message.get("is_topic_message") else ""
     taken = Incoming(update["update_id"], str(chat["id"]), str(sender["id"]), name, "", topic)
     taken.is_direct = chat["type"] == "private"
+    taken.is_sequel = "forward_origin" in message or "media_group_id" in message
     if "forward_origin" in message:
         taken.quote(words, files)
         return taken

@@ -4,39 +4,56 @@ import asyncio
 import binascii
 import os
 import random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from channels.channel import ChannelError
+from channels.services.dialect import Markdown
 from channels.services.incoming import Incoming
 from channels.services.service import ChatService, with_newest
+from channels.services.wechat_ration import LAST_CALL, MAX_MESSAGES, Ration, Rationed
 from channels.services.wire import IDLE_POLL_PAUSE_MS
 from system.events import ERROR
 from system.net import NetError
-from system.net.url import escaped
+from system.text import clip
 from system.version import VERSION
 
 if TYPE_CHECKING:
+    from channels.file import File
     from channels.link import Link
     from channels.services.formatting import Text
+    from channels.services.incoming import Attachment
     from system.shapes import JsonIn
 
 POLL_TIMEOUT_MS = 45_000  # The server holds a poll for 35 s.
-MAX_CODES = 3  # Shown one after another, before the device stops asking.
-_SCAN_POLL_MS = 1000
+MAX_MESSAGE_BYTES = 4000
 _FROM_BOT = _FINISHED = 2
 _TEXT = 1
-_SIGNED_OUT, _TOO_FAST, _TOO_FAST_PAUSE_S = -14, -2, 5
-_BASE_INFO = {"base_info": {"channel_version": VERSION}}
+_TYPING, _NOT_TYPING = 1, 2
+_SIGNED_OUT, _RATIONED = -14, -2
+_CLIENT_VERSION = "132105"  # 2.4.9, that of the plug-in whose protocol this is.
+_BASE_INFO = {"base_info": {"channel_version": VERSION, "bot_agent": "tabclaw/" + VERSION}}
+_FORGOTTEN = "[WeChat did not pass its words on. Ask the sender to paste them.]"
+
+
+class _Markdown(Markdown):
+    italic = ("", "")  # WeChat shows the marks around Chinese.
 
 
 class WeChat(ChatService):
     """The channel to WeChat."""
 
-    max_text_bytes = 4000
+    dialect = _Markdown()
+    max_text_bytes = MAX_MESSAGE_BYTES - len(LAST_CALL)
+    max_file_bytes = 20_000_000
+    working_every_s = 5
+    burst, gap_ms = 2, 1000  # A third within a second is refused.
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
         self._cursor: str = link.state.get("cursor", "")
+        self._rations: dict[str, Ration] = {}
+        self._tickets: dict[str, str] = {}  # For showing each chat that the bot types.
+        self._recent: list[list[Any]] = []  # Id, words and files: a quotation may give only the id.
 
     async def run(self) -> None:
         link = self.link
@@ -56,66 +73,96 @@ class WeChat(ChatService):
             await asyncio.sleep_ms(0 if taken else IDLE_POLL_PAUSE_MS)
 
     async def post(self, chat: str, text: Text) -> str:
-        message = {
-            "from_user_id": "",
-            "to_user_id": chat,
-            "client_id": "tabclaw-" + binascii.hexlify(os.urandom(8)).decode(),
-            "message_type": _FROM_BOT,
-            "message_state": _FINISHED,
-            "context_token": dict(self.link.state.get("contexts", ())).get(chat, ""),
-            "item_list": [{"type": _TEXT, "text_item": {"text": text.plain}}],
-        }
-        await self._post("sendmessage", {"msg": message})
-        return ""
+        async def send(words: str) -> str:
+            return await self._send(chat, {"type": _TEXT, "text_item": {"text": words}})
+
+        ration = self._ration(chat)
+        was_holding = bool(ration.held)
+        id = await ration.send_or_hold(text.marked, send)
+        if ration.held and not was_holding:
+            self.link.events.emit(ERROR, {"text": f"A message is waiting. {Rationed()}"})
+        self._recent = with_newest(self._recent, [id, text.plain, []])
+        return id
+
+    async def upload(self, chat: str, file: File) -> None:
+        from channels.services import wechat_files
+
+        async def send() -> str:
+            return await self._send(chat, await wechat_files.uploaded(self, file, chat, self._post))
+
+        await self._ration(chat).spend(send)
+
+    async def set_working(self, chat: str, is_working: bool) -> None:
+        user = {"ilink_user_id": chat}
+        if is_working and chat not in self._tickets:
+            config = await self._post("getconfig", user | {"context_token": self._context(chat)})
+            self._tickets[chat] = config.get("typing_ticket", "")
+        if ticket := self._tickets.get(chat) if is_working else self._tickets.pop(chat, ""):
+            status = _TYPING if is_working else _NOT_TYPING
+            await self._post("sendtyping", dict(user, typing_ticket=ticket, status=status))
 
     def secrets(self) -> list[str]:
         return [self.link.state.get("token", "")]
+
+    def _ration(self, chat: str) -> Ration:
+        return self._rations.setdefault(chat, Ration(self.max_text_bytes))
+
+    def _context(self, chat: str) -> str:
+        return str(dict(self.link.state.get("contexts", ())).get(chat, ""))
+
+    async def _send(self, chat: str, item: JsonIn) -> str:
+        message = {
+            "from_user_id": "",
+            "to_user_id": chat,
+            "client_id": "tabclaw-" + os.urandom(8).hex(),
+            "message_type": _FROM_BOT,
+            "message_state": _FINISHED,
+            "context_token": self._context(chat),
+            "item_list": [item],
+        }
+        return str((await self._post("sendmessage", {"msg": message})).get("message_id", ""))
 
     def _take_message(self, message: JsonIn) -> bool:
         link, sender = self.link, message.get("from_user_id")
         if not sender or message.get("message_type") == _FROM_BOT:
             return False
         chat = message.get("group_id") or sender
-        # WeChat transcribes a voice message itself.
-        items = [i.get("text_item") or i.get("voice_item") for i in message.get("item_list") or ()]
-        text = "\n".join([item.get("text", "") for item in items if item]).strip()
+        items = message.get("item_list") or []
+        words, files = _content(items)
         id = message.get("message_id") or message.get("client_id") or random.getrandbits(30)
-        taken = Incoming(id, chat, sender, _name(sender), text)
-        taken.is_addressed = True
+        taken = Incoming(id, chat, sender, _name(sender), words)
+        taken.attachments, taken.is_addressed = files, True  # WeChat passes on nothing else.
+        for item in items:
+            if quotation := item.get("ref_msg"):
+                taken.quote(*self._quoted(quotation))
         if not self.take(taken):
             return False
+        self._ration(chat).left = MAX_MESSAGES
+        self._recent = with_newest(self._recent, [str(id), clip(words, MAX_MESSAGE_BYTES), files])
         if context := message.get("context_token"):
             link.remember(contexts=with_newest(link.state.get("contexts", []), [chat, context]))
         return True
 
-    async def _log_in(self) -> None:
-        link = self.link
-        for _ in range(MAX_CODES):
-            code = await self._ask(link.values["api_url"], "get_bot_qrcode?bot_type=3")
-            link.show("Scan this code with WeChat.", code["qrcode_img_content"])
-            if login := await self._await_scan(code["qrcode"]):
-                server = self.as_secure(login.get("baseurl") or link.values["api_url"])
-                self._cursor = ""
-                link.remember(token=login["bot_token"], server=server.rstrip("/"), cursor="")
-                # To scan it they saw the screen, which is all that a pairing code proves.
-                if sender := login.get("ilink_user_id"):
-                    link.people.add(link.kind.name, sender, _name(sender), True)
-                return
-        raise ChannelError("Nobody scanned the code. Tap Save for a new one.", is_final=True)
+    def _quoted(self, quotation: JsonIn) -> tuple[str, list[Attachment]]:
+        item = quotation.get("message_item") or {}
+        words, files = _content([item])
+        id = str(quotation.get("svr_id") or item.get("msg_id"))
+        for known_id, known_words, known_files in () if words or files else self._recent:
+            if known_id == id:
+                return known_words, known_files
+        return words or quotation.get("title") or ("" if files else _FORGOTTEN), files
 
-    async def _await_scan(self, code: str) -> JsonIn | None:
-        """None if the code expired."""
-        server = self.link.values["api_url"]
-        while True:
-            answer = await self._ask(server, "get_qrcode_status?qrcode=" + escaped(code))
-            status = answer.get("status")
-            if status in ("confirmed", "expired"):
-                return answer if status == "confirmed" else None
-            if status in ("scanned", "scaned", "scaned_but_redirect"):
-                self.link.show("Confirm on your phone.")
-            if answer.get("redirect_host"):
-                server = server.partition("://")[0] + "://" + answer["redirect_host"]
-            await asyncio.sleep_ms(_SCAN_POLL_MS)
+    async def _log_in(self) -> None:
+        from channels.services.wechat_login import log_in
+
+        link = self.link
+        login = await log_in(link, self._ask)
+        server = self.as_secure(login.get("baseurl") or link.values["api_url"])
+        self._cursor = ""
+        link.remember(token=login["bot_token"], server=server.rstrip("/"), cursor="")
+        # To scan it they saw the screen, which is all that a pairing code proves.
+        if sender := login.get("ilink_user_id"):
+            link.people.add(link.kind.name, sender, _name(sender), True)
 
     async def _post(self, path: str, body: JsonIn, is_poll: bool = False) -> JsonIn:
         state = self.link.state
@@ -126,15 +173,15 @@ class WeChat(ChatService):
     async def _ask(
         self, server: str, path: str, body: JsonIn | None = None, is_poll: bool = True
     ) -> JsonIn:
-        """Only the steps of the login have no body, and need no token."""
         link = self.link
         headers = {
             "iLink-App-Id": "bot",
-            "iLink-App-ClientVersion": "131329",
+            "iLink-App-ClientVersion": _CLIENT_VERSION,
             "X-WECHAT-UIN": binascii.b2a_base64(b"%d" % random.getrandbits(30)).decode().strip(),
         }
         if body:
             headers["AuthorizationType"] = "ilink_bot_token"
+        if link.state.get("token"):
             headers["Authorization"] = "Bearer " + link.state["token"]
         http = link.standing_http() if is_poll else None
         url = f"{server}/ilink/bot/{path}"
@@ -149,10 +196,23 @@ class WeChat(ChatService):
             link.remember(token="")
             link.events.emit(ERROR, {"text": "WeChat logged out. Scan its code in Settings."})
             raise ChannelError("The login has expired.")
+        if code == _RATIONED and path == "sendmessage":
+            raise Rationed()
         if code or status != 200:
-            pause_s = _TOO_FAST_PAUSE_S if code == _TOO_FAST else None
-            raise self.refusal(f"{answer.get('errmsg')} ({code or status})", status, pause_s)
+            raise self.refusal(f"{answer.get('errmsg')} ({code or status})", status)
         return answer
+
+
+def _content(items: list[JsonIn]) -> tuple[str, list[Attachment]]:
+    # WeChat transcribes a voice message itself.
+    said = [item.get("text_item") or item.get("voice_item") for item in items]
+    files: list[Attachment] = []
+    for item, words in zip(items, said):
+        if item and not words:
+            from channels.services import wechat_files
+
+            files += wechat_files.attachments(item)
+    return "\n".join([each.get("text", "") for each in said if each]).strip(), files
 
 
 def _name(sender: str) -> str:

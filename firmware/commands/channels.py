@@ -49,6 +49,10 @@ def channel_commands(
             manager.forget(kind)
         elif request.flag("sign_out", False):
             manager.sign_out(kind)
+        elif request.has("code"):
+            if kind.name not in manager.links:
+                raise Failure("bad_request", f"{kind.title} is off.")
+            manager.links[kind.name].give_code(request.text("code"))
         else:
             manager.configure(kind, values, request.flag("enabled", True))
         return {"type": "channel_config_ack", "ok": True, "channel": manager.describe(kind)}

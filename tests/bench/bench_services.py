@@ -9,7 +9,7 @@ from tests.channels.services.wechat_server import WeChat
 from tests.harness.lan import turn_on
 from tests.harness.model_server import say
 
-ROUNDS = 20
+ROUNDS = 10
 
 
 def test_services(device, model, figure):
@@ -25,10 +25,12 @@ def test_services(device, model, figure):
             figure(f"Heap to turn {kind.__name__} on, without TLS", heap_kb() - before_kb, "KB")
             server.write("ana", device.request("pairing", op="code")["code"])
             server.wait_for_text("ana", "You are paired")
-            started = time.perf_counter()
+            rounds_ms = []
             for count in range(2, ROUNDS + 2):
+                started = time.perf_counter()
                 server.write("ana", "Hello?")
                 server.wait_for(lambda count=count, server=server: len(server.sent["ana"]) == count)
-            round_ms = 1000 * (time.perf_counter() - started) / ROUNDS
+                rounds_ms.append(1000 * (time.perf_counter() - started))
+            round_ms = min(rounds_ms)  # Later ones wait for the service's rate limit.
             figure(f"{kind.__name__} message to its reply, scripted model", round_ms, "ms")
             device.request("channel_config", name=server.name, enabled=False)

@@ -22,5 +22,15 @@ def test_services(screen, shots):
             assert screen.findings() == []
             shots.take(screen, title.lower())
             screen.tap("back")
+        with wechat.changing():
+            wechat.number, wechat.scans = "4821", ["wait"]
+        screen.scroll_to("WeChat")
+        screen.tap("WeChat")
+        screen.find("Enter the number")
+        shots.take(screen, "wechat-asks")
+        screen.tap("Enter the number")
+        screen.keys("4821")
+        assert screen.findings() == []
+        shots.take(screen, "wechat-number")
     shots.publish("chat-services", "telegram", "wechat", "qq")
     shots.publish("home-network", "mqtt", "maixcam")

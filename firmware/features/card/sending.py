@@ -1,17 +1,22 @@
-"""send_file: a file from the card goes to a chat that the owner alone reads."""
+"""send_file: a file, a log or its chart goes to a chat that the owner alone reads."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Iterator
 
 from channels.file import File
 from channels.link import Outgoing
-from system import files
+from firmware.features.card.series import Series
+from firmware.features.card.summary import span_of
+from system import card_csv, files
+from system.card_logs import Log
+from system.pacing import Pacer
 from tools_registry.tool import ToolError
 
 if TYPE_CHECKING:
     from agent.turn import Turn
     from channels.dispatcher import Dispatcher
     from system.card import Card
-    from system.shapes import JsonOut
+    from system.clock import Clock
+    from system.shapes import JsonIn, JsonOut
 
 _NO_CHAT = (
     "no_chat: the owner has no chat of their own that carries files. "
@@ -26,6 +31,34 @@ def stored(card: Card, path: str, turn: Turn) -> File:
     file = File.on_card(card, path)
     turn.state.setdefault("sent_files", []).append(path)  # So that a photo does not go twice.
     return file
+
+
+async def table(card: Card, name: str) -> File:
+    """All of it, as the Web UI gives it. It is read twice, since its size goes first."""
+    log = Log(card, name)
+    columns, size, pacer = log.columns(), 0, Pacer()
+
+    def read() -> Iterator[bytes]:
+        return card_csv.for_spreadsheets(log.table(columns))
+
+    for piece in read():
+        size += len(piece)
+        await pacer.rest()
+    return File(log.name + ".csv", size, read)
+
+
+async def chart(card: Card, clock: Clock, arguments: JsonIn) -> File:
+    from firmware.features.card.chart import POINTS, png
+
+    log = Log(card, arguments["log"])
+    series = Series(log.columns(), arguments["column"], POINTS)
+    start, end = span_of(clock, arguments)
+    await log.scan(start, end, series.take)
+    if not series.steps:
+        raise ToolError("no_rows: that column has no number in that span. Give start and end.")
+    title = f"{log.name}: {arguments['column']}"
+    data = await png(title, series.steps, lambda time: clock.iso(time)[:16].replace("T", " "))
+    return File(log.name + ".png", len(data), lambda: (data,))
 
 
 async def send(dispatcher: Dispatcher, file: File, turn: Turn) -> JsonOut:

@@ -21,10 +21,7 @@ _MOMENT = r"(20\d\d)-(\d\d)-(\d\d)([T ](\d\d):(\d\d)(:(\d\d))?(Z|([+-]\d\d):(\d\
 
 async def for_model(card: Card, clock: Clock, arguments: JsonIn) -> JsonOut:
     log, chosen = Log(card, arguments["name"]), arguments.get("column")
-    end = _moment(clock, arguments["end"], True) if arguments.get("end") else clock.now()
-    start = end - dates.DAY_S + 1
-    if arguments.get("start"):
-        start = _moment(clock, arguments["start"], False)
+    start, end = span_of(clock, arguments)
     columns, points = log.columns(), arguments.get("points", _POINTS)
     every = {name: Series(columns, name, points) for name in ([chosen] if chosen else columns)}
     count = 0
@@ -52,6 +49,13 @@ async def for_model(card: Card, clock: Clock, arguments: JsonIn) -> JsonOut:
     if chosen:
         result["course"] = [dict(figures(s), time=when(s.time)) for s in every[chosen].steps]
     return result
+
+
+def span_of(clock: Clock, arguments: JsonIn) -> tuple[int, int]:
+    end = _moment(clock, arguments["end"], True) if arguments.get("end") else clock.now()
+    if arguments.get("start"):
+        return _moment(clock, arguments["start"], False), end
+    return end - dates.DAY_S + 1, end
 
 
 def _moment(clock: Clock, given: str, is_end: bool) -> int:

@@ -15,7 +15,7 @@ from system.card_paths import (
 from system.errors import HardwareError
 from system.shares import Shareable
 from tools_registry import schema
-from tools_registry.tool import READ, SENSITIVE, WRITE, Action, Group, Tool, ToolError
+from tools_registry.tool import READ, SENSITIVE, WRITE, Action, Group, Tool, ToolError, filled
 
 if TYPE_CHECKING:
     from agent.turn import Turn
@@ -93,7 +93,12 @@ def group(card: Card, shares: Shares, clock: Clock, dispatcher: Dispatcher) -> G
     async def send(arguments: JsonIn, turn: Turn) -> JsonOut:
         from firmware.features.card import sending
 
-        file = sending.stored(card, _sendable(arguments), turn)
+        if not filled(arguments, "log"):
+            file = sending.stored(card, _sendable(arguments), turn)
+        elif filled(arguments, "column"):
+            file = await sending.chart(card, clock, arguments)
+        else:
+            file = await sending.table(card, arguments["log"])
         return await sending.send(dispatcher, file, turn)
 
     def shared_folders() -> list[str]:
@@ -178,8 +183,14 @@ def group(card: Card, shares: Shares, clock: Clock, dispatcher: Dispatcher) -> G
     )
     sender = Tool(
         "send_file",
-        f"Send a file in {AGENT} or {MEDIA} to the owner's chat service.",
-        schema.record("path", path=schema.string()),
+        "Send a file, a whole log as CSV, or a chart of a log's column, to the owner's chat.",
+        schema.record(
+            path=schema.string(f"In {AGENT} or {MEDIA}"),
+            log=schema.string("In place of path: a log's name"),
+            column=schema.string("With log: draw this column"),
+            start=schema.string("Of the chart, as for sd_agent_log"),
+            end=schema.string(),
+        ),
         _assess_send,
         send,
     )
@@ -232,10 +243,17 @@ def _sendable(arguments: JsonIn) -> str:
 
 
 def _assess_send(arguments: JsonIn) -> Action:
+    if len(filled(arguments, "path", "log")) != 1:
+        raise ToolError("bad_arguments: give either path or log. Call it again.")
+    if filled(arguments, "path"):
+        what = _sendable(arguments)
+    else:
+        what = "a chart of " * len(filled(arguments, "column")) + "the log "
+        what += text.one_line(arguments["log"], 80)
     # It goes only to the owner, so outside text gains nothing by choosing the file.
     return Action(
         SENSITIVE,
-        f"Send {_sendable(arguments)} to your chat",
+        f"Send {what} to your chat",
         text="",
         receipt=lambda result: f"Sent {result['name']} to {result['sent_to']}",
     )

@@ -99,7 +99,7 @@ def test_files_of_format_1_are_read(micropython):
             people.holder_of("web", "0" * 32).describe(),
             people.find("telegram", "42").is_owner,
             Chats(Conversations()).session("telegram:42"),
-            manager.values(type("Kind", (), {"name": "telegram"})),
+            manager.values(type("Kind", (), {"name": "telegram", "fields": ()})),
             Shares().paths[0],
         ]
 

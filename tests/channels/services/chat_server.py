@@ -21,6 +21,12 @@ SECRET = "s3cret-0123456789"
 CURSOR = "▍"
 
 
+def last_said(request):
+    """The last request in what a model was sent, with what it quotes."""
+    said = [each for each in request.asked if not str(each).startswith("From your memory")]
+    return "\n\n".join(said[-2:]) if "Not the sender's own words]" in said[-1] else said[-1]
+
+
 @dataclass
 class Request:
     method: str
@@ -31,7 +37,7 @@ class Request:
 
     @property
     def json(self):
-        assert self.method == "POST" and self.headers["content-type"] == "application/json"
+        assert self.method != "GET" and self.headers["content-type"] == "application/json"
         return json.loads(self.body.decode())
 
     @property

@@ -4,6 +4,7 @@ import pytest
 import trustme
 
 from tests.channels.services.broker import Broker
+from tests.channels.services.chat_server import last_said
 from tests.harness.lan import turn_on
 from tests.harness.model_server import say
 
@@ -13,7 +14,7 @@ def device(boot, model):
     """Its model says back the last line that the user wrote, unless it has a script."""
 
     def echo(request):
-        asked = request.asked[-1]
+        asked = last_said(request)
         return say("Heard: " + asked.partition("\n\n")[0] if isinstance(asked, str) else "A photo.")
 
     device = boot()

@@ -1,9 +1,11 @@
-"""QQ's bot API, version 2, after Tencent's bot-docs."""
+"""QQ's bot API, version 2, after its documents of October 2026 and Tencent's qqbot-nodejs."""
 
+import base64
 import json
 import re
 
 from tests.channels.services.chat_server import SECRET, GatewayServer
+from tests.channels.services.markup import from_markdown
 
 APP_ID = "102030405"
 
@@ -20,10 +22,21 @@ class Qq(GatewayServer):
         self.heartbeats = []
         self.heartbeat_interval_ms = 45_000
         self.replies = {}  # For each message, the msg_seq of each reply to it.
+        self.is_late = False  # Every message has stopped taking replies.
+        self.refuses_markup = False
+        self.last_index = ""
+        self._stored = {}
         self._events = []
 
-    def write(self, user, text, group=None):
-        message = {"id": f"ROBOT1.0_{next(self.ids)}", "content": text}
+    def attach(self, user, name, data):
+        self._stored[key := f"/download/{next(self.ids)}"] = data
+        kind = "image/png" if name.endswith(".png") else "file"
+        file = {"content_type": kind, "filename": name, "size": len(data), "url": self.origin + key}
+        return self.write(user, "", attachments=[file])
+
+    def write(self, user, text, group=None, **more):
+        """With `mentions`, it comes as in a group that lets the bot hear everything."""
+        message = {"id": f"ROBOT1.0_{next(self.ids)}", "content": text} | more
         self.replies[message["id"]] = []
         if group:
             message |= {"group_openid": group, "author": {"member_openid": user}}
@@ -33,29 +46,56 @@ class Qq(GatewayServer):
         return message
 
     def repeat(self, message):
-        is_in_group = "group_openid" in message
-        self._dispatch("GROUP_AT_MESSAGE_CREATE" if is_in_group else "C2C_MESSAGE_CREATE", message)
+        kind = "GROUP_MESSAGE_CREATE" if "mentions" in message else "GROUP_AT_MESSAGE_CREATE"
+        self._dispatch(kind if "group_openid" in message else "C2C_MESSAGE_CREATE", message)
 
     def answer(self, request):
         if request.path == "/app/getAppAccessToken":
             if request.json != {"appId": APP_ID, "clientSecret": SECRET}:
                 return 200, {"code": 100016, "message": "invalid appid or secret"}
             return 200, {"access_token": self.new_token(), "expires_in": "7200"}
+        if request.path.startswith("/download/"):
+            assert "authorization" not in request.headers
+            return 200, self._stored[request.path]
         if request.headers["authorization"] != "QQBot " + self.tokens[-1]:
-            return 401, {"code": 11244, "message": "token not exist or expire"}
+            return 401, {"err_code": 11244, "message": "token not exist or expire"}
         if (request.method, request.path) == ("GET", "/gateway"):
             return 200, {"url": self.gateway_url + "/websocket"}
-        kind, openid = re.fullmatch(r"/v2/(users|groups)/(\w+)/messages", request.path).groups()
-        if self.send_failures:
+        path = re.fullmatch(r"/v2/(users|groups)/(\w+)/(messages|files)", request.path)
+        (kind, openid, what), body = path.groups(), request.json
+        if what == "files":
+            assert body["srv_send_msg"] is False and len(body["file_data"]) <= 5_000_000
+            data = base64.b64decode(body["file_data"], validate=True)
+            assert body["file_type"] == (1 if data.startswith((b"\xff\xd8", b"\x89PNG")) else 4)
+            self._stored[kind, info := f"info{next(self.ids)}"] = body["file_name"], data
+            return 200, {"file_uuid": "u", "file_info": info, "ttl": 600}
+        if self.send_failures and body["msg_type"] != 6:
             return self.send_failures.pop(0)
-        body = request.json
-        assert body["msg_type"] == 0 and body["content"].strip()
         if "msg_id" in body:
+            if self.is_late:
+                return 400, {"err_code": 40034005, "message": "msg_id has expired"}
             used = self.replies[body["msg_id"]]
             assert body["msg_seq"] not in used and len(used) < (4 if kind == "users" else 5)
             used.append(body["msg_seq"])
-        self.sent[openid].append(body["content"])
-        return 200, {"id": str(next(self.ids)), "timestamp": 1}
+        return self._take(kind, openid, body)
+
+    def _take(self, kind, openid, body):
+        content = {0: "content", 2: "markdown", 6: "input_notify", 7: "media"}[body["msg_type"]]
+        assert set(body) - {"msg_id", "msg_seq"} == {"msg_type", content}
+        if content == "input_notify":
+            assert kind == "users" and body[content] == {"input_type": 1, "input_second": 60}
+            self.working[openid].append(True)
+        elif content == "media":
+            self.files[openid].append(self._stored[kind, body["media"]["file_info"]])
+        elif content == "content":
+            assert body["content"].strip() and len(body["content"]) <= 4000
+            self.show(openid, body["content"])
+        elif self.refuses_markup:
+            return 400, {"err_code": 40034011, "message": "invalid markdown"}
+        else:
+            self.show(openid, *from_markdown(body["markdown"]["content"]))
+        self.last_index = f"REFIDX_{next(self.ids)}=="
+        return 200, {"id": str(next(self.ids)), "ext_info": {"ref_idx": self.last_index}}
 
     def converse(self, socket):
         socket.send(json.dumps({"op": 10, "d": {"heartbeat_interval": self.heartbeat_interval_ms}}))

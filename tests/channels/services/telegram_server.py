@@ -26,7 +26,7 @@ class Telegram(ChatServer):
         self.offsets = []
         self.downloads = []
         self.messages = {}  # The chat and the last text of each of the bot's, by id.
-        self.refuses_html = False
+        self.refuses_markup = False
         self.keyboards = {}  # By message id.
         self.toasts = []
         self._users = {}
@@ -82,7 +82,7 @@ class Telegram(ChatServer):
         if method in ("sendMessage", "sendPhoto", "sendDocument") and self.send_failures:
             return self.send_failures.pop(0)
         arguments = request.form if method in ("sendPhoto", "sendDocument") else request.json
-        if self.refuses_html and "parse_mode" in arguments:
+        if self.refuses_markup and "parse_mode" in arguments:
             return refusal(400, "Bad Request: can't parse entities: Unsupported start tag")
         if method == "editMessageText" and arguments["message_id"] not in self.messages:
             return refusal(400, "Bad Request: message to edit not found")

@@ -8,7 +8,7 @@ import pytest
 
 from tabclaw.paths import TREE
 from tests.channels.services.chat_server import SECRET
-from tests.channels.services.feishu_server import APP_ID, Feishu
+from tests.channels.services.feishu_server import APP_ID, AT_BOT, Feishu
 from tests.channels.services.qq_server import Qq
 from tests.channels.services.telegram_server import Telegram, refusal
 from tests.channels.services.wechat_server import WeChat
@@ -20,7 +20,7 @@ LONG = "".join(f"Line {n}: <b>not * markup</b> 你好 🦀\n" for n in range(500
 REFUSALS = {
     Telegram: refusal(403, f"Forbidden: bot 123456:{SECRET} was blocked"),
     Feishu: (400, {"code": 230013, "msg": f"Bot {SECRET} was blocked"}),
-    Qq: (400, {"code": 40054, "message": f"Bot {SECRET} was blocked"}),
+    Qq: (400, {"err_code": 40054013, "message": f"Bot {SECRET} was blocked"}),
     WeChat: (200, {"ret": -1, "errmsg": f"Bot {SECRET} was blocked"}),
 }
 each_service = pytest.mark.parametrize("kind", list(REFUSALS))
@@ -113,15 +113,15 @@ def test_the_first_stored_format_is_read(micropython, boot, stack):
 def test_feishu_joins_split_events_reads_posts_and_renews_its_token(model, connect):
     feishu = connect(Feishu, ping_interval_s=1)
     feishu.new_token()
-    mentions = [{"key": "@_user_1", "name": "Claw"}, {"key": "@_user_2", "name": "Bo"}]
+    mentions = [AT_BOT, {"key": "@_user_2", "id": {"open_id": "ou_bo"}, "name": "Bo"}]
     feishu.write("ana", '@_user_1 tell @_user_2 <at user_id="all">', parts=3, mentions=mentions)
-    runs = [[{"tag": "text", "text": "1. "}, {"tag": "a", "text": "eggs"}], [{"tag": "img"}]]
+    runs = [[{"tag": "text", "text": "fresh "}, {"tag": "a", "text": "eggs"}]]
     feishu.write("ana", message_type="post", content=json.dumps({"title": "Buy", "content": runs}))
     feishu.write("ana", message_type="sticker", content="{}")
     feishu.wait_for_text("ana", "cannot read that kind")
     assert feishu.sent["ana"][:2] == [
         'Heard: tell @Bo <\u200bat user_id="all">',
-        "Heard: Buy\n1. eggs",
+        "Heard: Buy\nfresh eggs",
     ]
     feishu.wait_for(lambda: feishu.pings >= 2 and not feishu.unacknowledged)
 
@@ -183,7 +183,7 @@ def test_qq_starts_a_new_session_when_the_old_one_is_refused(device, connect):
         command = f"im,qq,{qq.values['app_id']},{SECRET},"
         assert at(command + "1")[-1] == "ERROR:1"
         assert at(command + "0")[1:] == ["OK"]
-        assert at(command + "2")[1:] == ["Replies go as plain text, not as Markdown.", "OK"]
+        assert at(command + "2")[1:] == ["OK"]
     device.wait_for(lambda: channel(device, "qq")["state"] == "online")
 
 

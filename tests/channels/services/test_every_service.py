@@ -2,10 +2,13 @@
 
 import pytest
 
+from tests.channels.services.feishu_server import Feishu
+from tests.channels.services.qq_server import Qq
 from tests.channels.services.telegram_server import Telegram
+from tests.channels.services.wechat_server import WeChat
 from tests.harness.model_server import call, say
 
-SERVICES = [Telegram]
+SERVICES = [Telegram, Feishu, WeChat, Qq]
 READINGS = "\ufeffhour,°C\r\n9,21.5\r\n".encode()
 LOG = "".join(f"{n},{n * n},温度\n" for n in range(200))
 REPLY = "It was **warm** at `9:00`, as 1 < 2 & <b>a_b</b> * 3."
