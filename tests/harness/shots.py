@@ -32,6 +32,7 @@ def shots():
             if screen.tree()["width"] > 720:  # Not in safe mode, behind the lock, or in an app.
                 screen.save(ALL / f"{name}.landscape.png")
             orient("portrait")
+            screen.device.wait_for(lambda: screen.size == (720, 1280))
 
         def publish(self, name, *parts):
             """Sets pictures side by side, for the docs."""

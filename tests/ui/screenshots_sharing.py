@@ -23,8 +23,6 @@ def test_installing(boot, shots):
         assert screen.findings() == []
         shots.take(screen, "sharing-" + name)
 
-    screen.home()
-    take("home", "Counter")
     screen.open("Settings")
     screen.scroll_to("Apps")
     screen.tap("Apps")
@@ -42,6 +40,10 @@ def test_installing(boot, shots):
     screen.tap("Agent")
     screen.tap("tides (1).tabapp")
     take("update", "Update")
+    device.request("app_run", name="dashboard")
+    take("permission", "Allow")
+    screen.home()
+    take("home", "Counter")
     shots.publish("sharing", "sharing-choose", "sharing-review", "sharing-update")
 
 

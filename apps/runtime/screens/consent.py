@@ -54,7 +54,7 @@ class PermissionQuestion(Question):
         self._page = page
         page.on_close(lambda: self.settle(DENY))
         body = page.layout("Permission")
-        head = widgets.centered(body, pad_ver=theme.SPACE_10, pad_gap=theme.SPACE_LARGE)
+        head = widgets.centered(body, pad_ver=theme.SPACE_3, pad_gap=theme.SPACE_LARGE)
         emblem.badge(head, self._app)
         widgets.paragraph(head, self._app.title + " wants to", "title")
         card = widgets.outlined(widgets.card(body, pad_gap=theme.SPACE_6), theme.WARNING)
@@ -67,11 +67,17 @@ class PermissionQuestion(Question):
         else:
             widgets.caption(body, "Lasts until the app changes. Undo it in Settings.")
 
-        footer = page.footer()
+        footer = buttons_below(body)
         widgets.button(footer, "Deny", page.close, "secondary", flex_grow=1)
         allow = widgets.button(footer, "Allow", lambda: self.settle(self._yes), flex_grow=1)
         allow.add_state(lv.STATE.DISABLED)
         page.spawn(lambda: _arm(allow, page.shell.drawing))
+
+
+def buttons_below(body: lv.obj) -> lv.obj:
+    """A row at the end, and not a footer: a yes is out of reach until each wish has been passed."""
+    widgets.box(body, height=0, flex_grow=1)
+    return widgets.row(body)
 
 
 async def _arm(button: lv.obj, drawing: Drawing) -> None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from apps.runtime.screens.consent import buttons_below
 from firmware.features.app_pushes.declared import PACKAGES_CHANGED
 from firmware.features.app_pushes.packages import Packages
 from firmware.features.app_pushes.pages import review
@@ -16,16 +17,17 @@ if TYPE_CHECKING:
 def build(page: Page, parts: Parts, name: str) -> None:
     body, packages = page.layout("Pushed app"), parts.feature(Packages)
     page.topic = ("pushed", name)
-    footer = page.footer()
     page.on_event(PACKAGES_CHANGED, lambda app: page.close() if app["name"] == name else None)
-    widgets.button(footer, "Discard", lambda: packages.discard(name), "secondary", flex_grow=1)
+
+    def discard() -> None:
+        packages.discard(name)
+
     try:
         package, issued = packages.read(name)
     except Failure as error:
-        widgets.empty_state(body, icons.ALERT, "It cannot be installed", str(error))
+        area = widgets.empty_state(body, icons.ALERT, "It cannot be installed", str(error))
+        widgets.button(area, "Discard", discard, "secondary")
         return
-
-    review.draw(body, package, packages.installer.review(package))
 
     async def install() -> None:
         try:
@@ -33,4 +35,7 @@ def build(page: Page, parts: Parts, name: str) -> None:
         except Failure as error:
             page.complain(str(error))
 
-    widgets.button(footer, "Install", lambda: page.spawn(install), flex_grow=1)
+    review.draw(body, package, packages.installer.review(package))
+    buttons = buttons_below(body)
+    widgets.button(buttons, "Discard", discard, "secondary", flex_grow=1)
+    widgets.button(buttons, "Install", lambda: page.spawn(install), flex_grow=1)

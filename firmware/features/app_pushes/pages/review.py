@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Awaitable, Callable
 
 from apps.runtime.screens import emblem
+from apps.runtime.screens.consent import buttons_below
 from system.errors import explain
 from ui import icons, states, theme, widgets
 
@@ -17,7 +18,7 @@ NO_WISHES = "It asks for nothing beyond its own screen and its own saved values.
 
 
 def draw(body: lv.obj, package: Package, review: Review) -> None:
-    head = widgets.centered(body, pad_ver=theme.SPACE_6, pad_gap=theme.SPACE_SMALL)
+    head = widgets.centered(body, pad_gap=theme.SPACE_2)
     emblem.badge(head, package.info)
     widgets.paragraph(head, review["title"], "title")
     version = review["version"] and f"Version {review['version']} · "
@@ -62,9 +63,13 @@ def offer(
         review = installer.review(package)
         body.clean()
         draw(body, package, review)
-        widgets.box(body, height=theme.SPACE_2)
         verb = "Update" if review["replaces"] else "Install"
-        widgets.button(body, verb, lambda: work("Installing", lambda: install(package)))
+        widgets.button(
+            buttons_below(body),
+            verb,
+            lambda: work("Installing", lambda: install(package)),
+            flex_grow=1,
+        )
 
     async def install(package: Package) -> None:
         await installer.install(package, "person")

@@ -103,6 +103,19 @@ def test_from_the_card_in_files_and_in_settings(boot):
     assert app_names(device) == ["friend", "tides"]
 
 
+def test_a_yes_comes_after_every_wish_however_low_the_screen(screen):
+    sites = ", ".join(f"http:site{number}.test" for number in range(7))
+    transfer.write(
+        screen.device.link, "/sdcard/agent/a.tabapp", package(permissions=sites + ", agent")
+    )
+    open_installer(screen)
+    screen.tap("agent/a.tabapp")
+    screen.wait_for_text("site0.test")
+    screen.turn("landscape")
+    assert not screen.shows("Ask the agent") and "Install" not in screen.texts()
+    assert screen.texts(all=True)[-1] == "Install"
+
+
 def test_from_the_web_ui_which_cannot_grant(phone, device, tmp_path):
     lan = Lan(device)
     phone.goto(f"{lan.url}/#{device.request('pairing', op='code')['code']}")
