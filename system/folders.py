@@ -1,5 +1,6 @@
 """Whole folders: what is in one, and how another takes its place in spite of a power cut."""
 
+import asyncio
 import os
 from typing import Iterator
 
@@ -47,6 +48,14 @@ def remove(folder: str) -> None:
     os.rename(folder, gone)
     files.remove_tree(gone)
     files.announce(folder)
+
+
+async def remove_slowly(folder: str) -> None:
+    """A file at a time, so that other tasks have their turns."""
+    for path, _ in walk(folder):
+        os.remove(f"{folder}/{path}")
+        await asyncio.sleep_ms(0)
+    files.remove_tree(folder)
 
 
 def recover(parent: str) -> None:

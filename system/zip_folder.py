@@ -40,11 +40,13 @@ def safe_path(raw: bytes) -> str:
 
 
 def check_paths(paths: list[str], max_bytes: int, max_depth: int) -> None:
+    known = set(paths)
     for path in paths:
         if len(path.encode()) > max_bytes or path.count("/") >= max_depth:
             raise _bad(path, f"has over {max_bytes} bytes or {max_depth} levels")
-        if any(other.startswith(path + "/") for other in paths):
-            raise _bad(path, "is both a file and a folder")
+        while path := path.rpartition("/")[0]:
+            if path in known:
+                raise _bad(path, "is both a file and a folder")
 
 
 def check_plain(members: Listing) -> None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Awaitable, Callable, TypeVar
 
+from system.net.client import TIMEOUT_MS
 from system.net.errors import NetError
 
 if TYPE_CHECKING:
@@ -15,11 +16,16 @@ MAX_REDIRECTS = 5
 
 
 async def fetch(
-    http: HttpClient, url: Url, read: Callable[[Response, Url], Awaitable[Read]]
+    http: HttpClient,
+    url: Url,
+    read: Callable[[Response, Url], Awaitable[Read]],
+    check: Callable[[Url], None] = lambda url: None,
+    timeout_ms: int = TIMEOUT_MS,
 ) -> Read:
-    """What `read` makes of the first answer that is no redirect."""
+    """What `read` makes of the first answer that is no redirect. `check` may refuse a step."""
     for _ in range(MAX_REDIRECTS + 1):
-        async with http.request("GET", url) as response:
+        check(url)
+        async with http.request("GET", url, timeout_ms=timeout_ms) as response:
             if not response.is_redirect:
                 return await read(response, url)
             target = url.join(response.headers["location"])

@@ -31,6 +31,7 @@ def load(inputs):
 
 
 async def unpack(inputs):
+    import io
     import os
 
     from firmware.features.skills import archive
@@ -40,7 +41,10 @@ async def unpack(inputs):
     outcomes = []
     for data in inputs:
         try:
-            outcomes.append(await archive.unpack(bytes.fromhex(data), "/flash/draft", ""))
+            package = await archive.opened(io.BytesIO(bytes.fromhex(data)), "")
+            archive.check_fits(package.sizes)
+            await package.write([path for path, _ in package.sizes], "/flash/draft")
+            outcomes.append(package.name)
         except Failure as error:
             outcomes.append(str(error))
         files.remove_tree("/flash/draft")

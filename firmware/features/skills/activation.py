@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING, Callable
 
 from agent.hooks import Hook
-from firmware.features.skills import builtin, library
-from memory.search.search import query_terms
-from memory.search.terms import terms
+from firmware.features.skills import builtin
+from firmware.features.skills.finding import ranked
 from system import text
 from system.errors import Failure
 
@@ -22,6 +21,7 @@ _MAX_OFFER_BYTES = 120
 _SCRIPTS_GROUP = "scripts"
 _GROUP_ALIASES = {"board": ("hardware", "buses"), "cap_http_request": ("web",)}  # Ameba-Claw's.
 _OFFER = "Saved skills. If one fits the request, load the group skills and activate it:"
+_ALL_NAMED = "*"  # Among those offered, once the conversation has been told every name.
 
 
 class Activation(Hook):
@@ -29,12 +29,12 @@ class Activation(Hook):
         self._skills = skills
         self._load_group = load_group
 
-    def activate(self, skill: Skill, conversation: Conversation) -> None:
+    def activate(self, skill: Skill, conversation: Conversation, files: list[str]) -> None:
         active = conversation.listed("skills")
         if skill.name not in active:
             conversation.update(skills=(active + [skill.name])[-MAX_ACTIVE:])
         groups = [name for group in skill.groups for name in _GROUP_ALIASES.get(group, (group,))]
-        if skill.folder and any(file.endswith(".py") for file in library.contents(skill.folder)):
+        if any(file.endswith(".py") for file in files):
             groups.append(_SCRIPTS_GROUP)
         for group in groups:
             self._load_group(group, conversation)
@@ -56,34 +56,38 @@ class Activation(Hook):
         return "\n\n".join(sections)
 
     async def before_turn(self, turn: Turn) -> str | None:
-        """Names a few skills as a conversation starts, then those that a request suggests."""
+        """Names every skill as a conversation starts, and describes those that fit a request."""
         for name in turn.conversation.listed("skills"):
             if source := source_of(name):
                 turn.outside.note(source, is_fresh=False)
         conversation = turn.conversation
         offered = conversation.listed("skills_offered")
         known = offered + conversation.listed("skills")
-        chosen = self._of_the_owners(turn.request, known)
+        chosen, others = self._of_the_owners(turn.request, known)
         # The built-in ones set jobs up, which no job may do.
         for name in builtin.suggested_by(turn.request) if turn.caller.grants is None else ():
             if name not in known:
                 chosen.append((name, self._skills.get(name).description))
-        if not chosen:
+        if not (chosen or others):
             return None
-        conversation.update(skills_offered=offered + [name for name, _ in chosen])
+        mark = [_ALL_NAMED] if others else []
+        conversation.update(skills_offered=offered + [name for name, _ in chosen] + mark)
         lines = [f"- {name}: {text.clip(about, _MAX_OFFER_BYTES)}" for name, about in chosen]
+        if others:
+            more = " more" if chosen else ""
+            lines.append(f"{len(others)}{more}, which skill_list describes: {', '.join(others)}")
         return "\n".join([_OFFER] + lines)
 
-    def _of_the_owners(self, request: str, known: list[str]) -> list[tuple[str, str]]:
-        if not self._skills.catalogue():
-            return []
-        asked = set(query_terms(request))
-        ranked = sorted(
-            (-len(asked.intersection(terms(name + " " + description))), name, description)
-            for name, description in self._skills.catalogue()
-            if name not in known
-        )
-        return [skill[1:] for skill in ranked[:MAX_OFFERED] if skill[0] or not known]
+    def _of_the_owners(
+        self, request: str, known: list[str]
+    ) -> tuple[list[tuple[str, str]], list[str]]:
+        """Those to describe, and the names of those that would otherwise go untold."""
+        new = [skill for skill in self._skills.catalogue() if skill[0] not in known]
+        chosen = ranked(request, new)[:MAX_OFFERED] if new else []
+        others = [] if _ALL_NAMED in known else [skill for skill in new if skill not in chosen]
+        if len(chosen) + len(others) <= MAX_OFFERED:
+            return chosen + others, []
+        return chosen, [name for name, _ in others]
 
 
 def source_of(name: str) -> str:

@@ -1,43 +1,103 @@
 """How skills and the registry's answers are fetched, and what a refusal is turned into."""
 
-from typing import TYPE_CHECKING
+import io
+from typing import IO, TYPE_CHECKING, Awaitable, Callable, TypeVar
 
-from system import jsontext, text
+from firmware.features.skills import archive
+from system import files, jsontext, text
+from system.card import SKILLS, draft_for
 from system.errors import Failure
-from system.net import NetError, parse_url
+from system.net import NetError, parse_url, redirects
+from system.net.client import TIMEOUT_MS
 
 if TYPE_CHECKING:
-    from system.net import HttpClient
+    from system.card import Card
+    from system.net import HttpClient, Url
+    from system.net.response import Response
+
+    Body = TypeVar("Body")
 
 MAX_JSON_BYTES = 256 * 1024
-MAX_REDIRECTS = 5
+MAX_HELD_BYTES = 256 * 1024  # More waits on the card.
+LONG_MS = 300_000
 _MAX_REFUSAL_BYTES = 8192
+
+
+class Spool:
+    """A download, for the length of a `with`: in memory, or on the card once it is large."""
+
+    def __init__(self, card: Card) -> None:
+        self.kind = ""
+        self._card = card
+        self._file: IO[bytes] = io.BytesIO()
+        self._path = ""
+
+    def __enter__(self) -> "Spool":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if self._path:
+            try:
+                self._file.close()
+                files.remove(self._path)
+            except OSError:
+                pass  # The card has gone. No listing shows a draft.
+            self._card.__exit__(kind, error, trace)
+
+    async def take(self, response: Response) -> None:
+        self.kind, size = _kind(response), 0
+        while piece := await response.read():
+            size += len(piece)
+            if size > archive.MAX_BYTES:
+                raise Failure("too_large", f"the download is over {archive.MAX_BYTES} bytes.")
+            if size > MAX_HELD_BYTES and not self._path:
+                self._move_to_card()
+            self._file.write(piece)
+
+    def rewound(self) -> IO[bytes]:
+        self._file.seek(0)
+        return self._file
+
+    def _move_to_card(self) -> None:
+        if self._card.check() != "ready":
+            raise archive.needs_card(f"the download is over {MAX_HELD_BYTES} bytes")
+        held = self.rewound().read()
+        self._card.__enter__()
+        self._path = draft_for(SKILLS + "/")
+        files.make_folders(SKILLS)
+        self._file = open(self._path, "w+b")  # noqa: SIM115
+        self._file.write(held)
 
 
 async def get(
     http: HttpClient, address: str, max_bytes: int, origins: tuple[str, ...] = ()
-) -> tuple[bytes, str]:
-    """The body and its type. With `origins`, no other site is asked, even by a redirect."""
-    url = parse_url(address)
-    for _ in range(MAX_REDIRECTS + 1):
+) -> bytes:
+    return await follow(http, address, lambda response: response.read_all(max_bytes), origins)
+
+
+async def follow(
+    http: HttpClient,
+    address: str,
+    take: Callable[[Response], Awaitable[Body]],
+    origins: tuple[str, ...] = (),
+    timeout_ms: int = TIMEOUT_MS,
+) -> Body:
+    """What `take` makes of it. With `origins`, no other site is asked, even by a redirect."""
+
+    def check(url: Url) -> None:
         if origins and url.origin not in origins:
             raise Failure("bad_source", f"it leads to {url.origin}, not the registry or GitHub.")
-        async with http.request("GET", url) as response:
-            kind = response.headers.get("content-type", "").partition(";")[0].lower()
-            if response.status == 200:
-                return await response.read_all(max_bytes), kind
-            if not response.is_redirect:
-                try:
-                    body = await response.read_all(_MAX_REFUSAL_BYTES)
-                except NetError:  # The status says enough.
-                    body = b""
-                raise _refusal(url.authority, response.status, kind, body)
-            target = url.join(response.headers["location"])
-        # Downloads often move to another site. A certificate keeps that off the home network.
-        if target.origin != url.origin and target.scheme != "https":
-            raise NetError("redirect", f"It led to {target.origin}, which is not https.")
-        url = target
-    raise Failure("redirect_loop", f"it redirected more than {MAX_REDIRECTS} times.")
+
+    async def read(response: Response, url: Url) -> Body:
+        if response.status == 200:
+            return await take(response)
+        try:
+            body = await response.read_all(_MAX_REFUSAL_BYTES)
+        except NetError:  # The status says enough.
+            body = b""
+        raise _refusal(url.authority, response.status, _kind(response), body)
+
+    return await redirects.fetch(http, parse_url(address), read, check, timeout_ms)
 
 
 def parsed(data: bytes) -> object:
@@ -56,6 +116,10 @@ def member(record: object, key: str) -> object:
 def field(record: object, key: str, max_bytes: int = 300) -> str:
     value = member(record, key)
     return text.one_line(value, max_bytes) if isinstance(value, str) else ""
+
+
+def _kind(response: Response) -> str:
+    return response.headers.get("content-type", "").partition(";")[0].lower()
 
 
 def _refusal(site: str, status: int, kind: str, body: bytes) -> Failure:

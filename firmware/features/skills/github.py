@@ -15,12 +15,41 @@ from system.net.url import MAX_URL_BYTES, escaped
 
 if TYPE_CHECKING:
     from system.net import HttpClient
+    from system.net.response import Response
 
 ORIGINS = ("https://api.github.com", "https://raw.githubusercontent.com")
 _COMMIT_DIGITS = 40
 
 
-async def fetch(http: HttpClient, pointer: object, registry: str, folder: str) -> None:
+class Kept:
+    """The files of a folder there. `found` has the path, the size and the address of each."""
+
+    def __init__(
+        self, http: HttpClient, found: list[tuple[str, int, str]], origins: tuple[str, ...]
+    ) -> None:
+        self._http, self._found, self._origins = http, found, origins
+        self.name = ""
+        self.sizes = [(path, size) for path, size, _ in found]
+
+    async def write(self, paths: list[str], folder: str) -> None:
+        for path, size, address in self._found:
+            if path in paths and await self._fetch(address, f"{folder}/{path}", size) != size:
+                raise Failure("bad_source", f"“{path}” came cut short, or too long.")
+
+    async def _fetch(self, address: str, path: str, most: int) -> int:
+        async def save(response: Response) -> int:
+            size = 0
+            with open(path, "wb") as file:
+                while (piece := await response.read()) and (size := size + len(piece)) <= most:
+                    file.write(piece)
+            return size
+
+        files.make_folders(path.rpartition("/")[0])
+        files.claim(path, most)
+        return await downloads.follow(self._http, address, save, self._origins, downloads.LONG_MS)
+
+
+async def listed(http: HttpClient, pointer: object, registry: str) -> Kept:
     """Asks only GitHub or the registry itself, whatever the pointer or a listing names."""
     origins = ORIGINS + (parse_url(registry).origin,)
     api, commit = parse_url(field(pointer, "archiveUrl")).origin, field(pointer, "commit")
@@ -29,13 +58,7 @@ async def fetch(http: HttpClient, pointer: object, registry: str, folder: str) -
         raise Failure("bad_source", "the registry's pointer names no commit of a repository.")
     contents = zip_folder.safe_path(f"repos/{repo}/contents/{root}".rstrip("/").encode())
     found = await _files(http, f"{api}/{_escaped_path(contents)}", commit, origins)
-    archive.check_fits([(path, size) for path, size, _ in found])
-    for path, size, address in found:
-        data, _ = await downloads.get(http, address, size, origins)
-        if len(data) != size:
-            raise Failure("bad_source", f"“{path}” came cut short.")
-        files.make_folders(f"{folder}/{path}".rpartition("/")[0])
-        files.write_atomic(f"{folder}/{path}", data)
+    return Kept(http, found, origins)
 
 
 async def _files(
@@ -46,7 +69,7 @@ async def _files(
     while folders:
         folder = folders.pop()
         address = f"{contents}/{_escaped_path(folder)}".rstrip("/") + "?ref=" + commit
-        data, _ = await downloads.get(http, address, downloads.MAX_JSON_BYTES, origins)
+        data = await downloads.get(http, address, downloads.MAX_JSON_BYTES, origins)
         entries = downloads.parsed(data)
         if not isinstance(entries, list):
             raise Failure("bad_source", "the registry's pointer names no folder on GitHub.")

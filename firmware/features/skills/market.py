@@ -1,38 +1,24 @@
 """The market: skills from a ClawHub-style registry, or from an address."""
 
-import asyncio
 from typing import TYPE_CHECKING
 
-from firmware.features.skills import downloads, library, skill
+from firmware.features.skills import downloads, skill
 from firmware.features.skills.downloads import field, member
+from firmware.features.skills.installer import ZIP_SIGNATURE
 from system import files
 from system.errors import Failure
 from system.net.url import escaped
 
 if TYPE_CHECKING:
-    from firmware.features.skills.library import Skills
+    from firmware.features.skills.installer import Installer, Terms
     from system.net import HttpClient
-
-FORMAT = 1
-MAX_ARCHIVE_BYTES = 256 * 1024
-_ZIP_SIGNATURE = b"PK\x03\x04"
-_ORIGIN = ".skill-origin.json"
-
-
-class Terms:
-    """What was approved of an install. `despite` is the unmet needs that the approval showed."""
-
-    def __init__(self, name: str, force: bool, despite: str) -> None:
-        self.name = name
-        self.force = force
-        self.despite = despite
+    from system.shapes import JsonOut
 
 
 class Market:
-    def __init__(self, http: HttpClient, skills: Skills) -> None:
+    def __init__(self, http: HttpClient, installer: Installer) -> None:
         self._http = http
-        self._skills = skills
-        self._installing = asyncio.Lock()  # There is one draft folder.
+        self._installer = installer
 
     async def find(self, registry: str, query: str, limit: int) -> list[dict[str, str]]:
         answer = await self._ask(f"{registry}/api/v1/search?q={escaped(query)}&limit={limit}")
@@ -41,13 +27,15 @@ class Market:
             raise _not_a_registry()
         return [_found(result) for result in results if _is_installable(result)][:limit]
 
-    async def install_listed(self, registry: str, listed: str, version: str, terms: Terms) -> str:
+    async def install_listed(
+        self, registry: str, listed: str, version: str, terms: Terms
+    ) -> JsonOut:
         """`listed` is @owner/slug, or a slug that only one owner has. Moderation is asked first."""
         owner, _, slug = listed.strip().lstrip("@").rpartition("/")
         if not _is_slug(slug) or (owner and not _is_slug(owner.replace(".", "-"))):
             raise Failure("bad_name", "give the slug as find_skills does: @owner/name.")
         terms.name = terms.name or slug
-        self._check_free(terms.name, terms.force)
+        self._installer.check_free(terms.name, terms.force)
         whose = f"ownerHandle={owner}" if owner else ""
         about = await self._ask(f"{registry}/api/v1/skills/{slug}?{whose}".rstrip("?"))
         moderation = member(about, "moderation")
@@ -64,68 +52,32 @@ class Market:
         url = f"{registry}/api/v1/download?" + "&".join([part for part in query if part])
         return await self.install(url, terms, registry)
 
-    async def install(self, url: str, terms: Terms, registry: str = "") -> str:
-        """From a ZIP, a lone SKILL.md, or a registry's pointer. Returns the skill's name."""
-        data, kind = await downloads.get(self._http, url, MAX_ARCHIVE_BYTES)
-        async with self._installing:
-            try:
-                files.make_folders(library.DRAFT)
-                folder = await self._unpack(data, kind, terms.name, registry)
-                draft = library.draft()
-                name = terms.name or draft.name or folder
-                self._check_free(name, terms.force)
-                _check_needs(draft.needs(), terms.despite)
-                # Someone else's query may hold a token.
-                origin = {"url": url if registry else url.partition("?")[0]}
-                files.save_record(f"{library.DRAFT}/{_ORIGIN}", FORMAT, origin)
-                self._skills.adopt_draft(name)
-            finally:
-                files.remove_tree(library.DRAFT)
-        return name
+    async def install(self, url: str, terms: Terms, registry: str = "") -> JsonOut:
+        """From a ZIP, a lone SKILL.md, or a registry's pointer."""
+        origin = url if registry else url.partition("?")[0]  # Another's query may hold a token.
+        with downloads.Spool(self._installer.skills.card) as spool:
+            await downloads.follow(self._http, url, spool.take, timeout_ms=downloads.LONG_MS)
+            start = spool.rewound().read(64)
+            if registry and not start.startswith(ZIP_SIGNATURE):
+                from firmware.features.skills import github
 
-    async def _unpack(self, data: bytes, kind: str, name: str, registry: str) -> str:
-        """Fills the draft. Returns the name of the folder that an archive had it in."""
-        if data.startswith(_ZIP_SIGNATURE):
-            from firmware.features.skills import archive
-
-            return await archive.unpack(data, library.DRAFT, name)
-        if registry:
-            from firmware.features.skills import github
-
-            pointer = downloads.parsed(data)
-            if field(pointer, "sourceRef") != skill.GITHUB_POINTER:
-                raise _not_a_registry()
-            await github.fetch(self._http, pointer, registry, library.DRAFT)
-        elif kind == "text/html" and not files.without_bom(data[:64]).lstrip().startswith(b"---"):
-            raise Failure("not_a_skill", "that is a web page. Give the address of the raw file.")
-        else:
-            files.write_atomic(f"{library.DRAFT}/{skill.DOCUMENT}", data)
-        return ""
-
-    def _check_free(self, name: str, force: bool) -> None:
-        if not name:
-            raise Failure("bad_name", "the skill has no usable name of its own. Give it one.")
-        self._skills.check_room_for(name)
-        if self._skills.has_own(name) and not force:
-            raise Failure(
-                "exists", f"there is a skill {name}. Use force to replace it, or give another name."
-            )
+                pointer = downloads.parsed(spool.rewound().read(downloads.MAX_JSON_BYTES))
+                if field(pointer, "sourceRef") != skill.GITHUB_POINTER:
+                    raise _not_a_registry()
+                package = await github.listed(self._http, pointer, registry)
+                return await self._installer.install(package, terms, origin)
+            is_skill = files.without_bom(start).lstrip().startswith((b"---", ZIP_SIGNATURE))
+            if spool.kind == "text/html" and not is_skill:
+                advice = "Give the address of the raw file."
+                raise Failure("not_a_skill", "that is a web page. " + advice)
+            return await self._installer.install_file(spool.rewound(), terms, origin)
 
     async def _ask(self, url: str) -> object:
-        data, _ = await downloads.get(self._http, url, downloads.MAX_JSON_BYTES)
+        data = await downloads.get(self._http, url, downloads.MAX_JSON_BYTES)
         answer = downloads.parsed(data)
         if not isinstance(answer, dict):
             raise _not_a_registry()
         return answer
-
-
-def _check_needs(needs: str, despite: str) -> None:
-    if needs and needs != despite:
-        raise Failure(
-            "unmet_needs",
-            "it was not installed, as it needs what this device lacks. Tell the user. Only if "
-            f'they still want it, call again with despite: "{needs}"',
-        )
 
 
 def _is_slug(word: str) -> bool:

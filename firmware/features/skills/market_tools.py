@@ -1,9 +1,8 @@
 """find_skills and install_skill. Both reach the network, so both wait for a person."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from firmware.features.skills.declared import SKILLS_REGISTRY
-from firmware.features.skills.skill import lacking
 from system import text
 from system.net import NetError, parse_url
 from tools_registry import schema
@@ -11,7 +10,7 @@ from tools_registry.tool import DESTRUCTIVE, SENSITIVE, Action, Tool, ToolError,
 
 if TYPE_CHECKING:
     from agent.turn import Turn
-    from firmware.features.skills.library import Skills
+    from firmware.features.skills.installer import Installer
     from firmware.features.skills.market import Market
     from system.net import HttpClient, Url
     from system.settings import Settings
@@ -22,15 +21,11 @@ DEFAULT_RESULTS = 5
 MAX_RESULTS = 20
 
 
-def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
-    opened = None
-
+def tools(http: HttpClient, installer: Callable[[], Installer], settings: Settings) -> list[Tool]:
     def market() -> Market:
         from firmware.features.skills.market import Market
 
-        nonlocal opened
-        opened = opened or Market(http, skills)
-        return opened
+        return Market(http, installer())
 
     def registry() -> str:
         return str(_url(settings[SKILLS_REGISTRY])).rstrip("/")
@@ -72,21 +67,18 @@ def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
             what,
             source="a new skill",
             steers=True,
-            receipt=lambda result: "Installed the skill " + result["installed"],
+            receipt=_receipt,
         )
 
     async def install(arguments: JsonIn, turn: Turn) -> JsonOut:
-        from firmware.features.skills.market import Terms
+        from firmware.features.skills.installer import Terms
 
         name, despite = arguments.get("name", ""), arguments.get("despite", "")
         terms = Terms(name, arguments.get("force", False), despite)
         if arguments.get("url"):
-            work = market().install(arguments["url"], terms)
-        else:
-            version = arguments.get("version", "")
-            work = market().install_listed(registry(), arguments["slug"], version, terms)
-        skill = skills.get(await work)
-        return {"installed": skill.name, "description": skill.description} | lacking(skill)
+            return await market().install(arguments["url"], terms)
+        version = arguments.get("version", "")
+        return await market().install_listed(registry(), arguments["slug"], version, terms)
 
     wanted = schema.record("query", query=schema.string(), limit=schema.integer(1, MAX_RESULTS))
     source = schema.record(
@@ -101,6 +93,14 @@ def tools(http: HttpClient, skills: Skills, settings: Settings) -> list[Tool]:
         Tool("find_skills", "Search the online registry of skills.", wanted, assess_find, find),
         Tool("install_skill", "Install a skill.", source, assess_install, install),
     ]
+
+
+def _receipt(result: JsonIn) -> str:
+    where = " on the SD card" if "on_sd_card" in result else ""
+    scripts = (
+        ". Of its scripts, " + result["scripts"] if "scripts_that_cannot_run" in result else ""
+    )
+    return f"Installed the skill {result['installed']}{where}{scripts}"
 
 
 def _url(address: str) -> Url:

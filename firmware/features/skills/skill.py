@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING
 
 from firmware.features.skills import frontmatter
 from system import files, jsontext, text
+from system.card import SKILLS
 from system.errors import Failure
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn
 
 DOCUMENT = "SKILL.md"
-MAX_DOCUMENT_BYTES = 64 * 1024
+ORIGIN = ".skill-origin.json"
+MAX_DOCUMENT_BYTES = 128 * 1024
 MAX_NAME_BYTES = 64
 MAX_DESCRIPTION_BYTES = 1024
 MAX_GROUPS = 8
@@ -33,6 +35,10 @@ class Skill:
         self.description = text.one_line(description, MAX_DESCRIPTION_BYTES)
         self.title: str = fields["name"] if fields else ""
         self._head: str = fields["head"] if fields else ""
+
+    @property
+    def is_on_card(self) -> bool:
+        return self.folder.startswith(SKILLS)
 
     def needs(self) -> str:
         """The programs, variables and systems that it asks for, in words. Empty if none."""

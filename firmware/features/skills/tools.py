@@ -1,10 +1,12 @@
 """The skill tools, under the names that Ameba-Claw and PicoClaw give them."""
 
 import json
+from collections import OrderedDict
 from typing import TYPE_CHECKING, Callable
 
-from firmware.features.skills import builtin, library
+from firmware.features.skills import builtin, runnable
 from firmware.features.skills.activation import shown_body, source_of
+from firmware.features.skills.finding import ranked
 from firmware.features.skills.skill import Skill, checked_name, decode, lacking
 from system import text
 from system.errors import Failure
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
 PAGE_BYTES = 6000
 MAX_FILE_BYTES = 512 * 1024
 _LISTED_DESCRIPTION_BYTES = 160
+_MAX_LIST_BYTES = 8000  # A tool's result holds little more.
+_MAX_FILES_BYTES = 600  # Beside the instructions.
+_HOW_TO_RUN = "Run a .py with script_run: path is folder/file, and argv its shell arguments."
 _LUA = "Its Lua scripts cannot run here. Do what they do with your tools, or in Python."
 
 
@@ -43,8 +48,12 @@ class SkillTools:
         page = schema.record(
             "name",
             name=schema.string(),
-            file=schema.string("Omit for the instructions"),
+            file=schema.string("Omit for the instructions; / lists the files"),
             offset=schema.integer(0, MAX_FILE_BYTES, "next_offset"),
+        )
+        wanted = schema.record(
+            query=schema.string("Words; the best matches come first"),
+            offset=schema.integer(0, 1000, "next_offset"),
         )
         taking = "Take up a skill in this conversation, then follow its instructions."
         reading = "Read a skill's instructions or one of its files."
@@ -53,7 +62,7 @@ class SkillTools:
         activate = _reading("Activate the skill {}")
         deactivate = _saying("Deactivate the skill {}")
         return [
-            Tool("skill_list", "List the skills.", schema.record(), listing, self._list),
+            Tool("skill_list", "List the skills.", wanted, listing, self._list),
             Tool("skill_activate", taking, named, activate, self._activate),
             Tool("skill_deactivate", "Put a skill down.", named, deactivate, self._deactivate),
             Tool("skill_read", reading, page, read, self._read),
@@ -65,6 +74,7 @@ class SkillTools:
         return self._chats.get(self._chats.current_id) if turn.is_detached else turn.conversation
 
     async def _list(self, arguments: JsonIn, turn: Turn) -> JsonOut:
+        listed: list[JsonIn]
         listed = [_entry(self._skills.get(name)) | {"built_in": True} for name in builtin.NAMES]
         for name, skill in self._skills.owners():
             listed.append(
@@ -72,13 +82,29 @@ class SkillTools:
             )
         names = [entry["name"] for entry in listed if "broken" not in entry]
         active = [name for name in self._chat(turn).listed("skills") if name in names]
-        return {"active": active, "skills": listed}
+        if arguments.get("query"):
+            described = [(each["name"], each.get("description", "")) for each in listed]
+            best = [
+                name for name, _ in ranked(arguments["query"], described + self._skills.catalogue())
+            ]
+            listed = [each for name in best for each in listed if each["name"] == name] + listed
+        return {"active": active} | _page(listed, arguments.get("offset", 0))
 
     async def _activate(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         skill = self._skills.get(arguments["name"])
-        self._activation.activate(skill, self._chat(turn))
-        activated = {"activated": skill.name, "instructions": shown_body(skill)}
-        return activated | lacking(skill) | _files(skill)
+        activated = {"activated": skill.name} | lacking(skill) | self._take_up(skill, turn)
+        # Last, so that it is what a result that is too long loses. The prompt has it too.
+        return OrderedDict(list(activated.items()) + [("instructions", shown_body(skill))])
+
+    def _take_up(self, skill: Skill, turn: Turn) -> dict[str, object]:
+        """Returns what the model should know of its files."""
+        try:
+            found = self._skills.files(skill)
+            told = _files(skill, found) | runnable.told(self._skills.scripts(skill.name))
+        except Failure as error:
+            found, told = [], {"note": "Its other files cannot be read: " + error.message}
+        self._activation.activate(skill, self._chat(turn), found)
+        return told
 
     async def _deactivate(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         if not self._activation.deactivate(arguments["name"], self._chat(turn)):
@@ -87,11 +113,29 @@ class SkillTools:
 
     async def _read(self, arguments: JsonIn, turn: Turn) -> JsonOut:
         skill = self._skills.get(arguments["name"])
-        data = (_text(skill, arguments["file"]) if "file" in arguments else skill.body).encode()
+        data = (
+            self._text(skill, arguments["file"]) if "file" in arguments else skill.body
+        ).encode()
         start = text.boundary(data, arguments.get("offset", 0))
         end = text.boundary(data, start + PAGE_BYTES)
         page = {"text": data[start:end].decode()}
         return page | {"next_offset": end} if end < len(data) else page
+
+    def _text(self, skill: Skill, file: str) -> str:
+        found = self._skills.files(skill)
+        file = file[len(skill.folder) :] if file.startswith(skill.folder + "/") else file
+        file = "/".join([part for part in file.split("/") if part not in ("", ".")])
+        if file not in found:
+            if inside := [each for each in found if not file or each.startswith(file + "/")]:
+                return "\n".join(inside)
+            raise Failure("not_found", "the skill has no such file. The file / lists them.")
+        with open(f"{skill.folder}/{file}", "rb") as stored:
+            size = stored.seek(0, 2)
+            stored.seek(0)
+            try:
+                return decode(stored.read(min(size, MAX_FILE_BYTES)))
+            except ValueError as error:
+                raise Failure("not_text", f"{error}.")
 
     def _assess_save(self, arguments: JsonIn) -> Action:
         name = text.one_line(arguments["name"], 80)
@@ -110,11 +154,10 @@ class SkillTools:
         script = arguments["code"].encode() if arguments.get("code") else None
         self._skills.save(name, document.encode(), script)
         skill = self._skills.get(name)
-        self._activation.activate(skill, self._chat(turn))
-        return {"saved": skill.name} | _files(skill)
+        return {"saved": skill.name} | self._take_up(skill, turn)
 
     async def _delete(self, arguments: JsonIn, turn: Turn) -> JsonOut:
-        name = self._skills.delete(arguments["name"])
+        name = await self._skills.delete(arguments["name"])
         self._activation.deactivate(name, self._chat(turn))
         return {"deleted": name}
 
@@ -141,26 +184,32 @@ def _reading(summary: str) -> Callable[[JsonIn], Action]:
     return assess
 
 
-def _entry(skill: Skill) -> dict[str, object]:
+def _entry(skill: Skill) -> JsonIn:
     description = text.clip(skill.description, _LISTED_DESCRIPTION_BYTES)
     return {"name": skill.name, "description": description} | lacking(skill)
 
 
-def _files(skill: Skill) -> dict[str, object]:
-    found = library.contents(skill.folder) if skill.folder else []
+def _page(listed: list[JsonIn], offset: int) -> dict[str, object]:
+    """Each once, from `offset`, for as long as they fit."""
+    unique = [each for at, each in enumerate(listed) if listed.index(each) == at]
+    size = 0
+    for end in range(offset, len(unique)):
+        size += len(json.dumps(unique[end]).encode())
+        if size > _MAX_LIST_BYTES:
+            return {"skills": unique[offset:end], "next_offset": end}
+    return {"skills": unique[offset:]}
+
+
+def _files(skill: Skill, found: list[str]) -> dict[str, object]:
     if len(found) < 2:
         return {}
-    described: dict[str, object] = {"folder": skill.folder, "files": found}
-    return described | {"note": _LUA} if any(file.endswith(".lua") for file in found) else described
-
-
-def _text(skill: Skill, file: str) -> str:
-    if not skill.folder or file not in library.contents(skill.folder):
-        raise Failure("not_found", "the skill has no such file. skill_activate lists them.")
-    with open(f"{skill.folder}/{file}", "rb") as stored:
-        size = stored.seek(0, 2)
-        stored.seek(0)
-        try:
-            return decode(stored.read(min(size, MAX_FILE_BYTES)))
-        except ValueError as error:
-            raise Failure("not_text", f"{error}.")
+    shown = sorted(found, key=lambda file: (file.count("/"), file))
+    while len("".join(shown)) > _MAX_FILES_BYTES:
+        shown.pop()
+    described: dict[str, object] = {"folder": skill.folder, "files": sorted(shown)}
+    if len(shown) < len(found):
+        described["more_files"] = len(found) - len(shown)
+    for ending, note in ((".lua", _LUA), (".py", _HOW_TO_RUN)):
+        if any(file.endswith(ending) for file in found):
+            described["note"] = note
+    return described

@@ -14,7 +14,7 @@ def open(file: Any, mode: str = "r", *_: Any, **options: Any) -> Any:
         return Reader(str(file), "b" not in mode, options.get("newline") is not None)
     if _files.is_script and mode.strip("bt") in ("w", "x"):
         return Shown(str(file))
-    raise OSError("its own files are read-only: keep what it writes in claw.state")
+    raise OSError("its own files are read-only: use claw.files.write, or claw.state")
 
 
 class Shown:

@@ -4,13 +4,15 @@ import { api, at, deleteButton, h, item } from "./kit.js";
 
 async function skills(page) {
   const rows = (await api("GET", "/api/skills")).skills.map(
-    ({ name, description, built_in, broken, device_lacks }) =>
+    ({ name, description, built_in, broken, device_lacks, cannot_run, on_sd_card }) =>
       item(
         {
           title: name,
           detail: [
             description,
             device_lacks && h("small.bad", {}, `May not work: this device lacks ${device_lacks}.`),
+            cannot_run > 0 && h("small.bad", {}, `${cannot_run} of its scripts cannot run here.`),
+            on_sd_card && h("small", {}, "Its files are on the SD card."),
           ],
           isBad: broken,
           open: !broken && (() => page.go("skill", name)),

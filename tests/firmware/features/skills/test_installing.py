@@ -1,7 +1,6 @@
 """Against a ClawHub of our own, on loopback."""
 
 import json
-import random
 import zipfile
 
 import pytest
@@ -115,7 +114,8 @@ def test_a_bad_pointer_or_folder_installs_nothing(registry, skills):
             (download, b"<div>Sign in</div>", "bad_registry"),
             (contents, [entry | {"name": "../x"}], "leads out"),
             (contents, [entry | {"type": "symlink"}], "is a link"),
-            (contents, [entry | {"size": 600_000}], "524288 bytes"),
+            (contents, [entry | {"size": 20_000_000}], "16777216 bytes"),
+            (contents, [entry | {"size": 5}], "too long"),
             (contents, [entry | {"size": 7}], "cut short"),
             (contents, [entry | {"name": "README.md"}], "no SKILL.md"),
         ]:
@@ -187,13 +187,12 @@ def test_a_bad_archive_leaves_the_installed_skill_alone(device, registry, skills
         (beside_document({"a\\..\\..\\x.md": "x"}), "leads out of its folder"),
         (beside_document({"/flash/notes/x.md": "x"}), "leads out of its folder"),
         (beside_document({link: "../x"}), "is a link"),
-        (beside_document({"a/b/c/d/e/f": "x"}), "5 levels"),
+        (beside_document({"a/b/c/d/e/f/g/h/i": "x"}), "8 levels"),
         (beside_document({"x" * 121: "x"}), "120 bytes"),
         (beside_document({"a": "x", "a/b": "x"}), "both a file and a folder"),
-        (beside_document({"zeros": bytes(2_000_000)}), "524288 bytes"),
-        (beside_document({f"f{n}": "" for n in range(64)}), "64 files"),
-        (beside_document({f".f{n}": "" for n in range(200)}), "200 members"),
-        (beside_document({"noise": random.Random(1).randbytes(300_000)}), "too_large"),
+        (beside_document({"zeros": bytes(17_000_000)}), "16777216 bytes"),
+        (beside_document({f"f{n}": "" for n in range(300)}), "300 files"),
+        (beside_document({f".f{n}": "" for n in range(1000)}), "1000 members"),
         (zipped({"SKILL.md": DOCUMENT}, zipfile.ZIP_BZIP2), "not deflated"),
         (zipped({"README.md": "x"}), "no SKILL.md"),
         (zipped({"SKILL.md": "---\nname: x\n---\n"}), "no description"),

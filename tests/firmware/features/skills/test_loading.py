@@ -47,7 +47,7 @@ def test_a_broken_skill_is_listed_with_the_reason(skills):
         "escape/SKILL.md": ('---\nname: a\ndescription: "C:\\users"\n---\nx', "escape"),
         "wide/SKILL.md": ("Tea".encode("utf-16"), "UTF-8"),
         "empty/SKILL.md": ("", "is empty"),
-        "huge/SKILL.md": ("x" * 65537, "over 65536 bytes"),
+        "huge/SKILL.md": ("x" * 131073, "over 131072 bytes"),
         "none/README.md": ("x", "has no SKILL.md"),
         "two words/SKILL.md": ("x", "folder's name"),
         "Schedules/SKILL.md": ("x", "a built-in skill has its name"),

@@ -66,16 +66,50 @@ def test_a_ninth_active_skill_pushes_out_the_oldest(device, skills):
     assert skills.active() == [f"s{number}" for number in range(1, 9)]
 
 
-def test_each_skill_is_offered_once_and_later_only_if_it_fits(device, model, skills):
-    for name in ["a", "b", "c", "d", "e", "f"]:
-        skills.put(f"{name}/SKILL.md", "Something")
+def test_every_skill_is_named_once_and_described_when_it_fits(device, model, skills):
+    for name in "abcdef":
+        skills.put(f"{name}/SKILL.md", "Use when the level is high")
     skills.put("tides/SKILL.md", "High water in the harbour")
+    skills.put("weather/SKILL.md", "Current conditions and forecasts")
     model.always(say("Hello."))
-    offers = []
-    for text in ["Hello", "Hello", "When is high water?", "When is high water?"]:
+
+    def offer(text):
         device.ask(text)
-        offers.append(re.findall(r"- (\w+):", model.requests[-1]["messages"][-1]["content"]))
-    assert offers == [["a", "b", "c", "d", "e"], [], ["tides"], []]
+        lines = model.requests[-1]["messages"][-1]["content"].splitlines()
+        return [line for line in lines if re.match(r"- |\d", line)]
+
+    assert offer("Will it rain in Paris tomorrow?") == [
+        "8, which skill_list describes: a, b, c, d, e, f, tides, weather"
+    ]
+    assert offer("Hello") == []
+    assert offer("And the forecast?") == ["- weather: Current conditions and forecasts"]
+    assert offer("And the forecast?") == []
+    device.request("chat_session", op="new")
+    first, *_, last = offer("How high is the water level?")
+    assert first.startswith("- tides:") and last.startswith("3 more, ") and "weather" in last
+
+
+def test_a_few_skills_are_all_described(device, model, skills):
+    skills.put("weather/SKILL.md", "Forecasts")
+    model.script(say("Hello."))
+    device.ask("Will it rain?")
+    assert "- weather: Forecasts" in model.requests[-1]["messages"][-1]["content"]
+
+
+def test_the_model_can_list_fifty_and_search_them(device, model, skills):
+    names = [f"skill-{number:02}" for number in range(50)]
+    for name in names:
+        skills.put(f"{name}/SKILL.md", "Words " * 40 + "tides" * (name == "skill-42"))
+    model.script(
+        call("skill_list"),
+        lambda request: call("skill_list", offset=last_result(request)["next_offset"]),
+        call("skill_list", query="tide"),
+        say("Found."),
+    )
+    device.ask("What can you do?")
+    first, second, found = map(last_result, model.requests[-3:])
+    assert [each["name"] for each in first["skills"] + second["skills"]][-50:] == names
+    assert "next_offset" not in second and found["skills"][0]["name"] == "skill-42"
 
 
 def test_replacing_and_deleting_need_approval(device, model, skills):
