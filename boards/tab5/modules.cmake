@@ -5,7 +5,8 @@ set(TABCLAW_DRIVERS $ENV{TABCLAW_DIR}/drivers)
 set(ENV{GEN_SCRIPT} python)
 set(ENV{LV_PORT} esp32)
 set(ENV{SECOND_BUILD} 0)
-set(ENV{LV_CFLAGS} -DMICROPY_COLOR_DEPTH=16)
+# -iquote puts our lv_conf.h ahead of the binding's, wherever it stands among the flags.
+set(ENV{LV_CFLAGS} "-DMICROPY_COLOR_DEPTH=16 -iquote$ENV{TABCLAW_DIR}/boards/tab5/lvgl")
 # Its generator reads a header that the builder would write, and appends to its own last output.
 set(lvgl $ENV{LVGL_MICROPYTHON_DIR}/lib/lvgl)
 file(WRITE $ENV{LVGL_MICROPYTHON_DIR}/build/lvgl_header.h

@@ -12,7 +12,7 @@ import subprocess
 from tabclaw.paths import TREE
 from tabclaw.tab5 import cross, layout
 
-MAIN_CODE_BYTES = 1_560_000
+MAIN_CODE_BYTES = 1_300_000
 ESTIMATED_BYTES = 1_400_000
 MOST_BYTES = layout.SLOT_BYTES * 85 // 100  # The rest is for later releases.
 FROZEN_FLAGS = r"frozen_content\.c\s+PROPERTIES COMPILE_OPTIONS ([^\s)]+)"

@@ -1,10 +1,11 @@
 """The Tab5's display.py, on the nearest LVGL that there is here: the binding for CPython."""
 
 import json
+import re
 import subprocess
 import sys
 
-from tabclaw.paths import TREE
+from tabclaw.paths import FOLDERS, TREE
 
 SCRIPT = """
 import __future__, json, sys
@@ -78,3 +79,13 @@ def test_it_loads_frozen_fonts_and_knows_when_there_is_work(built):
         "corners": [0xF800],
         "has_glyph": True,
     }
+
+
+def test_the_firmware_uses_nothing_that_the_tab5s_lvgl_is_built_without():
+    settings = (TREE / "boards/tab5/lvgl/lv_conf.h").read_text()
+    off = re.findall(r"#define LV_(?:USE|FONT|DRAW_SW_SUPPORT)_(\w+) 0", settings)
+    names = "|".join(off)
+    in_use = re.compile(rf"\blv\.(?:LAYOUT\.|COLOR_FORMAT\.|font_)?(?:{names})(?:\b|_)", re.I)
+    assert in_use.search("lv.table(parent)") and in_use.search("lv.COLOR_FORMAT.L8")
+    sources = [file for folder in FOLDERS for file in (TREE / folder).rglob("*.py")]
+    assert [file for file in sources if in_use.search(file.read_text())] == []
