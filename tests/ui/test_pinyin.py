@@ -59,6 +59,21 @@ def test_it_offers_every_character_of_the_font_and_no_other(micropython):
     assert set(micropython(offered)) == set(fonts.common_chinese())
 
 
+def test_the_dictionary_is_small_and_stays_in_flash(micropython):
+    def sizes():
+        import gc
+
+        gc.collect()
+        before = gc.mem_alloc()
+        from pinyin_tables import SYLLABLES, TABLES
+
+        gc.collect()
+        return gc.mem_alloc() - before, len(SYLLABLES) + sum(len(a) + len(b) for a, b in TABLES)
+
+    heap, flash = micropython(sizes)
+    assert heap < 1024 and flash < 65_000
+
+
 def test_any_letters_give_candidates_that_use_some_of_them(micropython):
     rolls = random.Random(1)
     alphabets = string.ascii_lowercase, "aeinghzs"

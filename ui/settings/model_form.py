@@ -8,7 +8,7 @@ from agent.providers.service import ModelService
 from system import keys
 from system.errors import Failure
 from system.net import parse_url
-from ui import widgets
+from ui import frames, widgets
 from ui.field import MOVED_HINT, SAVED_HINT, TextField
 from ui.settings import model_list
 from ui.settings.store import save
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ui.page import Page
     from ui.parts import ScreenParts
 
+_IN_SETTINGS = "use Settings > Configure from computer"
 _KEY_STAYS = "The saved key is for {} only. Enter it again, or save once more to go without."
 
 
@@ -58,8 +59,10 @@ class _Form:
         self._show_key_hint()
         if not profile.needs_key:
             widgets.caption(body, "Use the address that the server has on your network.")
-        advice = "A long key is easier to paste: use Settings > Configure from computer."
-        widgets.caption(body, advice)
+        if page.shell.sections(frames.FIRST_RUN):
+            is_first_run = page.shell.app.name == "setup"
+            way = "go back, and set up from a phone" if is_first_run else _IN_SETTINGS
+            widgets.caption(body, f"A long key is easier to paste: {way}.")
         footer = page.footer()
         if edited and edited.name != (roster.in_use or edited).name:
             widgets.button(footer, "Remove", self._confirm_removal, "secondary", flex_grow=1)

@@ -60,7 +60,10 @@ class _Networks:
             self._page.spawn(self._scan)
 
     async def _scan(self) -> None:
-        self._found = await self._parts.wifi.scan()
+        try:
+            self._found = await self._parts.wifi.scan()
+        except OSError:  # No thread could be started. The owner can try again.
+            self._found = []
         self._draw()
 
     def _follow(self) -> None:
