@@ -5,6 +5,7 @@ from typing import Awaitable, Callable
 from memory import editing
 from system.errors import Failure, explain
 from ui import theme, widgets
+from ui.bars import HOME_BAR_HEIGHT
 from ui.field import TextField
 from ui.page import FOOTER_HEIGHT, HEADER_HEIGHT, Page
 
@@ -60,9 +61,13 @@ def build(page: Page, note: Document) -> None:
         if field.text != seen:
             drafts[note.key] = seen, field.text
 
-    # As many lines as fit above the keyboard.
-    taken = HEADER_HEIGHT + FOOTER_HEIGHT + page.shell.keyboard.height + theme.TOUCH_MIN
-    lines = max(3, (page.shell.page_height - taken) // theme.line_height("body"))
+    def fit() -> None:
+        """As many lines as fit above the keyboard, which in landscape takes the header's place."""
+        shell = page.shell
+        gained = HOME_BAR_HEIGHT if shell.is_landscape else -HEADER_HEIGHT
+        taken = FOOTER_HEIGHT + shell.keyboard.height + theme.TOUCH_MIN
+        field.set_lines((shell.page_height + gained - taken) // theme.line_height("body"))
+
     field = TextField(
         page,
         page.layout("Edit " + note.title),
@@ -70,7 +75,6 @@ def build(page: Page, note: Document) -> None:
         text=text,
         max_chars=max(note.max_bytes, len(text)),
         is_multiline=True,
-        lines=(lines, lines),
         enter="Return",
         on_enter=lambda: field.insert("\n"),
         on_change=count,
@@ -79,6 +83,7 @@ def build(page: Page, note: Document) -> None:
     footer = page.footer()
     widgets.button(footer, "Discard", discard, "secondary", flex_grow=1)
     widgets.button(footer, "Save", lambda: page.spawn(save), flex_grow=1)
+    page.on_turn(fit)
     page.on_close(keep_draft)
     count()
     page.focus(field)

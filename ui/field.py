@@ -89,6 +89,11 @@ class TextField:
         self._page.complain(reason)
         self._page.focus(self)
 
+    def set_lines(self, count: int) -> None:
+        """Gives a field of several lines a fixed height."""
+        self._lines = count, count
+        self._fit_height()
+
     def set_hint(self, placeholder: str) -> None:
         self._area.set_placeholder_text(placeholder)
 

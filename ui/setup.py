@@ -38,6 +38,7 @@ class _FirstRun:
         widgets.button(buttons, "Get started", start)
         self._offer_ways(buttons)
         widgets.button(buttons, "Skip for now", self._finish, "secondary")
+        page.on_turn(lambda: _line_up(buttons, shell.is_landscape))
         page.on_event(SETTINGS_CHANGED, self._finish_if_done)
         page.after((STATUS,), lambda: status.set_text(shell.status_bar.status))
 
@@ -92,3 +93,9 @@ class _FirstRun:
     def _choose_zone(self) -> None:
         shell = self._page.shell
         shell.push(shell.build, "ui.settings.timezone")
+
+
+def _line_up(buttons: lv.obj, is_in_a_row: bool) -> None:
+    buttons.set_flex_flow(lv.FLEX_FLOW.ROW if is_in_a_row else lv.FLEX_FLOW.COLUMN)
+    for index in range(buttons.get_child_count()):
+        buttons.get_child(index).set_flex_grow(int(is_in_a_row))

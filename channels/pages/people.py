@@ -3,6 +3,8 @@
 import asyncio
 from typing import TYPE_CHECKING, Callable
 
+import lvgl as lv
+
 from channels.events import CHANNEL, PAIRED, REVOKED
 from channels.pages.fingerprint import fingerprint_card
 from channels.people import MAX_NAME_BYTES
@@ -17,33 +19,36 @@ from ui.qr import qr_code
 if TYPE_CHECKING:
     from types import ModuleType
 
-    import lvgl as lv
-
     from channels.code import Code
     from channels.events import Paired, PersonFacts
     from channels.parts import ChannelParts
     from ui.page import Page
 
+_CODE_WIDTH = 660  # Six of the widest digits.
 ENDINGS = {
     "locked": (icons.LOCK, "Locked", "Someone tried too many wrong codes."),
     "expired": (icons.CLOCK, "Time is up", "A code lasts for five minutes."),
 }
 
 
-def code_card(parent: lv.obj, code: Code, url: str | None) -> Callable[[], None]:
-    """The code, and the address to use it at. Returns the function that renews its clock."""
-    card = widgets.centered(
+def code_card(parent: lv.obj, code: Code, url: str | None, how: str) -> Callable[[], None]:
+    """The code, and where and how to use it. Returns the function that renews its clock."""
+    card = widgets.row(
         parent,
+        flex_flow=lv.FLEX_FLOW.ROW_WRAP,  # The words stand beside the picture if there is room.
+        flex_main_place=lv.FLEX_ALIGN.SPACE_EVENLY,
         bg_color=theme.SURFACE,
         radius=theme.RADIUS_CARD,
-        pad_ver=theme.SPACE_LARGE,
-        pad_gap=theme.SPACE_SMALL,
+        pad_ver=theme.SPACE_5,
     )
     if url:
         qr_code(card, f"{url}#{code.digits}")
-        widgets.paragraph(card, url.rstrip("/"), "bold", theme.ACCENT)
-    widgets.label(card, code.digits, "numerals")
-    left = widgets.label(card, "", "small", theme.MUTED)
+    words = widgets.centered(card, width=_CODE_WIDTH, pad_gap=theme.SPACE_3)
+    if url:
+        widgets.paragraph(words, url.rstrip("/"), "bold", theme.ACCENT)
+    widgets.label(words, code.digits, "numerals")
+    left = widgets.label(words, "", "small", theme.MUTED)
+    widgets.paragraph(words, how, "small", pad_hor=theme.SPACE_SMALL)
 
     def tick() -> None:
         left.set_text("Works once. Expires in " + wording.minutes(code.seconds_left))
@@ -87,9 +92,9 @@ def show_code(page: Page, parts: ChannelParts, as_owner: bool, chooser: Page) ->
         body.clean()
         if not url:
             _without_address(body, parts, is_web_on)
-        tick = code_card(body, code, url and url + "/")
-        how = "In a chat service, send the code to your bot."
-        widgets.caption(body, "Scan this, or type the code at that address. " * bool(url) + how)
+        how = "Scan this, or type the code at that address. " if url else ""
+        how += "In a chat service, send the code to your bot."
+        tick = code_card(body, code, url and url + "/", how)
         if url:
             fingerprint_card(page, body, parts.lan)
 

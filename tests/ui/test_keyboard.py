@@ -92,3 +92,16 @@ def test_any_banner_leaves_the_field_in_view(chat):
     chat.device.tool("notify", text="The kettle has boiled.")
     chat.wait_for_text("kettle")
     assert chat.find(address)["h"] == whole
+
+
+def test_a_turn_fits_the_keyboard_to_half_of_the_screen_and_keeps_the_text(chat):
+    chat.tap("Message")
+    chat.tap("中")
+    chat.type("ni ")
+    chat.turn("landscape")
+    chat.device.wait_for(lambda: chat.find("p")["x"] > 1100)
+    chat.type("hao ")
+    chat.tap("。")
+    assert message(chat) == "你好。"
+    field, candidate = chat.find("Message"), chat.find("，")
+    assert field["y"] + field["h"] <= candidate["y"] and 330 < candidate["y"] < 390

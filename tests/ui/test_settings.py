@@ -195,3 +195,18 @@ def test_the_kept_launcher_and_settings_show_what_changed_while_they_were_hidden
     assert screen.shows("Latecomer")
     screen.tap("Settings")
     assert screen.shows("Wi-Fi") and any("Tokyo" in text for text in screen.texts(all=True))
+
+
+def test_in_landscape_the_welcome_and_the_phones_code_are_whole(new_screen):
+    def is_whole(text):
+        shown = next(each for each in screen.tree()["widgets"] if text in each.get("text", ""))
+        return shown["y"] + shown["h"] < 640 and screen.findings() == []
+
+    screen = new_screen
+    screen.turn("landscape")
+    assert screen.find("Get started")["y"] == screen.find("Skip for now")["y"]
+    assert is_whole("An agent that lives")
+    screen.tap("Set up from a phone")
+    screen.tap("Simulator")
+    screen.wait_for_text("Works once")
+    assert is_whole("Then scan this")

@@ -83,9 +83,8 @@ class _Configure:
         body.clean()
         footer.clean()
         if state == "open":
-            self._tick = people.code_card(body, self._session.code, f"{parts.lan.url}/setup")
             how = f"Join “{parts.wifi.ssid}”. Then scan this, or type the code at that address."
-            widgets.caption(body, how)
+            self._tick = people.code_card(body, self._session.code, f"{parts.lan.url}/setup", how)
             fingerprint_card(page, body, parts.lan)
         elif state == "pending":
             self._tick = _review(body, footer, self._session)
