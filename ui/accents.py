@@ -38,7 +38,7 @@ class Strip:
         self._choose = choose
         self._held_at = _finger()
         self._lit: int | None = None
-        self._step = min(held.w + theme.SPACE_2, screen.get_width() // count)
+        self._step = min(held.w + theme.SPACE_2, theme.TOUCH_MIN, screen.get_width() // count)
         width = count * self._step
         self._left = max(0, min(held.center[0] - width // 2, screen.get_width() - width))
         self._bottom = held.bottom + held.h // 2  # A finger below this has given up.

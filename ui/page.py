@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 HEADER_HEIGHT = theme.TOUCH_LARGE
 FOOTER_HEIGHT = theme.TOUCH_MIN + 2 * theme.SPACE_3
+_ROOM_FOR_BOTH = 2 * FOOTER_HEIGHT + theme.SPACE_3  # A field, and the footer below it.
 
 
 class Page:
@@ -77,8 +78,17 @@ class Page:
         arrange()
 
     def footer(self) -> lv.obj:
-        """A row that stays below the body, and above the keyboard."""
-        return widgets.row(self.root, pad_hor=theme.SPACE_LARGE, pad_ver=theme.SPACE_3)
+        """A row that stays below the body, and above the keyboard while the field has room too."""
+        row = widgets.row(self.root, pad_hor=theme.SPACE_LARGE, pad_ver=theme.SPACE_3)
+
+        def give_way() -> None:
+            field = self.field if self.shell.keyboard.is_shown else None
+            is_crowded = self.root.get_height() < _ROOM_FOR_BOTH
+            is_in_the_way = is_crowded and field and field.frame.get_parent() != row
+            row.set_height(0 if is_in_the_way else widgets.FIT)
+
+        widgets.on(self.root, lv.EVENT.SIZE_CHANGED, give_way)
+        return row
 
     def push(self, build: Callable[..., object], *args: object) -> None:
         """Opens another page over this one, and has `build(page, *args)` fill it."""

@@ -105,3 +105,21 @@ def test_a_turn_fits_the_keyboard_to_half_of_the_screen_and_keeps_the_text(chat)
     assert message(chat) == "你好。"
     field, candidate = chat.find("Message"), chat.find("，")
     assert field["y"] + field["h"] <= candidate["y"] and 330 < candidate["y"] < 390
+
+
+def test_in_landscape_the_footer_gives_way_to_a_refused_field(screen):
+    screen.open("Settings")
+    for target in ("AI services", "Model", "Moonshot"):
+        screen.tap(target)
+    whole = screen.find("Model name")["h"]
+    screen.tap("Model name")
+    screen.tap("中")
+    screen.turn("landscape")
+    screen.tap("expand")
+    screen.scroll_to("Address")
+    screen.tap("https://…")
+    screen.keys("", "Home", "Delete", "Enter")
+    screen.wait_for_text("must start with http://")
+    assert screen.find("https://…")["h"] == whole and screen.shows("，")
+    screen.tap("expand")
+    assert screen.find("Save")["h"] > 30

@@ -74,7 +74,7 @@ def build(
         widgets.caption(body, "Name")
         name = TextField(page, body, "Network name", max_chars=32, enter="Join", on_enter=attempt)
     if is_secure:
-        widgets.caption(body, "Password")
+        widgets.caption(body, f"Password of {ssid}" if ssid else "Password, if it has one")
         hint = SAVED_HINT if saved else "Password"
         password = TextField(
             page, body, hint, max_chars=64, is_secret=True, enter="Join", on_enter=attempt

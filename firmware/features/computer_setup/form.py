@@ -121,7 +121,7 @@ class Proposal:
                 self._take_channel(str(name), values)
         if self.browser:
             lines = ["Turn the Web UI on", f"Pair “{self.browser}” as yours"]
-            self.summary.append(("Chat from the browser", lines))
+            self.summary.insert(0, ("Chat from the browser", lines))
         if not self.summary:
             raise SettingError("Nothing was changed.")
 

@@ -109,8 +109,12 @@ class _Configure:
 
 def _review(body: lv.obj, footer: lv.obj, session: SetupSession) -> Callable[[], None]:
     """Returns the function that arms Save, once no stray finger can be on its way there."""
-    widgets.paragraph(body, "Save these settings?", "heading", pad_all=theme.SPACE_2)
-    for title, lines in session.proposal.summary if session.proposal else ():
+    summary = session.proposal.summary if session.proposal else []
+    widgets.paragraph(body, "Save these settings?", "heading", pad_hor=theme.SPACE_2)
+    if len(summary) > 1:  # Some of the cards may be out of sight.
+        titles = " · ".join([title for title, _ in summary])
+        widgets.paragraph(body, titles, "small", theme.WARNING, pad_hor=theme.SPACE_2)
+    for title, lines in summary:
         card = widgets.card(body, pad_gap=theme.SPACE_2)
         widgets.paragraph(card, title, "bold", theme.ACCENT)
         for line in lines:
