@@ -3,6 +3,8 @@
 import random
 import string
 
+import pytest
+
 from tabclaw.generate import fonts
 
 SENTENCES = {
@@ -59,6 +61,7 @@ def test_it_offers_every_character_of_the_font_and_no_other(micropython):
     assert set(micropython(offered)) == set(fonts.common_chinese())
 
 
+@pytest.mark.simulator_only  # Stock MicroPython has it as a file, and not frozen.
 def test_the_dictionary_is_small_and_stays_in_flash(micropython):
     def sizes():
         import gc

@@ -10,7 +10,7 @@ from channels.pages.fingerprint import fingerprint_card
 from firmware.features.computer_setup.form import Editor
 from firmware.features.computer_setup.session import SetupSession
 from system.net import NetError
-from ui import icons, theme, widgets
+from ui import icons, states, theme, widgets
 from ui.chat.approval import ARM_AFTER_MS
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _NOTICES = {
     "offline": (icons.WIFI_OFF, "No Wi-Fi", "First join the network that your phone is on."),
+    "failed": (icons.ALERT, "That did not work", "The device could not open the page."),
     "editing": (icons.LAPTOP, "Connected", "Fill in the page in your browser, and send it."),
     "joining": (icons.WIFI, "Trying the network", "The one that works is kept until this joins."),
     "saved": (icons.CHECKED, "Saved", "The device now uses the new settings."),
@@ -69,9 +70,10 @@ class _Configure:
     def _follow(self) -> None:
         state = self._session.state
         if state == "open" and not self._parts.lan.url:
-            if self._parts.wifi.ip:
-                return  # The server is starting.
-            state = "offline"
+            is_starting = self._serving and not self._serving.done()
+            state = (
+                "offline" if not self._parts.wifi.ip else "starting" if is_starting else "failed"
+            )
         if state != self._shown:
             self._shown, self._tick = state, None
             self._draw(state)
@@ -86,6 +88,8 @@ class _Configure:
             how = f"Join “{parts.wifi.ssid}”. Then scan this, or type the code at that address."
             self._tick = people.code_card(body, self._session.code, f"{parts.lan.url}/setup", how)
             fingerprint_card(page, body, parts.lan)
+        elif state == "starting":
+            states.waiting(body, "Getting ready…")  # The first time, it makes its certificate.
         elif state == "pending":
             self._tick = _review(body, footer, self._session)
         elif state == "refused":
@@ -95,7 +99,7 @@ class _Configure:
             widgets.empty_state(body, *_NOTICES[state])
         if state == "offline":
             widgets.button(footer, "Join Wi-Fi", page.opener(page.shell.build, "ui.settings.wifi"))
-        elif state in ("locked", "expired", "discarded"):
+        elif state in ("locked", "expired", "discarded", "failed"):
             widgets.button(footer, "Start again", self._start)
         elif state in ("saved", "refused"):
             if state == "saved" and not self._session.can_chat:
