@@ -1,22 +1,12 @@
-"""Rewrites Markdown in a service's dialect, as messages that each stand alone and fit."""
+"""Makes messages of Markdown, each of which fits its service and stands alone."""
 
-from typing import TYPE_CHECKING, Iterator
+from typing import TYPE_CHECKING
 
-from channels.services.dialect import PLAIN
-from system.markdown import inline, lines
+from channels.services.rewriting import Line, Writer
 from system.pacing import Pacer
-from system.text import pieces
 
 if TYPE_CHECKING:
     from channels.services.dialect import Dialect
-
-    Block = tuple[str, str]  # What opens it, and what closes it.
-    Runs = list[tuple[str, int]]
-
-MAX_TABLE_COLUMNS = 40  # Of characters. A wider table would wrap on a phone, so it becomes a list.
-MAX_TABLE_ROWS = 50  # That are aligned together.
-_NO_BLOCK = ("", "")
-_WIDE = "\u2e80"  # From here on, a character is taken to fill two columns.
 
 
 class Text:
@@ -33,33 +23,23 @@ class Text:
         self.is_draft = False
 
 
-class _Line:
-    def __init__(self, marked: str, plain: str, block: Block, is_code: bool = False) -> None:
-        self.marked = marked
-        self.plain = plain
-        self.block = block
-        self.is_code = is_code
-        self.is_formatted = True
-        self.size = max(len(marked.encode()), len(plain.encode()))
-
-
 async def messages(markdown: str, verbatim: str, dialect: Dialect, max_bytes: int) -> list[Text]:
     """`verbatim` follows as it is. Each ends at a paragraph, line or word if one is near."""
     pacer, gap = Pacer(), len(dialect.line_break)
     texts: list[Text] = []
-    held: list[_Line] = []
+    held: list[Line] = []
     sizes = [0]  # Of the message up to each held line.
 
-    def size_with(line: _Line) -> int:
+    def size_with(line: Line) -> int:
         is_in_block = held and held[-1].block is line.block
         return sizes[-1] + line.size + (0 if is_in_block else len("".join(line.block)))
 
-    def hold(line: _Line) -> None:
+    def hold(line: Line) -> None:
         if held or line.plain.strip():
             sizes.append(size_with(line) + gap)
             held.append(line)
 
-    for line in _Writer(dialect, max_bytes).lines(markdown, verbatim):
+    for line in Writer(dialect, max_bytes).lines(markdown, verbatim):
         while held and size_with(line) > max_bytes:
             late = [n for n in range(len(held)) if sizes[n] > max_bytes // 2]
             end = ([len(held)] + [n for n in late if not (held[n].plain or held[n].is_code)])[-1]
@@ -72,7 +52,7 @@ async def messages(markdown: str, verbatim: str, dialect: Dialect, max_bytes: in
     return texts + [_joined(held, dialect)] if held else texts
 
 
-def _joined(held: list[_Line], dialect: Dialect) -> Text:
+def _joined(held: list[Line], dialect: Dialect) -> Text:
     while not held[-1].plain.strip():
         held.pop()
     parts = [held[0].block[0], held[0].marked]
@@ -85,119 +65,3 @@ def _joined(held: list[_Line], dialect: Dialect) -> Text:
         parts.append(line.marked)
     marked, plain = "".join(parts + [held[-1].block[1]]), "\n".join([line.plain for line in held])
     return Text(marked, plain, any(line.is_formatted for line in held))
-
-
-class _Writer:
-    """Gives lines, none of which is too long for a message of its own."""
-
-    def __init__(self, dialect: Dialect, max_bytes: int) -> None:
-        self._dialect = dialect
-        self._max_bytes = max_bytes
-
-    def lines(self, markdown: str, verbatim: str) -> Iterator[_Line]:
-        fence, indent, block = b"", 0, _NO_BLOCK
-        table: list[list[bytes]] = []
-        for line in markdown.encode().replace(b"\r", b"").replace(b"\0", b"").rstrip().split(b"\n"):
-            marks = lines.fence(line)
-            if fence:
-                if marks.startswith(fence) and line.strip() == marks:
-                    fence = b""
-                else:
-                    yield from self._code((line[:indent].lstrip() + line[indent:]).decode(), block)
-                continue
-            kind, text, level, mark = lines.classify(line)
-            if kind != "table" or len(table) > MAX_TABLE_ROWS:
-                yield from self._table(table)
-                table = table[:1] if kind == "table" else []
-            if marks:
-                fence, indent = marks, line.find(marks)
-                block = self._code_block(line[indent + len(marks) :].strip())
-            elif kind != "table":
-                yield from self._prose(kind, text, level, mark)
-            elif len(table) != 1 or not lines.is_table_rule(text):
-                table.append(lines.cells(text))
-        yield from self._table(table)
-        for text_line in ("\n" + verbatim).replace("\r", "\n").split("\n") if verbatim else ():
-            yield from self._fitted([(text_line, 0)])
-
-    def _prose(self, kind: str, text: bytes, level: int, mark: str) -> Iterator[_Line]:
-        dialect = self._dialect
-        is_bold = kind == "heading" and not dialect.heading_mark
-        runs = inline.runs(text, inline.BOLD * is_bold)
-        if kind == "rule":
-            yield _Line(dialect.rule, PLAIN.rule, _NO_BLOCK)
-        elif kind == "quote":
-            yield from self._fitted(runs, dialect.quote_mark, PLAIN.quote_mark, dialect.quote_block)
-        elif kind == "heading":
-            yield from self._fitted(
-                runs, "" if is_bold else dialect.heading_mark * min(level, 4) + " "
-            )
-        else:
-            own = dialect.bullet if mark == PLAIN.bullet else mark
-            lead = dialect.indent * level + own + " " * bool(mark)
-            yield from self._fitted(runs, lead, PLAIN.indent * level + mark + " " * bool(mark))
-
-    def _table(self, rows: list[list[bytes]]) -> Iterator[_Line]:
-        if not rows:
-            return
-        shown = [[PLAIN.line(inline.runs(cell)) for cell in row] for row in rows]
-        count = max(map(len, rows))
-        widths = [max(_width(row[n]) for row in shown if n < len(row)) for n in range(count)]
-        if self._dialect.code_block[0] and sum(widths) + 2 * (count - 1) <= MAX_TABLE_COLUMNS:
-            block = self._code_block(b"")
-            for row in shown[:1] + [["-" * width for width in widths]] + shown[1:]:
-                padded = [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths)]
-                yield from self._code("  ".join(padded).rstrip(), block)
-            return
-        names = [name and name + b": " for name in rows[0]] if rows[1:] else []
-        for cells in rows[1:] or rows:
-            named = [name + cell for name, cell in zip(names + [b""] * count, cells) if cell]
-            yield from self._prose("item", b", ".join(named), 0, PLAIN.bullet)
-
-    def _code_block(self, language: bytes) -> Block:
-        start, end = self._dialect.code_block
-        is_named = language.isalpha() and len(language) < 16
-        return start.replace("{}", language.decode() if is_named else "text"), end
-
-    def _code(self, text: str, block: Block) -> Iterator[_Line]:
-        line = _Line(self._dialect.escape_code(text), text, block, is_code=True)
-        if parts := self._parts_of(line, [(text, 0)]):
-            for part in parts:
-                yield from self._code(part[0][0], block)
-        else:
-            yield line
-
-    def _fitted(
-        self, runs: Runs, lead: str = "", plain_lead: str = "", block: Block = _NO_BLOCK
-    ) -> Iterator[_Line]:
-        line = _Line(lead + self._dialect.line(runs), plain_lead + PLAIN.line(runs), block)
-        line.is_formatted = bool(lead or plain_lead) or any(style for _, style in runs)
-        if parts := self._parts_of(line, runs):
-            for part in parts:
-                yield from self._fitted(part, lead, plain_lead, block)
-                lead, plain_lead = (lead, plain_lead) if plain_lead == "> " else ("", "")
-        else:
-            yield line
-
-    def _parts_of(self, line: _Line, runs: Runs) -> list[Runs]:
-        """None if it fits. A run that is cut keeps its style on both sides."""
-        room = self._max_bytes - len("".join(line.block))
-        size = sum(len(text.encode()) for text, _ in runs)
-        if line.size <= room or size <= 8:
-            return []
-        limit = max(4, size * room // line.size * 9 // 10)  # Its marks may be unevenly spread.
-        parts: list[Runs] = [[]]
-        used = 0
-        for text, style in runs:
-            cut = list(pieces(text, limit))
-            for piece in cut:
-                if used + len(piece.encode()) > limit:
-                    parts.append([])
-                    used = 0
-                parts[-1].append((piece, style & ~inline.ADDRESS if cut[1:] else style))
-                used += len(piece.encode())
-        return parts
-
-
-def _width(text: str) -> int:
-    return len(text) + sum(each >= _WIDE for each in text[:MAX_TABLE_COLUMNS])

@@ -1,6 +1,7 @@
 """Makes a request of a message: fetches what is attached, and sets other people's words apart."""
 
 import io
+import os
 from typing import IO, TYPE_CHECKING
 
 from channels.channel import ChannelError
@@ -13,7 +14,7 @@ from memory.documents.folder import OUTSIDE
 from system import files, text
 from system.card import AGENT
 from system.card_paths import FOREIGN_EXTENSIONS, extension
-from system.errors import HardwareError
+from system.errors import Failure, HardwareError
 from system.pacing import Pacer
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ INBOX = AGENT + "/inbox"
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_HELD_BYTES = 2 * 1024 * 1024  # In memory: a voice message, or a file that cannot be stored.
 _MAX_NAME_BYTES = 80
+_SNIFFED_BYTES = 512
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _PICTURES = ("jpg", "jpeg", "png", "gif", "webp")
 _OTHERS_WORDS = "a quoted message"
 
@@ -46,10 +49,13 @@ class Intake:
         if message.quoted:
             self._quote("A quoted or forwarded message", message.quoted, _OTHERS_WORDS)
         for each in message.attachments:
-            if each.kind == VOICE:
-                await self._hear(each)
-            else:
-                await self._take(each)
+            try:
+                await (self._hear(each) if each.kind == VOICE else self._take(each))
+            except Failure as failure:
+                if not (each.is_quoted and content.text):
+                    raise
+                # The sender's words may not need it.
+                self._quote("A quoted file, which was not read: " + failure.message, "", OUTSIDE)
         content.text = content.text.strip() or "[Sent without a word of their own]"
         return content
 
@@ -97,7 +103,9 @@ class Intake:
         card, content = self._card, self._content
         with card:
             # Apart from the camera's names, and from those of other chats' downloads.
-            path = photos.free_path(self._wire.link.clock).replace("IMG", f"IN{id(picture):X}")
+            path = photos.free_path(self._wire.link.clock).replace(
+                "IMG", "IN" + os.urandom(2).hex()
+            )
         with card.creating(path) as saved:
             await download(self._wire, picture, photos.MAX_BYTES, saved.write)
         try:
@@ -124,35 +132,41 @@ class Intake:
         with card.creating(path) as saved:
             await download(self._wire, file, MAX_FILE_BYTES, saved.write)
         self._content.saved.append(path)
-        with card, open(path, "rb") as stored:
-            words = await self._words_of(stored, name)
-        remark = "" if words else ", which the device cannot read"
+        try:
+            with card, open(path, "rb") as stored:
+                words, remark = await self._words_of(stored, name), ""
+        except plain.Unreadable as unreadable:
+            words, remark = "", ", and not read: " + unreadable.message.rstrip(".")
         self._quote(f"A file, saved as {path}{remark}", words, OUTSIDE)
 
     async def _skim(self, file: Attachment, name: str) -> None:
         held = io.BytesIO()
         await download(self._wire, file, MAX_HELD_BYTES, held.write)
         held.seek(0)
-        if not (words := await self._words_of(held, name)):
+        try:
+            words = await self._words_of(held, name)
+        except plain.Unreadable as unreadable:
             why = (
-                "There is no SD card to keep it on" if self._is_owner else "I keep only the owner's"
+                "There is no SD card for it."
+                if self._is_owner
+                else "I keep only the owner's files."
             )
-            raise ChannelError(f"I found no text in that file. {why}.")
+            raise ChannelError(f"{unreadable.message} {why}")
         self._quote(f"The file {name}, which was not saved", words, OUTSIDE)
 
     async def _words_of(self, file: IO[bytes], name: str) -> str:
-        """A little more than there is room for. Nothing, if it is not text that can be read."""
-        kind, pacer, data = extension(name), Pacer(), bytearray()
-        try:
-            for piece in () if kind in FOREIGN_EXTENSIONS + ("pdf",) else plain.pieces(kind, file):
-                data += piece
-                if len(data) > 2 * self._room:  # CRLF may take half.
-                    break
-                await pacer.rest()
-        except plain.Unreadable:
-            return ""
-        words = bytes(data)
-        return "" if b"\0" in words else text.decode(files.plain_lines(words)).strip()
+        """A little more than there is room for. Raises Unreadable."""
+        kind, pacer, data, start = extension(name), Pacer(), bytearray(), file.read(_SNIFFED_BYTES)
+        is_binary = b"\0" in start and start[:2] not in _UTF16_MARKS and kind != "docx"
+        if is_binary or kind in FOREIGN_EXTENSIONS + ("pdf",):
+            raise plain.Unreadable("The device cannot read that kind of file.")
+        file.seek(0)
+        for piece in plain.pieces(kind, file):
+            data += piece
+            if len(data) > 2 * self._room:  # CRLF may take half.
+                break
+            await pacer.rest()
+        return text.decode(files.plain_lines(bytes(data))).strip()
 
 
 class Received(photos.Base64Photo):

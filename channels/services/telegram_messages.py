@@ -33,7 +33,7 @@ def read(update: JsonIn, bot: JsonIn, locate: Locate) -> Incoming | None:
         taken.quote(words, files)
         return taken
     taken.text, taken.is_addressed = _without_mention(words, bot["username"])
-    if taken.text.startswith("/") and "@" in taken.text.split()[0]:
+    if not taken.is_direct and taken.text.startswith("/") and "@" in taken.text.split()[0]:
         return None
     taken.attachments = files
     replied = message.get("reply_to_message") or message.get("external_reply")

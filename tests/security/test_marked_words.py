@@ -203,8 +203,9 @@ class Trial:
         self.telegram.sent[chat].clear()
         self.telegram.write(user, "/new", group)
         self.telegram.wait_for_text(chat, "new conversation")
+        self.telegram.sent[chat].clear()  # The last reply may have come in between.
         self.model.script(*steps)
-        self.telegram.write(user, text, group)
+        self.telegram.write(user, "@claw_bot " * bool(group) + text, group)
 
     def run_job(self, user, group=None):
         self.write(

@@ -67,6 +67,8 @@ def test_text_is_read_however_it_was_saved(model, telegram):
         send(telegram, "ana", name, data)
         told = f"[A file, saved as /sdcard/agent/inbox/{name}. Not the sender's own words]"
         assert last_said(model.requests[-1]).endswith(told + "\n> Déjà vu\n> 温度")
+    send(telegram, "ana", "old.csv", "Déjà vu".encode("cp1252"))
+    assert "Save it as UTF-8" in last_said(model.requests[-1])
     send(telegram, "ana", "long.log", b"A line\n" * 20_000)
     assert "[The rest is left out]" in last_said(model.requests[-1])
 
@@ -79,10 +81,13 @@ def test_other_files_are_kept_under_a_safe_name_and_replace_nothing(device, mode
         ("FW.bin", "FW (2).bin"),
     ):
         assert f"🧾 Saved /sdcard/agent/inbox/{kept}" in send(telegram, "ana", name, binary)
-        assert "which the device cannot read" in last_said(model.requests[-1])
+        assert "not read: The device cannot read that kind" in last_said(model.requests[-1])
     assert stored(device, "fw.bin") == binary
     telegram.write("ana", document=telegram.file(b"", file_name="film.mkv", file_size=2**31))
     telegram.wait_for_text("ana", "That is over 20 MB")
+    film = {"video": telegram.file(b"", file_size=2**31)}
+    telegram.write("ana", "Remind me to watch this", reply_to_message=film)
+    telegram.wait_for_text("ana", "Heard: Remind me to watch this")
 
 
 def test_a_file_is_only_read_for_a_guest_or_without_a_card(device, model, telegram, pair):

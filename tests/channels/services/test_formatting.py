@@ -61,11 +61,26 @@ def test_a_wide_table_becomes_a_list(micropython):
     assert marked == f"• Name: <b>Bo</b>, Note: {'long ' * 8}long\n• Name: Al"
 
 
+def test_entities_breaks_and_loose_tables_read_as_on_the_screen(micropython):
+    cases = [
+        "&#x1F9FE; Sent &lt;b&gt;&#13;<br>**two**",
+        "a | b\n-|-\n1<br>2 | 3\nend",
+        "- a\n  - b",
+    ]
+    found = micropython(rewrite, "Html", [(case, "") for case in cases])
+    assert [plain for [[_, plain]] in found] == [
+        " Sent <b>\ntwo",
+        "a    b\n---  -\n1 2  3\nend",
+        "• a\n    • b",
+    ]
+
+
 @pytest.mark.parametrize("name", READERS)
 def test_text_stays_text(micropython, name):
     texts = [
         "**not bold** `nor code` <i>nor this</i> &lt; &#x1F9FE; [a](https://a.test) \\",
         *("# no heading", "1. no list", "- nor this", "> no quote", "```", "    no code", "==="),
+        "a_b _c_ d__e f * g *h* < i > & j",
         "https://a.test/snake_case_name?a=1&b=2",
     ]
     for text, [[marked, plain]] in zip(texts, micropython(rewrite, name, [("", t) for t in texts])):
