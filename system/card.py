@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 ROOT = "/sdcard"
 AGENT = ROOT + "/agent"
 MEDIA = ROOT + "/media"
+RECORDINGS = MEDIA + "/recordings"
 SKILLS = ROOT + "/skill_files"
 CARD_FOLDERS = (ROOT + "/chats", AGENT, MEDIA, SKILLS)  # The rest of a card is not the device's.
 POLL_MS = 2000

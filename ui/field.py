@@ -60,6 +60,8 @@ class TextField:
         self.text = text
         if page.field is None:
             page.field = self
+        page.fields.append(self)
+        widgets.on(self.frame, lv.EVENT.DELETE, lambda: page.fields.remove(self))
 
     @property
     def text(self) -> str:
@@ -117,6 +119,8 @@ class TextField:
         elif key in ("Backspace", "Delete"):
             area.delete_char() if key == "Backspace" else area.delete_char_forward()
             self._changed()
+        elif key in ("Tab", "Shift+Tab"):
+            self._page.focus_next(1 if key == "Tab" else -1)
         elif key in ("Home", "End"):
             area.set_cursor_pos(0 if key == "Home" else lv.TEXTAREA_CURSOR_LAST)
         elif key.startswith("Arrow"):
@@ -147,6 +151,8 @@ class TextField:
         line = theme.line_height("body")
         needed = max(self._area.get_label().get_height(), self._lines[0] * line)
         self._area.set_height(min(needed, self._lines[1] * line))
+        if needed <= self._lines[1] * line:  # LVGL followed the cursor while there was less room.
+            self._area.scroll_to_y(0, False)
 
     def _changed(self) -> None:
         if self._on_change:

@@ -6,6 +6,7 @@ import lvgl as lv
 
 from ui import frames, theme, widgets, wording
 from ui.glance import Glance
+from ui.tile_grid import TileGrid
 
 if TYPE_CHECKING:
     from ui.page import Page
@@ -20,8 +21,8 @@ def build(page: Page, parts: ScreenParts) -> None:
     face = widgets.centered(page.root, pad_all=theme.SPACE_6, pad_gap=theme.SPACE_2)
     time = widgets.label(face, "", "numerals")
     date = widgets.paragraph(face, "", "title", theme.MUTED)
-    grid = widgets.scroller(page.root, pad_gap=0)
-    grid.set_flex_flow(lv.FLEX_FLOW.ROW_WRAP)
+    tiles = TileGrid(page, page.root)
+    grid = tiles.area
     glance = Glance(page, grid, parts.clock)
 
     def show_time() -> None:
@@ -60,8 +61,9 @@ def build(page: Page, parts: ScreenParts) -> None:
     for app in shell.apps:
         if app.place:
             add_app(app)
+    tiles.first_tile = grid.get_child(0)
     page.on_turn(place_dock)
-    page.split(page.root, grid, _CLOCK_PERCENT)
+    page.split(page.root, tiles.frame, _CLOCK_PERCENT)
     page.fill(add_cards())
     shell.build_sections(page, frames.LAUNCHER, add_tile)
     page.keep(lambda: grid.scroll_to_y(0, False))

@@ -26,6 +26,7 @@ class Page:
         self.shell = shell
         self.root = widgets.column(parent, height=widgets.FULL)
         self.field: Typeable | None = None  # Where a real keyboard types.
+        self.fields: list[Typeable] = []  # In the order in which Tab goes through them.
         self.topic: object = None  # What the page shows, so that no banner announces it.
         self.is_open = True
         self.on_return: Callable[[], object] = lambda: None  # When the page over it has closed.
@@ -113,6 +114,15 @@ class Page:
             self.root.update_layout()
             field.frame.scroll_to_view_recursive(False)
 
+    def focus_next(self, step: int) -> None:
+        """Goes `step` fields on, and round, among those that are not hidden."""
+        shown = [field for field in self.fields if not _is_hidden(field.frame)]
+        if shown:
+            at = shown.index(self.field) + step if self.field in shown else 0
+            field = shown[at % len(shown)]
+            self.focus(field, self.shell.keyboard.is_shown)
+            field.frame.scroll_to_view_recursive(False)
+
     def spawn(self, job: Callable[[], Awaitable[object]]) -> "asyncio.Task[None]":
         """Runs `job()` until it ends or the page closes. A new page has its first frame before."""
 
@@ -191,3 +201,9 @@ class Page:
             faults.guarded(self._cleanups.pop())()
         self.shell.banners.clear(self)
         self.root.delete()
+
+
+def _is_hidden(widget: lv.obj | None) -> bool:
+    while widget and not widget.has_flag(lv.obj.FLAG.HIDDEN):
+        widget = widget.get_parent()
+    return widget is not None

@@ -8,10 +8,9 @@ from apps.files import card_pages, listing, policy, wav
 from apps.files.folder import Cell, FolderView
 from apps.files.item import SOUND_ENDING
 from apps.files.listing import Entry, Listing
-from apps.recorder import memos, recording
+from apps.recorder import memos, recording, rescue
 from system import files
-from ui import icons, theme, widgets, wording
-from ui.banners import Banner
+from ui import icons, widgets, wording
 
 if TYPE_CHECKING:
     from apps.parts import AppParts
@@ -39,9 +38,7 @@ class Memos(FolderView):
         with card:
             if not files.exists(self.path):
                 return Listing([])
-        if count := await memos.recover(card, self.parts.audio):
-            news = f"Recovered {wording.count(count, 'interrupted memo')}."
-            self.page.shell.banners.show(self.page, Banner(icons.CHECKED, theme.SUCCESS, news))
+        await rescue.recover(self.parts, self.page.shell)
         return (await listing.read(card, self.path, (SOUND_ENDING,))).newest_first(memos.PREFIX)
 
 
@@ -56,4 +53,5 @@ def build(page: "Page", parts: AppParts) -> None:
         view.reload()
 
     follow_card()
+    page.on_close(lambda: page.shell.banners.clear(rescue.RECOVERED))
     card_pages.wait_for_card(page, parts.card, follow_card)

@@ -5,7 +5,7 @@ from typing import IO, TYPE_CHECKING
 
 from apps.files import listing, wav
 from system import files
-from system.card import MEDIA, ROOT
+from system.card import RECORDINGS, ROOT
 
 if TYPE_CHECKING:
     from drivers.audio.path import Audio, Microphone
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from system.clock import Clock
 
 OWNER = "Recorder"
-FOLDER = MEDIA + "/recordings"
+FOLDER = RECORDINGS
 PREFIX = "Memo "
 RATE = 16000
 BYTES_PER_S = 2 * RATE

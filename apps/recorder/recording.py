@@ -1,8 +1,9 @@
 """The page that shows while the microphone is open. Leaving it ends the memo, and keeps it."""
 
+import asyncio
 from typing import TYPE_CHECKING, Callable
 
-from apps.recorder import memos
+from apps.recorder import memos, rescue
 from system.errors import HardwareError
 from ui import icons, theme, widgets, wording
 from ui.banners import Banner
@@ -41,8 +42,11 @@ def build(page: "Page", parts: AppParts, on_end: Callable[[], object]) -> None:
         try:
             await take.run()
         except HardwareError as error:
-            if error.code != "cancelled":
-                banners.error(error.message + _what_is_left(take, error), memos.OWNER)
+            message = error.message + _what_is_left(take, error)
+            if error.code == "card_removed":  # It outlasts the page.
+                asyncio.create_task(rescue.ask_for_card(parts.card, page.shell, message))
+            elif error.code != "cancelled":
+                banners.error(message, memos.OWNER)
         else:
             if news := _news(take):
                 banners.show(memos.OWNER, Banner(icons.INFO, theme.WARNING, news))

@@ -84,10 +84,15 @@ class Keyboard:
 
     def read(self) -> str | None:
         self.has_news = False
-        key: str | None = self._call("keyboard.read")
+        key: str | list[int] | None = self._call("keyboard.read")
         if key:
             self.has_news = True
             self._on_key()
+        if isinstance(key, list):
+            from boards.sim import wheel  # It imports LVGL, which connects.
+
+            wheel.turn(*key)
+            return "Wheel"
         return key
 
     def _note_news(self) -> None:

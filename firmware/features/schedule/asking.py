@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from firmware.delivery import GOOD
+from firmware.delivery import BAD, GOOD
 from firmware.features.schedule.job import FAILED, OK
 from firmware.features.schedule.reporter import Report
 from memory.scratch import Scratch
@@ -46,14 +46,16 @@ async def ask(
         done = "".join([f" {each['text']}." for each in turn.receipts.listed()])
         return "skipped_busy" if turn.outcome == "cancelled" else FAILED, turn.reply + done
     reply = _without_kept(turn, job)
+    denied = [line for _, line in turn.worklog if line.endswith(" was denied")]
     if reply:
-        report = Report(reply + turn.fallback_remark, GOOD, job.title)
+        title = f"{job.title}: {denied[0]}" if denied else job.title
+        report = Report(reply + turn.fallback_remark, BAD if denied else GOOD, title)
         report.receipts, report.outside = turn.receipts, turn.outside.sources()
         reporter.spoken.add(job.id)
         reporter.tell(job, report)
         job.failing_since = 0  # Whatever was denied, it is of use, so it is not given up.
-    if denied := [line for _, line in turn.worklog if line.endswith(" was denied")]:
-        return FAILED, f"{denied[0]}. {reply}"
+    if denied:
+        return FAILED, f"{denied[0]}.\n\n{reply}"
     return OK, reply or "Nothing to report."
 
 

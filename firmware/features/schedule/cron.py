@@ -52,12 +52,12 @@ class Cron:
             _values(text, *field) for text, field in zip(texts, _FIELDS)
         ]
         self.weekdays = sorted({day % 7 for day in weekdays})
-        self._takes_either_day = "*" not in (texts[2][0], texts[4][0])
+        self.takes_either_day = "*" not in (texts[2][0], texts[4][0])
         self._has_fixed_hours = texts[1][0] != "*" and len(self.hours) < 24
         if self.week and texts[2] != "*":
             raise ValueError("a weekday with # or L needs * as its day")
         longest = max(_MONTH_DAYS[month - 1] for month in self.months)
-        if self.days[0] > longest and not self._takes_either_day:
+        if self.days[0] > longest and not self.takes_either_day:
             raise ValueError(f"none of its months has a day {self.days[0]}")
 
     def next_after(self, moment: int, zone: Zone) -> int:
@@ -71,7 +71,7 @@ class Cron:
                 date in self.days and (not self._is_last_day or _ends_month(day, 1)),
                 (weekday + 1) % 7 in self.weekdays and self._is_in_week(day, date),
             )
-            is_day = any(matches) if self._takes_either_day else all(matches)
+            is_day = any(matches) if self.takes_either_day else all(matches)
             if is_day and (found := self._first_on(day, moment, zone)):
                 return found
             day += DAY_S
@@ -108,6 +108,15 @@ class Cron:
                     if hour * 3600 + minute * 60 > elapsed_s:
                         return day + hour * 3600 + minute * 60
         return None
+
+
+def weekly(expression: str) -> tuple[int, int, list[int]] | None:
+    """Its hour, minute and weekdays, if those say all of it."""
+    cron = Cron(expression)
+    is_any_date = len(cron.days) == 31 and len(cron.months) == 12 and not cron.week
+    if is_any_date and not cron.takes_either_day and len(cron.hours) == len(cron.minutes) == 1:
+        return cron.hours[0], cron.minutes[0], cron.weekdays
+    return None
 
 
 def moment_of(wall: int, zone: Zone) -> int:

@@ -62,7 +62,9 @@ if TYPE_CHECKING:
 
 
 MAX_NAME_BYTES = 80
+MAX_TASK_BYTES = 4096
 MAX_DETAIL_BYTES = 300
+MAX_OUTPUT_BYTES = 4096
 ORIGIN = "schedule"  # Of a job's caller.
 ALARM, TIMER, SNOOZE, NOTICE = "alarm", "timer", "snooze", "notice"  # Owners.
 OK, FAILED, RUNNING, WAITING, MISSED = "ok", "failed", "running", "waiting", "skipped_missed"
@@ -91,7 +93,8 @@ class Job:
         self.next_run: int | None = None
         self.last_run: int | None = None
         self.result = ""  # ok, failed, waiting, running, interrupted, skipped_ or disabled_...
-        self.detail = ""
+        self.detail = ""  # One line.
+        self.output = ""  # The whole of it, if that is more.
         self.runs = 0
         self.misses = 0
         self.failures = 0  # In a row.
@@ -176,6 +179,7 @@ class Job:
     def note(self, result: str, detail: str) -> None:
         self.result = result
         self.detail = text.one_line(detail, MAX_DETAIL_BYTES)
+        self.output = "" if detail == self.detail else text.clip(detail.strip(), MAX_OUTPUT_BYTES)
 
 
 def caller_for(role: str, grants: list[str], person_id: int = 0) -> Caller:

@@ -130,7 +130,7 @@ class Reporter:
 
     def _note(self, job: Job, problem: str) -> None:
         if problem:
-            job.note(job.result, f"Not delivered: {problem} {job.detail}")
+            job.note(job.result, f"Not delivered: {problem}\n\n{job.output or job.detail}")
             self._jobs.record(job, to_flash=False)
 
     def _follow_wifi(self) -> None:

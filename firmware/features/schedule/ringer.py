@@ -150,11 +150,13 @@ class Ringer:
             widgets.label(self._scrim, f"{more} more waiting", "small", theme.WARNING)
 
     def _draw_other(self, parent: lv.obj, job: Job, ringing: Ringing) -> None:
-        heading, words, _ = self._texts(job, ringing)
+        heading, words, cause = self._texts(job, ringing)
         row = widgets.row(widgets.outlined(widgets.card(parent, pad_ver=theme.SPACE_3)))
         texts = widgets.column(row, flex_grow=1, text_align=lv.TEXT_ALIGN.LEFT)
         widgets.line(texts, heading, "small", theme.MUTED)
         widgets.line(texts, words, "heading")
+        if cause:
+            widgets.line(texts, cause, "small", theme.WARNING)
         widgets.icon_button(row, icons.CLOSE, lambda: self._dismiss(job), bg_color=theme.RAISED)
 
     def _texts(self, job: Job, ringing: Ringing) -> list[str]:

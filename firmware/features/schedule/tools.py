@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 from agent.caller import AT_DEVICE, GUEST, JOB, Caller
 from agent.outside import PROGRAM_OUTPUT
 from agent.receipts import Receipt, quoted
-from firmware.features.schedule.job import MAX_NAME_BYTES, ORIGIN, caller_for
+from firmware.features.schedule.job import MAX_NAME_BYTES, MAX_TASK_BYTES, ORIGIN, caller_for
 from firmware.features.schedule.kind import kind_of, runs_program
 from firmware.features.schedule.trigger import YEAR_S
 from system import jsontext, text
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from firmware.features.schedule.risk import JobAction
     from system.shapes import JsonIn, JsonOut
 
-MAX_TASK_BYTES = 4096
 LISTED_JOBS = 16
 
 

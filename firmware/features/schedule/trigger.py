@@ -30,6 +30,7 @@ _SPELLINGS = (
     ("a.m.", "am"), ("p.m.", "pm"), ("utc", "z"), ("gmt", "z"),
 )  # fmt: skip
 _AT_FORM = "at is a local time, as YYYY-MM-DD HH:MM, or HH:MM for the next such time."
+_NO_SUCH_TIME = "There is no such time of day. " + _AT_FORM
 
 
 def checked(fields: Mapping[str, object], clock: Clock, events: list[str]) -> JobTrigger:
@@ -51,6 +52,8 @@ def checked(fields: Mapping[str, object], clock: Clock, events: list[str]) -> Jo
     if name == "at":
         _check_at(trigger["at"], clock)
     elif name == "cron_expr":
+        if time := _time_of_day(trigger["cron_expr"]):  # As a person writes “every day”.
+            trigger["cron_expr"] = f"{time[1]} {time[0]} * * *"
         try:
             Cron(trigger["cron_expr"])
         except ValueError as error:
@@ -87,13 +90,10 @@ def _moment(text: str, since: int, zone: Zone) -> int:
     time = re.match(_TIME, text[len(date.group(0)) :] if date else text)
     if not time or not (time.group(2) or time.group(7)) or (time.group(8) and not date):
         raise _bad(_AT_FORM)
-    hour, minute, second, ahead_minutes = (int(time.group(index) or 0) for index in (1, 3, 5, 10))
-    half, ahead = time.group(7), time.group(9) or "+0"
-    if half and 1 <= hour <= 12:
-        hour = hour % 12 + (12 if half == "pm" else 0)
-    is_contrary = half and (half == "pm") != (hour >= 12)
-    if hour > 23 or max(minute, second, ahead_minutes) > 59 or abs(int(ahead)) > 14 or is_contrary:
-        raise _bad("There is no such time of day. " + _AT_FORM)
+    hour, minute, second = _clock_time(time)
+    ahead, ahead_minutes = time.group(9) or "+0", int(time.group(10) or 0)
+    if ahead_minutes > 59 or abs(int(ahead)) > 14:
+        raise _bad(_NO_SUCH_TIME)
     if not date:
         return Cron(f"{minute} {hour} * * *").next_after(since - second, zone) + second
     year, month, day = (int(date.group(index)) for index in (1, 2, 3))
@@ -105,6 +105,23 @@ def _moment(text: str, since: int, zone: Zone) -> int:
     if not time.group(8):
         return moment_of(wall, zone)
     return wall - int(ahead) * 3600 - int(f"{ahead[0]}{ahead_minutes}") * 60
+
+
+def _time_of_day(text: str) -> tuple[int, int] | None:
+    """The hour and minute of a text such as 8:00 or 8 pm, if that is all that it is."""
+    time = re.match(_TIME, text)
+    is_time = time and (time.group(2) or time.group(7)) and not time.group(8)
+    return _clock_time(time)[:2] if time and is_time else None
+
+
+def _clock_time(time: re.Match[str]) -> tuple[int, int, int]:
+    hour, minute, second = (int(time.group(index) or 0) for index in (1, 3, 5))
+    half = time.group(7)
+    if half and 1 <= hour <= 12:
+        hour = hour % 12 + (12 if half == "pm" else 0)
+    if hour > 23 or max(minute, second) > 59 or (half and (half == "pm") != (hour >= 12)):
+        raise _bad(_NO_SUCH_TIME)
+    return hour, minute, second
 
 
 def _bad(message: str) -> Failure:

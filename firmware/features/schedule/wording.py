@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from firmware.features.schedule.cron import Cron
+from firmware.features.schedule.cron import weekly
 from firmware.features.schedule.job import subject
 from firmware.features.schedule.kind import kind_of
 from system import jsontext
@@ -43,10 +43,8 @@ def when(trigger: JobTrigger) -> str:
         return "Every " + (period[2:] if period.startswith("1 ") else period)
     if "trigger_event" in trigger:
         return "On " + trigger["trigger_event"].replace("_", " ")
-    cron = Cron(trigger["cron_expr"])
-    is_weekly = trigger["cron_expr"].split()[2:4] == ["*", "*"] and not cron.week
-    if is_weekly and len(cron.hours) == len(cron.minutes) == 1:
-        return f"{days(cron.weekdays)} at {cron.hours[0]:02}:{cron.minutes[0]:02}"
+    if setting := weekly(trigger["cron_expr"]):
+        return f"{days(setting[2])} at {setting[0]:02}:{setting[1]:02}"
     return "Cron " + trigger["cron_expr"]
 
 

@@ -84,6 +84,27 @@ def test_what_was_heard_is_kept_however_the_memo_ends(ending, opened, card_files
     assert device.hardware.audio.activity == "idle"
 
 
+def test_a_card_that_is_put_back_is_noticed_on_any_screen(opened, card_files):
+    screen = opened({}, "Recorder")
+    device = screen.device
+    record(screen, 3)
+    device.hardware.card.set_in(False)
+    screen.wait_for_text("Insert it again")
+    screen.open("Chat")
+    device.hardware.card.set_in(True)
+    screen.find("Recovered 1 interrupted memo.")
+    assert [path[-4:] for path in card_files(device)] == [".wav"]
+    screen.tap("Recovered 1 interrupted memo.")
+    memo_title(screen)
+    screen.wait_until_gone("Insert it again")
+
+
+def test_a_memo_that_a_power_cut_left_is_recovered_at_boot(opened, card_files):
+    screen = opened({FOLDER + "a.wav.tmp": wav(b"") + SPEECH})
+    screen.find("Recovered 1 interrupted memo.")
+    assert list(card_files(screen.device)) == [f"/sdcard/{FOLDER}a.wav"]
+
+
 def test_recovery_replaces_nothing_and_leaves_what_is_not_its_own(opened, card_files):
     draft = wav(b"") + SPEECH + b"\1"
     contents = {

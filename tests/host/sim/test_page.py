@@ -115,6 +115,44 @@ def test_drags_keys_an_input_method_and_paste_reach_the_firmware(device, open_pa
     assert [key for key in keys if key] == typed
 
 
+def test_tab_goes_to_the_next_field_and_never_to_the_power_button(device, screen, open_page):
+    screen.open("Settings")
+    screen.scroll_to("Tool servers")
+    screen.tap("Tool servers")
+    screen.tap("Add server")
+    screen.find("Save")
+    with served_page(device.simulator) as url:
+        page = open_page(url)
+        for key in ("a", "Tab", "b", "Space", "Shift+Tab", "c"):
+            page.keyboard.press(key)
+        screen.find("ac")
+        fields = [each for each in screen.tree()["widgets"] if each["type"] == "textarea"]
+        assert [each.get("text") for each in fields[:2]] == ["ac", "b "]
+        page.keyboard.press("F2")
+        expect(page.locator("#speaker")).to_be_focused()
+
+
+def test_the_wheel_scrolls_a_page_turns_a_picker_and_presses_nothing(device, screen, open_page):
+    def picked():
+        return [each["value"] for each in screen.tree()["widgets"] if each["type"] == "roller"]
+
+    screen.open("Settings")
+    with served_page(device.simulator) as url:
+        page = open_page(url)
+        page.mouse.move(*on_screen(page, 200, 400))
+        wait_for(lambda: "About" in screen.texts(all=True))
+        page.mouse.wheel(0, 5000)
+        screen.find("About")
+        page.mouse.wheel(0, -5000)
+        screen.find("Wi-Fi")
+        screen.open("Clock")
+        screen.tap("Alarms")
+        screen.tap("Add alarm")
+        screen.find("Save")
+        page.mouse.wheel(0, 160)
+        wait_for(lambda: picked() == [9, 0])
+
+
 def test_only_its_own_page_is_obeyed(unpowered):
     with served_page(unpowered) as url:
         own = urlsplit(url).netloc

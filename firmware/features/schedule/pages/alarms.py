@@ -7,9 +7,10 @@ from firmware.features.schedule.cron import Cron
 from firmware.features.schedule.job import ALARM, MAX_NAME_BYTES, SNOOZE
 from firmware.features.schedule.pages import status
 from firmware.features.schedule.pages.saving import attempt, switch
+from firmware.features.schedule.pages.time_picker import TimePicker
 from firmware.features.schedule.trigger import next_after
 from system import text
-from ui import icons, pickers, theme, widgets
+from ui import icons, theme, widgets
 from ui.field import TextField
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from firmware.features.schedule.jobs import Jobs
     from ui.page import Page
 
-_WEEK = ((1, "Mon"), (2, "Tue"), (3, "Wed"), (4, "Thu"), (5, "Fri"), (6, "Sat"), (0, "Sun"))
 _UNNAMED = "Alarm"
 
 
@@ -45,36 +45,16 @@ def view(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Ca
 def edit(page: Page, jobs: Jobs, job: Job | None) -> None:
     body = page.layout("Edit alarm" if job else "New alarm")
     hour, minute, weekdays = first = _setting(jobs, job) if job else (7, 0, [])
-    weekdays, dates = list(weekdays), _dates(jobs, job) if job else ""
-    wheels = widgets.row(body)
-    hours = pickers.wheel(wheels, [f"{value:02}" for value in range(24)], hour)
-    widgets.label(wheels, ":", "title")
-    minutes = pickers.wheel(wheels, [f"{value:02}" for value in range(60)], minute)
+    dates = _dates(jobs, job) if job else ""
     is_monthly = bool(job and dates and job.repeats)  # The weekdays below cannot say it.
     repeat = f"On {dates}" if is_monthly else f"Once on {dates}, or repeat" if dates else "Repeat"
-    widgets.caption(body, repeat)
-    week = widgets.column(body, pad_gap=theme.SPACE_2)
-    widgets.show(week, not is_monthly)
+    picker = TimePicker(body, hour, minute, None if is_monthly else weekdays, repeat)
     widgets.caption(body, "Label")
     first_name = job.title if job and job.title != _UNNAMED else ""
     label = TextField(page, body, _UNNAMED, text=first_name, max_chars=MAX_NAME_BYTES)
 
-    def add_day(row: lv.obj, day: int, name: str) -> None:
-        def toggle() -> None:
-            weekdays.remove(day) if day in weekdays else weekdays.append(day)
-            draw_week()
-
-        pickers.chip(row, name, day in weekdays, toggle)
-
-    def draw_week() -> None:
-        week.clean()
-        for days in (_WEEK[:5], _WEEK[5:]):
-            row = widgets.row(week, pad_gap=theme.SPACE_2)
-            for day, name in days:
-                add_day(row, day, name)
-
     def save() -> None:
-        chosen = hours.get_selected(), minutes.get_selected(), weekdays
+        chosen = picker.chosen
         trigger = _trigger(dates, is_monthly, *chosen)
         name = text.one_line(label.text, MAX_NAME_BYTES)
         task: JobTask = {"do": "remind", "prompt": name or _UNNAMED}
@@ -89,7 +69,6 @@ def edit(page: Page, jobs: Jobs, job: Job | None) -> None:
         if is_saved:
             page.close()
 
-    draw_week()
     if job:
         widgets.icon_button(
             page.header, icons.TRASH, lambda: _ask_to_delete(page, jobs, job), theme.DANGER

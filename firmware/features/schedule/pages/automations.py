@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from firmware.features.schedule import wording
 from firmware.features.schedule.declared import JOBS_CHANGED
 from firmware.features.schedule.pages import editor, status
+from firmware.features.schedule.pages.result import ResultCard
 from firmware.features.schedule.pages.saving import attempt, switch
 from firmware.features.schedule.scheduler import Scheduler
 from system.events import CLOCK_SET
@@ -48,7 +49,7 @@ def build(page: Page, parts: Parts) -> None:
             "pad_right": theme.SPACE_3,
         }
         row = widgets.touchable(
-            body, page.opener(_details, scheduler, job), pad_ver=theme.SPACE_5, **look
+            body, page.opener(_details, parts, job), pad_ver=theme.SPACE_5, **look
         )
         texts = widgets.column(row, flex_grow=1, pad_gap=theme.SPACE_1)
         for line in lines:
@@ -74,9 +75,14 @@ def build(page: Page, parts: Parts) -> None:
     page.spawn(follow)
 
 
-def _details(page: Page, scheduler: Scheduler, job: Job) -> None:
+def _details(page: Page, parts: Parts, job: Job) -> None:
     body = page.layout("")
+    scheduler = parts.feature(Scheduler)
     jobs = scheduler.jobs
+    state = widgets.row(widgets.card(body, pad_ver=theme.SPACE_2, pad_right=theme.SPACE_3))
+    widgets.caption(body, "Last run")
+    result = ResultCard(page, body, parts, job)
+    facts = widgets.stack(body)
 
     def ask_to_delete() -> None:
         text = f"“{job.title}” will not run again."
@@ -89,12 +95,12 @@ def _details(page: Page, scheduler: Scheduler, job: Job) -> None:
             page.close()
             return
         page.title.set_text(widgets.printable(job.title))
-        body.clean()
-        state = widgets.card(body, pad_ver=theme.SPACE_2, pad_right=theme.SPACE_3)
-        line = widgets.row(state)
-        widgets.line(line, status.next_run(jobs, job, scheduler.can_run(job)), flex_grow=1)
-        switch(page, line, jobs, job)
-        _facts(body, scheduler, job)
+        state.clean()
+        widgets.line(state, status.next_run(jobs, job, scheduler.can_run(job)), flex_grow=1)
+        switch(page, state, jobs, job)
+        result.renew()
+        facts.clean()
+        _facts(facts, scheduler, job)
 
     widgets.icon_button(page.header, icons.TRASH, ask_to_delete, theme.DANGER)
     footer = page.footer()
@@ -105,13 +111,6 @@ def _details(page: Page, scheduler: Scheduler, job: Job) -> None:
 
 
 def _facts(body: lv.obj, scheduler: Scheduler, job: Job) -> None:
-    last_run, color = status.last_run(scheduler.jobs.clock, job)
-    widgets.caption(body, "Last run")
-    card = widgets.card(body)
-    widgets.paragraph(card, last_run, "bold", color)
-    if job.detail:
-        widgets.paragraph(card, job.detail)
-    widgets.paragraph(card, f"Runs: {job.runs} · Skipped: {job.misses}", "small", theme.MUTED)
     for name, value in (
         ("When", wording.when(job.trigger)),
         ("What", wording.what(job.task, scheduler.kinds)),

@@ -3,9 +3,12 @@
 from typing import TYPE_CHECKING, Callable
 
 from firmware.features.schedule import wording
-from firmware.features.schedule.job import ALARM, TIMER
+from firmware.features.schedule.cron import weekly
+from firmware.features.schedule.job import ALARM, MAX_TASK_BYTES, TIMER
 from firmware.features.schedule.pages import alarms
 from firmware.features.schedule.pages.saving import attempt
+from firmware.features.schedule.pages.time_picker import TimePicker
+from firmware.features.schedule.trigger import MAX_FIELD_CHARS
 from ui import pickers, theme, widgets
 from ui.field import TextField
 
@@ -17,7 +20,6 @@ if TYPE_CHECKING:
     from ui.page import Page
 
 INTERVALS_MIN = (1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 365 * 1440)
-MAX_PROMPT_CHARS = 4096
 
 
 def edit(page: Page, jobs: Jobs, job: Job) -> None:
@@ -25,12 +27,13 @@ def edit(page: Page, jobs: Jobs, job: Job) -> None:
         alarms.edit(page, jobs, job)
         return
     body = page.layout("Edit")
-    read_trigger = _trigger_input(page, body, jobs, job)
     prompt = None
     if "prompt" in job.task:
         widgets.caption(body, "Reminder" if job.task["do"] == "remind" else "Task for the agent")
         words = job.task["prompt"]
-        prompt = TextField(page, body, text=words, max_chars=MAX_PROMPT_CHARS, is_multiline=True)
+        prompt = TextField(page, body, text=words, max_chars=MAX_TASK_BYTES, is_multiline=True)
+        prompt.press("Home")  # A long one is read from its start.
+    read_trigger = _trigger_input(page, body, jobs, job)
 
     def save() -> None:
         task, when = job.task.copy(), read_trigger()
@@ -38,6 +41,8 @@ def edit(page: Page, jobs: Jobs, job: Job) -> None:
             task["prompt"] = prompt.text.strip()
         if prompt and not task["prompt"]:
             page.complain("Write what it should say.")
+        elif not when:
+            page.complain("Choose at least one day.")
         elif attempt(page, jobs.change, job, when if when != first_trigger else None, task=task):
             page.close()
 
@@ -59,14 +64,42 @@ def _trigger_input(page: Page, body: lv.obj, jobs: Jobs, job: Job) -> Callable[[
         chosen = _wheel(body, caption, [wording.span(each) for each in spans], spans.index(span))
         return lambda: {name: spans[chosen()]}
     if job.repeats:
-        name, text = "cron_expr", trigger["cron_expr"]
-        widgets.caption(body, "When: minute, hour, day, month and weekday")
-    else:
-        name, due = "at", job.next_run
-        text = jobs.clock.iso(due)[:16].replace("T", " ") if due else trigger["at"]
-        widgets.caption(body, "When: YYYY-MM-DD HH:MM")
-    field = TextField(page, body, text=text, max_chars=200)
-    return lambda: {name: field.text}
+        return _rule_input(page, body, trigger["cron_expr"])
+    widgets.caption(body, "When, such as 2030-05-01 09:00, or 9:00 for the next such time")
+    due = job.next_run
+    text = jobs.clock.iso(due)[:16].replace("T", " ") if due else trigger["at"]
+    field = TextField(page, body, text=text, max_chars=MAX_FIELD_CHARS)
+    return lambda: {"at": field.text}
+
+
+def _rule_input(page: Page, body: lv.obj, rule: str) -> Callable[[], object]:
+    """Wheels and days where they can say it, and otherwise, or if asked for, its text."""
+    picked, typed = widgets.stack(body), widgets.stack(body)
+    widgets.caption(typed, "When: a time such as 8:00, or minute, hour, day, month and weekday")
+    field = TextField(page, typed, text=rule, max_chars=MAX_FIELD_CHARS)
+    setting = weekly(rule)
+    picker = TimePicker(picked, setting[0], setting[1], setting[2], "On") if setting else None
+
+    def read() -> dict[str, str] | None:
+        if not picker:
+            return {"cron_expr": field.text}
+        hour, minute, weekdays = picker.chosen
+        days = "*" if len(weekdays) == 7 else ",".join(str(day) for day in weekdays)
+        return {"cron_expr": f"{minute} {hour} * * {days}"} if days else None
+
+    def type_instead() -> None:
+        nonlocal picker
+        if picker and picker.chosen != setting and (when := read()):
+            field.text = when["cron_expr"]
+        picker = None
+        widgets.show(picked, False)
+        widgets.show(typed)
+        page.focus(field)
+
+    if picker:
+        widgets.button(picked, "Type a rule", type_instead, "secondary")
+    widgets.show(typed if picker else picked, False)
+    return read
 
 
 def _wheel(body: lv.obj, caption: str, options: list[str], selected: int) -> Callable[[], int]:

@@ -1,7 +1,7 @@
 """Touch and keys. Both are queued, so a busy firmware misses no tap and no letter."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tabclaw.errors import UserError
 from tabclaw.sim.frame import HEIGHT, WIDTH
@@ -10,14 +10,16 @@ from tabclaw.sim.hardware.part import Part, call
 MAX_WAITING_KEYS = 32_768
 MAX_WAITING_TOUCHES = 1024
 NAMED_KEYS = frozenset(
-    ["Enter", "Backspace", "Delete", "Escape", "Tab", "Home", "End"]
+    ["Enter", "Backspace", "Delete", "Escape", "Tab", "Shift+Tab", "Home", "End"]
     + ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]
 )
 
 # A mouse reports faster than the firmware reads. Past this backlog, a drag skips ahead.
 _MAX_WAITING_MOVES = 3
+_MAX_SCROLL_PX = 100_000
 
 Point = tuple[int, int]
+Wheel = tuple[int, int, int]  # Where it was turned, and by how many pixels downwards.
 
 
 class Touch(Part):
@@ -59,7 +61,7 @@ class Keyboard(Part):
     def __init__(self, interrupt: Callable[[], None]) -> None:
         super().__init__()
         self._interrupt = interrupt
-        self._waiting: deque[str] = deque()
+        self._waiting: deque[str | Wheel] = deque()
 
     def reset(self) -> None:
         self._waiting.clear()
@@ -74,11 +76,21 @@ class Keyboard(Part):
             raise UserError(f"The keyboard has no key named {name!r}.")
         self._add([name])
 
+    def scroll(self, x: int, y: int, down_px: int) -> None:
+        """Turns the mouse wheel. Turns that the firmware has yet to read add up."""
+        x, y = (min(max(each, 0), HEIGHT) for each in (x, y))  # The picture may be turned.
+        with self.lock:
+            last = self._waiting[-1] if self._waiting else ""
+            if isinstance(last, tuple) and last[:2] == (x, y):
+                down_px += last[2]
+                self._waiting.pop()
+        self._add([(x, y, min(max(down_px, -_MAX_SCROLL_PX), _MAX_SCROLL_PX))])
+
     @call
-    def read(self) -> str | None:
+    def read(self) -> str | Wheel | None:
         return self._waiting.popleft() if self._waiting else None
 
-    def _add(self, keys: list[str]) -> None:
+    def _add(self, keys: Sequence[str | Wheel]) -> None:
         with self.lock:
             if len(self._waiting) + len(keys) > MAX_WAITING_KEYS:
                 raise UserError(f"The keyboard holds at most {MAX_WAITING_KEYS:,} characters.")

@@ -5,9 +5,10 @@ const PIXELS = 720 * 1280;
 const [STATE, ROWS, SOUND] = [1, 2, 3]; // The kinds of record in feed.py.
 const MAX_LOG_LINES = 2000;
 const MAX_PASTE_CHARACTERS = 32768;
+const WHEEL_PIXELS = [1.5, 60, 600]; // Of the device's, for a pixel, a line and a page of the wheel's.
 const RECONNECT_MS = 1000;
 const NAMED_KEYS = new Set([
-  "Enter", "Backspace", "Delete", "Escape", "Home", "End",
+  "Enter", "Backspace", "Delete", "Escape", "Tab", "Home", "End",
   "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown",
 ]);
 const STATE_NAMES = { on: "Simulated Tab5 is on", off: "The power is off", gone: "The simulator has stopped" };
@@ -41,14 +42,15 @@ async function send(...action) {
 
 let finger = null;
 
-function press(event) {
+function pointOf(event) {
   const box = screen.getBoundingClientRect();
-  send(
-    "press",
+  return [
     Math.round(((event.clientX - box.left) * screen.width) / box.width),
     Math.round(((event.clientY - box.top) * screen.height) / box.height),
-  );
+  ];
 }
+
+const press = (event) => send("press", ...pointOf(event));
 
 screen.addEventListener("pointerdown", (event) => {
   if (event.button !== 0 || finger !== null) return;
@@ -63,6 +65,12 @@ screen.addEventListener("lostpointercapture", (event) => {
   finger = null;
   send("release");
 });
+screen.addEventListener("wheel", (event) => {
+  if (event.ctrlKey) return; // The browser's zoom.
+  event.preventDefault();
+  const pixels = Math.round(event.deltaY * WHEEL_PIXELS[event.deltaMode]);
+  if (pixels) send("scroll", ...pointOf(event), pixels);
+}, { passive: false });
 screen.addEventListener("mousedown", (event) => event.preventDefault()); // It would take the focus.
 screen.addEventListener("contextmenu", (event) => event.preventDefault());
 
@@ -90,7 +98,9 @@ keys.addEventListener("keydown", (event) => {
   if (isComposing || isLineBreak || event.altKey || event.metaKey) return;
   if (NAMED_KEYS.has(event.key)) {
     event.preventDefault();
-    send("key", event.key);
+    send("key", event.key === "Tab" && event.shiftKey ? "Shift+Tab" : event.key);
+  } else if (event.key === "F2") {
+    element("speaker").focus(); // The way out, as Tab is the device's.
   }
 });
 

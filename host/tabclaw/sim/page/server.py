@@ -156,12 +156,14 @@ def _perform(simulator: Simulator, controls: dict[str, Control], action: object)
             simulator.power_on()
         case ["power", False]:
             simulator.power_off()
-        case ["press" | "release" | "type" | "key", *_] if not simulator.is_on:
+        case ["press" | "release" | "scroll" | "type" | "key", *_] if not simulator.is_on:
             pass
         case ["press", int(x), int(y)]:
             hardware.touch.press(*simulator.frame.on_panel(x, y))
         case ["release"]:
             hardware.touch.release()
+        case ["scroll", int(x), int(y), int(down_px)]:
+            hardware.keyboard.scroll(x, y, down_px)
         case ["type", str(text)]:
             hardware.keyboard.type(text)
         case ["key", str(name)]:
@@ -172,5 +174,5 @@ def _perform(simulator: Simulator, controls: dict[str, Control], action: object)
             controls[label].take(value)
         case _:
             raise UserError(
-                "An action is one of power, press, release, type, key, hear and control."
+                "An action is one of power, press, release, scroll, type, key, hear and control."
             )

@@ -1,7 +1,8 @@
 """Clock and Automations, by touch."""
 
+from tests.harness.model_server import call, say
 from tests.harness.screen import Screen
-from tests.harness.time_travel import jump_to
+from tests.harness.time_travel import jump_to, wake_at
 
 
 def wheels(screen):
@@ -131,7 +132,7 @@ def test_a_bad_edit_is_refused_and_changes_nothing(screen, jobs):
     screen.open("Automations")
     screen.tap("Mon at 09:00")
     screen.tap("Edit")
-    screen.find("Save")
+    screen.tap("Type a rule")
     screen.keys("9", "Enter")
     screen.wait_for_text("0 9 * * 19")
     screen.tap("Save")
@@ -142,3 +143,74 @@ def test_a_bad_edit_is_refused_and_changes_nothing(screen, jobs):
     screen.wait_for_text("0 9 * * 1-5")
     screen.tap("Save")
     screen.wait_for_text("Weekdays at 09:00")
+
+
+def test_a_daily_time_is_turned_or_typed(screen, jobs):
+    job = jobs.add(cron_expr="30 7 * * *", prompt="Sum up the weather")
+    screen.open("Automations")
+    screen.tap("Every day at 07:30")
+    screen.tap("Edit")
+    turn(screen, 0, 2)
+    screen.tap("Sun")
+    assert screen.findings() == []
+    screen.tap("Save")
+    screen.find("Run now")
+    assert jobs.do("get", job)["cron_expr"] == "30 9 * * 1,2,3,4,5,6"
+    screen.tap("Edit")
+    screen.tap("Type a rule")
+    screen.keys("", *["Backspace"] * 30)
+    screen.keys("8:00")
+    screen.find("8:00")
+    screen.tap("Save")
+    screen.find("Every day at 08:00")
+
+
+def test_a_result_is_formatted_and_whole_and_a_failure_looks_like_one(talker, screen, jobs, model):
+    reply = "## Outlook\n**Rain** at noon\n\n" + "Clouds drift by. " * 40 + "\n\n- Take a coat"
+    model.script(say(reply), call("notes", action="delete", name="x"), say("I could not."))
+    job = jobs.add(interval_sec=3600, prompt="Weather")
+    screen.open("Automations")
+    jobs.run(job)
+    screen.wait_for_text("Outlook Rain at noon")
+    talker.power_cycle()
+    screen.open("Automations")
+    screen.tap("Every hour")
+    screen.find("Rain at noon")
+    screen.scroll_to("Take a coat")
+    assert not any("#" in text or "*" in text for text in screen.texts(all=True))
+    screen.tap("Run now")
+    screen.find("Weather: notes was denied")
+    shown = [widget.get("icon") for widget in screen.tree()["widgets"]]
+    assert "alert" in shown and "checked" not in shown
+    screen.tap("Open its conversation")
+    screen.wait_for_app("chat")
+
+
+def test_each_late_alarm_says_when_it_was_due(device, screen, jobs):
+    jump_to(device, "2030-05-01T06:00Z")
+    for minute in (0, 10):
+        jobs.add(cron_expr=f"{minute} 7 * * *", do="remind", prompt=f"Up at {minute}")
+    wake_at(device, "2030-05-01T07:30Z")
+    screen.find("was due at 2030-05-01 07:00")
+    screen.find("was due at 2030-05-01 07:10")
+
+
+def test_the_editor_opens_on_the_first_line(inside):
+    async def script(parts):
+        import asyncio
+
+        from firmware.features.schedule.pages import editor
+        from firmware.features.schedule.scheduler import Scheduler
+
+        jobs, scrolled = parts.feature(Scheduler).jobs, []
+        for words in (12, 24, 200):
+            job = jobs.add({"interval_sec": 600}, {"do": "agent", "prompt": "Weather " * words})
+            parts.shell.push(editor.edit, jobs, job)
+            await parts.shell.drawing.page_shown.wait()
+            area = parts.shell.pages[-1].field.frame.get_child(0)
+            while area.is_scrolling():
+                await asyncio.sleep_ms(20)
+            scrolled.append(area.get_scroll_y())
+        return scrolled
+
+    assert inside(script) == [0, 0, 0]

@@ -1,0 +1,45 @@
+"""The home screen's grid, however much is on it."""
+
+import pytest
+
+APPS = 14
+
+
+def cut_tiles(screen):
+    """Those that show a badge and not the whole of their name, once the grid is at rest."""
+    widgets = screen.tree(all=True)["widgets"]
+    tiles = [
+        (tile, name)
+        for tile, name in zip(widgets, widgets[2:])
+        if tile["type"] == "button" and name.get("text") and 0 < tile["w"] < 200
+    ]
+    whole = max(name["h"] for _, name in tiles)
+    dock = next(tile for tile, name in tiles if name["text"] == "Chat")
+    return [
+        name["text"]
+        for tile, name in tiles
+        if tile["y"] + tile["h"] > dock["y"] - 300 and name["h"] < whole
+    ]
+
+
+@pytest.mark.parametrize("timers", [0, 1, 3])
+def test_no_name_rests_under_the_dock(device, screen, timers):
+    def wait_for_rest():
+        screen.find("Chat")
+        device.wait_for(lambda: cut_tiles(screen) == [])
+
+    for index in range(APPS):
+        device.request("fs_write", path=f"/flash/apps/a{index:02}.py", text=f"# title: App {index}")
+    for index in range(timers):
+        device.tool("schedule", action="add", do="remind", in_sec=900, prompt=f"Pot {index}")
+    screen.home()
+    device.wait_for(lambda: f"App {APPS - 1}" in screen.texts(all=True))
+    screen.find("More")
+    wait_for_rest()
+    for start, end in ((900, 780), (700, 600), (600, 660)):
+        screen.drag((400, start), (400, end))
+        wait_for_rest()
+    while "More" in screen.texts():
+        screen.tap_at(360, screen.find("Chat")["y"] - 190)
+        wait_for_rest()
+    screen.find(f"App {APPS - 1}")
