@@ -24,12 +24,12 @@ MEDIA = ROOT + "/media"
 RECORDINGS = MEDIA + "/recordings"
 SKILLS = ROOT + "/skill_files"
 CARD_FOLDERS = (ROOT + "/chats", AGENT, MEDIA, SKILLS)  # The rest of a card is not the device's.
+LITTER = ("._", ".DS_Store")  # How the names of what macOS leaves behind begin.
 POLL_MS = 2000
 
 _SECTOR_BYTES = 512
 _START, _STOP = 1, 2  # Requests to a block device's ioctl.
 _IS_FOLDER = 0x4000
-_LITTER = ("._", ".DS_Store")
 _ENOTDIR, _ENOSPC = 20, 28
 _DETAILS = {
     "no_card": "There is no SD card. Insert one.",
@@ -150,12 +150,12 @@ class Card:
     def entries(self, folder: str) -> Iterator[tuple[str, bool, int]]:
         """Name, whether it is a folder, and size, of all but drafts and what macOS leaves."""
         for name, kind, _, size in os.ilistdir(folder):  # type: ignore[attr-defined]
-            if not name.startswith(_LITTER) and not name.endswith(files.temporary("")):
+            if not name.startswith(LITTER) and not name.endswith(files.temporary("")):
                 yield name, kind == _IS_FOLDER, size
 
-    def creating(self, path: str) -> "_NewFile":
-        """For a `with`. The file appears whole when the block ends well, and replaces nothing."""
-        return _NewFile(self, path)
+    def creating(self, path: str, replaces: bool = False) -> "_NewFile":
+        """For a `with`. The file appears whole when the block ends well."""
+        return _NewFile(self, path, replaces)
 
     def create(self, path: str, pieces: Iterable[bytes]) -> None:
         with self.creating(path) as file:
@@ -261,8 +261,9 @@ class Card:
 
 
 class _NewFile:
-    def __init__(self, card: Card, path: str) -> None:
+    def __init__(self, card: Card, path: str, replaces: bool) -> None:
         self._card = card
+        self._replaces = replaces
         self._path = path
         self._draft = draft_for(path)
 
@@ -278,7 +279,7 @@ class _NewFile:
             self._file.close()
             if not error:
                 self._require_free_name()  # MicroPython's rename would replace a file.
-                os.rename(self._draft, self._path)
+                self._put_in_place()
                 if self._path.startswith(AGENT):
                     files.announce(self._path)
         except OSError as failure:
@@ -290,6 +291,17 @@ class _NewFile:
                 pass  # The card has gone. No listing shows a draft.
         self._card.__exit__(kind, error, trace)
 
+    def _put_in_place(self) -> None:
+        """FAT cannot swap two files, so a cut leaves the old one in sight, under another name."""
+        if not files.exists(self._path):
+            os.rename(self._draft, self._path)
+            return
+        old = f"{self._path}.{random.getrandbits(16):x}.old"
+        os.rename(self._path, old)
+        remove_text_of(self._path)
+        os.rename(self._draft, self._path)
+        os.remove(old)
+
     def _require_free_name(self) -> None:
-        if files.exists(self._path):
+        if files.is_folder(self._path) if self._replaces else files.exists(self._path):
             raise OSError(errno.EEXIST)

@@ -49,6 +49,10 @@ class Registry:
         """The groups that only the cable may call."""
         return self._settings[keys.TOOL_GROUPS_OFF].split()
 
+    def switch(self, group: str, is_on: bool) -> None:
+        others = [other for other in self.switched_off if other != group]
+        self._settings.set(keys.TOOL_GROUPS_OFF.key, " ".join(others + [group] * (not is_on)))
+
     def is_service_off(self, service: str) -> bool:
         """Whether a group that is switched off takes this service of `claw` with it."""
         off = self.switched_off

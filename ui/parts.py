@@ -13,6 +13,7 @@ from system.wifi import Wifi
 from tools_registry.approvals import Approvals
 from tools_registry.audit import Audit
 from tools_registry.grants import Grants
+from tools_registry.registry import Registry
 
 
 class ScreenParts(Protocol):
@@ -25,5 +26,6 @@ class ScreenParts(Protocol):
     events: Events
     grants: Grants
     model: Model
+    registry: Registry
     settings: Settings
     wifi: Wifi

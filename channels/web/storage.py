@@ -2,11 +2,11 @@
 
 import asyncio
 import errno
-from typing import IO, TYPE_CHECKING, Iterator
+from typing import TYPE_CHECKING, Iterator
 
 from channels.lan.problem import Problem
-from memory import editing
-from system import card_csv, card_paths, files
+from channels.web.uploads import Uploads
+from system import card_csv, card_paths, text
 from system.card import AGENT, MEDIA, ROOT
 from system.card_logs import FOLDER, Log, blocks
 from system.errors import Failure
@@ -18,12 +18,11 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn
 
 MAX_LISTED = 2000
-MAX_EDITED_BYTES = 256 * 1024  # As in files.js.
 _LISTING = "entries more free_bytes"
 
 
 def add_routes(routes: Routes, card: Card) -> None:
-    uploading: set[str] = set()
+    uploads = Uploads(card)
     routes.command("GET /api/files", "fs_list", "?path", _LISTING, card=True, max=MAX_LISTED)
     routes.command("GET /api/files/documents", "documents", gives="documents")
     routes.command("POST /api/files/folder", "fs_mkdir", "?path", card=True)
@@ -39,7 +38,7 @@ def add_routes(routes: Routes, card: Card) -> None:
             raise Problem(404, "not_found", f"There is no file {found['path']}.")
         headers = _attachment(found["path"], "application/octet-stream")
         headers["Content-Length"] = found["size"]
-        if tag := _tag(found["path"]):
+        if tag := uploads.tag(found["path"]):
             headers["ETag"] = tag
         return open(found["path"], "rb"), headers  # The server streams it, and closes it.
 
@@ -68,24 +67,27 @@ def add_routes(routes: Routes, card: Card) -> None:
         card.rename(path, card_paths.resolve(path.rpartition("/")[0], name))
         return {"ok": True}
 
+    async def target(request: HttpRequest) -> JsonIn:
+        """Where an upload goes. An app's file may be given another name."""
+        found, name = await stat(request), _name(request)
+        if found["size"] is not None and not found["dir"] and not found["path"].endswith(name):
+            clash = f"{name} would replace {found['path']}."
+            raise Problem(409, "exists", clash + " Delete or rename one.")
+        return found
+
+    @routes.route("GET /api/files/room")
+    async def ask_for_room(request: HttpRequest) -> object:
+        found, size = await target(request), request.args.get("size", "")
+        if not text.is_number(size):
+            raise Problem(400, "bad_request", "size must be a number of bytes.")
+        uploads.check(found["path"], int(size))
+        return {"exists": found["size"] is not None}
+
     @routes.route("PUT /api/files/content")
     async def upload(request: HttpRequest) -> object:
-        found = await stat(request)
-        path, name = found["path"], request.args.get("path", "").rpartition("/")[2]
-        if found["size"] is not None and not found["dir"] and not path.endswith(name):
-            raise Problem(409, "exists", f"{name} would replace {path}. Delete or rename one.")
-        if path.lower() in uploading:
-            raise Problem(409, "in_use", f"{path} is being uploaded already.")
-        uploading.add(path.lower())
-        try:
-            if path.startswith(ROOT):
-                with card, card.creating(path) as file:
-                    await _copy(request, file)
-            else:
-                await _replace(request, path)
-        finally:
-            uploading.remove(path.lower())
-        return {"ok": True} if path.endswith(name) else {"ok": True, "path": path}
+        path = (await target(request))["path"]
+        await uploads.receive(request, path)
+        return {"ok": True} if path.endswith(_name(request)) else {"ok": True, "path": path}
 
 
 class _Stream:
@@ -107,35 +109,11 @@ class _Stream:
             raise OSError(errno.ECONNABORTED)
 
 
+def _name(request: HttpRequest) -> str:
+    return request.args.get("path", "").rpartition("/")[2]
+
+
 def _attachment(path: str, kind: str) -> JsonIn:
     """The headers of a download. RFC 6266 carries any name."""
     encoded = escaped(path.rpartition("/")[2])
     return {"Content-Type": kind, "Content-Disposition": "attachment; filename*=UTF-8''" + encoded}
-
-
-async def _replace(request: HttpRequest, path: str) -> None:
-    """The old file stays until the new one is whole."""
-    if files.is_folder(path):
-        raise Problem(409, "is_folder", f"{path} is a folder.")
-    files.claim(path, request.content_length, is_append=True)
-    files.make_folders(path.rpartition("/")[0])
-    draft = files.temporary(path)
-    try:
-        with open(draft, "wb") as file:
-            await _copy(request, file)
-        if (seen := request.headers.get("If-Match")) and seen != _tag(path):
-            raise Problem(412, "changed", f"{path} has changed since it was opened.")
-        await editing.replace(draft, path)
-    finally:
-        files.remove(draft)
-
-
-def _tag(path: str) -> str | None:
-    """What tells one version from the next, of a file that the editor can save."""
-    size = None if path.startswith(ROOT) else files.size(path)
-    return None if size is None or size > MAX_EDITED_BYTES else f'"{size}-{files.checksum(path)}"'
-
-
-async def _copy(request: HttpRequest, file: IO[bytes]) -> None:
-    while piece := await request.stream.read():
-        file.write(piece)

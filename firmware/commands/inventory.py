@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING
 from agent.caller import CABLE, OWNER
 from memory import editing, entries, facts, identity
 from memory.search.forgotten import FORGOTTEN
-from system import files, keys
+from system import files
 from system.errors import Failure
 from system.pacing import Pacer
 from tools_registry.commands import Command
 
 if TYPE_CHECKING:
     from apps.runtime.supervisor import Supervisor
-    from system.settings import Settings
     from system.shapes import JsonOut
     from tools_registry.registry import Registry
     from tools_registry.request import Request
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 MAX_LISTED_ENTRIES = 200
 
 
-def inventory_commands(registry: Registry, settings: Settings, apps: Supervisor) -> list[Command]:
+def inventory_commands(registry: Registry, apps: Supervisor) -> list[Command]:
     async def list_groups(request: Request) -> JsonOut:
         described = [
             {
@@ -37,8 +36,7 @@ def inventory_commands(registry: Registry, settings: Settings, apps: Supervisor)
         name, is_on = request.text("name"), request.flag("enabled")
         if not any(group.name == name for group in registry.groups()):
             raise Failure("not_found", "There is no such group of tools.")
-        others = [other for other in registry.switched_off if other != name]
-        settings.set(keys.TOOL_GROUPS_OFF.key, " ".join(others if is_on else others + [name]))
+        registry.switch(name, is_on)
         return {}
 
     def describe_app(name: str) -> JsonOut:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Awaitable, Callable, Sequence
 from agent.caller import CABLE, OWNER
 from memory import editing
 from system import card_paths, files, text
-from system.card import AGENT, MEDIA, ROOT, draft_for, remove_text_of
+from system.card import AGENT, LITTER, MEDIA, ROOT, draft_for, remove_text_of
 from system.errors import Failure
 from system.ordering import ascending
 from system.stored import SYSTEM
@@ -176,14 +176,15 @@ async def _stat(request: Request, path: str) -> JsonOut:
 
 
 async def _list(request: Request, folder: str) -> JsonOut:
-    """All entries by name or, with `max`, the first that are found, and the free space."""
+    """All entries by name or, with `max`, the first that a person would want, and the free space."""
     _require(folder, is_folder=True)
     limit = request.integer("max") if request.has("max") else None
     found: list[tuple[str, bool, int]] = []
     for name, kind, _, size in os.ilistdir(folder):  # type: ignore[attr-defined]
         if limit is not None and len(found) > limit:
             break
-        if f"{folder}/{name}" != SYSTEM and not name.endswith(files.temporary("")):
+        is_hidden = name.endswith(files.temporary("")) or (limit and name.startswith(LITTER))
+        if f"{folder}/{name}" != SYSTEM and not is_hidden:
             found.append((name, kind == _IS_FOLDER, 0 if kind == _IS_FOLDER else size))
         if len(found) % _LISTED_PER_SLICE == 0:
             await asyncio.sleep_ms(0)
@@ -208,10 +209,10 @@ async def _remove(request: Request, path: str) -> JsonOut:
         remove_text_of(path)
     elif path.count("/") <= 2:
         raise Failure("forbidden", "The firmware may need that folder.")
-    elif os.listdir(path):
+    elif any(not entry[0].startswith(LITTER) for entry in os.ilistdir(path)):  # type: ignore[attr-defined]
         raise Failure("not_empty", "Only an empty folder can be deleted.")
     else:
-        os.rmdir(path)
+        files.remove_tree(path)
     return {}
 
 

@@ -34,7 +34,7 @@ def attach(parts: Parts) -> None:
         chats = parts.dispatcher.chats
         return (
             channel_commands(parts.channels, parts.people, parts.lan, parts.shares)
-            + inventory_commands(registry, parts.settings, parts.apps)
+            + inventory_commands(registry, parts.apps)
             + named_chat_commands(chats, conversations, registry, events)
             + RemoteTurns(
                 parts.agent, parts.backlog, conversations, chats, parts.approvals, events

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from system import keys
 from ui import icons, theme, widgets
+from ui.settings import tool_groups
 from ui.settings.store import option
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ def build(page: "Page", parts: ScreenParts) -> None:
     widgets.caption(body, "How much the agent may do without asking you.")
     for level in _AUTONOMY:
         option(page, body, parts.settings, keys.AUTONOMY, *level)
+    widgets.caption(body, "What it may use")
+    tool_groups.add_row(page, parts, body)
     widgets.caption(body, "Your answers")
     widgets.list_row(body, "Permissions", page.opener(page.shell.build, "ui.settings.permissions"))
     widgets.list_row(body, "Audit log", page.opener(_audit, parts.audit))

@@ -2,10 +2,22 @@
 
 import { channels } from "./channels.js";
 import { chat, conversations } from "./chat.js";
-import { files, file } from "./files.js";
+import { file } from "./editor.js";
+import { files } from "./files.js";
 import { tab as guestTab } from "./guest.js";
 import { install } from "./install.js";
-import { api, browserName, button, client, codeForm, empty, h, icon, iconButton } from "./kit.js";
+import {
+  api,
+  browserName,
+  button,
+  client,
+  codeForm,
+  confirmed,
+  empty,
+  h,
+  icon,
+  iconButton,
+} from "./kit.js";
 import { apps, tools } from "./lists.js";
 
 // A tab opens on its first page. A feature's script may export one more as `tab`.
@@ -18,6 +30,7 @@ const TABS = [
 ];
 let addedTabs = null;
 let leaving = new AbortController();
+let shown = null; // The page that is open.
 
 async function pair(code) {
   const { token, role } = await api("POST", "/pair", { code, name: browserName() });
@@ -31,8 +44,15 @@ function replacePage(...parts) {
   document.body.prepend(...parts);
 }
 
-function navigate() {
+async function navigate() {
   document.querySelector("dialog")?.close();
+  if (shown?.isUnsaved && localStorage.token) {
+    const wanted = location.href;
+    history.pushState(null, "", shown.address);
+    const warning = h("p.muted", {}, "What you typed here has not been saved.");
+    if (!(await confirmed("Discard your changes?", warning, "Discard"))) return;
+    history.replaceState(null, "", wanted);
+  }
   show();
 }
 
@@ -44,6 +64,7 @@ async function loadTabs() {
 
 async function show() {
   leaving.abort();
+  shown = null;
   const { signal } = (leaving = new AbortController());
   client.token = localStorage.token ?? "";
   if (!client.token) {
@@ -75,6 +96,8 @@ async function show() {
   document.querySelector("nav [aria-current]").scrollIntoView({ inline: "center" });
   const page = {
     signal,
+    address,
+    isUnsaved: false, // While a page sets this, leaving it takes a yes.
     reload: () => location.hash === address && show(),
     go(tab, argument = "") {
       const hash = `#${tab}/${encodeURIComponent(argument)}`;
@@ -89,6 +112,7 @@ async function show() {
       return { heading, body };
     },
   };
+  shown = page;
   try {
     await pages[name](page, decodeURIComponent(argument));
   } catch (error) {
@@ -102,4 +126,5 @@ client.onUnpaired = () => {
   navigate();
 };
 addEventListener("hashchange", navigate);
+addEventListener("beforeunload", (event) => shown?.isUnsaved && event.preventDefault());
 show();

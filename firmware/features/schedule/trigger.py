@@ -42,6 +42,8 @@ def checked(fields: Mapping[str, object], clock: Clock, events: list[str]) -> Jo
     if len(given) != 1:
         raise _bad("Give exactly one of: " + ", ".join(wanted) + ".")
     name, value = given[0], fields[given[0]]
+    if not (isinstance(value, str) or name.endswith("_sec")):
+        raise _bad(f"{name} must be text.")
     if isinstance(value, str):
         if len(value) > MAX_FIELD_CHARS:
             raise _bad(f"{name} holds at most {MAX_FIELD_CHARS} characters.")

@@ -8,6 +8,7 @@ from agent.events import MESSAGE, PROGRESS, TEXT, TEXT_RESET, TURN_FINISHED
 from agent.run import TurnRun
 from agent.turn import Turn
 from channels.events import REVOKED
+from firmware.delivery import BAD, GOOD
 from firmware.features.subagents.declared import SUBAGENT_FINISHED
 from memory.conversations import SESSIONS_CHANGED
 from memory.scratch import Scratch
@@ -124,7 +125,7 @@ class Subagents:
     async def _report(self, child: Subagent) -> None:
         session_id, caller = child.parent.session_id, child.parent.caller
         title = "Background task " + _ENDINGS.get(child.status, "failed")
-        receipts = child.run.turn.receipts
+        receipts, tone = child.run.turn.receipts, GOOD if child.status == "done" else BAD
         child.is_collected = True  # So that no later turn takes its receipts for its own.
         message = f"{title}: {child.label}\n\n{child.result}"
         if problem := await self._delivery.post(
@@ -132,7 +133,7 @@ class Subagents:
         ):
             self._events.emit(ERROR, {"text": f"{title}, but its result was not saved. {problem}"})
         else:
-            self._delivery.announce(session_id, title, child.result)
+            self._delivery.announce(session_id, title, child.result, tone)
         if address := self._dispatcher.address_of(session_id, caller):
             await self._dispatcher.send(address, message, receipts=receipts)
 

@@ -1,5 +1,6 @@
 // The Web UI's Calendars tab.
 
+import { form, labelled, plainField } from "./forms.js";
 import { api, button, deleteButton, empty, guarded, h, iconButton, item, toggle } from "./kit.js";
 
 const CALENDAR = "M4 5h16v16H4zM8 3v4M16 3v4M4 10h16";
@@ -35,37 +36,29 @@ async function calendars(page) {
 }
 
 async function calendar(page) {
-  const field = (more) => h("input", { autocomplete: "off", autocapitalize: "none", ...more });
   const fields = {
-    name: field({ required: true, placeholder: "Family", autocapitalize: "words" }),
-    url: field({ required: true, placeholder: "https://…, webcal://… or /sdcard/agent/bins.ics" }),
-    user: field(),
-    password: field({ type: "password" }),
+    name: plainField({ required: true, placeholder: "Family", autocapitalize: "words" }),
+    url: plainField({ required: true, placeholder: "https://… or webcal://…" }),
+    user: plainField(),
+    password: plainField({ type: "password" }),
   };
   const back = () => page.go("calendars");
-  const save = h("button.primary", {}, "Add");
-  const form = h(
-    "form.card",
-    {},
-    h("p.muted", {}, ABOUT),
-    h("label", {}, "Name", fields.name),
-    h("label", {}, "Address or file", fields.url),
-    h("label", {}, "User name, if it needs one", fields.user),
-    h("label", {}, "Password", fields.password),
-    save,
-  );
-  form.onsubmit = guarded(async (event) => {
-    event.preventDefault();
+  const store = () => {
     const values = Object.entries(fields).map(([key, input]) => [key, input.value]);
-    Object.assign(save, { disabled: true, textContent: "Reading it…" });
-    try {
-      await change({ op: "add", ...Object.fromEntries(values) });
-      back();
-    } finally {
-      Object.assign(save, { disabled: false, textContent: "Add" });
-    }
-  });
-  page.layout({ title: "New calendar", back }, form);
+    return change({ op: "add", ...Object.fromEntries(values) });
+  };
+  page.layout(
+    { title: "New calendar", back },
+    form(
+      page,
+      { action: "Add", busy: "Reading it…", store, leave: back },
+      h("p.muted", {}, ABOUT),
+      labelled("Name", fields.name),
+      labelled("Address, or a file such as /sdcard/agent/bins.ics", fields.url),
+      labelled("User name, if it needs one", fields.user),
+      labelled("Password", fields.password),
+    ),
+  );
 }
 
 export const tab = {

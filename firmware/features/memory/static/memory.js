@@ -1,5 +1,6 @@
 // The Web UI's Memory tab.
 
+import { askFor } from "./forms.js";
 import { api, button, confirmed, empty, follow, guarded, h, iconButton, item } from "./kit.js";
 
 const BULB = "M9 17h6M10 21h4M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8";
@@ -7,18 +8,10 @@ const CHATS = "It may also recall what you said in a conversation, until you del
 
 const ask = (fields) => api("POST", "/api/memory", fields);
 
-async function correct({ entry, text }) {
+function correct({ entry, text }) {
   const field = h("textarea", { ariaLabel: "Fact", rows: 5, value: text });
-  const problem = h("p.bad.problem", { role: "alert" });
-  // A refusal keeps what was typed.
-  while (await confirmed("Correct this", [field, problem], "Save", "primary")) {
-    try {
-      if (field.value !== text) await ask({ op: "correct", entry, text: field.value });
-      return;
-    } catch (error) {
-      problem.textContent = error.message;
-    }
-  }
+  const store = (typed) => typed === text || ask({ op: "correct", entry, text: typed });
+  return askFor("Correct this", field, "Save", store);
 }
 
 async function forget({ entry, text }) {

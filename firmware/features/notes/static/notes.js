@@ -1,10 +1,10 @@
 // The Web UI's Notes tab.
 
-import { file } from "./files.js";
+import { file } from "./editor.js";
+import { askFor } from "./forms.js";
 import {
   api,
   button,
-  confirmed,
   deleteButton,
   empty,
   follow,
@@ -25,9 +25,8 @@ const ask = (op, name, more) => api("POST", "/api/notes", { op, name, ...more })
 async function notes(page) {
   const create = async () => {
     const name = h("input", { ariaLabel: "Name", placeholder: "Shopping" });
-    if (await confirmed("New note", name, "Create", "primary")) {
-      page.go("note", (await ask("new", name.value)).name);
-    }
+    const made = await askFor("New note", name, "Create", (text) => ask("new", text));
+    if (made) page.go("note", made.name);
   };
   const hint = "Ask the agent to “add eggs to my shopping list”, or start a note here.";
   const { body } = page.layout({ title: "Notes", actions: [iconButton("plus", "New note", create)] });

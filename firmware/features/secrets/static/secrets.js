@@ -1,6 +1,7 @@
 // The Web UI's Secrets tab.
 
-import { api, at, button, deleteButton, empty, guarded, h, iconButton, item } from "./kit.js";
+import { form, labelled, plainField } from "./forms.js";
+import { api, at, button, deleteButton, empty, h, iconButton, item } from "./kit.js";
 
 const KEY = "M12 15.5a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0M11 12l9-9M16 7l3 3";
 const ABOUT = "The agent and apps use a secret by its name, and only with its own hosts.";
@@ -41,8 +42,7 @@ async function secret(page, which) {
   const { secrets, offers } = await api("GET", "/api/secrets");
   const offer = offers.find(({ id }) => `#${id}` === which);
   const old = secrets.find(({ name }) => name === which);
-  const field = (more) =>
-    h("input", { required: true, autocomplete: "off", autocapitalize: "none", ...more });
+  const field = (more) => plainField({ required: true, ...more });
   const name = field({ placeholder: "weather", value: old?.name ?? "", readOnly: Boolean(old) });
   const value = field({ type: "password" });
   const hosts = field({
@@ -50,30 +50,33 @@ async function secret(page, which) {
     value: (offer ?? old)?.hosts.join(", ") ?? "",
   });
   const back = () => page.go("secrets");
-  const dismiss = () => api("POST", "/api/secrets/dismiss", { offer: offer.id }).then(back);
-  const form = h(
-    "form.card",
-    {},
-    h("label", {}, "Name", name),
-    offer ? h("p.muted", {}, `The key from your chat: ${offer.hint}`) : h("label", {}, "Value", value),
-    h("label", {}, "Hosts that may receive it", hosts),
-    h("button.primary", {}, "Save"),
-    offer && button("It is not a key", dismiss),
-  );
-  form.onsubmit = guarded(async (event) => {
-    event.preventDefault();
+  const dismiss = async () => {
+    await api("POST", "/api/secrets/dismiss", { offer: offer.id });
+    page.isUnsaved = false;
+    back();
+  };
+  const store = () => {
     if (!old && secrets.some((each) => each.name === name.value.trim())) {
       throw new Error("There is a secret of that name already.");
     }
-    await api("POST", "/api/secrets", {
+    return api("POST", "/api/secrets", {
       name: name.value.trim(),
       value: value.value,
       hosts: hosts.value.split(/[\s,]+/).filter(Boolean),
       offer: offer?.id,
     });
-    back();
-  });
-  page.layout({ title: old ? "Replace secret" : "New secret", back }, form);
+  };
+  page.layout(
+    { title: old ? "Replace secret" : "New secret", back },
+    form(
+      page,
+      { action: "Save", store, leave: back },
+      labelled("Name", name),
+      offer ? h("p.muted", {}, `The key from your chat: ${offer.hint}`) : labelled("Value", value),
+      labelled("Hosts that may receive it", hosts),
+    ),
+    offer && button("It is not a key", dismiss),
+  );
 }
 
 export const tab = { title: "Secrets", symbol: KEY, rank: 80, pages: { secrets, secret } };
