@@ -76,7 +76,7 @@ class Delivery:
                 self._conversations.select(session_id)
                 self._shell.open("chat")
 
-        from ui.markdown.gist import gist
+        from system.markdown.gist import gist
 
         self.on_announce(title, text)
         if tone is not GOOD:

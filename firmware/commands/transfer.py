@@ -176,7 +176,7 @@ async def _stat(request: Request, path: str) -> JsonOut:
 
 
 async def _list(request: Request, folder: str) -> JsonOut:
-    """All entries by name or, with `max`, the first that a person would want, and the free space."""
+    """All entries by name or, with `max`, the first but for litter, and the free space."""
     _require(folder, is_folder=True)
     limit = request.integer("max") if request.has("max") else None
     found: list[tuple[str, bool, int]] = []

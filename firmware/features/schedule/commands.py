@@ -9,9 +9,9 @@ from firmware.features.schedule.job import MAX_NAME_BYTES, MAX_TASK_BYTES, calle
 from firmware.features.schedule.pages import status
 from system import text
 from system.errors import Failure
+from system.markdown.gist import gist
 from tools_registry.commands import Command
 from ui import theme
-from ui.markdown.gist import gist
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job

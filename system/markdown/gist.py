@@ -1,7 +1,7 @@
 """The start of a Markdown text without its marks, for a place that shows one line."""
 
+from system.markdown.inline import runs
 from system.text import clip
-from ui.markdown.inline import runs
 
 _READ_BYTES = 600
 
