@@ -39,7 +39,9 @@ def test_no_name_rests_under_the_dock(device, screen, timers):
     for start, end in ((900, 780), (700, 600), (600, 660)):
         screen.drag((400, start), (400, end))
         wait_for_rest()
-    while "More" in screen.texts():
-        screen.tap_at(360, screen.find("Chat")["y"] - 190)
-        wait_for_rest()
+    for _ in range(APPS):
+        if f"App {APPS - 1}" not in screen.texts():
+            screen.tap("More")
+            wait_for_rest()
     screen.find(f"App {APPS - 1}")
+    screen.wait_until_gone("More")
