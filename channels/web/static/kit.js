@@ -185,9 +185,9 @@ export async function send(method, path, body, signal, moreHeaders) {
     throw error.name === "AbortError" ? error : new Error("The device cannot be reached.");
   });
   if (response.ok) return response;
-  const { detail } = await response.json();
+  const { err, detail } = await response.json();
   if (response.status === 401) client.onUnpaired();
-  throw Object.assign(new Error(detail), { status: response.status });
+  throw Object.assign(new Error(detail), { status: response.status, code: err });
 }
 
 export const api = async (...request) => (await send(...request)).json();

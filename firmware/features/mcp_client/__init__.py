@@ -19,8 +19,9 @@ def attach(parts: Parts) -> Servers:
 
         return server_commands(servers)
 
-    servers = Servers(parts.http, parts.registry, parts.grants, parts.events)
+    servers = Servers(parts.http, parts.lan, parts.registry, parts.grants, parts.events)
     parts.hooks.add(servers)
     parts.commands.add_later(commands)
+    parts.lan.add_tab("servers", __name__ + ".web")
     parts.shell.add_row(frames.AGENT, icons.TOOL, "Tool servers", __name__ + ".pages.servers")
     return servers

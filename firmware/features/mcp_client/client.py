@@ -3,6 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from firmware.features.mcp_client.cleaning import members
 from system import jsontext, mcp_wire, text
 from system.mcp_wire import EARLIER, META, MODERN
 from system.net import NetError
@@ -11,6 +12,7 @@ from system.version import VERSION
 from tools_registry.tool import ToolError
 
 if TYPE_CHECKING:
+    from firmware.features.mcp_client.access import Access
     from system.net import HttpClient
     from system.net.response import Response
     from system.shapes import JsonIn
@@ -29,16 +31,19 @@ class ServerRefusal(ToolError):
         super().__init__(message)
         self.status = status
         self.rpc_code = code
+        self.challenge = ""  # Its WWW-Authenticate header.
 
 
 class McpClient:
-    """The session with one server, opened at the first request."""
+    """The session with one server, opened at the first request. With no `access`, as a stranger."""
 
-    def __init__(self, http: HttpClient, url: str, token: str) -> None:
+    def __init__(self, http: HttpClient, url: str, access: Access | None) -> None:
         self.version = ""  # Until it is known.
+        self.capabilities: JsonIn = {}
         self._http = http
         self._url = url
-        self._token = token
+        self._access = access
+        self._token = ""  # The latest that was sent.
         self._session = ""
         self._last_id = 0
         self._greeting = asyncio.Lock()
@@ -47,20 +52,20 @@ class McpClient:
         self, method: str, params: JsonIn, headers: dict[str, str] | None = None
     ) -> JsonIn:
         """`headers` go only to a server of the newer generation."""
-        await self._greet()
+        await self.greet()
         try:
             return await self._ask(method, params, headers)
         except ServerRefusal as refusal:
             if refusal.status != 404 or not self._session:
                 raise
         self.version = ""  # It has forgotten the session, and so ran nothing.
-        await self._greet()
+        await self.greet()
         return await self._ask(method, params, headers)
 
     def redacted(self, said: str) -> str:
         return said.replace(self._token, "[token]") if len(self._token) >= 8 else said
 
-    async def _greet(self) -> None:
+    async def greet(self) -> None:
         async with self._greeting:
             if self.version:
                 return
@@ -74,17 +79,22 @@ class McpClient:
 
     async def _is_modern(self) -> bool:
         try:
-            versions = (await self._ask("server/discover", {})).get("supportedVersions")
+            result = await self._ask("server/discover", {})
         except ServerRefusal as refusal:
             if refusal.rpc_code in _ONLY_MODERN_ERRORS or refusal.status in (401, 403, 429):
                 raise
             return False
+        versions, self.capabilities = (
+            result.get("supportedVersions"),
+            members(result, "capabilities"),
+        )
         return isinstance(versions, list) and MODERN in versions
 
     async def _initialize(self) -> None:
         self.version = self._session = ""
         offer = {"protocolVersion": EARLIER[0], "capabilities": {}, "clientInfo": _IDENTITY}
-        version = (await self._ask("initialize", offer)).get("protocolVersion")
+        result = await self._ask("initialize", offer)
+        version, self.capabilities = result.get("protocolVersion"), members(result, "capabilities")
         if version not in EARLIER:
             spoken = text.one_line(str(version), 40)
             raise ToolError(f"mcp_version: it speaks MCP {spoken}, and this device does not.")
@@ -93,6 +103,18 @@ class McpClient:
 
     async def _ask(
         self, method: str, params: JsonIn, more_headers: dict[str, str] | None = None
+    ) -> JsonIn:
+        token = self._token = await self._access.fresh_token() if self._access else ""
+        try:
+            return await self._exchange(method, params, more_headers)
+        except ServerRefusal as refusal:
+            if not (refusal.status == 401 and self._access and await self._access.renew(token)):
+                raise
+            self._token = self._access.token
+        return await self._exchange(method, params, more_headers)
+
+    async def _exchange(
+        self, method: str, params: JsonIn, more_headers: dict[str, str] | None
     ) -> JsonIn:
         self._last_id += 1
         id, headers = self._last_id, self._headers()
@@ -108,6 +130,8 @@ class McpClient:
         async with exchange as response:
             if method == "initialize":
                 self._session = response.headers.get("mcp-session-id", "")
+            if response.status in (401, 403):
+                raise self._denial(response)
             answer = await self._answer(response, id)
         if response.status == 200 and isinstance(answer.get("result"), dict):
             result: JsonIn = answer["result"]
@@ -141,16 +165,35 @@ class McpClient:
         }
         return {name: value for name, value in headers.items() if value}
 
+    def _denial(self, response: Response) -> ServerRefusal:
+        from firmware.features.mcp_client.oauth.discovery import parameter
+
+        challenge = response.headers.get("www-authenticate", "")
+        need = "a sign-in or a valid token"
+        if parameter(challenge, "error") == "insufficient_scope":
+            need = "a new sign-in, for more rights"
+        if self._access and (scopes := parameter(challenge, "scope").split()):
+            self._access.lacking = scopes
+        message = f"mcp_auth: the server wants {need}. That is done in Settings > Tool servers."
+        denial = ServerRefusal(message, response.status)
+        denial.challenge = challenge
+        return denial
+
     def _refusal(self, status: int, error: object) -> ServerRefusal:
-        if status in (401, 403):
-            return ServerRefusal(
-                "mcp_auth: the server wants a valid token. Set it in Settings.", status
-            )
         if isinstance(error, dict):
             said = text.one_line(self.redacted(str(error.get("message"))), 400)
             return ServerRefusal("mcp_error: the server said: " + said, status, error.get("code"))
         problem = f"it answered with status {status}, and not in MCP. Check its address"
         return ServerRefusal(f"mcp_protocol: {problem}, which often ends in /mcp.", status)
+
+
+async def challenge_of(http: HttpClient, url: str) -> str:
+    """What the server tells a stranger about signing in. Some ask only when a tool is called."""
+    try:
+        await McpClient(http, url, None).request("tools/list", {})
+    except ServerRefusal as refusal:
+        return refusal.challenge
+    return ""
 
 
 def _reply_to(method: object) -> JsonIn:

@@ -5,3 +5,4 @@ from system.stored import SYSTEM
 
 _SECRETS = ["servers/*/token", "servers/*/url"]  # An address can hold a token too.
 SERVERS = Sealed(SYSTEM + "/mcp.json", 1, _SECRETS, "Tool servers", was_plain=True)
+ACCOUNTS = Sealed(SYSTEM + "/mcp_accounts.json", 1, ["servers/*"], "Tool servers")

@@ -21,6 +21,18 @@ MAX_RESULT_BYTES = 9 * 1024
 
 
 async def fetch(client: McpClient, server: str, group: str) -> list[Tool]:
+    """If it has resources, their tool comes last."""
+    await client.greet()
+    if "resources" not in client.capabilities:
+        return await _listed(client, server, group)
+    from firmware.features.mcp_client import resources
+
+    tools = await _listed(client, server, group) if "tools" in client.capabilities else []
+    name = cleaning.name(group + "_resources", [tool.name for tool in tools])
+    return tools + [resources.tool(client, server, name)]
+
+
+async def _listed(client: McpClient, server: str, group: str) -> list[Tool]:
     tools: list[Tool] = []
     specs_bytes = 0
     page: JsonIn = {}

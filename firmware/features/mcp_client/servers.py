@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, TypedDict
 
 from agent.hooks import Hook
+from firmware.features.mcp_client.accounts import Accounts
 from firmware.features.mcp_client.declared import SERVERS
 from system import text
 from system.errors import Failure
@@ -13,6 +14,9 @@ from tools_registry.tool import Group
 
 if TYPE_CHECKING:
     from agent.turn import Turn
+    from channels.lan.lan import Lan
+    from firmware.features.mcp_client.access import Access
+    from firmware.features.mcp_client.oauth.sign_in import SignIn
     from system.events import Events
     from system.net import HttpClient
     from tools_registry.grants import Grants
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
         origin: str
         summary: str
         has_token: bool
+        signed_in: bool
 
 
 MAX_SERVERS = 8
@@ -38,16 +43,20 @@ class Servers(Hook):
     """The stored servers, each of which is a group of tools."""
 
     def __init__(
-        self, http: HttpClient, registry: Registry, grants: Grants, events: Events
+        self, http: HttpClient, lan: Lan, registry: Registry, grants: Grants, events: Events
     ) -> None:
         self._http = http
+        self._lan = lan
         self._registry = registry
         self._grants = grants
         self._events = events
         stored: dict[str, dict[str, str]] = SERVERS.load().get("servers", {})
         # One has no address if the device's key was lost.
         self._servers = {name: server for name, server in stored.items() if "url" in server}
-        self._versions: dict[str, str] = {}
+        self._accounts = Accounts(http, events)
+        self._accesses: dict[str, Access] = {}
+        self._sign_in: SignIn | None = None
+        self._found: dict[str, tuple[str, bool]] = {}  # Its protocol, and if it has resources.
         for name in self._servers:
             self._register(name)
 
@@ -59,6 +68,7 @@ class Servers(Hook):
                 "origin": parse_url(server["url"]).origin,
                 "summary": server["summary"],
                 "has_token": bool(server["token"]),
+                "signed_in": bool(self._accounts.get(name, server["url"]).get("access")),
             }
             for name, server in sorted(self._servers.items())
         ]
@@ -83,6 +93,7 @@ class Servers(Hook):
         summary = text.one_line(summary, MAX_SUMMARY_BYTES)
         if url != self._servers.get(name, {}).get("url"):
             self._revoke(name)
+        self._accesses.pop(name, None)
         self._save(self._servers | {name: {"url": url, "token": token, "summary": summary}})
         self._register(name)
         return name
@@ -93,15 +104,39 @@ class Servers(Hook):
         self._save({other: server for other, server in self._servers.items() if other != name})
         self._registry.remove_group(PREFIX + name)
 
-    async def test(self, name: str) -> tuple[str, list[str]]:
-        """The version of MCP that it speaks, and its tools' names."""
+    async def test(self, name: str) -> tuple[str, list[str], bool]:
+        """The version of MCP that it speaks, its tools' names, and whether it has resources."""
         self._require(name, "test_failed")
         try:
             tools = await self._registry.fetch(PREFIX + name)
         except Failure as error:
             said = error.message
             raise Failure("test_failed", said[:1].upper() + said[1:])
-        return self._versions[name], [tool.name for tool in tools]
+        protocol, has_resources = self._found[name]
+        return protocol, [tool.name for tool in tools[: len(tools) - has_resources]], has_resources
+
+    async def sign_in(self, name: str, client_id: str = "", secret: str = "") -> SignIn:
+        """Begins one, in the place of any other. The owner's browser does the rest."""
+        from firmware.features.mcp_client.client import challenge_of
+        from firmware.features.mcp_client.oauth.sign_in import SignIn
+
+        self._require(name, "bad_value")
+        if self._sign_in:
+            self._sign_in.cancel()
+        access = self._access(name)
+        sign_in = self._sign_in = SignIn(self._http, self._lan, access)
+        try:
+            challenge = await challenge_of(self._http, access.url)
+            await sign_in.begin(challenge, client_id.strip(), secret.strip())
+        except BaseException:
+            sign_in.cancel()
+            raise
+        return sign_in
+
+    def sign_out(self, name: str) -> None:
+        if self._sign_in and self._sign_in.access.name == name:
+            self._sign_in.cancel()
+        self._accounts.drop(name)
 
     async def before_turn(self, turn: Turn) -> str | None:
         """After a restart, gets back the tools that this conversation had loaded."""
@@ -122,16 +157,23 @@ class Servers(Hook):
         async def fetch() -> list[Tool]:
             from firmware.features.mcp_client import client, remote
 
-            link = client.McpClient(self._http, server["url"], server["token"])
+            link = client.McpClient(self._http, server["url"], self._access(name))
             tools = await remote.fetch(link, name, PREFIX + name)
-            self._versions[name] = link.version
+            self._found[name] = link.version, "resources" in link.capabilities
             return tools
 
         summary = server["summary"] or "an MCP server's tools"
         self._registry.add_group(Group(PREFIX + name, summary, [], fetch))
 
+    def _access(self, name: str) -> Access:
+        from firmware.features.mcp_client.access import Access
+
+        url, token = self._servers[name]["url"], self._servers[name]["token"]
+        return self._accesses.setdefault(name, Access(self._http, self._accounts, name, url, token))
+
     def _revoke(self, name: str) -> None:
-        """What was always allowed was allowed to the server that had this name."""
+        """The sign-in, and what was always allowed, were for the server that had this name."""
+        self.sign_out(name)
         for grant in self._grants.always:
             if grant.startswith(f"{PREFIX}{name}_"):
                 self._grants.revoke(grant)

@@ -222,7 +222,7 @@ def test_the_chat_names_the_model_that_answered(page, device, model, model_serve
 
 
 def test_only_the_tabs_that_features_have_added_are_shown(page, lan):
-    added = ["calendars", "memory", "notes", "plans", "schedules", "secrets", "skills"]
+    added = ["calendars", "memory", "notes", "plans", "schedules", "secrets", "servers", "skills"]
     assert lan.ok("GET", "/api/tabs") == {"tabs": added}
     page.route("**/api/tabs", lambda route: route.fulfill(json={"tabs": ["skills"]}))
     page.reload()

@@ -26,7 +26,7 @@ def build(page: Page, parts: Parts) -> None:
 
     def add_row(server: ServerFacts) -> None:
         name, at = server["name"], server["origin"]
-        widgets.list_row(body, name, page.opener(_details, servers, server), at, icons.TOOL)
+        widgets.list_row(body, name, page.opener(_details, parts, name), at, icons.TOOL)
 
     def draw() -> None:
         body.clean()
@@ -50,7 +50,9 @@ def _form(page: Page, servers: Servers) -> None:
     fields = (
         field("Name", "home", max_chars=16),
         field("Address", "https://example.com/mcp", max_chars=1000),
-        field("Token, if it needs one", "Token", max_chars=4096, is_secret=True),
+        field(
+            "Token, unless it needs none or has a sign-in", "Token", max_chars=4096, is_secret=True
+        ),
         field("What it is for, so the agent knows when to use it", "Lights, heating", max_chars=48),
     )
 
@@ -65,15 +67,23 @@ def _form(page: Page, servers: Servers) -> None:
     widgets.button(page.footer(), "Save", save)
 
 
-def _details(page: Page, servers: Servers, server: ServerFacts) -> None:
-    name = server["name"]
-    body = page.layout(name)
-    card = widgets.card(body)
-    widgets.paragraph(card, server["origin"])
-    token = "A token is saved." if server["has_token"] else "It has no token."
-    widgets.paragraph(card, f"{server['summary']}\n{token}".strip(), "small", theme.MUTED)
-    outcome = widgets.stack(body)
+def _details(page: Page, parts: Parts, name: str) -> None:
+    body, servers = page.layout(name), parts.feature(Servers)
+    card, outcome = widgets.card(body), widgets.stack(body)
     is_testing = False
+
+    def draw() -> None:
+        server = next((each for each in servers.all() if each["name"] == name), None)
+        if not server:
+            page.close()
+            return
+        card.clean()
+        widgets.paragraph(card, server["origin"])
+        token = "A token is saved." if server["has_token"] else "It has no token or sign-in."
+        about = server["summary"] + "\n" + ("Signed in." if server["signed_in"] else token)
+        widgets.paragraph(card, about.strip(), "small", theme.MUTED)
+        if server["signed_in"]:
+            widgets.button(card, "Sign out", lambda: servers.sign_out(name), "secondary")
 
     async def test() -> None:
         nonlocal is_testing
@@ -83,25 +93,32 @@ def _details(page: Page, servers: Servers, server: ServerFacts) -> None:
         outcome.clean()
         widgets.spinner(widgets.centered(outcome, pad_ver=theme.SPACE_10))
         try:
-            protocol, tools = await servers.test(name)
+            protocol, tools, has_resources = await servers.test(name)
             count = wording.count(len(tools), "tool")
             title, color = f"{count}, MCP {protocol}", theme.SUCCESS
             detail = "\n".join(tool.split("_", 2)[2] for tool in tools)
+            detail += "\nIt offers resources too." * has_resources
         except Failure as error:
             title, color, detail = "It cannot be used", theme.DANGER, str(error)
         is_testing = False
         outcome.clean()
         result = widgets.card(outcome)
         widgets.paragraph(result, title, "bold", color)
-        widgets.paragraph(result, detail, "small", theme.MUTED)
+        widgets.paragraph(result, detail.strip(), "small", theme.MUTED)
 
     def remove() -> None:
         page.close()
         servers.remove(name)
 
     def ask_to_remove() -> None:
-        text = "The agent loses its tools, and its token is erased."
+        text = "The agent loses its tools, and its token or sign-in is erased."
         page.shell.dialog.confirm(f"Remove {name}?", text, "Keep", "Remove", remove)
 
     widgets.icon_button(page.header, icons.TRASH, ask_to_remove, theme.DANGER)
-    widgets.button(page.footer(), "Test", lambda: page.spawn(test))
+    footer = page.footer()
+    sign_in = page.opener(page.shell.build, __name__.rpartition(".")[0] + ".sign_in", name)
+    widgets.button(footer, "Sign in", sign_in, "secondary", flex_grow=1)
+    widgets.button(footer, "Test", lambda: page.spawn(test), flex_grow=1)
+    page.after((SETTINGS_CHANGED,), draw)
+    page.on_return = outcome.clean
+    draw()

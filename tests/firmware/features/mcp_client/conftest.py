@@ -14,7 +14,7 @@ from tests.harness.device import wait_for
 TOKEN = "mcp-secret-0123456789"
 
 
-def make_app(answers_in_json):
+def make_app(answers_in_json, **options):
     # Imported here, as the SDK takes a second that other tests need not wait.
     from mcp.server.mcpserver import Context, Image, MCPServer
     from mcp.server.mcpserver.exceptions import ToolError
@@ -22,7 +22,7 @@ def make_app(answers_in_json):
     from mcp_types import EmptyResult, PingRequest, ToolAnnotations
     from pydantic import BaseModel, Field
 
-    server = MCPServer("home", log_level="CRITICAL")
+    server = MCPServer("home", log_level="CRITICAL", **options)
 
     class Room(BaseModel):
         name: str
@@ -56,6 +56,18 @@ def make_app(answers_in_json):
     @server.tool(structured_output=False)
     def big(size: int):
         return [Image(data=b"png", format="png"), "é" * size]
+
+    @server.resource("home://manual", description="How it all works")
+    def manual() -> str:
+        return "é" * 5000 + "The end"
+
+    @server.resource("home://plan", mime_type="image/png")
+    def plan() -> bytes:
+        return b"png"
+
+    @server.resource("home://rooms/{name}", mime_type="text/csv")
+    def room(name: str) -> bytes:
+        return f"{name},21 °C".encode()
 
     return server.streamable_http_app(json_response=answers_in_json)
 

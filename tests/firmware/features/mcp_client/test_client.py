@@ -31,6 +31,38 @@ def test_tools_are_listed_and_called(device, connect, is_older, answers_in_json)
     assert tested["protocol"] == ("2025-11-25" if is_older else "2026-07-28")
 
 
+@pytest.mark.parametrize("is_older", [False, True])
+def test_resources_are_listed_and_read(device, connect, is_older):
+    def ask(**arguments):
+        return device.tool("mcp_home_resources", **arguments)
+
+    connect(is_older=is_older)
+    assert ask()["text"].splitlines() == [
+        "home://manual | manual | text/plain | How it all works",
+        "home://plan | plan | image/png",
+        "home://rooms/{name} | room | text/csv",
+    ]
+    first = ask(uri="home://manual")
+    rest = ask(uri="home://manual", offset=first["next_offset"])
+    assert first["text"] + rest["text"] == "é" * 5000 + "The end" and "next_offset" not in rest
+    assert ask(uri="home://rooms/Hall") == {"text": "Hall,21 °C"}
+    assert ask(uri="home://plan") == {"text": "[image/png, which is not shown]"}
+    assert device.call_tool("mcp_home_resources", uri="home://no")["err"].startswith("mcp_error")
+
+
+def test_reading_a_resource_asks_first(device, model, connect):
+    server = connect()
+    device.configure_model(model.url)
+    model.script(LOAD, call("mcp_home_resources", uri="home://rooms/Hall"), say("Warm"))
+    request_id = device.submit("How warm is it?")
+    approval = device.wait_for_state(state="waiting_user")["approval"]
+    assert approval["summary"] == "Read home://rooms/Hall from the MCP server home"
+    assert "resources/read" not in server.methods
+    device.request("approval", id=approval["id"], allow=True)
+    device.finish(request_id)
+    assert "Hall,21" in last_result(model)
+
+
 def test_a_ping_in_the_middle_of_a_call_is_answered(device, connect):
     server = connect(is_older=True)
     assert device.tool("mcp_home_add", a=-1, b=3) == {"text": "2"}

@@ -1,0 +1,1 @@
+"""Signing in to a server, as MCP's authorization specification has it."""
