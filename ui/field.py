@@ -123,6 +123,8 @@ class TextField:
             self._page.focus_next(1 if key == "Tab" else -1)
         elif key in ("Home", "End"):
             area.set_cursor_pos(0 if key == "Home" else lv.TEXTAREA_CURSOR_LAST)
+            if key == "Home":  # LVGL may still be on its way to where the cursor was.
+                area.scroll_to_y(0, False)
         elif key.startswith("Arrow"):
             getattr(area, "cursor_" + key[len("Arrow") :].lower())()
 

@@ -14,16 +14,13 @@ def cut_tiles(screen):
         if tile["type"] == "button" and name.get("text") and 0 < tile["w"] < 200
     ]
     whole = max(name["h"] for _, name in tiles)
-    dock = next(tile for tile, name in tiles if name["text"] == "Chat")
-    return [
-        name["text"]
-        for tile, name in tiles
-        if tile["y"] + tile["h"] > dock["y"] - 300 and name["h"] < whole
-    ]
+    return [name["text"] for tile, name in tiles if name["h"] < whole and name["y"] > tile["y"]]
 
 
-@pytest.mark.parametrize("timers", [0, 1, 3])
-def test_no_name_rests_under_the_dock(device, screen, timers):
+@pytest.mark.parametrize(
+    "timers, orientation", [(0, "portrait"), (1, "portrait"), (3, "portrait"), (1, "landscape")]
+)
+def test_no_name_rests_under_the_dock(device, screen, timers, orientation):
     def wait_for_rest():
         screen.find("Chat")
         device.wait_for(lambda: cut_tiles(screen) == [])
@@ -33,11 +30,13 @@ def test_no_name_rests_under_the_dock(device, screen, timers):
     for index in range(timers):
         device.tool("schedule", action="add", do="remind", in_sec=900, prompt=f"Pot {index}")
     screen.home()
+    screen.turn(orientation)
+    width, height = screen.size
     device.wait_for(lambda: f"App {APPS - 1}" in screen.texts(all=True))
     screen.find("More")
     wait_for_rest()
-    for start, end in ((900, 780), (700, 600), (600, 660)):
-        screen.drag((400, start), (400, end))
+    for start, end in ((70, 61), (55, 47), (47, 52)):
+        screen.drag(*[(width * 2 // 3, height * percent // 100) for percent in (start, end)])
         wait_for_rest()
     for _ in range(APPS):
         if f"App {APPS - 1}" not in screen.texts():

@@ -43,9 +43,14 @@ export async function tools(page) {
   const { groups } = await api("GET", "/api/groups");
   const config = await api("GET", "/api/config");
   const rows = groups.map(({ name, summary, tools, enabled }) =>
-    item(
-      { title: capital(name), detail: `${capital(summary)}\n${tools.join(", ")}` },
-      toggle(name, enabled, (enabled) => api("PUT", at("groups", name), { enabled })),
+    h(
+      "div.stack",
+      {},
+      item(
+        { title: capital(name), detail: capital(summary) },
+        toggle(name, enabled, (enabled) => api("PUT", at("groups", name), { enabled })),
+      ),
+      h("details", {}, h("summary", {}, "Its tools"), tools.join(", ") || "Not loaded yet"),
     ),
   );
   const unpair = async () => {

@@ -20,7 +20,7 @@ def attach(parts: Parts) -> Scheduler:
     from firmware.features.schedule.reporter import Reporter
     from firmware.features.schedule.ringer import Ringer
     from firmware.features.schedule.scheduler import Scheduler
-    from system.events import BOOTED, SCREEN_LOCK
+    from system.events import BOOTED, SCREEN_LOCK, SCREEN_TURN
     from ui import frames, icons, theme
 
     def group() -> Group:
@@ -56,7 +56,7 @@ def attach(parts: Parts) -> Scheduler:
     device_events.follow(events, scheduler.fire)
     ringer = Ringer(jobs, parts.audio, shell)
     events.after((declared.REMINDER,), ringer.ring)
-    events.after((declared.JOBS_CHANGED, BOOTED, SCREEN_LOCK), ringer.follow)
+    events.after((declared.JOBS_CHANGED, BOOTED, SCREEN_LOCK, SCREEN_TURN), ringer.follow)
     events.after((declared.JOBS_CHANGED, BOOTED), watch_motion)
     events.after((declared.REMINDER,), lambda: shell.wake())
     # By then, the other features have added their kinds of job.

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 SNOOZE_S = 5 * 60
 CHIMES = 30  # About a minute. The card stays until it is answered.
 MAX_SHOWN_BYTES = 280
-MAX_OTHERS = 3  # Shown below the first.
+MAX_OTHERS, MAX_OTHERS_IN_LANDSCAPE = 3, 1  # Shown below the first.
 _SHORT_CHARS = 40  # Such words are set large.
 _NOTES = [(880, 160), (1109, 160), (1319, 160)]
 _UNREAD = ("Read it after unlocking", "")
@@ -75,7 +75,7 @@ class Ringer:
     def follow(self) -> None:
         """Shows what is unanswered now."""
         cards = self._cards()
-        shown = (cards, self._shell.is_locked) if cards else None
+        shown = (cards, self._shell.is_locked, self._shell.is_landscape) if cards else None
         if not cards or cards[0][1]["is_missed"]:
             self.hush()
         if shown != self._shown:
@@ -144,9 +144,10 @@ class Ringer:
                 buttons, "Snooze 5 min", lambda: self._snooze(job), "secondary", flex_grow=1
             )
         widgets.button(buttons, "Dismiss", lambda: self._dismiss(job), flex_grow=1)
-        for other in cards[1 : 1 + MAX_OTHERS]:
+        end = 1 + (MAX_OTHERS_IN_LANDSCAPE if self._shell.is_landscape else MAX_OTHERS)
+        for other in cards[1:end]:
             self._draw_other(self._scrim, *other)
-        if more := len(cards[1 + MAX_OTHERS :]):
+        if more := len(cards[end:]):
             widgets.label(self._scrim, f"{more} more waiting", "small", theme.WARNING)
 
     def _draw_other(self, parent: lv.obj, job: Job, ringing: Ringing) -> None:

@@ -43,7 +43,8 @@ async function notes(page) {
         deleteButton(title, () => ask("delete", name)),
       ),
     );
-    body.replaceChildren(...(rows.length ? rows : [empty("No notes yet", hint)]));
+    const nothing = empty("No notes yet", hint, button("Add note", create, "primary"));
+    body.replaceChildren(...(rows.length ? rows : [nothing]));
   });
 }
 

@@ -97,7 +97,7 @@ def _rule_input(page: Page, body: lv.obj, rule: str) -> Callable[[], object]:
         page.focus(field)
 
     if picker:
-        widgets.button(picked, "Type a rule", type_instead, "secondary")
+        widgets.button(picker.rest, "Type a rule", type_instead, "secondary")
     widgets.show(typed if picker else picked, False)
     return read
 

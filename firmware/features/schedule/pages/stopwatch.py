@@ -3,6 +3,7 @@
 import time
 from typing import TYPE_CHECKING, Callable
 
+from firmware.features.schedule.pages.halves import halves
 from ui import theme, widgets
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from ui.page import Page
 
 MAX_LAPS = 99
-SHOWN_LAPS = 5
+SHOWN_LAPS, SHOWN_LAPS_IN_LANDSCAPE = 5, 3
 _TICKS_HOLD_S = 86400  # Ticks wrap within days, so a longer run is counted in seconds.
 
 
@@ -54,14 +55,16 @@ def view(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Ca
 
         widgets.button(buttons, text, press, kind, flex_grow=1)
 
-    show = _face(body)
+    first, second = halves(body, fills=True)
+    show = _face(first)
     if watch.laps:
-        card, marks = widgets.card(body), [0] + watch.laps
+        card, marks = widgets.card(second), [0] + watch.laps
         for lap in range(len(watch.laps), max(0, len(watch.laps) - SHOWN_LAPS), -1):
             row, lap_ms = widgets.row(card), marks[lap] - marks[lap - 1]
             widgets.line(row, f"Lap {lap}", "body", theme.MUTED, flex_grow=1)
             widgets.label(row, f"{_digits(lap_ms // 1000)}.{lap_ms % 1000 // 10:02}")
-    buttons = widgets.row(body)
+        widgets.when_turned(card, lambda is_landscape: _fit_laps(card, is_landscape))
+    buttons = widgets.row(second)
     add_button("Lap" if watch.started else "Reset", watch.lap_or_reset, "secondary")
     add_button("Stop" if watch.started else "Start", watch.toggle, "primary")
 
@@ -70,6 +73,11 @@ def view(page: Page, body: lv.obj, jobs: Jobs, redraw: Callable[[], None]) -> Ca
         show(seconds, f".{ms // 100}")
 
     return tick
+
+
+def _fit_laps(card: lv.obj, is_landscape: bool) -> None:
+    for index in range(SHOWN_LAPS_IN_LANDSCAPE, card.get_child_count()):
+        widgets.show(card.get_child(index), not is_landscape)
 
 
 def _face(body: lv.obj) -> Callable[[int, str], None]:

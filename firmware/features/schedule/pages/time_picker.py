@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from firmware.features.schedule.pages.halves import halves
 from ui import pickers, theme, widgets
 
 if TYPE_CHECKING:
@@ -16,14 +17,15 @@ class TimePicker:
     def __init__(
         self, parent: lv.obj, hour: int, minute: int, weekdays: list[int] | None, caption: str
     ) -> None:
-        wheels = widgets.row(parent)
+        first, self.rest = halves(parent)  # `rest` holds the days, and may be added to.
+        wheels = widgets.row(first)
         self._hours = pickers.wheel(wheels, [f"{value:02}" for value in range(24)], hour)
         widgets.label(wheels, ":", "title")
         self._minutes = pickers.wheel(wheels, [f"{value:02}" for value in range(60)], minute)
-        widgets.caption(parent, caption)
+        widgets.caption(self.rest, caption)
         self._weekdays = set(weekdays or ())
         if weekdays is not None:
-            self._week = widgets.column(parent, pad_gap=theme.SPACE_2)
+            self._week = widgets.column(self.rest, pad_gap=theme.SPACE_2)
             self._draw_week()
 
     @property

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Callable
 
 from firmware.features.schedule.job import MAX_NAME_BYTES, TIMER
 from firmware.features.schedule.pages import status, upcoming
+from firmware.features.schedule.pages.halves import halves
 from firmware.features.schedule.pages.saving import attempt
 from system import text
 from ui import pickers, theme, widgets, wording
@@ -85,7 +86,8 @@ def _add(page: Page, jobs: Jobs) -> None:
 
 def _choose(page: Page, body: lv.obj, jobs: Jobs, on_start: Callable[[], None]) -> None:
     memory = page.shell.app.memory
-    row = widgets.row(body, pad_bottom=theme.SPACE_SMALL)
+    first, second = halves(body)
+    row = widgets.row(first, pad_bottom=theme.SPACE_SMALL)
     wheels = []
     for title, count, unit_s, unit in _WHEELS:
         column = widgets.centered(row, flex_grow=1, pad_gap=theme.SPACE_SMALL)
@@ -93,7 +95,7 @@ def _choose(page: Page, body: lv.obj, jobs: Jobs, on_start: Callable[[], None]) 
         options = [f"{value:02}" for value in range(count)]
         selected = memory.get("length_s", 300) // unit_s % count
         wheels.append((pickers.wheel(widgets.row(column), options, selected), unit_s, unit))
-    label = TextField(page, body, "Name, such as Pasta", max_chars=40)
+    label = TextField(page, second, "Name, such as Pasta", max_chars=40)
 
     def start() -> None:
         chosen = [(wheel.get_selected(), unit_s, unit) for wheel, unit_s, unit in wheels]
@@ -106,4 +108,4 @@ def _choose(page: Page, body: lv.obj, jobs: Jobs, on_start: Callable[[], None]) 
             memory["length_s"] = length_s
             on_start()
 
-    widgets.button(body, "Start", start)
+    widgets.button(second, "Start", start)
