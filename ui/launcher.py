@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 COLUMNS = 4
 _CLOCK_PERCENT = 45  # Of the width, in landscape. It leaves the tiles their four columns.
+_TIGHT = lv.STATE.USER_2  # Of a tile in landscape, where three rows only just fit.
 _TILE_RADIUS = 2 * theme.RADIUS_CONTROL
 
 
@@ -46,12 +47,16 @@ def build(page: Page, parts: ScreenParts) -> None:
 
     def add_tile(title: str, icon: str, color: int, action: Callable[[], object]) -> lv.obj:
         grid.invalidate()  # LVGL leaves a part of the scrollbar stale when it grows.
-        return _tile(grid, width, title, icon, color, action)
+        tile = _tile(grid, width, title, icon, color, action)
+        tile.set_state(_TIGHT, shell.is_landscape)
+        return tile
 
     def place_dock() -> None:
         foot.move_to_index(1 if shell.is_landscape else -1)
         face.set_flex_grow(int(shell.is_landscape))
         grid.set_style_pad_left(0 if shell.is_landscape else theme.SPACE_LARGE, 0)
+        for index in range(grid.get_child_count()):
+            grid.get_child(index).set_state(_TIGHT, shell.is_landscape)
 
     def add_cards() -> Iterator[None]:
         for module in shell.sections(frames.GLANCE):
@@ -79,6 +84,7 @@ def _tile(
         "pad_gap": theme.LABEL_GAP,
     }
     tile = widgets.touchable(parent, action, width=width, radius=_TILE_RADIUS, **look)
+    widgets.styled(tile, _TIGHT, pad_top=theme.SPACE_1, pad_bottom=0)
     # Not a shared style: those are never freed, and apps choose their own colours.
     widgets.icon_tile(tile, icon).set_style_bg_color(lv.color_hex(color), 0)
     widgets.line(tile, title, "small", text_align=lv.TEXT_ALIGN.CENTER)

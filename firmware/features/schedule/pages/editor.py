@@ -93,11 +93,14 @@ def _rule_input(page: Page, body: lv.obj, rule: str) -> Callable[[], object]:
             field.text = when["cron_expr"]
         picker = None
         widgets.show(picked, False)
+        widgets.show(offer, False)
         widgets.show(typed)
         page.focus(field)
 
     if picker:
-        widgets.button(picker.rest, "Type a rule", type_instead, "secondary")
+        offer = widgets.button(
+            page.header, "Type a rule", type_instead, "secondary", width=widgets.FIT
+        )
     widgets.show(typed if picker else picked, False)
     return read
 

@@ -17,15 +17,15 @@ class TimePicker:
     def __init__(
         self, parent: lv.obj, hour: int, minute: int, weekdays: list[int] | None, caption: str
     ) -> None:
-        first, self.rest = halves(parent)  # `rest` holds the days, and may be added to.
+        first, second = halves(parent)
         wheels = widgets.row(first)
         self._hours = pickers.wheel(wheels, [f"{value:02}" for value in range(24)], hour)
         widgets.label(wheels, ":", "title")
         self._minutes = pickers.wheel(wheels, [f"{value:02}" for value in range(60)], minute)
-        widgets.caption(self.rest, caption)
+        widgets.caption(second, caption)
         self._weekdays = set(weekdays or ())
         if weekdays is not None:
-            self._week = widgets.column(self.rest, pad_gap=theme.SPACE_2)
+            self._week = widgets.column(second, pad_gap=theme.SPACE_2)
             self._draw_week()
 
     @property
