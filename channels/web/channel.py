@@ -57,7 +57,7 @@ class Web(Channel):
     def _add_files(self, routes: Routes) -> None:
         from channels.web import storage
 
-        storage.add_routes(routes, self._card)
+        storage.add_routes(routes, self._card, MAX_UPLOAD_BYTES)
 
 
 def _routes_in(module: str) -> Callable[[Routes], None]:

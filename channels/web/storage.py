@@ -21,8 +21,8 @@ MAX_LISTED = 2000
 _LISTING = "entries more free_bytes"
 
 
-def add_routes(routes: Routes, card: Card) -> None:
-    uploads = Uploads(card)
+def add_routes(routes: Routes, card: Card, max_upload_bytes: int) -> None:
+    uploads = Uploads(card, max_upload_bytes)
     routes.command("GET /api/files", "fs_list", "?path", _LISTING, card=True, max=MAX_LISTED)
     routes.command("GET /api/files/documents", "documents", gives="documents")
     routes.command("POST /api/files/folder", "fs_mkdir", "?path", card=True)

@@ -3,7 +3,6 @@
 from typing import IO, TYPE_CHECKING
 
 from channels.lan.problem import Problem
-from channels.web.channel import MAX_UPLOAD_BYTES
 from memory import editing
 from system import files
 from system.card import LITTER, ROOT
@@ -18,16 +17,17 @@ MAX_EDITED_BYTES = 256 * 1024  # As in paths.js.
 
 
 class Uploads:
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: Card, max_bytes: int) -> None:
         self._card = card
+        self._max_bytes = max_bytes
         self._under_way: set[str] = set()
 
     def check(self, path: str, size: int) -> None:
         """Refuses what could not be stored, before any of it is sent."""
         if path.rpartition("/")[2].startswith(LITTER):
             raise Problem(400, "bad_path", "That is a file that a Mac keeps for itself.")
-        if size > MAX_UPLOAD_BYTES:
-            limit = f"An upload holds {in_words(MAX_UPLOAD_BYTES)}, and this is {in_words(size)}."
+        if size > self._max_bytes:
+            limit = f"An upload holds {in_words(self._max_bytes)}, and this is {in_words(size)}."
             raise Problem(413, "too_large", limit + " Copy it to the SD card on a computer.")
         if files.is_folder(path):
             raise Problem(409, "is_folder", f"{path} is a folder.")
