@@ -76,12 +76,9 @@ class Delivery:
                 self._conversations.select(session_id)
                 self._shell.open("chat")
 
-        from system.markdown.gist import gist
-
         self.on_announce(title, text)
         if tone is not GOOD:
             self.raise_alert(title, text)
-        text = gist(text)
         topic = activity.topic_of(session_id)
         if self._conversations.exists(session_id):
             banner = Banner(tone[0], tone[1], activity.plain(text), title, show_conversation)

@@ -9,9 +9,8 @@ from firmware.features.schedule.job import MAX_NAME_BYTES, MAX_TASK_BYTES, calle
 from firmware.features.schedule.pages import status
 from system import text
 from system.errors import Failure
-from system.markdown.gist import gist
 from tools_registry.commands import Command
-from ui import theme
+from ui import activity, theme
 
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
@@ -33,7 +32,7 @@ def schedule_commands(scheduler: Scheduler) -> list[Command]:
             "lines": lines,
             "failed": color == theme.DANGER,
             "under_way": job.is_under_way,
-            "detail": gist(job.output) if is_reply and job.output else job.detail,
+            "detail": activity.plain(job.output) if is_reply and job.output else job.detail,
         }
 
     def named(request: Request) -> Job:

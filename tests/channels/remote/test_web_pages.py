@@ -118,7 +118,7 @@ def test_a_schedule_is_added_run_read_and_changed(visit, device, model):
     card = page.locator(".stack")
     expect(card).to_contain_text("Weekdays at 07:45\nNext today, 07:45")
 
-    model.script(fail("credit"), say("All quiet. " * 40 + "The end.").held())
+    model.script(fail("credit"), say("All quiet. " * 40 + "**The end.**").held())
     run = page.get_by_role("button", name="Run Sum up")
     run.click()
     expect(card.locator(".bad")).to_contain_text("credit")
@@ -127,7 +127,7 @@ def test_a_schedule_is_added_run_read_and_changed(visit, device, model):
     model.release()
     expect(card).to_contain_text("Ran · today")
     page.get_by_text("Weekdays at").click()
-    expect(page.get_by_text("The end.")).to_be_visible()
+    expect(page.locator("main strong")).to_have_text("The end.")
 
     press(page, "Edit")
     expect(page.get_by_label("At, by")).to_have_value("07:45")

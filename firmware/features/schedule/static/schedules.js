@@ -1,6 +1,7 @@
 // The Web UI's Schedules tab.
 
 import { api, at, button, deleteButton, empty, follow, h, iconButton, item, toggle } from "./kit.js";
+import { markdown } from "./markdown.js";
 import { editSchedule } from "./schedule_form.js";
 
 const LOOK_MS = 1000;
@@ -73,7 +74,7 @@ async function schedule(page, id) {
     if (!job || !isNewest()) return false;
     body.replaceChildren(
       scheduleCard(job, refresh),
-      job.output && fact("Last result", plain(job.output)),
+      job.output && fact("Last result", (job.do === "agent" ? markdown : plain)(job.output)),
       fact("What", plain(job.what)),
       fact("Allowed without asking", plain(job.grants.join("\n") || "Nothing risky")),
     );

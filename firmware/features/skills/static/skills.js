@@ -1,6 +1,7 @@
 // The Web UI's Skills tab.
 
 import { api, at, deleteButton, h, item } from "./kit.js";
+import { markdown } from "./markdown.js";
 
 async function skills(page) {
   const rows = (await api("GET", "/api/skills")).skills.map(
@@ -29,7 +30,7 @@ async function skills(page) {
 
 async function skill(page, name) {
   const { text } = await api("GET", at("skills", name));
-  page.layout({ title: name, back: () => page.go("skills") }, h("p.card.text", {}, text));
+  page.layout({ title: name, back: () => page.go("skills") }, h("div.card", {}, markdown(text)));
 }
 
 export const tab = {
