@@ -53,10 +53,13 @@ def test_your_first_app(device, screen, kit):
 
 def test_a_skill_from_a_computer(device, kit):
     page = DOCS / "reference/skills.md"
-    Path("SKILL.md").write_text(block(page, "markdown"))
-    Path("main.py").write_text("def run(args): return args['total'] // args['people']")
-    for arguments in commands(page):
-        kit(*arguments)
+    new, push = commands(page)
+    kit(*new)
+    Path("split-bill/SKILL.md").write_text(block(page, "markdown"))
+    Path("split-bill/scripts").mkdir()
+    source = "def run(args): return args['total'] // args['people']"
+    Path("split-bill/scripts/main.py").write_text(source)
+    kit(*push)
     assert "split-bill" in [skill["name"] for skill in device.tool("skill_list")["skills"]]
     script, bill = "/flash/skills/split-bill/scripts/main.py", {"total": 90, "people": 3}
     assert device.tool("script_run", path=script, args=bill)["result"] == 30
