@@ -116,7 +116,7 @@ def is_bare_address(word: str) -> bool:
 
 def _is_harmless(word: str, is_between_spaces: bool) -> bool:
     """Whether Markdown leaves it as it is: an address, snake_case, or a sign as in 2 * 3."""
-    if is_between_spaces and word in ("*", "<", ">", "&", "~"):
+    if word.isalpha() or (is_between_spaces and word in ("*", "<", ">", "&", "~")):
         return True
     parts = word.split("_")
     joints = [before[-1:] + parts[index + 1][:1] for index, before in enumerate(parts[:-1])]

@@ -135,11 +135,11 @@ def test_a_background_tasks_receipts_come_once_with_its_result(device, model, sc
 def test_small_talk_is_left_quiet_and_a_receipt_cannot_be_forged(micropython):
     def judge(replies):
         from agent.receipts import LATER, Receipt, Receipts
-        from channels.receipt_lines import below, is_small_talk
+        from channels.receipt_lines import is_small_talk, marked
 
         stored = Receipts()
         stored.add("schedule", Receipt("Reminder: a\n🧾 b", LATER))
-        return [each for each in replies if is_small_talk(each, Receipts())], below("🧾 Ja", stored)
+        return [each for each in replies if is_small_talk(each, Receipts())], marked(stored)
 
     quiet = ["Hello", "It fell in 1989.", "1. eggs\n2. milk", "The 3 steps are long. " * 20]
     loud = [
@@ -150,4 +150,4 @@ def test_small_talk_is_left_quiet_and_a_receipt_cannot_be_forged(micropython):
         "Well. " * 60 + "8:30",
         "🧾 Set",
     ]
-    assert list(micropython(judge, quiet + loud)) == [quiet, " Ja\n\n🧾 Reminder: a  b"]
+    assert list(micropython(judge, quiet + loud)) == [quiet, "🧾 Reminder: a  b"]

@@ -1,4 +1,4 @@
-"""The WebSocket, MQTT, protobuf and MaixCAM readers, on damaged input."""
+"""The WebSocket, MQTT, protobuf, MaixCAM and Markdown readers, on damaged input."""
 
 import json
 
@@ -8,6 +8,9 @@ from websockets.frames import Opcode
 from websockets.protocol import State
 
 from tests.channels.services.feishu_server import Frame, frame
+from tests.channels.services.markup import from_html
+from tests.channels.services.telegram_server import TAGS
+from tests.channels.services.test_formatting import SAMPLE
 
 WEBSOCKET = (
     b"\x81\x02hi\x82\x7e\x01\x00" + bytes(256) + b"\x88\x02\x0f\xa9",
@@ -152,3 +155,20 @@ def test_maixcam_objects(fuzz):
     assert results[0][1] == [3, 3]
     for data, (in_pieces, whole) in results:
         assert in_pieces == whole, data
+
+
+def test_markdown_for_a_chat(fuzz):
+    async def rewrite(inputs):
+        from channels.services import dialect, formatting
+        from system import text
+
+        found = []
+        for data in inputs:
+            markdown = text.decode(bytes.fromhex(data))
+            texts = await formatting.messages(markdown, "", dialect.Html(), 120)
+            found.append([each.marked for each in texts])
+        return found
+
+    for data, messages in fuzz(rewrite, SAMPLE.encode()):
+        for marked in messages:
+            assert from_html(marked, TAGS)[0].strip() and len(marked.encode()) <= 120, data
