@@ -47,6 +47,7 @@ def build(page: Page, parts: ScreenParts) -> None:
         for group in registry.groups():
             add_group(group)
             yield
+        body.invalidate()  # LVGL leaves a part of the scrollbar stale when a page grows.
 
     def follow() -> None:
         for name, (was_on, switch) in list(switches.items()):

@@ -139,6 +139,12 @@ def test_a_schedule_is_added_run_read_and_changed(visit, device, model):
     assert device.tool("schedule", action="get", id=job["id"])["grants"] == []
 
 
+def test_a_reminder_from_the_page_rings(lan, screen):
+    lan.ok("POST", "/api/schedules", {"when": {"in_sec": 1}, "do": "remind", "prompt": "Stretch"})
+    screen.find("Stretch")
+    screen.tap("Dismiss")
+
+
 def test_a_bad_schedule_is_refused(lan):
     good = {"when": {"interval_sec": 60}, "do": "remind", "prompt": "Stretch"}
     for wrong in ({"when": {"at": 5}}, {"when": {}}, {"do": "tool"}, {"prompt": " "}, {"id": 9}):

@@ -7,6 +7,7 @@ from firmware.features.mcp_client.servers import Servers
 from system.errors import Failure
 from ui import icons, theme, widgets
 from ui.field import TextField
+from ui.halves import halves
 from ui.qr import qr_code
 
 if TYPE_CHECKING:
@@ -49,10 +50,10 @@ def build(page: Page, parts: Parts, name: str, client: tuple[str, str] = ("", ""
             (ask_for_client if error.code == "needs_client" else end)(error.message)
             return
         body.clean()
-        card = widgets.centered(widgets.card(body), pad_gap=theme.SPACE_6)
-        qr_code(card, sign_in.page)
-        widgets.paragraph(card, _HOW)
-        widgets.paragraph(card, sign_in.page, "small", theme.MUTED)
+        first, second = halves(widgets.card(body))
+        qr_code(widgets.centered(first), sign_in.page)
+        widgets.paragraph(second, _HOW)
+        widgets.paragraph(second, sign_in.page, "small", theme.MUTED)
         fingerprint_card(page, body, parts.lan)
         await sign_in.ended.wait()
         end(sign_in.problem)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Iterator
 
 from firmware.features.schedule.pages import status
+from system.events import SCREEN_TURN
 from ui import theme, widgets
 from ui.markdown.view import MarkdownView
 
@@ -23,6 +24,8 @@ class ResultCard:
         self._counts = widgets.paragraph(card, "", "small", theme.MUTED)
         self._link = widgets.button(card, "Open its conversation", self._open_chat, "secondary")
         self._shown: str | None = None
+        self._body = parent
+        page.after((SCREEN_TURN,), self._redraw)  # A table is laid out for its width.
 
     def renew(self) -> None:
         job = self._job
@@ -34,20 +37,22 @@ class ResultCard:
         widgets.show(self._link, has_chat and job.runs)
         if (text := job.output or job.detail) != self._shown:
             self._shown = text
-            self._page.fill(
-                self._draw(text)
-            )  # In turn, so none draws on what the next has cleared.
+            self._redraw()
+
+    def _redraw(self) -> None:
+        self._page.fill(self._draw(self._shown or ""))  # In turn, as each clears the last.
 
     def _draw(self, text: str) -> Iterator[None]:
         self._text.clean()
         widgets.show(self._text, text)
         if self._job.task["do"] != "agent":  # A program's output is not Markdown.
             widgets.paragraph(self._text, text)
-            return
-        view = MarkdownView(self._text)
-        view.feed(text + "\n")
-        while view.draw():
-            yield
+        else:
+            view = MarkdownView(self._text)
+            view.feed(text + "\n")
+            while view.draw():
+                yield
+        self._body.invalidate()  # LVGL leaves a part of the scrollbar stale when a page grows.
 
     def _open_chat(self) -> None:
         if self._parts.conversations.exists(self._job.session_id):

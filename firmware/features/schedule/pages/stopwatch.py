@@ -3,8 +3,8 @@
 import time
 from typing import TYPE_CHECKING, Callable
 
-from firmware.features.schedule.pages.halves import halves
 from ui import theme, widgets
+from ui.halves import halves
 
 if TYPE_CHECKING:
     import lvgl as lv

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from firmware.features.schedule.pages.halves import halves
 from ui import pickers, theme, widgets
+from ui.halves import halves
 
 if TYPE_CHECKING:
     import lvgl as lv

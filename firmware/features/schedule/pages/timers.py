@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Callable
 
 from firmware.features.schedule.job import MAX_NAME_BYTES, TIMER
 from firmware.features.schedule.pages import status, upcoming
-from firmware.features.schedule.pages.halves import halves
 from firmware.features.schedule.pages.saving import attempt
 from system import text
 from ui import pickers, theme, widgets, wording
 from ui.field import TextField
+from ui.halves import halves
 
 if TYPE_CHECKING:
     import lvgl as lv

@@ -151,7 +151,7 @@ def test_a_later_sign_in_asks_for_the_rights_that_were_missed(device, server):
 
 
 @pytest.mark.parametrize("server", [{"registers": False}], indirect=True)
-def test_a_client_that_the_owner_has_registered(device, server):
+def test_a_client_that_the_owner_has_registered(device, screen, server):
     from mcp.shared.auth import OAuthClientInformationFull
 
     lan = Lan(device)
@@ -164,6 +164,15 @@ def test_a_client_that_the_owner_has_registered(device, server):
         token_endpoint_auth_method="client_secret_basic",
         scope="home offline_access",
     )
+    screen.open("Settings")
+    screen.scroll_to("Tool servers")
+    for target in ("Tool servers", "home", "Sign in"):
+        screen.tap(target)
+    screen.find("Continue")
+    screen.keys("typo")
+    screen.find("typo")
+    screen.tap("Continue")
+    screen.wait_for_text("/oauth#")
     sign_in(device, server, client_id="my app", client_secret="a:b&c")
     sign_in(device, server)  # It is remembered.
     assert device.tool("mcp_home_add", a=1, b=2) == {"text": "3"}
@@ -234,6 +243,35 @@ def test_addresses_and_challenges_are_read_as_the_specification_says(micropython
         "https://a.example/t/.well-known/openid-configuration",
     ]
     assert trusted == [True, True, False, False, False]
+
+
+def test_calls_share_a_renewal_that_outlives_a_stopped_turn(inside):
+    async def script(parts):
+        import asyncio
+
+        from firmware.features.mcp_client.access import Access
+        from firmware.features.mcp_client.accounts import Accounts
+        from firmware.features.mcp_client.oauth import tokens
+
+        spent, asked, answered = [], asyncio.Event(), asyncio.Event()
+
+        async def obtain(http, account, grant):
+            spent.append(grant["refresh_token"])
+            asked.set()
+            await answered.wait()
+            return account | {"access": "new", "refresh": "second"}
+
+        tokens.obtain = obtain
+        access = Access(parts.http, Accounts(parts.http, parts.events), "home", "url", "")
+        access.keep({"access": "old", "refresh": "first"})
+        stopped, other = [asyncio.create_task(access.renew("old")) for _ in range(2)]
+        await asked.wait()
+        stopped.cancel()
+        answered.set()
+        stored = await other and Accounts(parts.http, parts.events).get("home", "url")
+        return spent, stored["refresh"]
+
+    assert inside(script) == [["first"], "second"]
 
 
 def test_the_stored_format_opens(inside):
