@@ -8,7 +8,7 @@ BOARD ?= tab5
 # A test spends about half of its time waiting for the device.
 JOBS ?= $(shell expr 2 \* $$(nproc))
 
-.PHONY: run sim sanitize cross-vms firmware flash cross test test-quick test-model torture lint bench screenshots docs lock clean
+.PHONY: run sim sanitize cross-vms firmware flash cross test test-quick test-model test-peers torture lint bench screenshots docs lock clean
 
 run: sim  ## Start the simulator, with a model, and open its page
 	@$(BIN)/tabclaw sim $(ARGS)
@@ -29,10 +29,13 @@ test: sim .venv/installed-dev  ## Run the tests on real MicroPython
 	$(BIN)/pytest -n $(JOBS) --dist worksteal $(ARGS)
 
 test-quick: sim .venv/installed-dev  ## Run only the tests that boot no device
-	$(BIN)/pytest -q -n $(JOBS) --dist worksteal -m 'not (boots or stock or model)' $(ARGS)
+	$(BIN)/pytest -q -n $(JOBS) --dist worksteal -m 'not (boots or stock or model or peers)' $(ARGS)
 
 test-model: sim .venv/installed-whisper  ## Run the tests that need the real local model, or Whisper
 	$(BIN)/pytest -m model $(ARGS)
+
+test-peers: sim .venv/installed-dev build/peers/installed  ## Chat through Synapse, and run the services' SDKs against the test servers
+	$(BIN)/pytest -m peers tests/channels/services $(ARGS)
 
 torture: sim .venv/installed-dev  ## Power cuts, faults, fuzzing and a soak, in full
 	TORTURE=1 $(BIN)/pytest -n $(JOBS) --dist worksteal tests/torture tests/unattended $(ARGS)
@@ -88,4 +91,11 @@ clean:
 .venv/installed-whisper: .venv/installed-dev
 	@echo "Installing PyTorch and Transformers into .venv, to run Whisper"
 	@$(BIN)/pip $(INSTALL) --constraint constraints.txt --editable '.[whisper]'
+	@touch $@
+
+build/peers/installed: tests/channels/services/peers/requirements.txt
+	@echo "Installing Synapse and the chat services' SDKs into build/peers"
+	@$(PYTHON) -m venv build/peers
+	@build/peers/bin/pip $(INSTALL) --requirement $<
+	@npm install --silent --ignore-scripts --prefix build/peers @wecom/aibot-node-sdk@1.0.7
 	@touch $@

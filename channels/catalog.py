@@ -1,6 +1,6 @@
 """The core's own channels. To add one, write its module and list it here."""
 
-from channels.kind import SECRET, URL, Field, Kind
+from channels.kind import HOST, SECRET, URL, Field, Kind
 
 _QQ = "https://api.bot.qq.com"
 
@@ -58,18 +58,66 @@ def kinds() -> tuple[Kind, ...]:
             ),
             sockets=1,
         ),
+        _service(
+            "Discord",
+            "Chat with a bot from Discord's Developer Portal.",
+            Field("token", "Bot token", SECRET),
+            Field("api_url", "Server", URL, "https://discord.com/api/v10"),
+        ),
+        _service(
+            "Slack",
+            "Chat with a Slack app in Socket Mode.",
+            Field("bot_token", "Bot token (xoxb-)", SECRET),
+            Field("app_token", "App token (xapp-)", SECRET),
+            Field("api_url", "Server", URL, "https://slack.com/api"),
+        ),
+        _service(
+            "Matrix",
+            "Chat in a Matrix room without encryption.",
+            Field("user", "Bot's user name"),
+            Field("password", "Password", SECRET, ""),
+            Field("api_url", "Homeserver", URL, "https://matrix.org"),
+            Field("token", "Access token, in place of a password", SECRET, ""),
+        ),
+        _service(
+            "DingTalk",
+            "Chat with a DingTalk robot in stream mode.",
+            Field("app_id", "Client ID"),
+            Field("app_secret", "Client secret", SECRET),
+            Field("api_url", "Server", URL, "https://api.dingtalk.com"),
+            Field("media_url", "Upload server", URL, "https://oapi.dingtalk.com"),
+        ),
+        _service(
+            "WeCom",
+            "Chat with a WeCom smart robot.",
+            Field("bot_id", "Bot ID"),
+            Field("secret", "Secret", SECRET),
+            Field("api_url", "Server", URL, "https://openws.work.weixin.qq.com"),
+        ),
+        _service(
+            "IRC",
+            "Chat on an IRC network.",
+            Field("server", "Server", HOST),
+            Field("nick", "Bot's nick"),
+            Field("password", "Password", SECRET, ""),
+            Field("channels", "Channels to join", default=""),
+        ),
         Kind(
             "ntfy",
             "ntfy",
             "Get alerts and reminders on your phone.",
             "channels.services.ntfy",
             (
-                Field(
-                    "topic", "Topic", SECRET
-                ),  # On a public server, whoever knows it can read it.
+                # On a public server, whoever knows the topic can read it.
+                Field("topic", "Topic", SECRET),
                 Field("token", "Access token", SECRET, ""),
                 Field("api_url", "Server", URL, "https://ntfy.sh"),
             ),
             pairs=False,
         ),
     )
+
+
+def _service(title: str, summary: str, *fields: Field) -> Kind:
+    name = title.lower()
+    return Kind(name, title, summary, "channels.services." + name, fields, sockets=1)

@@ -1,6 +1,7 @@
 """What makes any chat service feel native. A service adds only its wire format."""
 
 import asyncio
+import os
 import time
 from typing import TYPE_CHECKING, Any, Callable
 
@@ -95,6 +96,12 @@ class ChatService(Wire):
             self._latest = with_newest(self._latest, [chat, message])
         link.remember(taken=taken[1 - KEPT_IDS :] + [message.id])
         return True
+
+    @property
+    def is_pairing(self) -> bool:
+        """Whether a stranger's message may be the code."""
+        code = self.link.people.code
+        return code is not None and code.state == "open"
 
     def latest(self, chat: str) -> Incoming | None:
         """The last message that was taken there, unless that was long ago."""
@@ -200,6 +207,10 @@ class ChatService(Wire):
 
         person = self.link.person(message.sender)
         return await Intake(self, bool(person and person.is_owner)).read(message)
+
+
+def new_id() -> str:
+    return os.urandom(12).hex()
 
 
 def with_newest(entries: list[list[Any]], entry: list[Any]) -> list[list[Any]]:

@@ -1,11 +1,12 @@
 """Calls to a service that speaks JSON over HTTPS, and its refusals without their secrets."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Awaitable
 
 from agent.providers import retry_after
 from channels.channel import Channel, ChannelError
 from channels.kind import SECRET
-from system import jsontext, text
+from system import jsontext, log, text
+from system.net import NetError
 
 if TYPE_CHECKING:
     from system.net import HttpClient
@@ -50,6 +51,13 @@ class Wire(Channel):
             return status, {} if status < 300 and not data else self.parse(data)
         except ChannelError:
             raise self.refusal(f"HTTP {status}, and no JSON", status)
+
+    async def unless_refused(self, call: Awaitable[object]) -> None:
+        """For a call that nothing waits on. Its failure is logged, and ends no connection."""
+        try:
+            await call
+        except (ChannelError, NetError) as error:
+            log.warning(f"A call to {self.link.kind.title} failed. {error}")
 
     def parse(self, data: bytes | str) -> JsonIn:
         try:

@@ -44,6 +44,18 @@ class Duplex:
             count -= len(pieces[-1])
         return b"".join(pieces)
 
+    async def read_line(self, max_bytes: int) -> bytes:
+        """With its line feed."""
+        line = b""
+        while not line.endswith(b"\n"):
+            if self._taken == len(self._input):
+                self._input, self._taken = await self._receive(), 0
+            end = self._input.find(b"\n", self._taken) + 1 or len(self._input)
+            line, self._taken = line + self._input[self._taken : end], end
+            if len(line) > max_bytes:
+                raise NetError("too_large", f"{self.peer} sent a line over {max_bytes} bytes.")
+        return line
+
     async def read_number(self, size: int) -> int:
         return int.from_bytes(await self.read(size), "big")
 

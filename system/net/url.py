@@ -1,6 +1,7 @@
 """Web addresses, checked so that every part is safe to put in a request."""
 
 from system.net.errors import NetError
+from system.text import decode
 
 MAX_URL_BYTES = 4096
 MAX_HOST_BYTES = 253
@@ -94,6 +95,16 @@ def escaped(text: str, kept: bytes = _UNRESERVED_BYTES) -> str:
         return text
     safe = set(kept)
     return "".join(chr(byte) if byte in safe else f"%{byte:02X}" for byte in data)
+
+
+def unescaped(word: str) -> str:
+    data, *rest = word.encode().split(b"%")
+    for each in rest:
+        try:
+            data += bytes.fromhex(each[:2].decode()) + each[2:]
+        except ValueError:
+            data += b"%" + each
+    return decode(data)
 
 
 def _without_dot_segments(path: str) -> str:

@@ -5,6 +5,7 @@ import hashlib
 import os
 from typing import TYPE_CHECKING
 
+from system import jsontext
 from system.net.deadline import Deadline
 from system.net.duplex import TIMEOUT_MS, Duplex
 from system.net.errors import NetError
@@ -62,8 +63,16 @@ class WebSocket:
         else:
             marker = 126 if size < 1 << 16 else 127
             length = bytes([_MASKED | marker]) + size.to_bytes(_LENGTH_SIZES[marker], "big")
-        masked = bytes(byte ^ mask[at & 3] for at, byte in enumerate(payload))
+        # As two long numbers, so that C does the work and a file's chunk stalls nothing.
+        masks = int.from_bytes((mask * (size // 4 + 1))[:size], "little")
+        masked = (int.from_bytes(payload, "little") ^ masks).to_bytes(size, "little")
         await self.stream.write(bytes([_FINAL | kind]) + length + mask + masked)
+
+    async def send_json(self, value: object) -> None:
+        await self.send(TEXT, jsontext.dumps(value).encode())
+
+    async def ping(self) -> None:
+        await self.send(_PING, b"")
 
     async def receive(self) -> bytes:
         """The next whole message, text or binary. Pings are answered meanwhile."""

@@ -3,7 +3,13 @@
 import http.client
 
 from tests.bench.cpu import cpu_ms
-from tests.harness.lan import Lan
+from tests.channels.services.dingtalk_server import DingTalk
+from tests.channels.services.discord_server import Discord
+from tests.channels.services.irc_server import Irc
+from tests.channels.services.matrix_server import Matrix
+from tests.channels.services.slack_server import Slack
+from tests.channels.services.wecom_server import WeCom
+from tests.harness.lan import Lan, turn_on
 
 REQUESTS = 200
 
@@ -39,3 +45,16 @@ def test_lan_server(device, figure):
     figure("A LAN request on a kept connection", (cpu_ms(pid) - started) / REQUESTS, "ms of CPU")
     kept.close()
     figure(f"Heap growth over {REQUESTS} LAN requests", heap_kb() - serving, "KB", at_most=8)
+
+
+def test_chat_services(device, figure):
+    def heap_kb():
+        return device.tool("get_status")["heap_used"] / 1024
+
+    for kind in (Discord, Slack, Matrix, DingTalk, WeCom, Irc):
+        with kind() as server:
+            before = heap_kb()
+            turn_on(device, kind.name, **server.values)
+            shared = ", with what the services share" * (kind is Discord)
+            figure(f"Heap of {kind.name}, connected without TLS{shared}", heap_kb() - before, "KB")
+            device.request("channel_config", name=kind.name, forget=True)

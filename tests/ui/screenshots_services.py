@@ -4,6 +4,9 @@ from tests.channels.services.telegram_server import Telegram
 from tests.channels.services.wechat_server import WeChat
 from tests.harness.lan import turn_on
 
+ON = ("Telegram", "WeChat", "MaixCAM")
+OFF = ("Feishu", "QQ", "Discord", "Slack", "Matrix", "DingTalk", "WeCom", "IRC", "ntfy", "MQTT")
+
 
 def test_services(screen, shots):
     device = screen.device
@@ -15,10 +18,10 @@ def test_services(screen, shots):
         screen.open("Settings")
         screen.scroll_to("Channels")
         screen.tap("Channels")
-        for title in ("Telegram", "Feishu", "WeChat", "QQ", "MQTT", "MaixCAM"):
+        for title in ON + OFF:
             screen.scroll_to(title)
             screen.tap(title)
-            screen.find("Turn on" if title in ("Feishu", "QQ", "MQTT") else "Turn off")
+            screen.find("Turn on" if title in OFF else "Turn off")
             assert screen.findings() == []
             shots.take(screen, title.lower())
             screen.tap("back")
@@ -34,3 +37,4 @@ def test_services(screen, shots):
         shots.take(screen, "wechat-number")
     shots.publish("chat-services", "telegram", "wechat", "qq")
     shots.publish("home-network", "mqtt", "maixcam")
+    shots.publish("more-services", "slack", "matrix", "irc")

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, TypedDict
 
-from system import card_paths, text
+from system import card_paths
 from system.card import AGENT, ROOT
 from system.errors import Failure
 from system.net import parse_url
+from system.net.url import unescaped
 from system.stored import SYSTEM
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def checked(given: str, user: str = "", password: str = "") -> Access:
     authority, slash, path = rest.partition("/")
     login, _, authority = authority.rpartition("@")
     if login and not user:
-        user, _, password = (_unescaped(each) for each in login.partition(":"))
+        user, _, password = (unescaped(each) for each in login.partition(":"))
     url = f"{scheme.lower()}://{authority}{slash}{path}"
     parsed = parse_url(over_http(url))
     if password and parsed.scheme == "http" and not parsed.is_local:
@@ -64,16 +65,6 @@ def _path(given: str) -> str:
     if path.startswith(SYSTEM + "/"):
         raise _bad("That folder is the device's own.")
     return path
-
-
-def _unescaped(word: str) -> str:
-    data, *rest = word.encode().split(b"%")
-    for each in rest:
-        try:
-            data += bytes.fromhex(each[:2].decode()) + each[2:]
-        except ValueError:
-            data += b"%" + each
-    return text.decode(data)
 
 
 def _bad(sentence: str) -> Failure:

@@ -46,3 +46,22 @@ def test_a_kind_with_its_own_pairing_page_is_offered_while_it_is_on(device, scre
         screen.tap(target)
     screen.wait_for_text(device.request("channels")["lan"] + "/mcp")
     assert [each["channel"] for each in device.request("pairing")["paired"]] == ["mcp"]
+
+
+def test_a_kind_that_is_off_keeps_no_heap_and_loads_no_module(micropython):
+    def kept_by_the_catalog():
+        import gc
+        import sys
+
+        from channels import catalog
+
+        gc.collect()
+        before = gc.mem_alloc()
+        for _ in range(10):
+            count = len(catalog.kinds())
+        gc.collect()
+        loaded = [name for name in sys.modules if name.startswith("channels.services")]
+        return (gc.mem_alloc() - before) // 10 // count, loaded
+
+    bytes_a_kind, loaded = micropython(kept_by_the_catalog)
+    assert bytes_a_kind < 100 and not loaded  # The stack may still point at the last ones.

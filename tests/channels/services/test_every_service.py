@@ -2,20 +2,28 @@
 
 import pytest
 
+from tests.channels.services.dingtalk_server import DingTalk
+from tests.channels.services.discord_server import Discord
 from tests.channels.services.feishu_server import Feishu
+from tests.channels.services.irc_server import Irc
+from tests.channels.services.matrix_server import Matrix
 from tests.channels.services.qq_server import Qq
+from tests.channels.services.slack_server import Slack
+from tests.channels.services.synapse import Synapse
 from tests.channels.services.telegram_server import Telegram
 from tests.channels.services.wechat_server import WeChat
+from tests.channels.services.wecom_server import WeCom
 from tests.harness.model_server import call, say
 
-SERVICES = [Telegram, Feishu, WeChat, Qq]
+SERVICES = [Telegram, Feishu, WeChat, Qq, Discord, Slack, Matrix, DingTalk, WeCom, Irc]
+SERVICES += [pytest.param(Synapse, marks=pytest.mark.peers)]
 READINGS = "\ufeffhour,°C\r\n9,21.5\r\n".encode()
 LOG = "".join(f"{n},{n * n},温度\n" for n in range(200))
 REPLY = "It was **warm** at `9:00`, as 1 < 2 & <b>a_b</b> * 3."
 SHOWN = "It was warm at 9:00, as 1 < 2 & <b>a_b</b> * 3."
 
 
-@pytest.mark.parametrize("kind", SERVICES, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", SERVICES, ids=lambda kind: kind.__name__.lower())
 def test_a_request_with_a_file_an_approval_and_a_formatted_reply(device, model, connect, kind):
     server = connect(kind)
     for _ in range(2):  # Past one piece of a read.
@@ -38,5 +46,7 @@ def test_a_request_with_a_file_an_approval_and_a_formatted_reply(device, model, 
     if "files out" in server.carries:
         assert server.files["ana"] == [("log.csv", 2 * LOG.encode())]
         server.wait_for_text("ana", "🧾 Sent log.csv to ")
+    elif "short texts out" in server.carries:  # test_irc.py sends one that fits, through ngIRCd.
+        assert model.requests[-1]["messages"][-1]["content"].startswith("bad_size")
     else:
         assert model.requests[-1]["messages"][-1]["content"].startswith("no_chat")

@@ -10,7 +10,7 @@ from websockets.sync.server import serve as serve_websocket
 from tests.harness.loopback import LoopbackServer, read_head
 from tests.harness.raw_server import OK
 
-SIZES = [0, 125, 126, 65_535, 65_536]
+SIZES = [0, 3, 4, 125, 126, 65_535, 65_536]
 
 
 async def first_message(url):
