@@ -146,8 +146,12 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         status.clean()
         trust.clean()
         footer.clean()
-        widgets.paragraph(status, word, "heading", color)
-        widgets.paragraph(status, (link and link.detail) or kind.summary, "body", theme.MUTED)
+        is_beside = link and link.qr and page.shell.is_landscape  # Or the footer would cut it.
+        widgets.styled(status, pad_ver=theme.SPACE_1 if is_beside else theme.SPACE_LARGE)
+        top = widgets.row(status) if is_beside else status
+        words = widgets.column(top, flex_grow=1) if is_beside else status
+        widgets.paragraph(words, word, "heading", color)
+        widgets.paragraph(words, (link and link.detail) or kind.summary, "body", theme.MUTED)
         if link:
             _warn_of_crowding(status, parts)
         if link and kind.lan_path is not None and parts.lan.url:
@@ -156,7 +160,7 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         if link and link.wants_code:
             widgets.button(status, "Enter the number", page.opener(login_code.build, link))
         if link and link.qr:
-            qr_code(widgets.centered(status), link.qr)
+            qr_code(top if is_beside else widgets.centered(status), link.qr)
         if link and link.status == "online" and kind.pairs:
             pair = frames.load(kind.pair_page).build if kind.pair_page else people.invite
             widgets.button(status, "Pair", page.opener(pair, parts))
@@ -172,7 +176,7 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
     trust = widgets.column(body)
     widgets.icon_button(page.header, icons.TRASH, confirm_forget, theme.MUTED)
     footer = page.footer()
-    refresh()
+    page.on_turn(refresh)
     page.after((CHANNEL, WIFI), refresh)
 
 

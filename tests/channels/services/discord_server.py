@@ -85,7 +85,9 @@ class Discord(GatewayServer):
             return 200, self._stored[request.path]
         path = request.path.removeprefix("/api/v10")
         if path in self._presses:
-            return self._take_answer(self._presses.pop(path), request.json)
+            self._take_answer(self._presses.pop(path), request.json)
+            told = {"interaction": {"id": path.split("/")[2], "type": 3}}
+            return (200, told) if "with_response" in request.query else NO_CONTENT
         assert re.match(r"DiscordBot \(\S+,? \S+\)", request.headers["user-agent"])
         if request.headers["authorization"] != "Bot " + SECRET:
             return 401, {"message": "401: Unauthorized", "code": 0}
@@ -175,7 +177,6 @@ class Discord(GatewayServer):
         else:
             assert body["type"] == 4 and body["data"]["flags"] == 1 << 6
             self.asides.append(body["data"]["content"])
-        return NO_CONTENT
 
     def _user(self, name):
         return {"id": snowflake(name), "username": name, "discriminator": "0", "avatar": None}
