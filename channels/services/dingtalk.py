@@ -71,8 +71,7 @@ class DingTalk(TokenService):
                     return
 
     async def post(self, chat: str, text: Text) -> str:
-        escaped_plain = self.dialect.escape(text.plain).replace("\n", self.dialect.line_break)
-        if text.marked == escaped_plain:  # Plain text shows alike in every version of the app.
+        if not text.is_formatted:  # Plain text shows alike in every version of the app.
             await self._send(chat, "sampleText", {"content": text.plain})
         else:
             title = one_line(text.plain, _MAX_TITLE_BYTES)

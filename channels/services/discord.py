@@ -32,7 +32,7 @@ _PRESS, _ANSWER, _UPDATE = 3, 4, 7
 
 class _Dialect(Markdown):
     heading_mark, rule = "", "――――――"  # It has three levels, and no rule.
-    escapes = tuple((mark, "\\" + mark) for mark in "\\`*_~[]<>|#")
+    escapes = tuple((mark, "\\" + mark) for mark in "\\`*_~[]<>|")  # It reads no entities.
 
 
 class Discord(ChatService):

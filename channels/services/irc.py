@@ -79,7 +79,10 @@ class Irc(ChatService):
     async def texts(self, markdown: str, verbatim: str = "") -> list[Text]:
         whole = await super().texts(markdown, verbatim)
         return [
-            Text(line, "") for each in whole for line in each.marked.split("\n") if line.strip()
+            Text(line, "", False)
+            for each in whole
+            for line in each.marked.split("\n")
+            if line.strip()
         ]
 
     async def post(self, chat: str, text: Text) -> str:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from channels.channel import ChannelError
 from channels.services import qq_messages
 from channels.services.dialect import Markdown
+from channels.services.gateway import Gateway
 from channels.services.service import BadFormatting
 from channels.services.tokens import TokenService
 from system import jsontext
-from system.net import websocket
 from system.net.url import escaped
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 _REPLIES = {"users": (4, 59 * 60), "groups": (5, 4 * 60 + 30)}
 _TEXT, _MARKDOWN, _TYPING, _MEDIA = 0, 2, 6, 7
 _PICTURE, _FILE = 1, 4
-_EVENT, _HEARTBEAT, _IDENTIFY, _RESUME, _RECONNECT, _INVALID_SESSION = 0, 1, 2, 6, 7, 9
 _GROUP_AND_DIRECT_MESSAGES = 1 << 25
 _RESUMABLE = (4008, 4009)
 _FINAL = {
@@ -58,23 +57,14 @@ class Qq(TokenService):
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self._session: str = link.state.get("session", "")
-        self._sequence: int | None = link.state.get("sequence")
+        self._gateway = Gateway(self, self._take_event, _RESUMABLE, _FINAL)
 
     async def run(self) -> None:
         status, gateway = await self.call_with_token("/gateway")
         if "url" not in gateway:
             raise self._refused(status, gateway)
-        address = self.as_secure(gateway["url"])
-        with await websocket.connect(self.link.standing_http(), address) as socket:
-            try:
-                await self._converse(socket)
-            except websocket.Closed as closed:
-                if closed.close_code in _FINAL:
-                    raise ChannelError(_FINAL[closed.close_code], is_final=True)
-                if closed.close_code >= 4000 and closed.close_code not in _RESUMABLE:
-                    self._session, self._sequence = "", None
-                raise
+        identity = {"intents": _GROUP_AND_DIRECT_MESSAGES, "shard": [0, 1]}
+        await self._gateway.run(gateway["url"], await self.authorization(), identity)
 
     async def post(self, chat: str, text: Text) -> str:
         if text.marked and text.is_formatted:
@@ -122,36 +112,7 @@ class Qq(TokenService):
             raise self._refused(status, answer)
         return answer
 
-    async def _converse(self, socket: websocket.WebSocket) -> None:
-        async def say(op: int, data: object) -> None:
-            await socket.send(websocket.TEXT, jsontext.dumps({"op": op, "d": data}).encode())
-
-        hello = self.parse(await socket.receive())
-        login = {"token": await self.authorization()}
-        if self._session:
-            await say(_RESUME, login | {"session_id": self._session, "seq": self._sequence})
-        else:
-            await say(_IDENTIFY, login | {"intents": _GROUP_AND_DIRECT_MESSAGES, "shard": [0, 1]})
-        interval_ms = max(1000, min(int(hello["d"]["heartbeat_interval"]), 120_000))
-        socket.stream.keep_alive(interval_ms, lambda: say(_HEARTBEAT, self._sequence))
-        while True:
-            payload = self.parse(await socket.receive())
-            op = payload.get("op")
-            if op == _EVENT:
-                self._sequence = payload["s"]
-                self._take_event(payload["t"], payload["d"])
-            elif op == _HEARTBEAT:
-                await say(_HEARTBEAT, self._sequence)
-            elif op == _RECONNECT:
-                return
-            elif op == _INVALID_SESSION:
-                self._session, self._sequence = "", None
-                raise ChannelError("QQ refused the session. A new one follows.")
-
-    def _take_event(self, kind: str, data: JsonIn) -> None:
-        if kind == "READY":
-            self._session = data["session_id"]
-            self._save_cursor()
+    async def _take_event(self, kind: str, data: JsonIn) -> None:
         if kind in ("READY", "RESUMED"):
             self.link.online()
         elif kind in qq_messages.EVENTS and not data["author"].get("bot"):
@@ -159,7 +120,7 @@ class Qq(TokenService):
             message.is_addressed |= self.is_own(quoted)
             message.context = [self.link.clock.uptime_s(), 0]  # When it came, and its replies.
             if self.take(message):
-                self._save_cursor()
+                self._gateway.save_cursor()
 
     def _as_reply(self, chat: str, spared: int = 0) -> JsonIn:
         """What makes a message a reply to the chat's latest, if that takes one more."""
@@ -171,9 +132,6 @@ class Qq(TokenService):
             return {}
         message.context[1] += 1
         return {"msg_id": message.id, "msg_seq": replies + 1}
-
-    def _save_cursor(self) -> None:
-        self.link.remember(session=self._session, sequence=self._sequence)
 
     def _refused(self, status: int, answer: JsonIn) -> ChannelError:
         code = _code(answer)
