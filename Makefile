@@ -69,6 +69,7 @@ lint: .venv/installed-dev  ## Style, types, import direction and MicroPython 1.2
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	MYPYPATH=typings $(BIN)/mypy --cache-dir .mypy_cache/firmware $(FIRMWARE)
+	MYPYPATH=typings:apps/examples/blocks $(BIN)/mypy --cache-dir .mypy_cache/blocks apps/examples/blocks/*.py
 	MYPYPATH=host $(BIN)/mypy --cache-dir .mypy_cache/host -p tabclaw
 	$(BIN)/lint-imports --no-cache
 	find $(FIRMWARE) -name '*.py' | xargs -n 1 -P 4 $(BIN)/mpy-cross -o /dev/null

@@ -103,7 +103,12 @@ class Context:
                 raise TurnFailed("The photo could not be sent. " + error.message)
             except ModelError as error:
                 if self._turn.photos and error.code in ("bad_request", "model"):
-                    raise ModelError(error.code, error.message + _MAY_BE_BLIND)
+                    if not all(hasattr(photo, "is_optional") for photo in self._turn.photos):
+                        raise ModelError(error.code, error.message + _MAY_BE_BLIND)
+                    self._turn.photos, self._turn.is_blind = [], True
+                    self._start_prompt(self._conversation.summary)
+                    await self._load()
+                    continue
                 if error.code != "overflow":
                     raise
                 # The window is smaller than we were told, so go by what the service refused.

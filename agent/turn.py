@@ -64,6 +64,7 @@ class Turn:
         self.joint_state: dict[str, Any] = {}  # Likewise, but a subagent it waits for shares it.
         self.receipts = Receipts()
         self.photos: list[Photo] = []  # Which the model sees until the turn ends.
+        self.is_blind = False  # The model has refused a picture that the turn can do without.
         self.conversation = conversation
         self.held: list[Message] = []  # A call that has changed nothing yet, so is not saved yet.
         self.outside = OutsideText(conversation, request)

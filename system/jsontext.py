@@ -1,7 +1,7 @@
 """JSON that crosses the device's edge, where MicroPython's own module needs help."""
 
 import json
-from typing import Any
+from typing import Any, Iterator
 
 from system.text import REPLACEMENT, boundary, strict_utf8
 
@@ -16,12 +16,20 @@ _BLOCK_BYTES = 4096  # Splitting more than this at once could take more heap tha
 
 def loads(data: bytes | str, max_values: int = MAX_VALUES) -> Any:
     """Parses text from outside into values that are safe to walk, store and send on."""
+    parsed: list[Any] = []
+    for _ in loading(data, parsed, max_values):
+        pass
+    return parsed[0]
+
+
+def loading(data: bytes | str, parsed: list[Any], max_values: int = MAX_VALUES) -> Iterator[None]:
+    """As `loads`, in steps between which others may run. It adds the value to `parsed`."""
     try:
         data = strict_utf8(data if isinstance(data, str) else data.decode())
     except UnicodeError:
         raise ValueError("it is not UTF-8")
     if len(data) > min(max_values, MAX_LONG_DIGITS):
-        _check_size(data, max_values)
+        yield from _check_size(data, max_values)
     if b"\\ud" in data or b"\\uD" in data:
         data = _mend_escaped_surrogates(data)
     try:
@@ -32,8 +40,9 @@ def loads(data: bytes | str, max_values: int = MAX_VALUES) -> Any:
     if mark != 0:
         raise ValueError("it is not valid JSON")
     if data.count(b"{") + data.count(b"[") > MAX_DEPTH:
+        yield
         _check_depth(value)
-    return value
+    parsed.append(value)
 
 
 def dumps(value: object) -> str:
@@ -77,7 +86,7 @@ def _member(key: object, value: object) -> str:
     return json.dumps(str(key)) + ":" + _written(value)
 
 
-def _check_size(data: bytes, max_values: int) -> None:
+def _check_size(data: bytes, max_values: int) -> Iterator[None]:
     """Counts before parsing, which cannot be stopped once it has begun."""
     values = long_digits = string_bytes = at = 0
     in_string = 0
@@ -103,6 +112,7 @@ def _check_size(data: bytes, max_values: int) -> None:
             raise ValueError(f"its long numbers have more than {MAX_LONG_DIGITS} digits")
         if values > max_values:
             raise ValueError(f"it has more than {max_values} values")
+        yield
 
 
 def _check_depth(value: object) -> None:

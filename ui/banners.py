@@ -37,7 +37,17 @@ class Banners:
         self._wake = wake
         self._stack: list[tuple[object, Banner]] = []
         self._area = widgets.column(parent, pad_hor=theme.SPACE_5, pad_ver=theme.SPACE_2)
+        self._index = self._area.get_index()
+        self._is_floating = False
         widgets.show(self._area, False)
+
+    def set_floating(self, is_floating: bool) -> None:
+        """For a page that cannot give up room: they cover the status bar and its margin instead."""
+        area, self._is_floating = self._area, is_floating
+        area.set_flag(lv.obj.FLAG.IGNORE_LAYOUT, is_floating)
+        area.move_to_index(-1 if is_floating else self._index)
+        area.set_style_pad_ver(0 if is_floating else theme.SPACE_2, 0)
+        self._draw()
 
     def error(
         self, text: str, key: object = "error", holds: Callable[[], object] | None = None
@@ -81,11 +91,17 @@ class Banners:
         look = {"pad_all": theme.SPACE_2, "pad_left": theme.SPACE_6, "pad_gap": theme.SPACE_5}
         row = widgets.touchable(self._area, tapped, bg_color=theme.SURFACE, **look)
         widgets.outlined(row, banner.color)
+        if self._is_floating:
+            row.set_style_pad_ver(0, 0)
         widgets.label(row, banner.icon, "icon", banner.color)
         texts = widgets.column(row, flex_grow=1, pad_ver=theme.SPACE_2)
         if banner.title:
             widgets.line(texts, banner.title, "bold")
             widgets.line(texts, banner.text, "small", theme.MUTED)
+        elif self._is_floating:
+            words = widgets.label(texts, banner.text, "small", width=widgets.FULL)
+            words.set_style_max_height(2 * theme.line_height("small"), 0)
+            words.set_long_mode(lv.label.LONG_MODE.DOTS)
         else:
             widgets.paragraph(texts, banner.text, "small")
         widgets.icon_button(row, icons.CLOSE, lambda: self.clear(key), theme.MUTED)

@@ -22,6 +22,19 @@ class Callback:
         self._inbox.withdraw(self.number)
         self(*arguments)
 
+    @property
+    def has_room(self) -> bool:
+        return len(self._inbox.events) < MAX_EVENTS
+
+    def without_fail(self, *arguments: object) -> None:
+        """For the rest of something that began while there was room."""
+        self._inbox.post(self.number, arguments, is_owed=True)
+
+    def take_back(self) -> tuple[object, ...] | None:
+        """The arguments of the newest event, which is withdrawn, if it is a call of this."""
+        events = self._inbox.events
+        return events.pop()[1] if events and events[-1][0] == self.number else None
+
     def release(self) -> None:
         """Lets the app free the function."""
         self._inbox.withdraw(self.number)
@@ -55,9 +68,9 @@ class Inbox:
         self.holds += change
         self._arrived.set()
 
-    def post(self, number: int, arguments: tuple[object, ...]) -> None:
+    def post(self, number: int, arguments: tuple[object, ...], is_owed: bool = False) -> None:
         """An app that is this far behind misses the event."""
-        if len(self.events) < MAX_EVENTS:
+        if is_owed or len(self.events) < MAX_EVENTS:
             self.events.append((number, arguments))
             self._arrived.set()
 

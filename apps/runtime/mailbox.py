@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from _appvm import Slot
 
-CALL, READ, PRINT, FINISHED, CRASHED = b"c", b"r", b"p", b"f", b"x"  # As in appvm/core/link.h.
-MAX_MESSAGE_BYTES = 32 * 1024
+# As in drivers/appvm/core/link.h.
+CALL, READ, PRINT, PLACE, FINISHED, CRASHED = b"c", b"r", b"p", b"w", b"f", b"x"
+MAX_MESSAGE_BYTES = 96 * 1024  # A whole file in base64, or a chart's day.
 
 # The calls of one handler are served in a burst, so that no frame shows half of its changes.
 LINGER_US = 1000

@@ -30,7 +30,7 @@ def describe(run: Run) -> dict[str, object]:
         "foreground": run.is_shown,
     }
     details: dict[str, object]
-    details = {"crash": run.crash, "asking": run.asking, "output": run.log.text}
+    details = {"crash": run.crash or run.stall, "asking": run.asking, "output": run.log.text}
     details["hint"] = _HINTS.get("asking" if run.asking else run.state)
     return result | {key: value for key, value in details.items() if value}
 

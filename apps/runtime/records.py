@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 FOLDER = SYSTEM + "/apps"
 APP_STATE = Stored(FOLDER, version=1, ending=".state.json", is_portable=True)
 APP_RECORDS = Stored(FOLDER, version=1, ending=".json", is_portable=True)
+FILES = "/flash/data/apps"  # A folder for each app, of what it has written.
 AUDITED_AS = "app_permission"
 CRASHES_TO_SKIP = 3
 MAX_GRANTS = 16  # Past it the oldest lapses, and the app asks again.
@@ -70,6 +71,7 @@ class Record:
     def erase(self) -> None:
         files.remove(self._file.path)
         erase_state(self._name)
+        files.remove_tree(f"{FILES}/{self._name}")
 
     def grants(self, source_digest: str) -> list[str]:
         fields = self.load()

@@ -8,7 +8,7 @@ from ui import icons
 if TYPE_CHECKING:
     from apps.runtime.service import Service
 
-_APP = """An app is one MicroPython file:
+_APP = """An app's main.py:
 # title: Counter
 # icon: star
 # color: #C9571B
@@ -41,8 +41,11 @@ slider(value=0, min=0, max=100, on_change=None)  on_change(value)
 switch(value=False, on_change=None)
 textarea(text="", placeholder="", multiline=False, on_change=None, on_submit=None)  fn(text)
 list(items, on_select=None)  up to 100 strings; on_select(index)
-image(source, palette=None, scale=8)  an icon's name, or rows of characters with {character: colour}
-chart(values=(), kind="line"|"bar", min=None, max=None)  up to 200 numbers
+image(source, palette=None, scale=8)  an icon's name, rows of characters with {character: colour}, \
+or a JPEG's or PNG's path; background(path, dim=50)  see topic card
+chart(values=(), kind="line"|"bar", min=None, max=None, times=None, labels=None, names=(), \
+colors=(), unit="", axes=True)  values: up to 1500 numbers (200 bars; None is a gap), or up to 4 \
+such lists; times: Unix seconds; plot(chart, values, times=None, labels=None) renews it
 row(gap=16, pad=0, align="center", justify="start"), column(gap=16, pad=0, align="start", \
 justify="start", scroll=False)  align: start center end; justify: also between, evenly
 canvas(w, h, on_tap=None)  on_tap(x, y)
@@ -57,11 +60,17 @@ set_color(w, color=None, bg=None) set_visible(w, bool) set_enabled(w, bool)
 set_text_role(w, role) set_mono(w, on=True) text_width(text, role="body") theme(token)
 delete(w) clear(w=None)  300 widgets an app
 on_tap(w, fn)  on_swipe(fn)  fn("left"|"right"|"up"|"down")
+on_press, on_release, on_long_press, on_drag (w, fn), also as keywords: like on_tap, fn() or on a \
+canvas fn(x, y); always on_drag fn(x, y, dx, dy), since its last call. A drag or long press is no \
+tap or swipe. To repeat while held, start every() in on_press and cancel it in on_release.
 every(ms, fn), after(ms, fn) -> timer; cancel(timer)  16 timers
 """
 
 _SERVICES = """claw.state.get(key, default=None) set(key, value) delete(key) keys()  JSON values, \
-4 KB, kept between runs
+64 KB, kept between runs
+claw.files.read(name) write(name, text) append(name, text) read_bytes(name) \
+write_bytes(name, data) exists(name) list() delete(name)  the app's own: 32 files of 64 KB, 256 KB \
+in all
 The rest blocks until it is done, and needs a permission, which the user is asked for at first use \
 and again after each edit. Declare them in the header ("# permissions: http:example.com, agent"). \
 Call them from a handler or ui.after(10, fn), so the app is ready first, and catch OSError: it \
@@ -87,13 +96,23 @@ on_gesture(fn)  fn("shake" | "face_down" | "lift"); None stops it
 _AUDIO = """claw.audio. Calls return at once, and a new sound replaces the last.
 tone(hz=880, ms=200) -> bool  False if the speaker is in use
 melody([(hz, ms), ...]) -> bool  up to 200 notes; hz 0 is a rest
-stop()
+play(path, loop=False) -> bool  a 16-bit WAV: see topic card
+is_playing() stop()
 """
 _MICROPHONE = """claw.microphone, with the permission microphone, while the app is on screen.
 level() -> 0 to 100  the latest peak; the microphone stays on until stop(), or 5 s without a call
 stop()
 """
+_CARD = """Pictures and sounds, for ui.image, ui.background and claw.audio.play. A path is one in \
+the app's folder ("art/ship.png"), or "/sdcard/..." with the permission card. Catch OSError.
+claw.card.pictures(folder="/sdcard/media") sounds(folder) -> [path]  by name, so the camera's \
+newest is last. Never guess the name of the user's photo: list them, and let the user choose.
+ui.image(path, w=, h=, fit="contain"|"cover")  set_value(image, path) changes it; 3 MB of pixels
+ui.background(path, dim=50)  covers the app's whole screen, behind all else; None removes it. A \
+canvas, row or column without bg lets it through.
+"""
 _HARDWARE = {"camera": _CAMERA, "imu": _IMU, "audio": _AUDIO, "microphone": _MICROPHONE}
+_HARDWARE["card"] = _CARD
 
 
 def topics(services: dict[str, Service]) -> dict[str, str]:

@@ -1,11 +1,12 @@
 """One run of an app or a script. It owns all that its VM acquires, and ends it all at once."""
 
 import asyncio
-from typing import TYPE_CHECKING, Callable, Protocol
+from typing import TYPE_CHECKING, Any, Callable, Protocol
 
-from apps.runtime import mailbox
+from apps.runtime import crashes, mailbox
 from apps.runtime.inbox import Inbox
 from apps.runtime.output import Output
+from apps.runtime.watch import Watch
 from system import files, log, text
 
 if TYPE_CHECKING:
@@ -20,12 +21,11 @@ if TYPE_CHECKING:
 
     class CallServer(Protocol):
         async def answer(self, message: bytes) -> bytes: ...
+        async def use(self, name: str) -> Any: ...
         def close(self) -> None: ...
 
 
-MAX_ERROR_BYTES = 400
-MAX_TRACEBACK_BYTES = 1000
-_FRAME = '  File "'
+MAX_PLACES = 1000  # Times that a stuck app is asked where it is.
 
 
 class Run:
@@ -65,6 +65,9 @@ class Run:
         self.asking: list[str] | None = None  # The permissions that it waits for.
         self.is_idle = False
         self.crash: Crash | None = None
+        self.stall: Crash | None = None  # While it does not respond, and if it was stopped so.
+        self.on_stall: Callable[[], object] | None = None  # When that begins or ends.
+        self.watch = Watch()
         self.result: object = None
         self.log = Output()
         self.inbox = Inbox()
@@ -94,6 +97,11 @@ class Run:
         if timeout_ms is not None:
             self._tasks.append(asyncio.create_task(self._end_after(timeout_ms)))
 
+    def put_on(self, surface: Surface) -> None:
+        """Only a run with widgets has anyone to respond to."""
+        self.surface = surface
+        self._tasks.append(asyncio.create_task(self.watch.run(self._stalled)))
+
     def stop(self) -> bool:
         """False if it had ended already."""
         return self.end("stopped")
@@ -101,7 +109,7 @@ class Run:
     def end(self, state: str) -> bool:
         if not self.is_live:
             return False
-        self.state = state
+        self.state, self.stall = state, self.stall if state == "stopped" else None
         self._mailbox.slot.kill()
         while self._tasks:
             if (task := self._tasks.pop()) is not asyncio.current_task():
@@ -111,7 +119,7 @@ class Run:
             if self.surface:
                 self.surface.close()
         finally:  # A fault on the screen must not cost a slot.
-            self.surface = self.asking = None
+            self.surface = self.asking = self.on_stall = None
             self.inbox = Inbox()
             self._changed.set()
             self._on_state(self)
@@ -126,7 +134,7 @@ class Run:
         return self
 
     async def settle(self, timeout_ms: int = 2000) -> bool:
-        """Until it has handled every event, waits for a permission, or has ended."""
+        """Until it has handled every event, waits for a permission, is stuck, or has ended."""
         try:
             await asyncio.wait_for_ms(self._until(self._is_settled), timeout_ms)
         except asyncio.TimeoutError:
@@ -137,6 +145,10 @@ class Run:
         """Raises Denied unless the person allows it. `once` describes a call to ask about alone."""
         await self.permissions.require(self, permission, once)
 
+    async def use(self, service: str) -> Any:
+        """For one service that rests on another. Raises Denied as a call of that would."""
+        return await self._calls.use(service)
+
     def set_asking(self, permissions: list[str] | None) -> None:
         self.asking = permissions
         self._changed.set()
@@ -146,14 +158,18 @@ class Run:
             self.state = "ready"
             self._on_state(self)
         self.is_idle = True
+        self.watch.rest()
+        if self.stall:
+            self._set_stall(None)
         self._changed.set()
         await asyncio.sleep_ms(0)  # Those who wait see it idle, even if a timer is already due.
         event = await self.inbox.next()
         self.is_idle = False
+        self.watch.work()
         return event
 
     def _is_settled(self) -> bool:
-        return bool(self.asking) or (
+        return bool(self.asking or self.stall) or (
             self.is_idle and (self.inbox.holds > 0 or not self.inbox.events)
         )
 
@@ -192,34 +208,32 @@ class Run:
             self.log.add(printed)
             if self.on_output:
                 self.on_output(printed)
+        elif kind == mailbox.PLACE:
+            self._locate_stall(text.decode(body))
         elif kind == mailbox.FINISHED:
             self.end("finished")
         else:
-            self._crashed(text.decode(body[: text.boundary(body, 4 * MAX_TRACEBACK_BYTES)]))
+            self._crashed(text.decode(body[: text.boundary(body, crashes.MAX_REPORT_BYTES)]))
         return b""
 
     def _crashed(self, report: str) -> None:
-        """`report` is a line for each frame, outermost first, and then the error."""
-        lines, frames = report.split("\n"), []
-        while len(lines) > 1 and lines[0].startswith(_FRAME):
-            frames.append(lines.pop(0))
-        own = [frame for frame in frames if self._is_own(_file_of(frame))]
-        digits = own[-1].partition('", line ')[2].partition(",")[0] if own else ""
-        self.crash = {
-            "app": self.name,
-            "generation": self.generation,
-            "revision": self.revision,
-            "error": text.one_line(" ".join(lines), MAX_ERROR_BYTES).rstrip(":"),
-            "line": int(digits) if digits.isdigit() else None,
-            "traceback": text.clip("\n".join(frame.strip() for frame in own), MAX_TRACEBACK_BYTES),
-        }
-        if self.folder and own:
-            self.crash["file"] = _file_of(own[-1])
+        self.crash = crashes.described(self, report)
         self.end("crashed")
 
-    def _is_own(self, file: str) -> bool:
-        return self.folder.has_served(file) if self.folder else file == self.file_name
+    def _stalled(self) -> None:
+        self._places_left = MAX_PLACES
+        self._mailbox.slot.ask_place()
+        self._set_stall(crashes.described(self, crashes.NOT_RESPONDING))
 
+    def _locate_stall(self, frame: str) -> None:
+        if self.stall and self._places_left:
+            self.stall = crashes.described(self, frame + crashes.NOT_RESPONDING)
+            self._places_left -= 1
+            if not self.stall["line"]:  # It was in a module of ours.
+                self._mailbox.slot.ask_place()
 
-def _file_of(frame: str) -> str:
-    return frame[len(_FRAME) :].partition('", line ')[0]
+    def _set_stall(self, stall: Crash | None) -> None:
+        self.stall = stall
+        self._changed.set()
+        if self.on_stall:
+            self.on_stall()

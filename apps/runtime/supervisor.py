@@ -111,7 +111,7 @@ class Supervisor:
         self.background.make_room()
         self.last = self._begin(run, source)
         self._latest[name] = (run.generation, False)
-        run.surface = Surface()
+        run.put_on(Surface())
         self._announce(APP_STARTED, run)
         return run
 
@@ -188,7 +188,7 @@ class Supervisor:
         generation, has_crashed = self._latest.get(name, (None, True))
         crash = self.last_crash(name)
         if self.last and self.last.generation == generation:
-            return generation, self.last.crash  # A full flash may not have taken it.
+            return generation, self.last.crash or self.last.stall  # The flash may not have it.
         return generation, crash if has_crashed else None
 
     def is_skipped(self, name: str) -> bool:
@@ -261,9 +261,11 @@ class Supervisor:
             self.background.on_vm_freed()
             is_scheduled = run is self._scheduled
             if run.is_stored and (run.crash or not is_scheduled):
-                self._latest[run.name] = (run.generation, bool(run.crash))
-                # A meter that does not answer must not bar the app from the screen.
-                records.Record(run.name).note_end(run.revision, run.crash, not is_scheduled)
+                fault = run.crash or run.stall
+                self._latest[run.name] = (run.generation, bool(fault))
+                # Neither a meter that does not answer nor a slow moment may bar it from the screen.
+                counts = not (is_scheduled or run.stall)
+                records.Record(run.name).note_end(run.revision, fault, counts)
         if run is self.last:
             self._announce(APP_READY if run.is_live else APP_ENDED, run)
 

@@ -12,6 +12,7 @@ import _pace
 from boards.sim.lvgl_link import MODULE, SERVER, DisplayLink, LvReferenceError
 
 _WIDGET_BYTES = 256  # With its styles and events, in the heap that LVGL shares on a Tab5.
+_READ_BACK_BYTES = 48 * 1024
 
 _widgets: "dict[int, WidgetProxy]" = {}
 _classes: dict[str, Any] = {}
@@ -57,6 +58,17 @@ class WidgetProxy(Proxy):
     def set_buffer(self, pixels: Any, *args: object) -> None:
         self._pixels = pixels
         link.post(_handle_of(self), "set_buffer", [link.attach(pixels)] + list(args))
+
+    def get_draw_buf(self) -> Any:
+        draw_buf = link.call(_handle_of(self), "get_draw_buf", ())
+        _set(draw_buf, "_canvas", self)
+        return draw_buf
+
+    def read_back(self) -> None:
+        """After LVGL has drawn in its copy of the buffer."""
+        for start in range(0, len(self._pixels), _READ_BACK_BYTES):
+            piece = link.call(SERVER, "read_back", (_encode(self), start, _READ_BACK_BYTES))
+            self._pixels[start : start + len(piece)] = piece
 
     def invalidate(self) -> None:
         """The device's canvas shares its buffer with Python; here it is copied again."""

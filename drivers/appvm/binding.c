@@ -39,6 +39,12 @@ static mp_obj_t slot_kill(mp_obj_t self) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_1(slot_kill_obj, slot_kill);
 
+static mp_obj_t slot_ask_place(mp_obj_t self) {
+    appvm_slot_ask_place(index_of(self));
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_1(slot_ask_place_obj, slot_ask_place);
+
 static mp_obj_t slot_linger(mp_obj_t self, mp_obj_t max_us) {
     return mp_obj_new_bool(appvm_slot_peek(index_of(self), mp_obj_get_int(max_us)) != 0);
 }
@@ -72,6 +78,7 @@ static mp_uint_t slot_ioctl(mp_obj_t self, mp_uint_t request, uintptr_t events, 
 static const mp_rom_map_elem_t slot_methods_table[] = {
     { MP_ROM_QSTR(MP_QSTR_start), MP_ROM_PTR(&slot_start_obj) },
     { MP_ROM_QSTR(MP_QSTR_kill), MP_ROM_PTR(&slot_kill_obj) },
+    { MP_ROM_QSTR(MP_QSTR_ask_place), MP_ROM_PTR(&slot_ask_place_obj) },
     { MP_ROM_QSTR(MP_QSTR_linger), MP_ROM_PTR(&slot_linger_obj) },
     { MP_ROM_QSTR(MP_QSTR_read), MP_ROM_PTR(&slot_read_obj) },
     { MP_ROM_QSTR(MP_QSTR_reply), MP_ROM_PTR(&slot_reply_obj) },

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "camera/core/camera.h"
+#include "camera/core/png.h"
 #include "camera/video.h"
 #include "common/binding.h"
 #include "mbedtls/base64.h"
@@ -86,12 +87,72 @@ static mp_obj_t add_to_file(mp_obj_t piece_in) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_1(add_to_file_obj, add_to_file);
 
-static mp_obj_t decode_into(mp_obj_t pixels, mp_obj_t width, mp_obj_t height) {
-    picture_t to = picture_in((mp_obj_t[]){pixels, width, height});
-    BINDING_CHECK_UNLOCKED(camera_show_jpeg(&to, file.bytes, file.filled));
-    return mp_obj_new_tuple(2, (mp_obj_t[]){MP_OBJ_NEW_SMALL_INT(to.width), MP_OBJ_NEW_SMALL_INT(to.height)});
+static mp_obj_t measure_file(void) {
+    picture_t whole;
+    binding_check(picture_measure_jpeg(&whole, file.bytes, file.filled));
+    return mp_obj_new_tuple(2, (mp_obj_t[]){MP_OBJ_NEW_SMALL_INT(whole.width), MP_OBJ_NEW_SMALL_INT(whole.height)});
 }
-static MP_DEFINE_CONST_FUN_OBJ_3(decode_into_obj, decode_into);
+static MP_DEFINE_CONST_FUN_OBJ_0(measure_file_obj, measure_file);
+
+static mp_obj_t decode_into(size_t n_args, const mp_obj_t *args) {
+    (void)n_args;
+    picture_t to = picture_in(args);
+    unsigned quarter_turns = binding_int(args[3], 0, 3);
+    bool mirror = mp_obj_is_true(args[4]);
+    BINDING_CHECK_UNLOCKED(camera_show_jpeg(&to, file.bytes, file.filled, quarter_turns, mirror));
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(decode_into_obj, 5, 5, decode_into);
+
+static mp_obj_t dim(size_t n_args, const mp_obj_t *args) {
+    (void)n_args;
+    picture_t picture = picture_in(args);
+    picture_dim(&picture, binding_int(args[3], 0, 100));
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(dim_obj, 4, 4, dim);
+
+static mp_obj_t encode(mp_obj_t pixels, mp_obj_t width, mp_obj_t height) {
+    picture_t from = picture_in((mp_obj_t[]){pixels, width, height});
+    drop_file();
+    size_t size = 0;
+    BINDING_CHECK_UNLOCKED(camera_encode(&from, &file.bytes, &size));
+    return mp_obj_new_bytes(file.bytes, size);
+}
+static MP_DEFINE_CONST_FUN_OBJ_3(encode_obj, encode);
+
+// From a tuple: width, depth, channels, palette, key.
+static png_format_t png_format_in(mp_obj_t format) {
+    mp_obj_t *fields;
+    mp_obj_get_array_fixed_n(format, 5, &fields);
+    return (png_format_t){
+        binding_int(fields[0], 1, PICTURE_MAX_SIDE), binding_int(fields[1], 1, 16), binding_int(fields[2], 1, 4),
+        binding_buffer(fields[3], MP_BUFFER_READ, PNG_PALETTE_BYTES), mp_obj_get_int(fields[4]),
+    };
+}
+
+static mp_obj_t unfilter_png(mp_obj_t format_in, mp_obj_t row, mp_obj_t above) {
+    png_format_t format = png_format_in(format_in);
+    size_t size = png_row_bytes(&format);
+    binding_check(png_unfilter(&format, binding_buffer(row, MP_BUFFER_WRITE, size), binding_buffer(above, MP_BUFFER_READ, size)));
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_3(unfilter_png_obj, unfilter_png);
+
+// sample_png(format, row, left, step, pixels, has_alpha)
+static mp_obj_t sample_png(size_t n_args, const mp_obj_t *args) {
+    (void)n_args;
+    png_format_t format = png_format_in(args[0]);
+    const uint8_t *row = binding_buffer(args[1], MP_BUFFER_READ, png_row_bytes(&format));
+    mp_buffer_info_t to;
+    mp_get_buffer_raise(args[4], &to, MP_BUFFER_WRITE);
+    bool has_alpha = mp_obj_is_true(args[5]);
+    int count = to.len / (has_alpha ? 4 : 2), last = format.width * PNG_ONE - 1, left = binding_int(args[2], 0, last);
+    int step = binding_int(args[3], 0, count > 1 ? (last - left) / (count - 1) : MP_SMALL_INT_MAX);
+    png_sample(&format, row, left, step, to.buf, count, has_alpha);
+    return mp_const_none;
+}
+static MP_DEFINE_CONST_FUN_OBJ_VAR_BETWEEN(sample_png_obj, 6, 6, sample_png);
 
 static mp_obj_t base64_into(mp_obj_t text_in, mp_obj_t data_in) {
     mp_buffer_info_t text, data;
@@ -116,6 +177,11 @@ static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR_add_to_file), MP_ROM_PTR(&add_to_file_obj) },
     { MP_ROM_QSTR(MP_QSTR_drop_file), MP_ROM_PTR(&drop_file_obj) },
     { MP_ROM_QSTR(MP_QSTR_decode_into), MP_ROM_PTR(&decode_into_obj) },
+    { MP_ROM_QSTR(MP_QSTR_measure_file), MP_ROM_PTR(&measure_file_obj) },
+    { MP_ROM_QSTR(MP_QSTR_dim), MP_ROM_PTR(&dim_obj) },
+    { MP_ROM_QSTR(MP_QSTR_encode), MP_ROM_PTR(&encode_obj) },
+    { MP_ROM_QSTR(MP_QSTR_unfilter_png), MP_ROM_PTR(&unfilter_png_obj) },
+    { MP_ROM_QSTR(MP_QSTR_sample_png), MP_ROM_PTR(&sample_png_obj) },
     { MP_ROM_QSTR(MP_QSTR_base64_into), MP_ROM_PTR(&base64_into_obj) },
 };
 static MP_DEFINE_CONST_DICT(globals, globals_table);

@@ -2,7 +2,7 @@
 
 import asyncio
 import errno
-from typing import TYPE_CHECKING, Callable, Protocol, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Callable, ContextManager, Protocol, TypedDict, TypeVar
 
 import _camera
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 WIDTH, HEIGHT = 720, 1280  # Of a portrait photo.
 _PIECE_BYTES = 16 * 1024
+_PNG = b"\x89PNG"
 
 
 class Camera:
@@ -72,8 +73,56 @@ class Camera:
     async def load(
         self, path: str, pixels: bytearray, max_width: int, max_height: int
     ) -> tuple[int, int]:
+        """A JPEG on the card, shrunk to fit, and its width and height."""
+
+        def room_for(width: int, height: int) -> tuple[bytearray, int, int]:
+            most = min(width, max_width), min(height, max_height)
+            return (pixels,) + photos.fitted(width, height, *most)
+
         async with self._loading:
-            return await photos.load(self.card, path, pixels, max_width, max_height)
+            return await photos.load(self.card, path, room_for)
+
+    async def load_picture(
+        self,
+        medium: ContextManager[None],
+        path: str,
+        size_for: Callable[[int, int, int], tuple[int, int]],
+        may_have_alpha: bool,
+    ) -> tuple[bytearray, int, int, bool]:
+        """A JPEG or a PNG, whatever its name says: pixels, their size, and if they have alpha.
+
+        `size_for` gets its own size and the bytes of a pixel, and gives the size to cover.
+        """
+        made = []
+
+        def room_for(width: int, height: int, pixel_bytes: int = 2) -> tuple[bytearray, int, int]:
+            width, height = size_for(width, height, pixel_bytes)
+            made.append((bytearray(width * height * pixel_bytes), width, height))
+            return made[0]
+
+        with medium, open(path, "rb") as file:
+            is_png = file.read(len(_PNG)) == _PNG
+        async with self._loading:
+            if not is_png:
+                await photos.load(medium, path, room_for)
+                return made[0] + (False,)
+            from drivers.camera.png import Png
+
+            picture = Png()
+            photos.checked_size(medium, path, _PNG)
+            with medium, open(path, "rb") as file:
+                await picture.read(file)
+            picture.has_alpha = picture.has_alpha and may_have_alpha
+            await picture.decode(*room_for(picture.width, picture.height, 2 << picture.has_alpha))
+            return made[0] + (picture.has_alpha,)
+
+    async def encode(self, pixels: bytearray, width: int, height: int) -> bytes:
+        """RGB565 as a JPEG. The sensor stays off."""
+        async with self._loading:
+            try:
+                return await background.run(_camera.encode, pixels, width, height)
+            finally:
+                _camera.drop_file()
 
     def grant(self, lease: "Lease") -> None:
         if self._lease:

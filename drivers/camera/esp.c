@@ -112,7 +112,8 @@ int video_encode(const picture_t *picture, uint8_t *jpeg, size_t *size) {
     uint32_t written = 0;
     esp_err_t error = jpeg_new_encoder_engine(&(jpeg_encode_engine_cfg_t){.timeout_ms = ENGINE_TIMEOUT_MS}, &engine);
     if (!error) {
-        error = jpeg_encoder_process(engine, &format, (uint8_t *)picture->pixels, FRAME_BYTES, jpeg, VIDEO_MAX_JPEG_BYTES, &written);
+        size_t bytes = picture->width * picture->height * sizeof(uint16_t);
+        error = jpeg_encoder_process(engine, &format, (uint8_t *)picture->pixels, bytes, jpeg, VIDEO_MAX_JPEG_BYTES, &written);
         jpeg_del_encoder_engine(engine);
     }
     *size = written;

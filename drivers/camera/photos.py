@@ -2,7 +2,7 @@
 
 import asyncio
 import errno
-from typing import TYPE_CHECKING, Iterator
+from typing import TYPE_CHECKING, Callable, ContextManager, Iterator
 
 import _camera
 
@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from system.card import Card
     from system.clock import Clock
 
+    # From a picture's own size, the pixels that it is to cover, and their width and height.
+    Room = Callable[[int, int], tuple[bytearray, int, int]]
+
 MAX_BYTES = 2 * 1024 * 1024
 _SIGNATURE = b"\xff\xd8\xff"
 _OTHER_FORMATS = ((b"\x89PNG", 0, "png"), (b"GIF8", 0, "gif"), (b"WEBP", 8, "webp"))
 _PIECE_BYTES = 3 * 2048  # Whole sectors, and whole groups of base64.
 _READ_BYTES = 32 * 1024
+_EXIF_BYTES = 1024  # The orientation is among the first of its tags.
 _E2BIG = 7
 
 
@@ -32,9 +36,9 @@ def free_path(clock: Clock) -> str:
     return path
 
 
-def checked_size(card: Card, path: str) -> int:
+def checked_size(card: ContextManager[None], path: str, signature: bytes = _SIGNATURE) -> int:
     with card, open(path, "rb") as file:
-        if file.read(len(_SIGNATURE)) != _SIGNATURE:
+        if file.read(len(signature)) != signature:
             raise HardwareError("not_jpeg", "That file is not a JPEG picture.")
         size = file.seek(0, 2)
     if size > MAX_BYTES:
@@ -52,24 +56,48 @@ def format_of(card: Card, path: str) -> str:
     raise HardwareError("not_jpeg", "That file is not a JPEG, PNG, GIF or WebP picture.")
 
 
-async def load(
-    card: Card, path: str, pixels: bytearray, max_width: int, max_height: int
-) -> tuple[int, int]:
-    """Decodes a JPEG to RGB565, shrunk to fit, and gives its width and height. One at a time."""
+def too_many_pixels() -> HardwareError:
+    limit = "Save it with at most 2048 by 1536."
+    return HardwareError("too_large", "That picture has too many pixels to show. " + limit)
+
+
+def fitted(width: int, height: int, max_width: int, max_height: int) -> tuple[int, int]:
+    """The largest size of that shape within the other."""
+    across, down = -(-max_height * width // height), -(-max_width * height // width)
+    return min(max_width, across), min(max_height, down)
+
+
+async def load(card: ContextManager[None], path: str, room_for: Room) -> tuple[int, int]:
+    """Decodes a JPEG to RGB565, upright, and gives the size that it took. One at a time."""
     try:
         _camera.begin_file(checked_size(card, path))
         piece = memoryview(bytearray(_READ_BYTES))
         with card, open(path, "rb") as file:
+            turns, is_mirrored = _orientation(file.read(_EXIF_BYTES))
+            file.seek(0)
             while count := file.readinto(piece):
                 _camera.add_to_file(piece[:count])
                 await asyncio.sleep_ms(0)
-        return await background.run(_camera.decode_into, pixels, max_width, max_height)
+        width, height = _camera.measure_file()
+        pixels, width, height = room_for(height, width) if turns % 2 else room_for(width, height)
+        await background.run(_camera.decode_into, pixels, width, height, turns, is_mirrored)
+        return width, height
     except OSError as error:
         if error.errno in (_E2BIG, errno.ENOMEM):
-            raise HardwareError("too_large", "That picture has too many pixels to show.")
+            raise too_many_pixels()
         raise HardwareError("not_jpeg", "That JPEG is damaged, progressive or grey.")
     finally:
         _camera.drop_file()
+
+
+def _orientation(start: bytes) -> tuple[int, bool]:
+    """A phone saves a photo as its sensor saw it, and notes how to turn and mirror it."""
+    exif = start.partition(b"Exif\0\0")[2]
+    is_little = exif.startswith(b"II")
+    tag = b"\x12\1\3\0\1\0\0\0" if is_little else b"\1\x12\0\3\0\0\0\1\0"
+    value = exif.partition(tag)[2][:1]
+    code = value[0] if value and 1 <= value[0] <= 8 else 1
+    return (0, 0, 2, 2, 1, 1, 3, 3)[code - 1], code in (2, 4, 5, 7)
 
 
 def pieces(card: Card, path: str) -> Iterator[memoryview]:

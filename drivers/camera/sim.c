@@ -39,7 +39,8 @@ uint8_t *video_new_jpeg(void) {
 int video_encode(const picture_t *picture, uint8_t *jpeg, size_t *size) {
     uint32_t format[] = {picture->width, picture->height, VIDEO_JPEG_QUALITY};
     sim_wire_call("jpeg.configure", format, sizeof(format), NULL, 0);
-    int length = sim_wire_call("jpeg.encode", picture->pixels, sizeof(frame), jpeg, VIDEO_MAX_JPEG_BYTES);
+    size_t bytes = picture->width * picture->height * sizeof(uint16_t);
+    int length = sim_wire_call("jpeg.encode", picture->pixels, bytes, jpeg, VIDEO_MAX_JPEG_BYTES);
     *size = length < 0 ? 0 : length;
     return length < 0 ? length : 0;
 }

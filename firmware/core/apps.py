@@ -37,8 +37,10 @@ def attach(parts: Parts) -> None:
     for service in (
         built_in("app", apps.services),
         built_in("time", parts.clock),
-        built_in("ui"),
+        built_in("ui", parts.camera, parts.clock),
         built_in("state"),
+        built_in("files"),
+        built_in("card", parts.card, asks="show pictures and play sounds from your SD card"),
         built_in("http", parts.http, parts.secrets, needs={"": "http:HOST"}),
         built_in("agent", parts.agent, parts.conversations, asks=_AGENT_ASKS),
         built_in("tools", parts.registry, parts.approvals),

@@ -1,5 +1,25 @@
 """Pictures of an app, and of the system's screens around it."""
 
+import json
+
+from tabclaw.paths import EXAMPLES
+from tests.harness.folders import put
+from tests.harness.screen import Screen
+
+CHARTS = """# title: Energy
+import math
+from claw import ui
+ui.label("Today", role="title")
+minutes = range(1440)
+solar = [max(0, 4.6 * math.sin((n - 380) / 255)) * (1 - 0.4 * (n % 97 < 9)) for n in minutes]
+house = [0.5 + 0.2 * math.sin(n / 40) + 2.4 * (420 < n < 450 or 1080 < n < 1190) for n in minutes]
+times = [1798675200 + 60 * n for n in minutes]
+ui.chart([house, solar], times=times, names=["House", "Solar"], unit="kW", h=460)
+week = [[12, 14, 9, 11, 13, 18, 16], [21, 8, 15, 24, 19, 5, 11]]
+ui.chart(week, "bar", labels="Mon Tue Wed Thu Fri Sat Sun".split(), unit="kWh", h=360)
+ui.chart([3, 4, 2, 6, 5, 8, 7], color="color.success", h=130)
+ui.on_swipe(lambda way: exec("while True: pass"))
+"""
 GALLERY = """# title: Gallery
 # icon: palette
 # permissions: http:api.example.com, agent
@@ -59,3 +79,30 @@ def test_apps(screen, device, model, shots):
     screen.find("Revoke")
     shots.take(screen, "settings-app")
     shots.publish("app-runtime", "app", "app-permission", "app-crash", "settings-app")
+
+
+def test_game_and_charts(boot_with_card, model, shots):
+    device = boot_with_card({})
+    device.tool("camera_capture")
+    screen = Screen(device)
+    device.configure_model(model.url)
+    sources = {file.name: file.read_bytes() for file in (EXAMPLES / "blocks").glob("*.py")}
+    put(device, "/flash/apps/blocks", sources)
+    rows = ["." * 10] * 16 + ["J......OO.", "JJJ.SS.OO.", "LZZSSTTTL.", "LLZZ.JTLLL"]
+    values = {"game": {"rows": rows, "queue": "TI", "score": 1900, "lines": 14}, "best": 5200}
+    state = json.dumps({"version": 1, "values": values})
+    device.request("fs_write", path="/flash/system/apps/blocks.state.json", text=state)
+    device.request("app_run", name="blocks", allow=True)
+    shots.take(screen, "app-blocks-paused")
+    screen.tap("Photo")
+    screen.tap("Play")
+    screen.find("Pause")
+    shots.take(screen, "app-blocks")
+    device.request("fs_write", path="/flash/apps/energy.py", text=CHARTS)
+    device.request("app_run", name="energy")
+    screen.find("Sun")
+    shots.take(screen, "app-charts")
+    screen.drag((600, 600), (200, 600), steps=2)
+    screen.find("Wait")
+    shots.take(screen, "app-stuck")
+    shots.publish("app-game-and-charts", "app-blocks", "app-charts", "app-stuck")

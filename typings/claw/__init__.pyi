@@ -5,6 +5,8 @@ from typing import Any, NoReturn
 from . import agent as agent
 from . import audio as audio
 from . import camera as camera
+from . import card as card
+from . import files as files
 from . import gpio as gpio
 from . import http as http
 from . import imu as imu

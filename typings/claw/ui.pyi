@@ -11,6 +11,9 @@ _Text = str | float
 _Role = Literal["small", "body", "bold", "heading", "title", "numerals", "mono"]
 _Align = Literal["start", "center", "end"]
 _Justify = _Align | Literal["between", "evenly"]
+_Touch = Callable[..., Any] | None  # That of a canvas gets x and y.
+_Drag = Callable[[int, int, int, int], Any] | None  # x, y, dx, dy
+_Series = Sequence[float | None]
 
 class _Placed(TypedDict, total=False):
     parent: _Widget
@@ -21,6 +24,10 @@ class _Placed(TypedDict, total=False):
     color: _Color
     bg: _Color
     radius: float
+    on_press: _Touch
+    on_release: _Touch
+    on_long_press: _Touch
+    on_drag: _Drag
 
 class _Shared(_Placed, total=False):
     w: _Size
@@ -65,13 +72,20 @@ def image(
     source: str | Sequence[str] = (),
     palette: dict[str, _Color] | None = None,
     scale: int = 8,
+    fit: Literal["contain", "cover"] = "contain",
     **shared: Unpack[_Shared],
 ) -> int: ...
 def chart(
-    values: Sequence[float] = (),
+    values: _Series | Sequence[_Series] = (),
     kind: Literal["line", "bar"] = "line",
     min: float | None = None,
     max: float | None = None,
+    times: Sequence[int] | None = None,
+    labels: Sequence[_Text] | None = None,
+    names: Sequence[str] = (),
+    colors: Sequence[_Color] = (),
+    unit: str = "",
+    axes: bool = True,
     **shared: Unpack[_Shared],
 ) -> int: ...
 def row(
@@ -97,6 +111,13 @@ def canvas(
     **shared: Unpack[_Placed],
 ) -> int: ...
 def draw(widget: _Widget, ops: Sequence[Sequence[Any]]) -> None: ...
+def plot(
+    widget: _Widget,
+    values: _Series | Sequence[_Series],
+    times: Sequence[int] | None = None,
+    labels: Sequence[_Text] | None = None,
+) -> None: ...
+def background(path: str | None, dim: float = 50) -> None: ...
 def set_text(widget: _Widget, text: _Text) -> None: ...
 def get_text(widget: _Widget) -> str: ...
 def set_value(widget: _Widget, value: Any) -> None: ...
@@ -112,6 +133,10 @@ def set_mono(widget: _Widget, on: bool = True) -> None: ...
 def delete(widget: _Widget) -> None: ...
 def clear(widget: _Widget | None = None) -> None: ...
 def on_tap(widget: _Widget, handler: Callable[..., Any] | None) -> None: ...
+def on_press(widget: _Widget, handler: _Touch) -> None: ...
+def on_release(widget: _Widget, handler: _Touch) -> None: ...
+def on_long_press(widget: _Widget, handler: _Touch) -> None: ...
+def on_drag(widget: _Widget, handler: _Drag) -> None: ...
 def on_swipe(handler: Callable[[str], Any] | None) -> None: ...
 def every(ms: float, handler: Callable[[], Any]) -> int: ...
 def after(ms: float, handler: Callable[[], Any]) -> int: ...

@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING
 from apps.runtime.events import APP_DELETED, APP_ENDED
 from apps.runtime.screens import trouble
 from system.errors import Failure
+from ui import faults
 
 if TYPE_CHECKING:
+    import lvgl as lv
+
     from apps.parts import AppParts
     from apps.runtime.events import RunState
     from apps.runtime.run import Run
@@ -29,14 +32,26 @@ def build(page: Page, parts: AppParts, name: str, run: "Run | None" = None) -> N
         trouble.not_started(page, parts, name, error)
         return
 
+    notices: list[lv.obj] = []
+
+    def tell_of_stall() -> None:
+        while notices and page.is_open:
+            notices.pop().delete()
+        if shown.stall and shown.is_live:
+            from apps.runtime.screens import stall
+
+            notices.append(stall.show(page, parts, shown))
+
     def on_ended(ended: RunState) -> None:
         if ended["generation"] != shown.generation:
             return
+        tell_of_stall()
         if shown.crash:
             trouble.crashed(page, parts, shown.crash)
         else:
             page.shell.home()
 
+    shown.on_stall = faults.guarded(tell_of_stall)
     page.on_close(shown.stop)
     page.on_event(APP_ENDED, on_ended)
     if shown.surface:

@@ -43,7 +43,7 @@ def crashed(page: Page, parts: AppParts, crash: Crash) -> None:
 
     widgets.box(area, height=theme.SPACE_2)
     if parts.model.is_configured:
-        widgets.button(area, "Ask the agent to fix it", lambda: _ask_for_fix(page, parts, name))
+        offer_fix(area, page, parts, name, "crashed")
     widgets.button(area, "Try again", try_again, "secondary")
 
 
@@ -57,6 +57,11 @@ def not_started(page: Page, parts: AppParts, name: str, error: Failure) -> None:
         for title, stop in parts.apps.background.holders() if error.code == "busy" else ():
             _offer_to_stop(area, page, title, stop, name)
         widgets.button(area, "Try again", lambda: page.shell.open("app", name), "secondary")
+
+
+def offer_fix(area: lv.obj, page: Page, parts: AppParts, name: str, what: str) -> None:
+    request = f"My app {name} {what}. Read its last crash, and fix it."
+    widgets.button(area, "Ask the agent to fix it", lambda: _ask_for_fix(page, parts, request))
 
 
 def _offer_to_stop(
@@ -82,10 +87,9 @@ def _source_line(library: Library, crash: Crash) -> str:
     return text.one_line(text.decode(line[: text.boundary(line, 1000)]), MAX_QUOTED_BYTES)
 
 
-def _ask_for_fix(page: Page, parts: AppParts, name: str) -> None:
+def _ask_for_fix(page: Page, parts: AppParts, request: str) -> None:
     """The error stays out of the request: the app wrote it, and the person did not."""
     try:
-        request = f"My app {name} crashed. Read its last crash, and fix it."
         parts.backlog.send(request, parts.conversations.new(), AT_DEVICE)
     except Failure as refusal:
         page.complain(str(refusal))

@@ -1,10 +1,12 @@
-"""claw.audio: tones and melodies."""
+"""claw.audio: tones, melodies and sound files."""
 
 import asyncio
 from typing import TYPE_CHECKING, Awaitable
 
-from apps.runtime import checks
+from apps.files import wav
+from apps.runtime import checks, places
 from system.errors import HardwareError
+from system.pacing import Pacer
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 MAX_NOTES = 200
 MAX_NOTE_MS = 10_000
 MAX_HZ = 12_000
+MIN_LOOP_MS = 100
+_PIECE_BYTES = 4096
 
 
 class AudioUser:
@@ -51,17 +55,44 @@ class AudioUser:
 class ClawAudio(AudioUser):
     """One run's use of the speaker."""
 
-    CALLS = ("tone", "melody", "stop")
+    CALLS = ("tone", "melody", "play", "is_playing", "stop")
 
     async def tone(self, hz: object = 880, ms: object = 200) -> bool:
         return await self.melody([(hz, ms)])
 
     async def melody(self, notes: object) -> bool:
         notes = [_note(note) for note in checks.sequence(notes, "notes", MAX_NOTES)]
+        return await self._sound(self._audio.melody(self._owner, notes))
+
+    async def play(self, path: object, loop: object = False) -> bool:
+        found = await places.find(self._run, path, places.SOUNDS)
+        with found.medium, open(found.path, "rb") as file:
+            sound = wav.read(file)
+        if loop and sound.length_ms < MIN_LOOP_MS:
+            raise ValueError(f"a sound that loops lasts at least {MIN_LOOP_MS} ms")
+        return await self._sound(self._stream(found, sound, bool(loop)))
+
+    def is_playing(self) -> bool:
+        return self._is_running()
+
+    async def _sound(self, work: Awaitable[None]) -> bool:
         if self._run.surface and not self._run.is_shown:  # A hidden trial run stays silent.
             return True
-        await self._start(self._audio.melody(self._owner, notes))
+        await self._start(work)
         return not self._fault
+
+    async def _stream(self, found: places.Found, sound: wav.Sound, loops: bool) -> None:
+        piece, pacer = memoryview(bytearray(_PIECE_BYTES)), Pacer()
+        speaker = self._audio.play(self._owner, sound.rate, sound.channels)
+        with found.medium, open(found.path, "rb") as file, speaker:
+            left = sound.end - file.seek(sound.start)
+            while left and (count := file.readinto(piece[:left])):
+                await speaker.write(piece[:count])
+                await pacer.rest()
+                left -= count
+                if loops and not left:
+                    left = sound.end - file.seek(sound.start)
+            await speaker.drain()
 
 
 def _note(note: object) -> tuple[int, int]:

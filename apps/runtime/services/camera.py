@@ -58,4 +58,5 @@ class ClawCamera:
             raise ValueError("a photo goes on a ui.image")
         w, h = checks.integer(w, "w", 1, surface.WIDTH), checks.integer(h, "h", 1, surface.HEIGHT)
         pixels = bytearray(2 * w * h)
-        widget.show_pixels(pixels, *await self._camera.load(str(path), pixels, w, h))
+        w, h = await self._camera.load(str(path), pixels, w, h)
+        widget.show_pixels(pixels, w, h, has_alpha=False, is_private=True)

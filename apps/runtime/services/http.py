@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 from apps.runtime import checks
-from apps.runtime.mailbox import MAX_MESSAGE_BYTES
 from apps.runtime.services.pace import Pace
 from system.net import METHODS, parse_url
 from system.net.secret_request import SecretRequest, as_json
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from system.shapes import JsonOut
 
 MAX_BODY_BYTES = 48 * 1024
+MAX_SENT_BYTES = 32 * 1024
 MAX_URL_BYTES = 2000
 TIMEOUT_MS = 20_000
 
@@ -52,7 +52,7 @@ class ClawHttp:
         headers = _headers(headers)
         if json is not None:
             body = as_json(json, headers)
-        data = None if body is None else checks.text(body, "body", MAX_MESSAGE_BYTES)
+        data = None if body is None else checks.text(body, "body", MAX_SENT_BYTES)
         await self._run.require("http:" + target.authority)
         await self._pace.wait()
         async with SecretRequest(

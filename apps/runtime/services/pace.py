@@ -12,10 +12,11 @@ class Pace:
         self._credit_ms = self._max_credit_ms = burst * then_every_ms
         self._counted_at = time.ticks_ms()
 
-    async def wait(self) -> None:
+    async def wait(self, cost: int = 1) -> None:
         now = time.ticks_ms()
         earned_ms = abs(time.ticks_diff(now, self._counted_at))
         self._counted_at = now
-        self._credit_ms = min(self._credit_ms + earned_ms, self._max_credit_ms) - self._interval_ms
+        self._credit_ms = min(self._credit_ms + earned_ms, self._max_credit_ms)
+        self._credit_ms -= cost * self._interval_ms
         if self._credit_ms < 0:
             await asyncio.sleep_ms(-self._credit_ms)

@@ -1,17 +1,21 @@
-"""claw.state: a few values that an app or a script keeps between runs."""
+"""claw.state: the values that an app or a script keeps between runs."""
 
 import asyncio
-from typing import TYPE_CHECKING
+import json
+from typing import TYPE_CHECKING, Iterator
 
 from apps.runtime import checks
-from apps.runtime.state_file import StateFile
-from system import jsontext, log
+from apps.runtime.state_file import StateFile, size
+from apps.runtime.writing import as_json
+from system import log
 from system.errors import explain
+from system.ordering import ascending
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
 
-MAX_BYTES = 4096
+MAX_BYTES = 64 * 1024
+MAX_KEYS = 1000
 MAX_KEY_BYTES = 64
 SAVE_EVERY_MS = 800  # With the write itself, a change is on flash within a second.
 
@@ -31,16 +35,19 @@ class ClawState:
         else:
             self._values = _Values(None)
             if scratch is not None:
-                self._values.all = scratch["values"] if scratch else StateFile(name).load()
+                self._values.all = (
+                    scratch["values"] if "values" in scratch else StateFile(name).load()
+                )
         self._values.users += 1
 
     def get(self, key: object, default: object = None) -> object:
-        return self._values.all.get(_key(key), default)
+        stored = self._values.all.get(_key(key))
+        return default if stored is None else json.loads(stored)
 
     def set(self, key: object, value: object) -> None:
-        values = self._values.all | {_key(key): value}
-        if len(jsontext.dumps(values).encode()) > MAX_BYTES:
-            raise ValueError(f"the state holds at most {MAX_BYTES} bytes")
+        values = self._values.all | {_key(key): as_json(value)}
+        if size(values) > MAX_BYTES or len(values) > MAX_KEYS:
+            raise ValueError(f"the state holds at most {MAX_BYTES} bytes, under {MAX_KEYS} keys")
         self._change_to(values)
 
     def delete(self, key: object) -> None:
@@ -48,14 +55,14 @@ class ClawState:
         self._change_to({other: value for other, value in self._values.all.items() if other != key})
 
     def keys(self) -> list[str]:
-        return sorted(self._values.all)
+        return ascending(self._values.all)
 
     def close(self) -> None:
         self._values.users -= 1
         if not self._values.users and _in_use.get(self._run.state_name) is self._values:
             _in_use.pop(self._run.state_name).close()
 
-    def _change_to(self, values: dict[str, object]) -> None:
+    def _change_to(self, values: dict[str, bytes]) -> None:
         self._values.change_to(values)
         self._run.has_lost_state = not self._run.state_name
         if self._run.scratch_state is not None:
@@ -63,47 +70,64 @@ class ClawState:
 
 
 class _Values:
-    """A change is stored at once, unless one just was. A kill loses none."""
+    """Values as JSON. A change is stored at once, unless one just was. A kill loses none."""
 
     def __init__(self, file: StateFile | None) -> None:
         self.all = file.load() if file else {}
         self.users = 0
         self._file = file
         self._is_saved = True
+        self._steps: Iterator[None] = iter(())  # What is left of the save in hand.
         self._saver: asyncio.Task[None] | None = None
 
-    def change_to(self, values: dict[str, object]) -> None:
-        if self._file and jsontext.dumps(values) != jsontext.dumps(self.all):
+    def change_to(self, values: dict[str, bytes]) -> None:
+        if self._file and values != self.all:
             if self._saver:
                 self._is_saved = False
             else:
                 try:
-                    self._is_saved = self._file.save(values)
+                    self._begin(values)
                 except OSError as error:
                     raise OSError(explain(error).message)
-                self._saver = asyncio.create_task(self._save_later())
+                self._saver = asyncio.create_task(self._keep_saving())
         self.all = values
 
     def close(self) -> None:
         if self._saver:
             self._saver.cancel()
-        self._save_quietly(is_last=True)
+        try:
+            list(self._steps)
+            if self._file and (not self._is_saved or self._file.is_untidy):
+                list(self._file.save(self.all, is_last=True) or ())
+        except OSError as error:
+            _report(error)
 
-    async def _save_later(self) -> None:
-        while self._saver:
-            await asyncio.sleep_ms(SAVE_EVERY_MS)
-            if self._is_saved:
+    def _begin(self, values: dict[str, bytes]) -> None:
+        """The first step is all of a small save, and finds out if a large one has room."""
+        steps = self._file.save(values) if self._file else None
+        if steps:
+            self._steps = steps
+            for _ in steps:
                 break
-            self._save_quietly()
+        self._is_saved = steps is not None
+
+    async def _keep_saving(self) -> None:
+        try:
+            while True:
+                for _ in self._steps:
+                    await asyncio.sleep_ms(0)
+                await asyncio.sleep_ms(SAVE_EVERY_MS)
+                if self._is_saved:
+                    break
+                self._begin(self.all)
+        except OSError as error:
+            self._is_saved = False  # The next change tries at once, and the app is told.
+            _report(error)
         self._saver = None
 
-    def _save_quietly(self, is_last: bool = False) -> None:
-        try:
-            if self._file and (not self._is_saved or (is_last and self._file.has_recent)):
-                self._is_saved = self._file.save(self.all, is_last)
-        except OSError as error:
-            self._saver = None  # The next change tries at once, and the app is told.
-            log.warning("an app's state was not stored: " + explain(error).message)
+
+def _report(error: OSError) -> None:
+    log.warning("an app's state was not stored: " + explain(error).message)
 
 
 def _key(key: object) -> str:

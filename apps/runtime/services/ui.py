@@ -1,9 +1,9 @@
 """claw.ui. typings/claw/ui.pyi gives each call's signature."""
 
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING, Awaitable, Callable
 
-from apps.runtime import checks
-from apps.runtime.view import basic, canvas, inputs, look, pictures
+from apps.runtime import checks, places
+from apps.runtime.view import basic, canvas, chart, finger, inputs, look, pictures
 from apps.runtime.view.stage import Stage
 from ui import theme
 
@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from apps.runtime.run import Run
     from apps.runtime.view.surface import Surface
     from apps.runtime.view.widget import Widget
+    from drivers.camera.broker import Camera
+    from system.clock import Clock
     from system.shapes import JsonIn
 
 MIN_TIMER_MS = 10
@@ -28,25 +30,30 @@ _KINDS: dict[str, type[Widget]] = {
         inputs.TextArea,
         inputs.List,
         pictures.Image,
-        pictures.Chart,
+        chart.Chart,
         canvas.Canvas,
     )
 }
 _SHARED_KEYWORDS = ("parent", "name", "x", "y", "w", "h", "grow", "color", "bg", "radius")
-_FUNCTIONS = """WIDTH HEIGHT after cancel clear delete draw every get_box get_text get_value
-    on_swipe on_tap set_color set_enabled set_mono set_pos set_size set_text set_text_role set_value
-    set_visible text_width theme"""
+_FUNCTIONS = """WIDTH HEIGHT after background cancel clear delete draw every get_box get_text
+    get_value on_swipe on_tap plot set_color set_enabled set_mono set_pos set_size set_text
+    set_text_role set_value set_visible text_width theme"""
 
 
 class ClawUi:
     """One run's widgets and timers."""
 
-    CALLS = tuple(sorted(_KINDS) + _FUNCTIONS.split())
+    CALLS = tuple(sorted(_KINDS) + _FUNCTIONS.split()) + finger.EVENTS
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, camera: Camera, clock: Clock) -> None:
         self._run = run
+        self._camera = camera  # It has the decoder.
+        if run.surface:
+            run.surface.clock = clock
 
-    def __getattr__(self, kind: str) -> Callable[..., int]:
+    def __getattr__(self, kind: str) -> Callable[..., object]:
+        if kind in finger.EVENTS:
+            return lambda widget, handler: self._find(widget).listen_for_finger(kind, handler)
         if kind not in _KINDS:
             raise AttributeError(kind)
         return lambda *arguments, **keywords: self._create(kind, arguments, keywords)
@@ -64,8 +71,12 @@ class ClawUi:
         self._find(widget).require_text()
         return self._find(widget).text
 
-    def set_value(self, widget: object, value: object) -> None:
-        self._find(widget).set_value(value)
+    def set_value(self, widget: object, value: object) -> Awaitable[None] | None:
+        target = self._find(widget)
+        if isinstance(target, pictures.Image) and pictures.is_path(value):
+            return self._load(target, value)
+        target.set_value(value)
+        return None
 
     def get_value(self, widget: object) -> object:
         return self._find(widget).value
@@ -99,6 +110,22 @@ class ClawUi:
         if not isinstance(target, canvas.Canvas):
             raise ValueError(f"a {target.kind} is not a canvas")
         await target.draw(ops)
+
+    def plot(
+        self, widget: object, values: object, times: object = None, labels: object = None
+    ) -> None:
+        target = self._find(widget)
+        if not isinstance(target, chart.Chart):
+            raise ValueError(f"a {target.kind} is not a chart")
+        target.plot(values, times, labels)
+
+    async def background(self, path: object, dim: object = 50) -> None:
+        image = self._surface.backdrop()
+        image.dim = checks.integer(dim, "dim", 0, 100)
+        if path is None:
+            image.set_value(())
+        else:
+            await self._load(image, path)
 
     def delete(self, widget: object) -> None:
         self._surface.remove(self._find(widget))
@@ -144,8 +171,8 @@ class ClawUi:
         _surface_of(self._run)  # Only a run with the screen waits for events.
         return self._run.inbox.add_timer(checks.callback(handler), period_ms, repeats)
 
-    def _create(self, kind: str, arguments: tuple[object, ...], keywords: JsonIn) -> int:
-        shared = {key: keywords.pop(key, None) for key in _SHARED_KEYWORDS}
+    def _create(self, kind: str, arguments: tuple[object, ...], keywords: JsonIn) -> object:
+        shared = {key: keywords.pop(key, None) for key in _SHARED_KEYWORDS + finger.EVENTS}
         surface = self._surface
         widget = surface.add(_KINDS[kind], shared["parent"], shared["name"])
         try:
@@ -158,7 +185,22 @@ class ClawUi:
             raise
         if widget.field and surface.page and not surface.page.field:
             surface.page.field = widget.field  # Where a real keyboard types.
+        if isinstance(widget, pictures.Image) and pictures.is_path(widget.value):
+            return self._with_picture(widget)
         return widget.id
+
+    async def _with_picture(self, image: pictures.Image) -> int:
+        try:
+            await self._load(image, image.value)
+        except Exception:
+            self._surface.remove(image)
+            raise
+        return image.id
+
+    async def _load(self, image: pictures.Image, path: object) -> None:
+        found = await places.find(self._run, path, places.PICTURES)
+        await image.load(self._camera, found.medium, found.path, is_private=found.is_on_card)
+        image.note_path(path)
 
 
 def _surface_of(run: Run) -> Surface:
@@ -178,3 +220,7 @@ def _arrange(widget: Widget, shared: JsonIn) -> None:
         widget.obj.set_flex_grow(checks.integer(share, "grow", 0, 100))
     if shared["radius"] is not None:
         widget.obj.set_style_radius(look.length(shared["radius"], "radius"), 0)
+    for event in finger.EVENTS:
+        if shared[event] is not None:
+            widget.listen_for_finger(event, shared[event])
+    widget.settle_in()

@@ -33,9 +33,7 @@ class Button(Widget):
         self, holder: lv.obj, text: object = "", on_tap: object = None, kind: object = "primary"
     ) -> None:
         kind = checks.choice(kind, "kind", widgets.BUTTONS)
-        self.obj = widgets.button(
-            holder, "", lambda: self.tell("on_tap"), kind, pad_hor=theme.SPACE_6
-        )
+        self.obj = widgets.button(holder, "", lambda: self.tap(0, 0), kind, pad_hor=theme.SPACE_6)
         self._takes_taps = True
         self.text_obj = self.obj.get_child(0)
         self.bg, self.color = widgets.BUTTONS[kind]

@@ -66,9 +66,9 @@ class Canvas(Widget):
         self.set_size(w, h)
         self.listen_for_taps(on_tap)
 
-    def tap(self, x: int, y: int) -> None:
+    def whereabouts(self, x: int, y: int) -> tuple[int, ...]:
         left, top, _, _ = self.stage.box(self.obj)
-        self.tell("on_tap", x - left, y - top)
+        return x - left, y - top
 
     async def draw(self, ops: object) -> None:
         given = checks.sequence(ops, "ops", MAX_OPS)

@@ -24,6 +24,7 @@ LIST_HEIGHT = 480
 class _Control(Widget):
     """A thin control in the middle of a box that a finger can hit."""
 
+    keeps_finger = True
     _control: lv.obj
 
     def takes_touch(self) -> bool:
@@ -108,6 +109,7 @@ class Switch(_Control):
 
 class TextArea(Widget):
     kind = "textarea"
+    keeps_finger = True
     field: TextField
 
     def build(
@@ -181,6 +183,7 @@ class TextArea(Widget):
 
 class List(Widget):
     kind = "list"
+    keeps_finger = True
     _value: list[str]
 
     def build(self, holder: lv.obj, items: object = (), on_select: object = None) -> None:

@@ -1,33 +1,47 @@
-"""Images and charts."""
+"""Images."""
 
-from typing import Any
+from typing import TYPE_CHECKING, ContextManager
 
+import _camera
 import framebuf
 import lvgl as lv
 
 from apps.runtime import checks
 from apps.runtime.view import look
 from apps.runtime.view.widget import Widget
+from drivers.camera.photos import fitted
 from ui import theme, widgets
+
+if TYPE_CHECKING:
+    from drivers.camera.broker import Camera
 
 MAX_ART_SIDE = 64
 MAX_SCALE = 32
-MAX_CHART_VALUES = 200
-MAX_CHART_VALUE = 1e30
-CHART_STEPS = 1000  # LVGL plots whole numbers.
-CHART_HEIGHT = 320
-_CHART_LINE = 5
+
+
+def is_path(source: object) -> bool:
+    return isinstance(source, str) and "." in source
 
 
 class Image(Widget):
-    """An icon, pixel art, or pixels that a service such as the camera supplies."""
+    """An icon, pixel art, or a picture from a file."""
 
     kind = "image"
     fills_column = False
+    is_private = False  # It shows something from the card or the camera.
+    dim: int | None = None  # In percent, for a background, which is opaque.
+    _has_height = False
 
     def build(
-        self, holder: lv.obj, source: object = (), palette: object = None, scale: object = 8
+        self,
+        holder: lv.obj,
+        source: object = (),
+        palette: object = None,
+        scale: object = 8,
+        fit: object = "contain",
     ) -> None:
+        """A picture is left for `load`."""
+        self._covers = checks.choice(fit, "fit", ("contain", "cover")) == "cover"
         palette = palette or {}
         if not isinstance(palette, dict):
             raise TypeError("palette must be a dict of characters and colours")
@@ -36,7 +50,24 @@ class Image(Widget):
         self.obj = widgets.centered(holder, width=widgets.FIT)
         self._pixels: bytearray | None = None
         self.tint(theme.TEXT)
-        self.set_value(source)
+        if is_path(source):
+            self._value = source
+        else:
+            self.set_value(source)
+
+    def set_size(self, width: object, height: object) -> None:
+        super().set_size(width, height)
+        self._has_height = self._has_height if height is None else height != "fit"
+
+    async def load(
+        self, camera: Camera, medium: ContextManager[None], path: str, is_private: bool
+    ) -> None:
+        """What it shows stays until the new picture is ready, or if that fails."""
+        dim = self.dim
+        picture = await camera.load_picture(medium, path, self._size_for, dim is None)
+        if dim:  # Once, and not at each frame.
+            _camera.dim(picture[0], picture[1], picture[2], dim)
+        self.show_pixels(*picture, is_private=is_private)
 
     def set_value(self, value: object) -> None:
         if isinstance(value, str):
@@ -46,19 +77,40 @@ class Image(Widget):
             self._show_art([checks.text(row, "a row", MAX_ART_SIDE) for row in rows])
         self._value = value
 
+    def note_path(self, path: object) -> None:
+        self._value = path
+
     def tint(self, color: int) -> None:
         widgets.set_color(self.obj, color)
 
-    def show_pixels(self, rgb565: bytearray, width: int, height: int) -> None:
-        self._empty(len(rgb565))
-        if rgb565:
-            self._pixels = rgb565  # LVGL holds a bare pointer to them.
-            lv.canvas(self.obj).set_buffer(rgb565, width, height, lv.COLOR_FORMAT.RGB565)
+    def show_pixels(
+        self, pixels: bytearray, width: int, height: int, has_alpha: bool, is_private: bool
+    ) -> None:
+        self._empty(len(pixels))
+        self._pixels, self.is_private = pixels, is_private  # LVGL holds a bare pointer to them.
+        kind = lv.COLOR_FORMAT.ARGB8888 if has_alpha else lv.COLOR_FORMAT.RGB565
+        lv.canvas(self.obj).set_buffer(pixels, width, height, kind)
+
+    def _size_for(self, width: int, height: int, pixel_bytes: int) -> tuple[int, int]:
+        """A picture grows only to a size that the app gave."""
+        _, _, room_x, room_y = self.stage.box(self.obj)
+        has_width = self._has_width and not self.is_snug
+        most = (self.stage.WIDTH, self.stage.HEIGHT)
+        if not (has_width or self._has_height):
+            most = min(most[0], width), min(most[1], height)
+        room = (
+            max(1, room_x if has_width else most[0]),
+            max(1, room_y if self._has_height else most[1]),
+        )
+        is_cropped = self._covers and has_width and self._has_height
+        width, height = room if is_cropped else fitted(width, height, *room)
+        self.require_room("pixels", width * height * pixel_bytes)
+        return width, height
 
     def _empty(self, bytes_to_come: int) -> None:
         self.hold("pixels", bytes_to_come)
         self.obj.clean()
-        self._pixels = None
+        self._pixels, self.is_private = None, False
 
     def _show_icon(self, name: str) -> None:
         checks.choice(name, "an icon", [each.lower() for each in look.icon_names()])
@@ -78,67 +130,13 @@ class Image(Widget):
             for x, character in enumerate(row):
                 if character in self._palette:
                     art.fill_rect(x * scale, y * scale, scale, scale, self._palette[character])
-        self.show_pixels(pixels, width, height)
+        self.show_pixels(pixels, width, height, has_alpha=False, is_private=False)
 
     def _backdrop(self) -> int:
         widget: Widget | None = self
         while widget and widget.bg is None:
             widget = widget.parent
         return widget.bg or 0 if widget else theme.BACKGROUND
-
-
-class Chart(Widget):
-    kind = "chart"
-
-    def build(
-        self,
-        holder: lv.obj,
-        values: object = (),
-        kind: object = "line",
-        min: object = None,
-        max: Any = None,
-    ) -> None:
-        self._is_bars = checks.choice(kind, "kind", ("line", "bar")) == "bar"
-        self._limits = [None if end is None else _plottable(end) for end in (min, max)]
-        shape = {"height": CHART_HEIGHT, "radius": theme.RADIUS_CONTROL, "pad_all": theme.SPACE_6}
-        lines = {"line_width": 1, "line_color": theme.BORDER, "pad_column": theme.THIN_BAR}
-        chart = self.obj = widgets.bare(
-            lv.chart(holder), shape | lines | {"bg_color": theme.SURFACE}
-        )
-        chart.remove_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
-        widgets.styled(
-            chart, lv.PART.ITEMS, line_width=_CHART_LINE, line_rounded=True, radius=theme.THIN_BAR
-        )
-        widgets.styled(chart, lv.PART.INDICATOR, width=0, height=0)
-        chart.set_type(lv.chart.TYPE.BAR if self._is_bars else lv.chart.TYPE.LINE)
-        chart.set_div_line_count(4, 0)
-        chart.set_axis_range(lv.chart.AXIS.PRIMARY_Y, 0, CHART_STEPS)
-        self._series = chart.add_series(lv.color_hex(theme.ACCENT), lv.chart.AXIS.PRIMARY_Y)
-        self.bg = theme.SURFACE
-        self.set_value(values)
-
-    def set_value(self, value: object) -> None:
-        values = [_plottable(each) for each in checks.sequence(value, "values", MAX_CHART_VALUES)]
-        self._value = values
-        self.obj.hide_series(self._series, not values)
-        if not values:
-            return
-        low, high = self._limits
-        if low is None:
-            low = min(values + [0] if self._is_bars else values)
-        span = (max(values) if high is None else high) - low
-        self.obj.set_point_count(len(values))
-        for index, each in enumerate(values):
-            share = max(0, min(1, (each - low) / span)) if span > 0 else 0 if self._is_bars else 0.5
-            self.obj.set_series_value_by_id(self._series, index, round(share * CHART_STEPS))
-        self.obj.refresh()
-
-    def tint(self, color: int) -> None:
-        self.obj.set_series_color(self._series, lv.color_hex(color))
-
-
-def _plottable(value: object) -> float:
-    return checks.number(value, "a value", -MAX_CHART_VALUE, MAX_CHART_VALUE)
 
 
 def _rgb565(color: int) -> int:

@@ -8,6 +8,7 @@ from ui import theme, widgets
 from ui.bars import STATUS_BAR_HEIGHT
 
 if TYPE_CHECKING:
+    from system.clock import Clock
     from ui.field import TextField
     from ui.page import Page
 
@@ -15,7 +16,8 @@ FIELD_MARGIN = 24
 BUDGETS = {
     "parts": (400, "list items and draw operations"),
     "text": (64 * 1024, "bytes of text"),
-    "pixels": (2 * 1024 * 1024, "bytes of images"),
+    "points": (12_000, "values in charts"),
+    "pixels": (3 * 1024 * 1024, "bytes of images"),
 }
 
 
@@ -24,6 +26,7 @@ class Stage:
 
     PADDING = theme.SPACE_LARGE
     WIDTH, HEIGHT = 664, 1104
+    clock: Clock  # For a chart's times.
 
     def __init__(self) -> None:
         self.page: Page | None = None

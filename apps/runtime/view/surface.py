@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import lvgl as lv
 
 from apps.runtime import checks
+from apps.runtime.view.pictures import Image
 from apps.runtime.view.stage import Stage
 from system.ordering import ascending
 from ui import widgets
@@ -31,11 +32,28 @@ class Surface(Stage):
         self.widgets: dict[int, Widget] = {}
         self.top_level: list[Widget] = []
         self.on_swipe: Callback | None = None
+        self.background: Image | None = None
         self._named: dict[str, Widget] = {}
         self._last_id = 0
 
+    @property
+    def shows_private_picture(self) -> bool:
+        every = [self.background] + list(self.widgets.values())
+        return any(isinstance(each, Image) and each.is_private for each in every)
+
+    def backdrop(self) -> Image:
+        """The image behind all else, margins included. It is not one of the app's widgets."""
+        if not self.background:
+            image = self.background = Image(self, 0, None)
+            image.build(self.root, fit="cover")
+            image.set_pos(-self.PADDING, -self.PADDING)
+            image.set_size(self.WIDTH + 2 * self.PADDING, self.HEIGHT + 2 * self.PADDING)
+            image.obj.move_to_index(0)
+        return self.background
+
     def show_on(self, page: Page) -> None:
         self.page = page
+        page.shell.banners.set_floating(True)
         root = self.root
         root.set_parent(page.root)
         root.set_y(0)
@@ -51,6 +69,7 @@ class Surface(Stage):
         if page:
             page.field = None
             page.shell.keyboard.hide()
+            page.shell.banners.set_floating(False)
             self.root.set_parent(self._backstage)
         asyncio.create_task(self._sweep(self.widgets))
         self.widgets, self.top_level, self._named = {}, [], {}
@@ -94,14 +113,11 @@ class Surface(Stage):
 
     # Input for an app under test. It goes to the app's handlers, and never through LVGL.
 
-    def tap(self, x: int, y: int) -> Widget | None:
+    def under(self, x: int, y: int) -> Widget | None:
         """The widget that a finger at this canvas-local point would reach, if any."""
         is_on_screen = max(-x, -y, x - self.WIDTH, y - self.HEIGHT) < self.PADDING
         widget = self._hit(self.top_level, x, y) if is_on_screen else None
-        if not widget or not widget.is_usable:
-            return None
-        widget.tap(x, y)
-        return widget
+        return widget if widget and widget.is_usable else None
 
     def swipe(self, direction: str) -> bool:
         """False if the app does not listen for swipes."""

@@ -6,6 +6,7 @@ import lvgl as lv
 
 from apps.runtime import checks
 from apps.runtime.view import look
+from apps.runtime.view.finger import Finger
 from apps.runtime.view.stage import BUDGETS
 from ui import theme, widgets
 
@@ -30,6 +31,8 @@ class Widget:
     shares_row = True
     fits_content = False
     centers_text = False
+    keeps_finger = False  # It has its own use for presses and drags.
+    finger: Finger | None = None
     field: TextField | None = None
 
     def __init__(self, stage: Stage, id: int, parent: "Widget | None") -> None:
@@ -61,11 +64,15 @@ class Widget:
 
     def hold(self, budget: str, amount: int) -> None:
         """Makes `amount` the widget's share of a budget."""
+        self.stage.held[budget], self.holds[budget] = self.require_room(budget, amount), amount
+
+    def require_room(self, budget: str, amount: int) -> int:
+        """What the app would hold with that share."""
         limit, what = BUDGETS[budget]
         total = self.stage.held[budget] - self.holds.get(budget, 0) + amount
         if total > limit:
             raise ValueError(f"an app has at most {limit} {what}")
-        self.stage.held[budget], self.holds[budget] = total, amount
+        return total
 
     def set_text(self, text: object) -> None:
         label = self.require_text()
@@ -77,6 +84,9 @@ class Widget:
 
     def set_value(self, value: object) -> None:
         raise ValueError(f"a {self.kind} has no value")
+
+    def settle_in(self) -> None:
+        """Follows `build`, once it has its place and its size."""
 
     def set_role(self, role: object) -> None:
         label = self.require_text()
@@ -157,6 +167,20 @@ class Widget:
             self._takes_taps = True
             widgets.on_tap(self.obj, lambda: self.tap(*self.stage.finger()))
 
+    def listen_for_finger(self, event: str, handler: object) -> None:
+        if self.keeps_finger:
+            raise ValueError(f"a {self.kind} has its own use for the finger, so no {event}")
+        self.listen(event, handler)
+        if handler and not self.finger:
+            self.finger = Finger(self)
+        # A drag is then no swipe, and scrolls nothing.
+        passed_on = lv.obj.FLAG.GESTURE_BUBBLE | lv.obj.FLAG.SCROLL_CHAIN
+        self.obj.set_flag(passed_on, "on_drag" not in self.handlers)
+
+    def whereabouts(self, x: int, y: int) -> tuple[int, ...]:
+        """What its handlers are told of a touch at this canvas-local point."""
+        return ()
+
     def tell(self, event: str, *arguments: object) -> None:
         if event in self.handlers and self.is_usable:
             handler = self.handlers[event]
@@ -167,7 +191,8 @@ class Widget:
 
     def tap(self, x: int, y: int) -> None:
         """A tap at this canvas-local point, which is within the widget."""
-        self.tell("on_tap")
+        if not (self.finger and self.finger.is_spent):
+            self.tell("on_tap", *self.whereabouts(x, y))
 
     def enter(self, value: object) -> None:
         """Sets the value as the user would."""

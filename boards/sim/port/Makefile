@@ -43,6 +43,7 @@ LDFLAGS += $(TARGET_FLAGS) -lm -lpthread
 LDFLAGS += -Wl,--wrap=socket,--wrap=accept,--wrap=close,--wrap=mp_thread_create
 LDFLAGS += -Wl,--wrap=gc_alloc,--wrap=gc_realloc,--wrap=gc_free,--wrap=gc_collect_end
 LDFLAGS += -Wl,--wrap=gc_info,--wrap=mp_str_print_json,--wrap=ff_uni2oem
+LDFLAGS += -Wl,--wrap=vstr_add_byte,--wrap=vstr_init_print
 
 # Names on the card in UTF-8. Each object that knows FatFs's structures must be made again with it.
 CFLAGS += -UFFCONF_H -DFFCONF_H=\"fat.h\"

@@ -33,7 +33,9 @@ if(NOT CMAKE_BUILD_EARLY_EXPANSION)
         -Wl,--wrap=gc_collect_end
         -Wl,--wrap=gc_info
         -Wl,--undefined=__wrap_mp_str_print_json
-        -Wl,--wrap=mp_str_print_json)
+        -Wl,--wrap=mp_str_print_json
+        -Wl,--wrap=vstr_add_byte
+        -Wl,--wrap=vstr_init_print)
 endif()
 
 # Names on the card in UTF-8. Options follow definitions, so these replace the port's FFCONF_H.

@@ -1,6 +1,7 @@
 // All that an app VM knows of the world outside it.
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,6 +16,7 @@ enum {
     APPVM_CALL = 'c',
     APPVM_READ = 'r',
     APPVM_PRINT = 'p',
+    APPVM_PLACE = 'w',
     APPVM_FINISHED = 'f',
     APPVM_CRASHED = 'x',
 };
@@ -28,6 +30,7 @@ typedef struct {
 
 typedef struct appvm_link {
     appvm_job_t job;
+    atomic_bool is_place_wanted; // The VM answers at its next jump, with the line that it is on.
     void *heap;
     char *mailbox; // Holds the source at first. After that the two sides take turns with it.
     // Hands over the mailbox, and blocks until it comes back. Returns the size of the reply.

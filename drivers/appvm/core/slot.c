@@ -47,6 +47,7 @@ int appvm_slot_start(int index, const appvm_job_t *job, const char *source) {
     }
     slot->index = index;
     slot->link.job = *job;
+    slot->link.is_place_wanted = false;
     slot->link.exchange = exchange;
     slot->link.ticks_ms = appvm_thread_ticks_ms;
     memcpy(slot->link.mailbox, source, job->source_bytes);
@@ -62,6 +63,10 @@ void appvm_slot_kill(int index) {
         slot->is_running = false;
         slot->message_bytes = 0;
     }
+}
+
+void appvm_slot_ask_place(int index) {
+    slots[index].link.is_place_wanted = true;
 }
 
 size_t appvm_slot_peek(int index, unsigned linger_us) {

@@ -9,6 +9,7 @@
 // Kills whatever the slot ran before.
 int appvm_slot_start(int slot, const appvm_job_t *job, const char *source);
 void appvm_slot_kill(int slot);
+void appvm_slot_ask_place(int slot);
 
 // The size of the message that waits for a reply, or 0 if none came within `linger_us`.
 size_t appvm_slot_peek(int slot, unsigned linger_us);

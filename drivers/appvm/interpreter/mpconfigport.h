@@ -28,6 +28,14 @@
 #define MICROPY_ENABLE_EMERGENCY_EXCEPTION_BUF (1)
 #define MICROPY_EMERGENCY_EXCEPTION_BUF_SIZE (512)
 
+// So must an app that is stuck in a loop.
+struct _mp_code_state_t;
+void vm_tell_place(const struct _mp_code_state_t *state);
+#define MICROPY_VM_HOOK_LOOP                                                      \
+    if (atomic_load_explicit(&vm->link->is_place_wanted, memory_order_relaxed)) { \
+        vm_tell_place(code_state);                                                \
+    }
+
 // The language, as people and models write it.
 #define MICROPY_CAN_OVERRIDE_BUILTINS (1)
 #define MICROPY_PY_FSTRINGS (1)

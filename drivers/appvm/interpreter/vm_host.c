@@ -61,6 +61,28 @@ static void describe(mp_obj_t exception, bool with_message) {
     }
 }
 
+// As one frame of a traceback. It allocates nothing, and the app goes on as it was.
+void vm_tell_place(const mp_code_state_t *state) {
+    vm->link->is_place_wanted = false;
+    if (vm->is_ending) {
+        return;
+    }
+    // After a function's sizes come its name, those of its arguments, and then its table of lines.
+    const byte *at = state->fun_bc->bytecode;
+    MP_BC_PRELUDE_SIG_DECODE(at);
+    MP_BC_PRELUDE_SIZE_DECODE(at);
+    const byte *table_end = at + n_info;
+    for (size_t names = 1 + n_pos_args + n_kwonly_args; names; names--) {
+        at = mp_decode_uint_skip(at);
+    }
+    int number = mp_bytecode_get_source_line(at, table_end, state->ip - (table_end + n_cell));
+    qstr file = state->fun_bc->context->constants.qstr_table[0];
+    vm->report_bytes = 1;
+    mp_printf(&(mp_print_t){ NULL, add_to_report }, "  File \"%q\", line %d\n", file, number);
+    vm->link->mailbox[0] = APPVM_PLACE;
+    vm->link->exchange(vm->link, vm->report_bytes);
+}
+
 void vm_host_end(mp_obj_t exception) {
     flush_line();
     bool is_first_try = !vm->is_ending;

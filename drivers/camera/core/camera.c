@@ -87,14 +87,26 @@ int camera_shoot(camera_t *camera, unsigned quarter_turns) {
     return error;
 }
 
-int camera_show_jpeg(picture_t *to, const uint8_t *jpeg, size_t size) {
+int camera_show_jpeg(const picture_t *to, const uint8_t *jpeg, size_t size, unsigned quarter_turns, bool mirror) {
     picture_t whole = {0};
     int error = picture_measure_jpeg(&whole, jpeg, size);
     error = error ? error : video_decode(&whole, jpeg, size);
     if (!error) {
-        picture_fit(to, &whole);
-        picture_fill(to, &whole, 0, false);
+        picture_fill(to, &whole, quarter_turns, mirror);
     }
     free(whole.pixels);
+    return error;
+}
+
+int camera_encode(const picture_t *picture, uint8_t **jpeg, size_t *size) {
+    picture_t copy = *picture;
+    copy.pixels = video_new_pixels(copy.width * copy.height * sizeof(uint16_t));
+    *jpeg = video_new_jpeg();
+    int error = copy.pixels && *jpeg ? 0 : -ENOMEM;
+    if (!error) {
+        picture_fill(&copy, picture, 0, false);
+        error = video_encode(&copy, *jpeg, size);
+    }
+    free(copy.pixels);
     return error;
 }

@@ -21,5 +21,8 @@ bool camera_preview(camera_t *camera, const picture_t *to, bool mirror);
 // Blocks until the exposure has settled. `quarter_turns` is how far clockwise the screen is turned.
 int camera_shoot(camera_t *camera, unsigned quarter_turns);
 
-// Decodes a JPEG from video_new_file() into `to`, whose size shrinks to the picture's shape.
-int camera_show_jpeg(picture_t *to, const uint8_t *jpeg, size_t size);
+// Decodes a JPEG from video_new_file() to cover `to`, as picture_fill() does.
+int camera_show_jpeg(const picture_t *to, const uint8_t *jpeg, size_t size, unsigned quarter_turns, bool mirror);
+
+// Makes a JPEG of no more pixels than a frame has. It is released with free(), even after a failure.
+int camera_encode(const picture_t *picture, uint8_t **jpeg, size_t *size);

@@ -4,6 +4,7 @@
 
 #define STRIP_PIXELS 64 // A turn reads across rows. This many of them stay in the cache.
 #define ONE 65536
+#define SPREAD_MASK 0x07E0F81Fu
 
 enum { BASELINE_FRAME = 0xC0, START_OF_IMAGE = 0xD8, START_OF_SCAN = 0xDA, MARK = 0xFF };
 enum { FRAME_HEADER_BYTES = 17 }; // With three components.
@@ -43,11 +44,16 @@ void picture_fill(const picture_t *to, const picture_t *from, unsigned quarter_t
     }
 }
 
-void picture_fit(picture_t *box, const picture_t *picture) {
-    int width = smaller(box->width, picture->width), height = smaller(box->height, picture->height);
-    box->width = smaller(width, (height * picture->width + picture->height - 1) / picture->height);
-    box->height = smaller(height, (width * picture->height + picture->width - 1) / picture->width);
-    box->stride = box->width;
+void picture_dim(const picture_t *picture, unsigned percent) {
+    uint32_t kept = (100 - percent) * 32 / 100;
+    for (int y = 0; y < picture->height; y++) {
+        uint16_t *pixel = picture->pixels + y * picture->stride;
+        for (const uint16_t *end = pixel + picture->width; pixel < end; pixel++) {
+            // Green moves to the upper half, so that one product serves all three.
+            uint32_t spread = ((*pixel | (uint32_t)*pixel << 16) & SPREAD_MASK) * kept >> 5 & SPREAD_MASK;
+            *pixel = spread | spread >> 16;
+        }
+    }
 }
 
 static int word_at(const uint8_t *bytes) {

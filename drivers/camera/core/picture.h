@@ -18,8 +18,8 @@ typedef struct {
 // It uses the processor: a quarter turn can hang the P4's own scaler.
 void picture_fill(const picture_t *to, const picture_t *from, unsigned quarter_turns, bool mirror);
 
-// Shrinks the size of `box` to the shape of `picture`, and to no more than its size.
-void picture_fit(picture_t *box, const picture_t *picture);
+// Darkens it by 0 to 100 percent.
+void picture_dim(const picture_t *picture, unsigned percent);
 
 // Sets the size of the picture in a JPEG, and the stride that the P4's decoder gives it. Returns 0,
 // -EINVAL if it is damaged or not the kind that the decoder takes (baseline, in colour), or -E2BIG.

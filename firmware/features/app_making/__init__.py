@@ -23,7 +23,7 @@ def attach(parts: Parts) -> Plans:
     def group() -> Group:
         from firmware.features.app_making import tools
 
-        return tools.group(apps, plans, sources)
+        return tools.group(apps, plans, sources, parts.camera)
 
     apps, events = parts.apps, parts.events
     plans = Plans(parts.conversations, parts.agent, events)

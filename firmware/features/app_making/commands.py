@@ -55,8 +55,9 @@ def making_commands(
         is_same_run = request.integer("generation", run.generation) == run.generation
         since = request.between("since_seq", 0, 1 << 30, 0) if is_same_run else 0
         output, seq = run.log.since(since)
+        crash = run.crash or run.stall
         identity = {"name": run.name, "generation": run.generation, "state": run.state}
-        return identity | {"type": "app_logs", "output": output, "log_seq": seq, "crash": run.crash}
+        return identity | {"type": "app_logs", "output": output, "log_seq": seq, "crash": crash}
 
     return [
         Command("app_plan_get", OWNER, get_plan, is_passive=True),

@@ -64,7 +64,8 @@ _GUIDES = {
         "Keep the rules in plain functions over plain data, and redraw from that data with one "
         "ui.draw. Put the board on a canvas and its words in text operations, not in labels over "
         "it. Put the score in a named label, so that ui_inspect shows what a swipe did. Offer a "
-        "new game, say when it is over, and keep the best score."
+        "new game, say when it is over, and keep the best score. Act in on_press, not on_tap, "
+        "where speed counts. Split a long game: main.py, and modules that it imports."
     ),
 }
 

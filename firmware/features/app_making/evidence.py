@@ -37,6 +37,7 @@ class AppTrial:
     def note_crash(self, crash: Crash | None) -> None:
         if crash and crash["revision"] == self.revision:
             place = f" at line {crash['line']}" if crash["line"] else ""
+            place += " of " + crash["file"] if "file" in crash else ""
             self.fault = f"it crashed{place}: {crash['error']}"
 
     def take_start(self, result: JsonIn) -> None:
@@ -58,7 +59,7 @@ class AppTrial:
             self.fault = "it shows nothing"
         elif action == "check":
             self.is_laid_out = result["state"] == "ready"
-        elif action in ("tap", "swipe", "enter"):
+        elif action in ("tap", "hold", "drag", "swipe", "enter"):
             self.is_crash_free = False
 
     def take_last_crash(self, result: JsonIn) -> None:

@@ -75,8 +75,8 @@ class VerificationGate(Hook):
         evidence, library = _evidence(turn), self._apps.library
         for name, trial in evidence.trials.items():
             last = self._apps.last
-            if last and last.name == name and last.state == "crashed":
-                trial.note_crash(self._apps.last_crash(name))  # A timer can crash it at any time.
+            if last and last.name == name:
+                trial.note_crash(last.crash or last.stall)  # A timer can crash it at any time.
             if library.exists(name):
                 receipt = receipts.of_change(name, library.info(name).title, trial)
                 turn.receipts.revise(receipt)

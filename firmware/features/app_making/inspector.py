@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Iterable
 
+from apps.runtime.view import finger
 from firmware.features.app_making import canvas_text
 from system import jsontext, text
 from system.errors import Failure
@@ -22,6 +23,7 @@ MAX_TREE_OPS_BYTES = 1200
 MAX_TEXT_BYTES = 120
 MAX_ELEMENT_TEXT_BYTES = 400
 DEFAULT_TOLERANCE_PX = 4
+_TOUCHES = ("on_tap",) + finger.EVENTS
 HANDLER_MS = 500  # How long a handler that has begun is waited for.
 
 
@@ -49,6 +51,8 @@ class Inspector:
     async def measure(self) -> None:
         surface = self.surface = self._require_running()
         self._top = await layout.measure(surface.root, self._rest)
+        behind = surface.background and surface.background.obj
+        self._top.children = [each for each in self._top.children if each.obj is not behind]
         self._by_obj: dict[int, Widget] = {}
         for widget in surface.widgets.values():
             self._by_obj[id(widget.obj)] = widget
@@ -105,7 +109,7 @@ class Inspector:
                 findings += await canvas_text.check(placed, widget.ops, self._rest)
             if widget.kind in ("canvas", "image", "chart"):
                 placed.kind, placed.children = "canvas", []  # One picture, however it is made.
-            placed.is_control = placed.is_control or "on_tap" in widget.handlers
+            placed.is_control = placed.is_control or any(map(widget.handlers.get, _TOUCHES))
         findings += await checks.check(self._top, rest=self._rest)
         return {
             "checked": len(shown),
@@ -169,7 +173,10 @@ class Inspector:
         if widget.text:
             node["text"] = text.clip(widget.text, text_bytes)
         key, value = ("ops", widget.ops) if widget.kind == "canvas" else ("value", widget.value)
-        if isinstance(value, (list, tuple)):
+        if widget.kind == "chart" and isinstance(value, list) and value and type(value[0]) is list:
+            node["series"] = [fitting(each[offset:], list_bytes // len(value)) for each in value]
+            node["value_total"] = max(len(each) for each in value)
+        elif isinstance(value, (list, tuple)):
             node[key], node[key + "_total"] = fitting(value[offset:], list_bytes), len(value)
         elif value is not None:
             node[key] = value

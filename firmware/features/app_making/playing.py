@@ -1,30 +1,37 @@
-"""Taps, swipes and typing for the running app, as a person would make them.
+"""Taps, drags, swipes and typing for the running app, as a person would make them.
 
 The input is handed to the app's own surface and never to LVGL's touch device, so it cannot reach
 the shell, a dialog or an approval card, wherever they are drawn.
 """
 
+import asyncio
 from typing import TYPE_CHECKING
 
 from firmware.features.app_making.inspector import MAX_TEXT_BYTES, Inspector, fitting, name_of
 from system import text
 from system.errors import Failure
 from system.ordering import ascending
+from ui.touch import LONG_PRESS_MS
 
 if TYPE_CHECKING:
     from apps.runtime.run import Run
     from apps.runtime.view.widget import Widget
     from system.shapes import JsonIn
 
+    Begun = tuple[dict[str, object], Widget | None, tuple[int, int]]
+
 MAX_CHANGES_BYTES = 2000
 MAX_OUTPUT_BYTES = 600
+DRAG_STEPS = 8
 
 
 async def play(run: Run, options: JsonIn) -> dict[str, object]:
     """What the input reached, and what the app then did."""
     async with Inspector(run) as inspector:
         before, printed = _contents(inspector), run.log.total
-        outcome = await _deliver(inspector, options)
+        outcome, touched, point = await _deliver(inspector, options)
+    if touched:
+        await _go_on(run, touched, point, options)
     outcome["settled"] = await run.settle()
     if run.surface:
         async with Inspector(run) as inspector:
@@ -37,20 +44,55 @@ async def play(run: Run, options: JsonIn) -> dict[str, object]:
     return outcome
 
 
-async def _deliver(inspector: Inspector, options: JsonIn) -> dict[str, object]:
+async def _deliver(inspector: Inspector, options: JsonIn) -> Begun:
+    """What it reached. For a touch, also the widget and the canvas-local point."""
     surface = inspector.surface
     if options["action"] == "swipe":
-        return {"handled": surface.swipe(options["direction"])}
+        return {"handled": surface.swipe(options["direction"])}, None, (0, 0)
     if options["action"] == "enter":
         widget = inspector.find(options["target"])
         try:
             surface.enter(widget, options["value"])
         except (ValueError, TypeError) as error:
             raise Failure("bad_arguments", f"{error}.")
-        return {"hit": name_of(widget)}
+        return {"hit": name_of(widget)}, None, (0, 0)
     x, y = await _point(inspector, options)
-    hit = surface.tap(x - inspector.content.x, y - inspector.content.y)
-    return {"hit": name_of(hit) if hit else None, "x": x, "y": y}
+    point = x - inspector.content.x, y - inspector.content.y
+    hit = surface.under(*point)
+    if hit and hit.finger:
+        hit.finger.press(*point)
+    elif hit and options["action"] != "drag":
+        hit.tap(*point)
+    outcome: dict[str, object] = {"hit": name_of(hit) if hit else None, "x": x, "y": y}
+    if options["action"] == "drag":
+        outcome["handled"] = bool(hit and "on_drag" in hit.handlers)
+    return outcome, hit, point
+
+
+async def _go_on(run: Run, widget: Widget, point: tuple[int, int], options: JsonIn) -> None:
+    """The rest of a touch, with the app running: it may delete the widget at any step."""
+    finger, action, (x, y) = widget.finger, options["action"], point
+
+    def is_there() -> bool:
+        return bool(run.surface and widget.id in run.surface.widgets)
+
+    if not finger:
+        return
+    try:
+        for step in range(1, DRAG_STEPS + 1) if action == "drag" else ():
+            await run.settle()
+            if is_there():
+                across, down = options.get("dx", 0) * step, options.get("dy", 0) * step
+                finger.move(x + across // DRAG_STEPS, y + down // DRAG_STEPS)
+        if action == "hold":
+            await asyncio.sleep_ms(LONG_PRESS_MS)
+            if is_there():
+                finger.linger()
+    finally:
+        if is_there():
+            finger.lift()
+    if is_there() and action != "drag":
+        widget.tap(x, y)
 
 
 async def _point(inspector: Inspector, options: JsonIn) -> tuple[int, int]:

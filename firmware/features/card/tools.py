@@ -195,7 +195,9 @@ def group(card: Card, shares: Shares, clock: Clock, dispatcher: Dispatcher) -> G
         send,
     )
     tools = [within_shared(tool) for tool in tools] + [log, sender]
-    return Group("card", "documents and logs on the SD card, sending one", tools, services=("log",))
+    return Group(
+        "card", "documents and logs on the SD card, sending one", tools, services=("log", "card")
+    )
 
 
 def _whole_from(file: IO[bytes], start: int) -> int:

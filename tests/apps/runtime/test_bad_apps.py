@@ -29,6 +29,10 @@ ENDLESS = {
     "floods prints": "while True: print('spam ✓' * 500)",
     "floods messages": "label = ui.label('')\nwhile True: ui.set_text(label, time.ticks_ms())",
     "floods state": "while True: claw.state.set('n', time.ticks_ms())",
+    "floods large state": "while True: claw.state.set('n', 'x' * 60_000 + str(time.ticks_ms()))",
+    "floods files": "while True: claw.files.write('f', 'x' * 65_536)",
+    "floods charts": "chart = ui.chart()\nwhile True: ui.plot(chart, [list(range(1500))] * 4)",
+    "floods sounds": "while True: claw.audio.tone()",
     "floods widgets": """
         while True:
             try: ui.button("Spam")

@@ -73,7 +73,8 @@ def test_input_for_a_hidden_app_reaches_what_a_finger_would(inside):
         parts.apps.library.write("demo", source)
         run = await parts.apps.start("demo", timeout_ms=60_000)
         for point in ((50, 40), (150, 40), (20, 140), (20, 330), (600, 1000)):
-            run.surface.tap(*point)
+            if hit := run.surface.under(*point):
+                hit.tap(*point)
         run.surface.enter(run.surface.find("field"), "typed")
         run.surface.swipe("up")
         await run.settle(60_000)

@@ -107,7 +107,7 @@ def test_a_mistake_is_raised_in_the_app_and_leaves_nothing_behind(apps):
         "ui.draw(ui.canvas(), [('rect', 1)])": "x, y, w, h, color",
         "ui.chart([float('nan')])": "ValueError",
         "ui.toast('x')": "AttributeError",
-        "claw.state.set('k', 'x' * 4096)": "at most 4096 bytes",
+        "claw.state.set('k', 'x' * 65536)": "at most 65536 bytes",
     }
     printed = apps.output(f"""
         for source in {list(mistakes)}:

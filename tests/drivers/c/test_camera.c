@@ -119,13 +119,21 @@ TEST(a_photo_without_memory_says_so) {
     camera_stop(&camera);
 }
 
-TEST(a_jpeg_shrinks_its_box_only_if_it_decodes) {
+TEST(a_jpeg_passes_on_the_decoders_verdict) {
     const uint8_t jpeg[] = {0xFF, 0xD8, 0xFF, 0xC0, 0, 17, 8, 0, 20, 0, 40, 3, 1, 0x22, 0, 2, 0x11, 1, 3, 0x11, 1};
     picture_t box = {frame, 10, 10, 10};
     fake.decode_error = -EIO;
-    CHECK_EQUAL(camera_show_jpeg(&box, jpeg, sizeof(jpeg)), -EIO);
-    CHECK_EQUAL(box.height, 10);
+    CHECK_EQUAL(camera_show_jpeg(&box, jpeg, sizeof(jpeg), 0, false), -EIO);
     fake.decode_error = 0;
-    CHECK_EQUAL(camera_show_jpeg(&box, jpeg, sizeof(jpeg)), 0);
-    CHECK(box.width == 10 && box.height == 5);
+    CHECK_EQUAL(camera_show_jpeg(&box, jpeg, sizeof(jpeg), 1, false), 0);
+}
+
+TEST(any_picture_is_encoded_from_memory_that_the_engine_can_read) {
+    fake.is_out_of_memory = false;
+    uint16_t pixels[] = {7, 8, 9, 10, 11, 12};
+    uint8_t *jpeg = NULL;
+    size_t size = 0;
+    CHECK_EQUAL(camera_encode(&(picture_t){pixels, 3, 2, 3}, &jpeg, &size), 0);
+    CHECK(fake.encoded.pixels != pixels && fake.encoded.width == 3 && fake.encoded_frame == 7 && size == 1);
+    free(jpeg);
 }

@@ -45,16 +45,11 @@ TEST(no_shape_reads_outside_the_picture) {
     }
 }
 
-static int fits(int width, int height, int wanted_width, int wanted_height) {
-    picture_t box = {NULL, 400, 400, 400};
-    picture_fit(&box, &(picture_t){NULL, width, height, width});
-    return box.width == wanted_width && box.height == wanted_height && box.stride == wanted_width;
-}
-
-TEST(a_box_takes_the_shape_but_never_grows_a_picture_or_vanishes) {
-    CHECK(fits(1280, 720, 400, 225) && fits(720, 1280, 225, 400));
-    CHECK(fits(30, 20, 30, 20));
-    CHECK(fits(PICTURE_MAX_SIDE, 1, 400, 1));
+TEST(dimming_scales_each_channel_by_itself) {
+    uint16_t pixels[] = {0xFFFF, 0xF800, 0x07E0};
+    picture_dim(&(picture_t){pixels, 1, 1, 1}, 0);
+    picture_dim(&(picture_t){pixels + 1, 2, 1, 2}, 50);
+    CHECK(pixels[0] == 0xFFFF && pixels[1] == 0x7800 && pixels[2] == 0x03E0);
 }
 
 enum { KIND = 10, HEIGHT = 14, WIDTH = 16, COMPONENTS = 18, SAMPLING = 20 };

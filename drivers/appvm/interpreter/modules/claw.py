@@ -139,6 +139,18 @@ def _call_tool(tool: str, arguments: Any = None, **keywords: Any) -> Any:
     return _call("tools", "call", [tool, (arguments or {}) | keywords], {})
 
 
+def _read_bytes(name: str) -> bytes:
+    import binascii
+
+    return binascii.a2b_base64(_call("files", "read_bytes", [name], {}))
+
+
+def _write_bytes(name: str, data: bytes) -> None:
+    import binascii
+
+    _call("files", "write_bytes", [name, binascii.b2a_base64(data).decode()], {})
+
+
 def _sorted(items: Any, **options: Any) -> list[Any]:
     copy = list(items)
     copy.sort(**options)  # The one in _methods.py, which is stable.
@@ -157,6 +169,7 @@ for _name in _call("app", "services", [], {}):
     if _name not in ("app", "time") and _name not in globals():
         globals()[_name] = _Service(_name)
         _sys.modules["claw." + _name] = globals()[_name]  # So that `import claw.ui` works too.
-_sys.modules["claw.tools"].call = _call_tool  # type: ignore[attr-defined]
+globals()["tools"].call = _call_tool
+globals()["files"].read_bytes, globals()["files"].write_bytes = _read_bytes, _write_bytes
 del TYPE_CHECKING
 _offered = ", ".join(sorted(name for name in globals() if not name.startswith("_")))

@@ -9,13 +9,15 @@ from tools_registry.tool import READ, Action, Group, Tool
 if TYPE_CHECKING:
     from agent.turn import Turn
     from apps.runtime.supervisor import Supervisor
+    from drivers.camera.broker import Camera
     from firmware.features.app_making.plans import Plans
     from firmware.features.app_making.sources import AppSources
     from system.shapes import JsonIn, JsonOut
 
 
-def group(apps: Supervisor, plans: Plans, sources: AppSources) -> Group:
-    tools = source.tools(sources, plans) + [_design(apps), inspect.tool(apps)] + control.tools(apps)
+def group(apps: Supervisor, plans: Plans, sources: AppSources, camera: Camera) -> Group:
+    tools = source.tools(sources, plans) + [_design(apps), inspect.tool(apps, camera)]
+    tools += control.tools(apps)
     return Group("apps", "make, change, install, run or delete apps and games", tools)
 
 

@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from apps.runtime.app_files import MAIN
 from apps.runtime.library import MAX_SOURCE_BYTES, revision
 from firmware.features.app_making import receipts
+from firmware.features.app_making.batches import batch_of
 from system import text
 from tools_registry import schema
 from tools_registry.tool import READ, WRITE, Action, Tool, ToolError, filled, require
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from system.shapes import JsonIn, JsonOut
 
 _READ_NEEDS = {"read_range": ("start_line",), "read_symbol": ("symbol",), "search": ("query",)}
+_FILE = schema.string("In the app's folder. Default: main.py")
 _REVISION = schema.string("From app_read, or from the last change")
 
 
@@ -63,20 +66,28 @@ def _read(sources: AppSources) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
         from firmware.features.app_making import reading
 
-        name = arguments["name"]
-        source, previous = sources.read(name), sources.previous(name)
-        view = reading.read(source, arguments.get("action", "outline"), arguments)
-        if previous is not None:
+        name, file, library = arguments["name"], _file(arguments), sources.library
+        source, previous = sources.read(name, file), sources.previous(name, file)
+        is_code = file.endswith(".py")
+        if not is_code and (b"\0" in source[:1024] or len(source) > MAX_SOURCE_BYTES):
+            raise ToolError(f"not_text: {file} is not text of at most {MAX_SOURCE_BYTES} bytes.")
+        action = arguments.get("action", "outline" if is_code else "full")
+        view = reading.read(source, action, arguments)
+        if library.folder(name):
+            view |= {"file": file, "has_previous": previous is not None}
+            view |= {"files": dict(library.files(name))} if action == "outline" else {}
+        elif previous is not None:
             view["previous_revision"] = revision(previous)
-        return view | {"name": name, "revision": revision(source)}
+        return view | {"name": name, "revision": library.revision_of(name)}
 
     line = schema.integer(1, MAX_SOURCE_BYTES)
     return Tool(
         "app_read",
-        "An app's source and revision. The default action is outline.",
+        "An app's source and revision. The default action is outline, which lists its files too.",
         schema.record(
             "name",
             name=schema.string(),
+            file=_FILE,
             action=schema.choice("outline", "read_range", "read_symbol", "search", "full"),
             start_line=line,
             end_line=line,
@@ -91,23 +102,31 @@ def _read(sources: AppSources) -> Tool:
 
 def _write(sources: AppSources, plans: Plans) -> Tool:
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
-        name, expected = arguments["name"], arguments.get("expected_revision") or None
-        session_id = _session_of(turn, plans)
+        name, file, session_id = arguments["name"], _file(arguments), _session_of(turn, plans)
+        batch = batch_of(turn, name)
+        expected = batch.expected(arguments.get("expected_revision") or None)
         if not sources.exists(name):
             plans.require(session_id, name)
+            if file != MAIN:
+                raise ToolError(f"no_main: write {MAIN} first, and then the other files.")
             expected = None
-        result = await sources.write(name, arguments["source"], expected)
+        result = await sources.write(name, arguments["source"], expected, file, file in batch.files)
+        batch.note(file, result)
         if result["replaced"] is None:
             plans.fulfil(session_id, name)
         return result
 
     return Tool(
         "app_write",
-        "Saves a whole app. A new one needs a confirmed plan and no expected_revision. Read "
-        "app_design reference first. After each change: app_start, ui_inspect check, try it with "
-        "tap or swipe, app_last_crash, then answer.",
+        "Saves a whole file of an app. A new app needs a confirmed plan, no expected_revision, and "
+        "main.py first. Read app_design reference first. After each change: app_start, ui_inspect "
+        "check, try it with tap or swipe, app_last_crash, then answer.",
         schema.record(
-            "name source", name=schema.string(), source=schema.string(), expected_revision=_REVISION
+            "name source",
+            name=schema.string(),
+            file=_FILE,
+            source=schema.string(),
+            expected_revision=_REVISION,
         ),
         lambda arguments: Action(
             WRITE, "Save the app " + _name(arguments), text=arguments["source"], receipt=_changed
@@ -119,8 +138,9 @@ def _write(sources: AppSources, plans: Plans) -> Tool:
 def _edit(sources: AppSources) -> Tool:
     def assess(arguments: JsonIn) -> Action:
         is_whole = "old" in arguments and "new" in arguments
-        if filled(arguments, "old", "new") if arguments.get("restore") else not is_whole:
-            raise ToolError("bad_arguments: give old and new, or else restore alone.")
+        others = [each for each in ("restore", "remove") if arguments.get(each)]
+        if (len(others) > 1 or filled(arguments, "old", "new")) if others else not is_whole:
+            raise ToolError("bad_arguments: give old and new, or else restore or remove alone.")
         return Action(
             WRITE,
             "Edit the app " + _name(arguments),
@@ -129,21 +149,29 @@ def _edit(sources: AppSources) -> Tool:
         )
 
     async def run(arguments: JsonIn, turn: Turn) -> JsonOut:
-        name, expected = arguments["name"], arguments["expected_revision"]
+        name, file = arguments["name"], _file(arguments)
+        batch = batch_of(turn, name)
+        expected = batch.expected(arguments["expected_revision"])
         if arguments.get("restore"):
-            return sources.restore(name, expected)
-        return await sources.edit(name, arguments["old"], arguments["new"], expected)
+            return batch.note(file, sources.restore(name, expected, file))
+        if arguments.get("remove"):
+            return batch.note(file, sources.remove(name, expected, file))
+        old, new, goes_on = arguments["old"], arguments["new"], file in batch.files
+        return batch.note(file, await sources.edit(name, old, new, expected, file, goes_on))
 
     return Tool(
         "app_edit",
-        "Replaces the one place where old stands, or restores the previous version.",
+        "Replaces the one place where old stands, restores the file's previous version, or removes "
+        "the file. Several calls in one reply take the same revision, and apply in order.",
         schema.record(
             "name expected_revision",
             name=schema.string(),
+            file=_FILE,
             expected_revision=_REVISION,
             old=schema.string(),
             new=schema.string(),
             restore={"type": "boolean"},
+            remove={"type": "boolean"},
         ),
         assess,
         run,
@@ -157,6 +185,10 @@ def _changed(result: JsonIn) -> Receipt:
 
 def _session_of(turn: Turn, plans: Plans) -> int:
     return plans.open_session if turn.is_detached else turn.session_id
+
+
+def _file(arguments: JsonIn) -> str:
+    return str(arguments.get("file") or MAIN)
 
 
 def _name(arguments: JsonIn) -> str:

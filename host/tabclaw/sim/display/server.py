@@ -27,7 +27,8 @@ from tabclaw.sim.display.panel import Panel
 from tabclaw.sim.display.stopwatch import STOPWATCH
 
 GREETING = b"hello\n"
-TOUCH_EVENTS = "PRESSED PRESSING RELEASED CLICKED SHORT_CLICKED LONG_PRESSED LONG_PRESSED_REPEAT"
+TOUCH_EVENTS = """PRESSED PRESSING PRESS_LOST RELEASED CLICKED SHORT_CLICKED LONG_PRESSED
+    LONG_PRESSED_REPEAT"""
 
 
 class Server:
@@ -82,6 +83,9 @@ class Server:
 
     def refill(self, canvas: Any, pixels: bytearray) -> None:
         memoryview(self._handles.of_widget(canvas).kept["set_buffer"])[:] = pixels
+
+    def read_back(self, canvas: Any, start: int, count: int) -> bytes:
+        return bytes(self._handles.of_widget(canvas).kept["set_buffer"][start : start + count])
 
     def time_calls(self) -> None:
         STOPWATCH.is_on = True
