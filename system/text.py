@@ -73,12 +73,15 @@ def strict_utf8(text: str) -> bytes:
         return data
     if len(data) <= _BLOCK_BYTES:
         return _without_forbidden(data)
-    blocks, start = [], 0
+    blocks, start, copied = [], 0, 0
     while start < len(data):
         end = boundary(data, start + _BLOCK_BYTES)
-        blocks.append(_without_forbidden(data[start:end]))
+        block = data[start:end]
+        if (mended := _without_forbidden(block)) != block:  # Keeping each would break up the heap.
+            blocks += [data[copied:start], mended]
+            copied = end
         start = end
-    return b"".join(blocks)
+    return b"".join(blocks + [data[copied:]]) if blocks else data
 
 
 def _without_forbidden(data: bytes) -> bytes:

@@ -98,5 +98,7 @@ def _expect(letter: bytes, offset: int, path: str) -> bytes:
         advice = ". Give it in script_run's files" if is_script else ""
         raise FileNotFoundError(f"no {path} in its own folder, and it can read no other{advice}")
     if not found:
-        raise FileNotFoundError("only an app or a skill that is a folder opens files: use claw.files")
+        raise FileNotFoundError(
+            "only an app or a skill that is a folder opens files: use claw.files"
+        )
     raise OSError(f"{path} is {'a' if found == b'd' else 'not a'} folder")
