@@ -57,7 +57,7 @@ def skill_commands(skills: Skills, installer: Callable[[], Installer]) -> list[C
             return await take(card_paths.resolve(AGENT, path))
 
     return [
-        Command("skill_install", CABLE, install),
+        Command("skill_install", CABLE, install, is_slow=True),
         Command("skills", OWNER, listed, is_passive=True),
         Command("skill_read", OWNER, read, is_passive=True),
         Command("skill_delete", OWNER, delete),
