@@ -37,12 +37,12 @@ OBJ += $(addprefix $(BUILD)/,$(OURS:.c=.o) $(UPSTREAM:.c=.o))
 # Our files say what these two lists are for.
 WRAPPED := mp_binary_get_size mp_seq_multiply mp_load_method mp_obj_subscr
 WRAPPED += mp_module_get_builtin mp_lexer_to_next mp_parse mp_module___main__
-WRAPPED += mp_obj_len_maybe mp_binary_set_val_array mp_obj_int_binary_op
+WRAPPED += mp_obj_len_maybe mp_binary_set_val_array mp_obj_int_binary_op mp_call_method_n_kw
 RECURSIVE := py/compile.o py/objdict.o py/objtuple.o py/sequence.o extmod/modre.o
 $(addprefix $(BUILD)/,$(RECURSIVE)): CFLAGS += -finstrument-functions \
 	-finstrument-functions-exclude-file-list=.h
 $(BUILD)/vm_%.o: CFLAGS += -Werror
-$(BUILD)/py/objdict.o: private CFLAGS += -Dmp_map_init=vm_dict_init
+$(BUILD)/py/objdict.o: private CFLAGS += -Dmp_map_init=vm_dict_init -Dmp_getiter=vm_dict_source
 $(OBJ): private CFLAGS += -include vm_state.h
 
 PARTLY_LINK = $(CC) $(filter -m%,$(TARGET_FLAGS)) -r -nostdlib

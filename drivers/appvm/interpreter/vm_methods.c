@@ -1,4 +1,5 @@
 // Hands to modules/_methods.py what Python's own types can do and MicroPython's cannot.
+#include "py/objtype.h"
 #include "py/runtime.h"
 
 #include "vm.h"
@@ -6,14 +7,37 @@
 void __real_mp_load_method(mp_obj_t base, qstr name, mp_obj_t *out);
 mp_obj_t __real_mp_obj_subscr(mp_obj_t base, mp_obj_t index, mp_obj_t value);
 mp_obj_t __real_mp_obj_int_binary_op(mp_binary_op_t op, mp_obj_t number, mp_obj_t other);
+mp_obj_t __real_mp_call_method_n_kw(size_t count, size_t keywords, const mp_obj_t *args);
+extern const mp_obj_fun_builtin_var_t str_split_obj, str_rsplit_obj;
 
 static mp_obj_t call_helper(qstr name, mp_obj_t first, mp_obj_t second) {
     return mp_call_function_2(vm_function(MP_QSTR__methods, name), first, second);
 }
 
+// As in {day:%d %B} and {price:,.2f}.
+static bool has_rare_format(mp_obj_t template) {
+    size_t bytes;
+    const char *text = mp_obj_str_get_data(template, &bytes);
+    for (size_t i = 1; i < bytes; i++) {
+        if ((text[i] == '%' && text[i - 1] == ':') || (text[i] == '.' && text[i - 1] == ',')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether MicroPython has this method, but not as Python has it.
+static bool falls_short(mp_obj_t base, qstr name) {
+    return (name == MP_QSTR_sort && mp_obj_is_type(base, &mp_type_list))
+           || (name == MP_QSTR_extend && mp_obj_is_type(base, &mp_type_array))
+           || (name == MP_QSTR_fromkeys && base == MP_OBJ_FROM_PTR(&mp_type_dict))
+           || (name == MP_QSTR_format && mp_obj_is_str(base) && has_rare_format(base));
+}
+
 void __wrap_mp_load_method(mp_obj_t base, qstr name, mp_obj_t *out) {
-    bool is_wanting = name == MP_QSTR_sort && mp_obj_is_type(base, &mp_type_list);
-    if (mp_obj_is_str(base) || mp_obj_is_int(base) || mp_obj_is_float(base) || mp_obj_is_type(base, &mp_type_array)) {
+    bool is_wanting = falls_short(base, name);
+    if (!is_wanting
+        && (mp_obj_is_str(base) || mp_obj_is_int(base) || mp_obj_is_float(base) || mp_obj_is_type(base, &mp_type_array))) {
         mp_load_method_maybe(base, name, out);
         if (out[0] != MP_OBJ_NULL) {
             return;
@@ -27,6 +51,15 @@ void __wrap_mp_load_method(mp_obj_t base, qstr name, mp_obj_t *out) {
         out[0] = method;
         out[1] = base;
     }
+}
+
+// As in text.split(maxsplit=1). `args` has the method, its object, and then the arguments.
+mp_obj_t __wrap_mp_call_method_n_kw(size_t count, size_t keywords, const mp_obj_t *args) {
+    if (keywords && args[1] != MP_OBJ_NULL
+        && (args[0] == MP_OBJ_FROM_PTR(&str_split_obj) || args[0] == MP_OBJ_FROM_PTR(&str_rsplit_obj))) {
+        return mp_call_function_n_kw(vm_function(MP_QSTR__methods, MP_QSTR_split), count + 2, keywords, args);
+    }
+    return __real_mp_call_method_n_kw(count, keywords, args);
 }
 
 mp_obj_t __wrap_mp_obj_subscr(mp_obj_t base, mp_obj_t index, mp_obj_t value) {
@@ -57,4 +90,13 @@ mp_obj_t __wrap_mp_obj_int_binary_op(mp_binary_op_t op, mp_obj_t number, mp_obj_
 void vm_dict_init(mp_map_t *map, size_t room) {
     mp_map_init(map, room);
     map->is_ordered = vm->keeps_order;
+}
+
+// It also has a dict take its pairs from here. MicroPython would read a Counter's keys as pairs.
+mp_obj_t vm_dict_source(mp_obj_t source, mp_obj_iter_buf_t *buffer) {
+    const mp_obj_type_t *type = mp_obj_get_type(source);
+    if (mp_obj_is_instance_type(type) && mp_obj_is_subclass_fast(MP_OBJ_FROM_PTR(type), MP_OBJ_FROM_PTR(&mp_type_dict))) {
+        source = mp_call_function_0(mp_load_attr(source, MP_QSTR_items));
+    }
+    return mp_getiter(source, buffer);
 }

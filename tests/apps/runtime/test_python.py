@@ -15,7 +15,11 @@ EXPRESSIONS = r"""
 "你好".removeprefix("你"), "ab".removesuffix("b"), "ab".removesuffix(""), "ab".removeprefix("b")
 "你好!"[::-1], "abcdef"[1::2], (1, 2, 3)[::-1], "abc"[1:]
 (2.0).is_integer(), (2.5).is_integer(), (255).bit_length(), (0).bit_length()
-next(iter([]), 7)
+next(iter([]), 7), "a b c".split(maxsplit=1), "a,b,c".rsplit(sep=",", maxsplit=1)
+f"{{{1234.5:,.2f}}} {-123456:>12,.1f} {999.0:+,.0f} {'a'!r:{5}} {0.5:.0%}", format(2.5, ".2f")
+"{1:*<9,.1f} {n} {0}".format("a", 1000, n=2), math.isqrt(10**30), math.dist((0, 0), (3, 4))
+dict(collections.Counter(["ab", "ab"])), dict.fromkeys(collections.Counter("a"), 0)
+dict(collections.Counter("aab") - collections.Counter("ab")), collections.Counter("aab").total()
 sorted("bB aA cC Aa".split() * 3, key=len), sorted([3, 1, 2], reverse=True)
 sorted(["b", "aa", "c", "bb", "a"], key=len, reverse=True)
 (lambda rows: [rows.sort(key=lambda row: row["n"] % 2), rows])([{"n": n} for n in range(9)])

@@ -34,3 +34,16 @@ def prod(factors: Any) -> Any:  # type: ignore[no-redef]
     for factor in factors:
         product *= factor
     return product
+
+
+def isqrt(n: int) -> int:  # type: ignore[no-redef]
+    if n < 0:
+        raise ValueError("math domain error")
+    root = n
+    while root * root > n:
+        root = (root + n // root) // 2
+    return root
+
+
+def dist(p: Any, q: Any) -> float:  # type: ignore[no-redef]
+    return hypot(*[a - b for a, b in zip(p, q)])

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 
 def find(value: Any, name: str) -> Any:
+    if value is dict:  # For its fromkeys, which must take a Counter's keys.
+        return lambda kind, keys, value=None: dict((key, value) for key in keys)  # noqa: C402
     for kind, methods in ((str, _Str), (int, _Int), (float, _Float), (list, _List)):
         if isinstance(value, kind):
             return getattr(methods, name, None)
@@ -19,9 +21,13 @@ def stepped(value: Any, part: slice) -> Any:
     return "".join(items) if isinstance(value, str) else tuple(items)
 
 
+def split(method: Any, text: Any, sep: Any = None, maxsplit: int = -1) -> Any:
+    return method(text, sep, maxsplit)
+
+
 def repeated(items: Any, times: int) -> Any:
     result = items[:0]
-    result.extend(bytes(items) * times)
+    type(items).extend(result, bytes(items) * times)
     return result
 
 
@@ -29,6 +35,11 @@ class _Array:
     tolist: Any = staticmethod(list)
     tobytes = staticmethod(bytes)
     frombytes = staticmethod(array.extend)
+
+    @staticmethod
+    def extend(items: Any, more: Any) -> None:
+        for value in list(more):
+            items.append(value)
 
     @staticmethod
     def pop(items: Any, index: int = -1) -> Any:
@@ -39,6 +50,12 @@ class _Array:
 
 class _Str:
     casefold = staticmethod(str.lower)
+
+    @staticmethod
+    def format(text: str, *values: Any, **named: Any) -> str:
+        from _format import filled
+
+        return filled(text, values, iter(values), named)
 
     @staticmethod
     def isascii(text: str) -> bool:

@@ -21,6 +21,8 @@ def begin(entry: str) -> Any:
 
     builtins.print = _print_to  # type: ignore[assignment]
     builtins.FileNotFoundError = _files.FileNotFoundError  # type: ignore[misc,assignment]
+    builtins.format = lambda *given: __import__("_format").formatted(*given)
+    builtins.vars = lambda value: value.__dict__  # type: ignore[assignment]
     builtins.IOError = OSError
     builtins.ModuleNotFoundError = ImportError  # type: ignore[misc,assignment]
     # As in Python, a module beside the first file comes before a built-in one.

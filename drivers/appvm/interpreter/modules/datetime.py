@@ -86,6 +86,8 @@ class time(_Fields):
 
 class date(_Fields):
     _NAMES: tuple[str, ...] = _DATE
+    min: Any
+    max: Any
 
     @classmethod
     def _at(cls, wall: int, zone: Any = None) -> Any:
@@ -180,6 +182,10 @@ class datetime(date):
 
     def __str__(self) -> str:
         return str(self.isoformat(" "))
+
+
+date.min, date.max = date(1, 1, 1), date(9999, 12, 31)
+datetime.min, datetime.max = datetime(1, 1, 1), datetime(9999, 12, 31, 23, 59, 59, 999_999)
 
 
 def _zone_at(moment: int) -> timezone:

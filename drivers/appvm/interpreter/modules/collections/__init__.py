@@ -40,3 +40,14 @@ class Counter(dict):  # type: ignore[type-arg]
 
     def most_common(self, count: int | None = None) -> list[tuple[Any, int]]:
         return sorted(self.items(), key=lambda entry: -entry[1])[:count]
+
+    def total(self) -> int:
+        return sum(self.values())
+
+    def __add__(self, other: Any) -> Any:
+        both = Counter(self)
+        both.update(other)
+        return Counter({key: count for key, count in both.items() if count > 0})
+
+    def __sub__(self, other: Any) -> Any:
+        return self + {key: -count for key, count in other.items()}
