@@ -34,7 +34,7 @@ MAX_WORKLOG_ENTRY_BYTES = 120
 APART = -1  # In place of a conversation's id, for a turn that none shows.
 THINKING = "Thinking"
 WRITING = "Writing"
-_SILENCES = {THINKING: "No word from the model yet", WRITING: "The model has gone quiet"}
+_SILENCES = {THINKING: "Nothing has come yet", WRITING: "The model has gone quiet"}
 _BLOCK_CHARS = 256
 
 

@@ -53,7 +53,7 @@ def test_on_the_screen(chat, model, shots):
     shots.take(chat, "chat-plan-review")
     model.script(stall())
     chat.tap("Build it")
-    chat.wait_for_text("No word")
+    chat.wait_for_text("Nothing has come")
     shots.take(chat, "chat-silent")
     chat.tap("Message")
     shots.take(chat, "chat-typing")

@@ -60,7 +60,7 @@ def test_a_reply_that_was_cut_off_goes_on(chat, model):
 def test_a_service_that_sends_nothing_is_named_early(chat, model):
     model.script(stall())
     chat.device.submit("Hello")
-    wait_for(lambda: chat.shows("No word from the model yet"), 15 + TIMEOUT_S)
+    wait_for(lambda: chat.shows("Nothing has come yet"), 15 + TIMEOUT_S)
     chat.find("Model settings")
     assert chat.findings() == []
 
@@ -137,4 +137,17 @@ def test_a_message_that_waited_at_a_power_cut_is_kept_and_not_sent(chat, model):
     chat.wait_for_text("Not sent. The device restarted")
     chat.tap("Edit")
     chat.device.wait_for(lambda: draft(chat) == "Second")
+    assert len(model.requests) == 1
+
+
+def test_a_waiting_message_goes_with_its_conversation(chat, model):
+    hold_a_turn(chat, model)
+    chat.tap("new")
+    chat.keys("Never mind", "Enter")
+    chat.tap("conversations")
+    chat.wait_for_text("Waiting its turn")
+    chat.device.request("chat_session", op="delete", id=2)
+    assert stored(chat.device, "unsent.json") is None
+    model.release()
+    chat.device.wait_for_state(state="idle")
     assert len(model.requests) == 1

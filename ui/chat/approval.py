@@ -31,7 +31,7 @@ class ApprovalCard:
         self._fitted_to = 0, 0
         flow = lv.FLEX_FLOW.ROW if transcript.is_wide else lv.FLEX_FLOW.COLUMN
         self._card = widgets.outlined(widgets.card(transcript.foot), theme.WARNING)
-        self._card.set_flex_flow(flow)
+        widgets.styled(self._card, flex_flow=flow, pad_column=theme.SPACE_9)
         self._add_question(widgets.stack(self._card, flex_grow=int(transcript.is_wide)))
         self._add_answers(widgets.stack(self._card, flex_grow=int(transcript.is_wide)))
 
@@ -57,7 +57,7 @@ class ApprovalCard:
         self._scope = widgets.paragraph(parent, approval.action.scope, "bold")
         widgets.show(self._scope, False)
         details = self._details = widgets.stack(parent, pad_right=theme.SPACE_5)
-        widgets.with_scrollbar(details)
+        widgets.styled(widgets.with_scrollbar(details), lv.PART.SCROLLBAR, bg_color=theme.WARNING)
         details.add_flag(lv.obj.FLAG.CLICKABLE | lv.obj.FLAG.SCROLLABLE)
         details.set_scroll_dir(lv.DIR.VER)
         widgets.paragraph(details, approval.asks, pad_ver=theme.SPACE_2)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from agent.turn import Turn
     from ui.overlays import Edge
 
-SILENT = "It may be busy or still thinking. Wait, or stop it and try another model."
+SILENT = "The model may be busy, or still thinking. Wait, or stop it and try another."
 _TIME_WIDTH, _STOP_WIDTH, _HEAD_PAD = 84, 124, 9
 
 

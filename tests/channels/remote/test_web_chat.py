@@ -173,6 +173,18 @@ def test_a_guest_chats_and_the_owner_approves(phone, lan, device, model):
     expect(phone.get_by_label("Code")).to_be_visible()
 
 
+def test_a_guest_who_is_removed_takes_their_waiting_message_along(lan, device, model):
+    hold_the_lane(lan, model)
+    code = device.request("pairing", op="code", role="guest")["code"]
+    lan.token = lan.request("POST", "/pair", {"code": code}, paired=False).json["token"]
+    own = lan.ok("POST", "/api/guest", {})["id"]
+    lan.ok("POST", f"/api/guest/{own}/messages", {"text": "Me too"})
+    assert device.request("chat_view", id=own)["unsent"][0]["text"] == "Me too"
+    device.request("pairing", op="revoke", id=device.request("pairing")["paired"][-1]["id"])
+    view = device.request("chat_view", id=own)
+    assert (view["unsent"], view["phase"]) == ([], None)
+
+
 def test_a_guest_reaches_only_their_own_conversation(lan, device, model):
     model.always(say("Yes"))
     device.ask("Private")

@@ -83,7 +83,9 @@ class PlanCard:
         if not self._page.shell.is_landscape:
             return self._card, self._card
         self._card.set_flex_flow(lv.FLEX_FLOW.ROW)
-        left = widgets.column(self._card, flex_grow=4, pad_gap=theme.SPACE_2)
+        left = widgets.column(
+            self._card, flex_grow=4, pad_gap=theme.SPACE_2, pad_right=theme.SPACE_5
+        )
         look = {"flex_grow": 5, "flex_flow": lv.FLEX_FLOW.ROW_WRAP, "pad_gap": theme.SPACE_3}
         return left, widgets.box(self._card, **look)
 
