@@ -60,7 +60,7 @@ class Agent:
         self._events = events
         self._last_request_id = 0
         self._runs: list[TurnRun] = []
-        self._unended: set[int] = set()  # Conversations whose last turn could store no ending.
+        self._setbacks = setback.Setbacks()
 
     @property
     def state(self) -> str:
@@ -85,8 +85,7 @@ class Agent:
         """How its last turn fell short, if it did."""
         if self._run_in(session_id):
             return None
-        found = setback.find(self._conversations.get(session_id))
-        return setback.Setback("storage") if found and session_id in self._unended else found
+        return self._setbacks.find(self._conversations.get(session_id))
 
     def is_free_for_device(self, session_id: int) -> bool:
         return not (self.turn or self._run_in(session_id))
@@ -232,7 +231,7 @@ class Agent:
 
     def _forget(self, run: TurnRun) -> None:
         self._runs.remove(run)
-        (self._unended.discard if run.is_saved else self._unended.add)(run.turn.shown_in)
+        self._setbacks.note_end(run.turn.shown_in, run.is_saved)
         if run.turn is self.turn:
             self.turn, self.last_turn = None, run.turn
         self.queue.stir((LANE, ""))

@@ -18,6 +18,7 @@ STEPS = "steps"
 # The request of a turn that is taken up. The first may have been a guest's or an app's words, and
 # the guards must not take those for the words of whoever asks now.
 GO_ON = "continue"
+_MAX_KNOWN = 32
 _RESTARTED = "Interrupted: the device lost power or restarted before it had answered."
 _CUT_SHORT = "Your work on the user's last request was cut short. Go on from where it stopped."
 
@@ -31,8 +32,34 @@ class Setback:
         self.notice = _RESTARTED if code == INTERRUPTED else ""  # A failure has stored its own.
 
 
-def find(conversation: Conversation) -> Setback | None:
-    """For a conversation in which no turn is running."""
+class Setbacks:
+    """Remembers what only another turn can change, as a look at the flash takes 6 ms."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, Setback | None] = {}
+
+    def find(self, conversation: Conversation) -> Setback | None:
+        """For a conversation in which no turn is running."""
+        if conversation.id in self._known:
+            return self._known[conversation.id]
+        found = _stored_in(conversation)
+        if not found:
+            self._remember(conversation.id, None)
+        return found
+
+    def note_end(self, session_id: int, is_saved: bool) -> None:
+        """An ending that a full flash had no room for must not pass for a power cut."""
+        self._known.pop(session_id, None)
+        if not is_saved:
+            self._remember(session_id, Setback("storage"))
+
+    def _remember(self, session_id: int, setback: Setback | None) -> None:
+        if len(self._known) == _MAX_KNOWN:
+            self._known.clear()
+        self._known[session_id] = setback
+
+
+def _stored_in(conversation: Conversation) -> Setback | None:
     last = conversation.last_record()
     if last.get("role") == "notice":
         return Setback(last["code"]) if "code" in last else None
@@ -45,8 +72,7 @@ def find(conversation: Conversation) -> Setback | None:
 def take_up(turn: Turn) -> None:
     """Readies a turn that has no new message."""
     conversation = turn.conversation
-    found = find(conversation)
-    if not found:
+    if not _stored_in(conversation):
         raise Failure("nothing_to_resume", "The last message there has had its answer.")
     turn.is_resumed = True
     conversation.append({"role": "resumed", "content": ""})  # The old ending is no longer the last.

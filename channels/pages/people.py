@@ -61,7 +61,7 @@ def invite(page: Page, parts: ChannelParts) -> None:
     body = page.layout("Pair")
     widgets.caption(body, "Who is it for?")
     owner = "Chat, answer approvals, and use the Web UI."
-    guest = "Chat through a chat service, and see only what you share."
+    guest = "Chat in a browser or a chat service, and see only what you share."
     widgets.list_row(body, "Me", page.opener(show_code, parts, True, page), owner)
     widgets.list_row(body, "A guest", page.opener(show_code, parts, False, page), guest)
 

@@ -6,6 +6,7 @@ import pytest
 
 from tabclaw.paths import TREE
 from tests.harness.device import TIMEOUT_S, wait_for
+from tests.harness.full_flash import fill_flash
 from tests.harness.model_server import call, fail, say, stall
 
 DELETE = call("notes", action="delete", name="plans")
@@ -95,6 +96,15 @@ def test_a_draft_stays_with_its_conversation_through_a_power_cut(chat, model):
     assert draft(chat).startswith("Half a thought")
     chat.device.request("chat_session", op="delete", id=1)
     assert draft(chat) == "" and stored(chat.device, "1.draft.txt") is None
+
+
+def test_a_draft_that_a_full_flash_cannot_take_waits_in_memory(chat, micropython):
+    fill_flash(chat.device, micropython)
+    chat.wait_for_text("Storage is running low")
+    chat.keys("word " * 1590, "Enter")
+    chat.wait_for_text("storage is full")
+    chat.open("Chat")
+    assert draft(chat).startswith("word word") and stored(chat.device, "1.draft.txt") is None
 
 
 def test_messages_wait_their_turn_in_order_and_can_be_taken_back(chat, model):

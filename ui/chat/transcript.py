@@ -46,7 +46,7 @@ class Transcript:
         widgets.show(self._later, False)
         self.foot = widgets.stack(body)
         self._to_latest = widgets.icon_button(
-            body, icons.LATEST, self.show_latest, bg_color=theme.RAISED, align=lv.ALIGN.BOTTOM_MID
+            body, icons.LATEST, self.show_latest, bg_color=theme.RAISED, align=lv.ALIGN.BOTTOM_RIGHT
         )
         self._to_latest.add_flag(lv.obj.FLAG.FLOATING)
         self._has_work = asyncio.Event()
