@@ -110,6 +110,7 @@ class Conversation:
     def keep_draft(self, draft: str) -> None:
         """Without any key that is in it, as a backup holds the file."""
         if draft:
+            files.require_room(len(draft.encode()))  # The reserve is for replies.
             files.write_atomic(draft_path(self.id), keylike.masked(draft).encode())
         else:
             files.remove(draft_path(self.id))

@@ -101,10 +101,10 @@ def test_a_draft_stays_with_its_conversation_through_a_power_cut(chat, model):
 def test_a_draft_that_a_full_flash_cannot_take_waits_in_memory(chat, micropython):
     fill_flash(chat.device, micropython)
     chat.wait_for_text("Storage is running low")
-    chat.keys("word " * 1590, "Enter")
+    chat.keys("你好" * 2000, "Enter")
     chat.wait_for_text("storage is full")
     chat.open("Chat")
-    assert draft(chat).startswith("word word") and stored(chat.device, "1.draft.txt") is None
+    assert draft(chat).startswith("你好你好") and stored(chat.device, "1.draft.txt") is None
 
 
 def test_messages_wait_their_turn_in_order_and_can_be_taken_back(chat, model):
