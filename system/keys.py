@@ -45,6 +45,7 @@ BRIGHTNESS = Setting("brightness", 80, whole(5, 100))
 ORIENTATION = Setting(
     "orientation", "portrait", choice("portrait", "landscape", "landscape_flipped", "auto")
 )
+PINYIN = Setting("pinyin", False, flag)
 VOLUME = Setting("volume", 60, whole(0, 100))
 AUTONOMY = Setting("autonomy", "supervised", choice("read_only", "supervised", "full"))
 APPROVAL_TIMEOUT_S = Setting("approval_timeout_s", 120, whole(1, 3600))

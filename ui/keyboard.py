@@ -1,7 +1,7 @@
 """The on-screen keyboard: its layers, and where what is typed goes."""
 
 import asyncio
-from typing import TYPE_CHECKING, Iterator, Protocol
+from typing import TYPE_CHECKING, Callable, Iterator, Protocol
 
 import lvgl as lv
 
@@ -46,7 +46,8 @@ class OnScreenKeyboard:
         self._field: Typeable | None = None
         self._layer = "letters"
         self._shift = 0  # 1 for the next character, 2 until it is pressed again.
-        self._wants_pinyin = False
+        self.wants_pinyin = False
+        self.on_pinyin: Callable[[bool], object] = lambda is_wanted: None
         self._bar: CandidateBar | None = None
         self._strip: Strip | None = None
         self._held: lv.obj | None = None  # The key that opened the strip, until it is let go.
@@ -75,9 +76,9 @@ class OnScreenKeyboard:
             pass
         self._field = field
         widgets.set_text(self._keys.named["Enter"], field.enter)
-        if self._wants_pinyin:
+        if self.wants_pinyin:
             self._arrange_pinyin()
-        if self._layer != "letters" or self._shift or self._wants_pinyin:
+        if self._layer != "letters" or self._shift or self.wants_pinyin:
             self._choose("letters")
         widgets.show(self._frame)
 
@@ -113,9 +114,10 @@ class OnScreenKeyboard:
             step = 2 if self._layer == "digits" else 1
             self._choose(self._layer, 0 if self._shift == 2 else self._shift + step)
         elif name == "pinyin":
-            self._wants_pinyin = not self._bar
+            self.wants_pinyin = not self._bar
             self._arrange_pinyin()
             self._choose("letters")
+            self.on_pinyin(self.wants_pinyin)
         elif name in LAYERS:
             self._choose("letters" if self._layer == name else name)
         elif self._field:
@@ -152,7 +154,7 @@ class OnScreenKeyboard:
 
     def _arrange_pinyin(self) -> None:
         field = self._field.editable if self._field else None
-        if not (field and self._wants_pinyin):
+        if not (field and self.wants_pinyin):
             self._drop_bar()
         elif self._bar:
             self._bar.attach(field)

@@ -53,6 +53,7 @@ def attach(parts: Parts) -> None:
     def show_state() -> None:
         show_time()
         parts.board.display.set_backlight(settings[keys.BRIGHTNESS])
+        shell.keyboard.wants_pinyin = settings[keys.PINYIN]
         turns = _QUARTER_TURNS.get(settings[keys.ORIENTATION])
         parts.imu.follow_turns(shell.orient if turns is None else None)
         if turns is not None:
@@ -73,6 +74,7 @@ def attach(parts: Parts) -> None:
                 left_s -= 1  # The clock counts whole seconds, so creep up on the last.
             await events.pause((CLOCK_SET,), max(100, 1000 * left_s))
 
+    shell.keyboard.on_pinyin = lambda is_wanted: settings.set(keys.PINYIN.key, is_wanted)
     events.after((SETTINGS_CHANGED,), show_state)
     events.on(STATUS, lambda event: shell.status_bar.set_status(event["text"]))
     events.after((BOOTED,), open_first_app)

@@ -123,3 +123,13 @@ def test_in_landscape_the_footer_gives_way_to_a_refused_field(screen):
     assert screen.find("https://…")["h"] == whole and screen.shows("，")
     screen.tap("expand")
     assert screen.find("Save")["h"] > 30
+
+
+def test_pinyin_stays_on_over_a_restart(chat):
+    chat.tap("Message")
+    chat.tap("中")
+    chat.find("，")
+    chat.device.power_cycle()
+    chat.tap("Message")
+    chat.type("nihao ")
+    assert message(chat) == "你好"
