@@ -111,6 +111,10 @@ class Backlog:
         size = sum([len(each.text.encode()) for each in self.all]) + len(text.encode())
         if len(self.held_in(session_id)) >= MAX_IN_CONVERSATION or size > MAX_BYTES:
             raise Failure("chat_busy", "Too many messages are waiting. Take one back, or wait.")
+        try:
+            files.require_room(size)  # The reserve is for the reply that is under way.
+        except OSError as error:
+            raise explain(error)
 
     def _drop_orphans(self) -> None:
         for unsent in self.all[:]:
