@@ -27,14 +27,22 @@ class Apps:
         self.install(source, name, header)
         return self.device.request("app_run", name=name, **options)
 
+    def started(self, result):
+        """The `app_result` as it would be if a slow start were waited for."""
+        if result.get("state") != "starting" or "asking" in result:
+            return result
+        self.device.wait_for(lambda: self.device.request("app_logs")["state"] != "starting")
+        later = self.device.request("app_logs")
+        return result | later | {"ok": not later["crash"], "ready": later["state"] == "ready"}
+
     def show(self, source, name="demo", header="", **options):
-        result = self.run(source, name, header, **options)
+        result = self.started(self.run(source, name, header, **options))
         assert result.get("ready"), result
         return result
 
     def output(self, source, **options):
         """The lines printed by an app that must not crash."""
-        result = self.run(source, **options)
+        result = self.started(self.run(source, **options))
         assert result["ok"], result
         return result.get("output", "").splitlines()
 

@@ -47,7 +47,7 @@ def test_nothing_leads_out_of_the_folder_or_into_the_apps_code(apps, device):
         import helper
     """
     for _ in range(2):
-        result = apps.run(source)
+        result = apps.started(apps.run(source))
         assert "ImportError" in result["crash"]["error"] and "planted" not in result["output"]
         assert result["output"].startswith("{'ValueError'} ")
     script = device.call_tool("script_run", source="import claw\nclaw.files.write('a', 'b')")
@@ -55,7 +55,7 @@ def test_nothing_leads_out_of_the_folder_or_into_the_apps_code(apps, device):
     assert not device.call_tool("script_run", path=FOLDER + "/main.py")["ok"]
 
 
-def test_each_limit_refuses_and_loses_nothing(apps, device):
+def test_each_limit_refuses_and_loses_nothing(apps):
     attempts = [
         "[claw.files.write(str(n), 'x' * 65536) for n in range(5)]",
         "claw.files.append('0', 'x')",
@@ -66,9 +66,7 @@ def test_each_limit_refuses_and_loses_nothing(apps, device):
         "len(claw.files.list())",
         "claw.files.read('missing')",
     ]
-    apps.run(ATTEMPTS.format(attempts))
-    device.wait_for(lambda: device.request("app_logs")["state"] == "finished")
-    assert device.request("app_logs")["output"].splitlines() == [
+    assert apps.output(ATTEMPTS.format(attempts)) == [
         "ValueError an app has at most 32 files, of 262144 bytes",
         "ValueError a file holds at most 65536 bytes",
         "ValueError a file holds at most 65536 bytes",

@@ -45,7 +45,7 @@ def colors(screen, *points):
 def show_folder(apps, source, files):
     main = "import claw\nfrom claw import ui\n" + source
     put(apps.device, "/flash/apps/demo", files | {"main.py": main})
-    result = apps.device.request("app_run", name="demo")
+    result = apps.started(apps.device.request("app_run", name="demo"))
     assert result["ok"], result
     return result.get("output", "").splitlines()
 
@@ -152,9 +152,7 @@ def test_the_card_gives_nothing_without_its_permission_and_never_a_files_bytes(w
         "ui.get_value(ui.image('/sdcard/media/me.jpg'))": "gave /sdcard/media/me.jpg",
         "[ui.image('/sdcard/media/me.jpg') for _ in range(9)]": "ValueError an app has at most",
     }
-    with_card.output(ATTEMPTS.format(list(outside)), header=CARD, allow=True)
-    device.wait_for(lambda: device.request("app_logs")["state"] == "ready")
-    printed = device.request("app_logs")["output"].splitlines()
+    printed = with_card.output(ATTEMPTS.format(list(outside)), header=CARD, allow=True)
     assert [line[: len(start)] for line, start in zip(printed, outside.values())] == list(
         outside.values()
     )

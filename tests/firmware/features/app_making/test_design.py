@@ -29,7 +29,7 @@ def test_the_catalog_leads_to_every_page(device):
     assert sorted(design("checks")["checks"]) == catalog["checks"]
     for name in catalog["guides"]:
         assert design("guide", name=name)["text"]
-    assert "ui." in design("reference")["text"]
+    assert "ui." in design("reference")["text"] and len(json.dumps(design("reference"))) < 10_000
     for topic in catalog["reference_topics"]:
         assert len(json.dumps(design("reference", name=topic))) < 10_000
     assert "page_title" in device.call_tool("app_design", action="template", name="x")["err"]
