@@ -31,6 +31,7 @@ class Stage:
     def __init__(self) -> None:
         self.page: Page | None = None
         self.field: TextField | None = None  # A new field offers itself here.
+        self.fields: list[TextField] = []
         self.held = dict.fromkeys(BUDGETS, 0)
         # A screen that is never loaded: it is laid out like the real one, and no touch reaches it.
         self._backstage = widgets.styled(lv.obj(None), bg_color=theme.BACKGROUND)
@@ -61,6 +62,13 @@ class Stage:
         if page := self.page:
             page.focus(field)
             self.keep_field_in_view()
+
+    def focus_next(self, step: int) -> None:
+        if page := self.page:
+            page.fields = [
+                each for each in self.fields if not each.frame.has_state(lv.STATE.DISABLED)
+            ]
+            page.focus_next(step)
 
     def complain(self, text: str) -> None:
         if page := self.page:

@@ -38,6 +38,18 @@ def test_each_input_reaches_its_handler(apps, screen):
     screen.wait_for_text("said ('Ada',)")
 
 
+def test_tab_goes_to_the_next_field_that_can_be_typed_in(apps, screen):
+    show(apps, """
+        ui.textarea()
+        ui.set_enabled(ui.textarea(), False)
+        ui.delete(ui.textarea())
+        ui.textarea(on_submit=say)
+    """)  # fmt: skip
+    screen.keys("a", "Tab")
+    screen.keys("b", "Enter")
+    screen.wait_for_text("said ('b',)")
+
+
 def test_coordinates_are_local_and_text_can_be_measured(apps, screen):
     printed = apps.output("""
         title = ui.label("Centred", name="title")
