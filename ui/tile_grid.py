@@ -30,8 +30,7 @@ class TileGrid:
         )
         widgets.label(self._hint, "More", "small", theme.MUTED)
         widgets.label(self._hint, icons.EXPAND, "icon", theme.MUTED)
-        self._hint.set_ext_click_area(theme.SPACE_6)
-        widgets.on_tap(self._hint, self._show_more)
+        widgets.on_tap(self.area, self._show_more)  # Not the hint's own, which would catch drags.
         widgets.show(self._hint, False)
         widgets.on(self.frame, lv.EVENT.SIZE_CHANGED, self._fit)
         widgets.on(self.area, lv.EVENT.LAYOUT_CHANGED, self._fit)
@@ -54,7 +53,11 @@ class TileGrid:
         self._moved.set()
 
     def _show_more(self) -> None:
-        self.area.scroll_by_bounded(0, -self.area.get_height(), True)
+        point, box = lv.point_t(), lv.area_t()
+        lv.indev_active().get_point(point)
+        self.area.get_coords(box)
+        if point.y > box.y2:
+            self.area.scroll_by_bounded(0, -self.area.get_height(), True)
 
     async def _keep_whole(self) -> None:
         area = self.area

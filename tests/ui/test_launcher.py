@@ -25,6 +25,10 @@ def test_no_name_rests_under_the_dock(device, screen, timers, orientation):
         screen.find("Chat")
         device.wait_for(lambda: cut_tiles(screen) == [])
 
+    def depth():
+        widgets = screen.tree(all=True)["widgets"]
+        return next(each["y"] for each in widgets if each.get("text") == f"App {APPS - 1}")
+
     for index in range(APPS):
         device.request("fs_write", path=f"/flash/apps/a{index:02}.py", text=f"# title: App {index}")
     for index in range(timers):
@@ -33,7 +37,10 @@ def test_no_name_rests_under_the_dock(device, screen, timers, orientation):
     screen.turn(orientation)
     width, height = screen.size
     device.wait_for(lambda: f"App {APPS - 1}" in screen.texts(all=True))
-    screen.find("More")
+    wait_for_rest()
+    hint, before = screen.find("More"), depth()
+    screen.drag((hint["x"] + 10, hint["y"] + 10), (hint["x"] + 10, hint["y"] - 60))
+    device.wait_for(lambda: depth() < before)
     wait_for_rest()
     for start, end in ((70, 61), (55, 47), (47, 52)):
         screen.drag(*[(width * 2 // 3, height * percent // 100) for percent in (start, end)])
