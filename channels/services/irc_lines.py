@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from channels.channel import ChannelError
 from channels.services.dialect import Dialect
 from system import text
-from system.net import NetError, parse_url
+from system.net.url import server_url
 
 if TYPE_CHECKING:
     from system.net import Url
@@ -54,15 +54,8 @@ def unformatted(words: str) -> str:
 
 
 def url_of(server: str) -> Url:
-    """The web address with the same host, port and encryption."""
-    name, _, authority = server.lower().rstrip("/").rpartition("://")
-    try:
-        scheme, port = _SCHEMES[name or "ircs"]
-        url = parse_url(f"{scheme}://{authority}" + ("" if ":" in authority else f":{port}"))
-        if url.path == "/":
-            return url
-    except (KeyError, NetError):
-        pass
+    if url := server_url(server, _SCHEMES, "ircs"):
+        return url
     advice = "Give the server as HOST, HOST:PORT or, without TLS, irc://HOST."
     raise ChannelError(advice, is_final=True)
 

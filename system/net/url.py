@@ -79,6 +79,20 @@ def parse_url(text: str) -> Url:
     return url
 
 
+def server_url(address: str, schemes: dict[str, tuple[str, int]], usual: str) -> Url | None:
+    """Of another protocol's server, the web address with the same host, port and encryption.
+
+    `schemes` gives each one's web scheme and port. None if it is no such address.
+    """
+    name, _, authority = address.lower().rstrip("/").rpartition("://")
+    try:
+        scheme, port = schemes[name or usual]
+        url = parse_url(f"{scheme}://{authority}" + ("" if ":" in authority else f":{port}"))
+    except (KeyError, NetError):
+        return None
+    return url if url.path == "/" else None
+
+
 def _check_length(address: str) -> None:
     if len(address.encode()) > MAX_URL_BYTES:
         raise _invalid(f"is longer than {MAX_URL_BYTES} bytes")

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from channels.channel import ChannelError
 from firmware.features.mqtt import packets
-from system.net import NetError, Url, parse_url
+from system.net import NetError, Url
 from system.net.deadline import Deadline
 from system.net.duplex import TIMEOUT_MS, Duplex
+from system.net.url import server_url
 
 if TYPE_CHECKING:
     from system.net import HttpClient
@@ -88,14 +89,7 @@ async def connect(
 
 
 def _url(broker: str) -> Url:
-    """The web address with the same host, port and encryption."""
-    name, _, authority = broker.lower().rstrip("/").rpartition("://")
-    try:
-        scheme, port = _SCHEMES[name or "mqtt"]
-        url = parse_url(f"{scheme}://{authority}" + ("" if ":" in authority else f":{port}"))
-        if url.path == "/":
-            return url
-    except (KeyError, NetError):
-        pass
+    if url := server_url(broker, _SCHEMES, "mqtt"):
+        return url
     advice = "Give the broker as HOST, HOST:PORT or, for TLS, mqtts://HOST."
     raise ChannelError(advice, is_final=True)
