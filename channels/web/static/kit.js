@@ -103,7 +103,7 @@ export const empty = (title, text, ...more) =>
   );
 
 /** Resolves to whether the person went on. */
-export function confirmed(title, content, proceed, kind = "danger") {
+export function confirmed(title, content, proceed, kind = "danger", decline = "Cancel") {
   return new Promise((resolve) => {
     const dialog = h(
       "dialog",
@@ -116,7 +116,7 @@ export function confirmed(title, content, proceed, kind = "danger") {
         h(
           "div.buttons",
           {},
-          button("Cancel", () => dialog.close()),
+          button(decline, () => dialog.close()),
           button(proceed, () => dialog.close("yes"), kind),
         ),
       ),

@@ -2,6 +2,7 @@
 
 import { api, confirmed, h, send } from "./kit.js";
 import { at } from "./paths.js";
+import { photoShrinker } from "./photos.js";
 
 /** False if the person would rather keep the file that is there. */
 async function uploadOne(folder, file) {
@@ -17,11 +18,12 @@ async function uploadOne(folder, file) {
 /** `progress` is told of each file as it starts. Gives a card of the refusals, if there were any. */
 export async function upload(folder, files, progress) {
   const refusals = [];
+  const fitted = photoShrinker();
   let sent = 0;
   for (const [index, file] of files.entries()) {
     progress(`Uploading ${file.name}${files[1] ? ` (${index + 1} of ${files.length})` : ""}…`);
     try {
-      sent += await uploadOne(folder, file);
+      sent += await uploadOne(folder, await fitted(file));
     } catch (error) {
       refusals.push(h("p", {}, h("b", {}, file.name), h("br"), h("small.bad", {}, error.message)));
     }

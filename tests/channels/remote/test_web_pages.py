@@ -1,6 +1,9 @@
 """The Web UI's files, forms and schedules, with an owner's wrong turns."""
 
+import io
+
 import pytest
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from tests.channels.remote.test_browser import press
@@ -80,6 +83,25 @@ def test_an_upload_goes_on_past_refusals_and_names_them(visit, lan):
     expect(report.locator("p")).to_contain_text(["film.mp4It is ", ".DS_StoreThat is a file"])
     expect(report).to_contain_text("free. Put it on the SD card")
     expect(page.locator(".item")).to_contain_text(["a.md", "z.md"])
+
+
+def test_a_phones_photo_is_shrunk_upright_if_the_owner_says_so(visit, lan):
+    photo, exif = io.BytesIO(), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6  # Taken upright, stored on its side.
+    Image.new("RGB", (4032, 3024), "teal").save(photo, "JPEG", exif=exif)
+    page = visit("files//sdcard/agent")
+    upload(page, **{"a.JPG": photo.getvalue(), "b.jpeg": photo.getvalue(), "c.jpg": b"not one"})
+    press(page, "Shrink")
+    expect(page.locator(".item")).to_contain_text(["a.JPG", "b.jpeg", "c.jpg"])
+    upload(page, **{"d.jpg": photo.getvalue()})
+    press(page, "Keep full size")
+    expect(page.locator(".item")).to_have_count(4)
+
+    def stored(name):
+        return lan.request("GET", content("/sdcard/agent/" + name)).body
+
+    assert Image.open(io.BytesIO(stored("b.jpeg"))).size == (1200, 1600)
+    assert (stored("c.jpg"), stored("d.jpg")) == (b"not one", photo.getvalue())
 
 
 def test_what_a_mac_leaves_is_unlisted_and_goes_with_its_folder(visit, lan, device):
