@@ -21,7 +21,7 @@ include $(TOP)/py/py.mk
 
 CFLAGS := $(TARGET_FLAGS) -I$(HERE) -I$(TOP) -I$(BUILD) -std=gnu11 $(OPTIMISE) -DNDEBUG -Wall -Wextra
 CFLAGS += -Wno-unused-parameter -U_FORTIFY_SOURCE -fno-stack-protector -fno-math-errno
-CFLAGS += -ffunction-sections -fdata-sections
+CFLAGS += -ffunction-sections -fdata-sections -fwrapv # An app can make a range overflow.
 
 OURS := vm_main.c vm_host.c vm_fields.c vm_files.c vm_guards.c vm_methods.c vm_random.c vm_source.c
 UPSTREAM := $(addprefix extmod/mod,binascii.c hashlib.c json.c re.c) lib/uzlib/crc32.c
@@ -42,6 +42,7 @@ RECURSIVE := py/compile.o py/objdict.o py/objtuple.o py/sequence.o extmod/modre.
 $(addprefix $(BUILD)/,$(RECURSIVE)): CFLAGS += -finstrument-functions \
 	-finstrument-functions-exclude-file-list=.h
 $(BUILD)/vm_%.o: CFLAGS += -Werror
+$(BUILD)/py/mpz.o: private CFLAGS += -fno-sanitize=pointer-overflow # Its hash of 0 steps back from NULL.
 $(BUILD)/py/objdict.o: private CFLAGS += -Dmp_map_init=vm_dict_init -Dmp_getiter=vm_dict_source
 $(OBJ): private CFLAGS += -include vm_state.h
 

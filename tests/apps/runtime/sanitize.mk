@@ -4,6 +4,8 @@ include tree/boards/sim/port/Makefile
 
 # MicroPython passes NULL with a size of 0 to memcpy and its kin, as its own CI allows.
 SANITIZE := -g1 -fsanitize=address,undefined -fno-sanitize=nonnull-attribute -fno-sanitize-recover=all
+# ASan lists every global, and so keeps the one table that the VMs must leave out.
+LDFLAGS += -Wl,--defsym=appvm_shared_state=0
 HOST_SOURCES := $(addprefix $(APPVM)/,binding.c sim.c core/slot.c)
 PLAIN := $(filter-out $(BUILD)/appvm/% $(BUILD)/vms/%,$(OBJ))
 

@@ -8,6 +8,7 @@ from tabclaw.sim.build import build
 
 TESTS = (
     "tests/apps/runtime/test_bad_apps.py",
+    "tests/apps/runtime/test_folders.py",
     "tests/apps/runtime/test_python.py",
     "tests/apps/runtime/test_scripts.py",
 )

@@ -43,7 +43,7 @@ def test_a_missing_import_names_what_there_is(device):
 
 
 def test_a_file_reads_as_in_python(device):
-    text = "\ufeffé1\r\n" + "你好" * 6000 + "\r\nlast"
+    text = "\ufeffé1\r\n" + "你好" * 6000 + "\rlast"
     main = """
         lines = open("text.txt", encoding="utf-8").readlines()
         print(lines[0] == "é1\\n", [len(line) for line in lines])
@@ -56,7 +56,7 @@ def test_a_file_reads_as_in_python(device):
     assert printed(device, {"main.py": main, "text.txt": text.encode()}) == [
         "True [3, 12001, 4]",
         "True 12003",
-        r"b'\xef\xbb\xbf' 36010 b'last' b'' 36014",
+        r"b'\xef\xbb\xbf' 36009 b'last' b'' 36013",
     ]
 
 

@@ -59,7 +59,7 @@ unclosed: list[Shown] = []
 
 
 class Reader:
-    """Text is UTF-8. It comes without a byte-order mark, and with CRLF as LF."""
+    """Text is UTF-8. It comes without a byte-order mark, and with LF at the end of each line."""
 
     def __init__(self, name: str, is_text: bool, keeps_returns: bool) -> None:
         self.name = name
@@ -84,6 +84,8 @@ class Reader:
     def readline(self) -> Any:
         self._skip_bom()
         line = self._take(self._size, True)
+        if self._is_text and line.endswith(b"\r") and self._peek() == 10:
+            line += self._take(1)
         return self._decoded(line) if self._is_text else line
 
     def readlines(self) -> list[Any]:
@@ -125,15 +127,23 @@ class Reader:
         taken = []
         while count and self._peek() is not None:
             start = self._at - self._piece_at
-            line_end = self._piece.find(b"\n", start) + 1 if is_line else 0
+            line_end = self._line_end(start) if is_line else 0
             taken.append(self._piece[start : line_end or start + count])
             self._at += len(taken[-1])
             count = 0 if line_end else count - len(taken[-1])
         return b"".join(taken)
+
+    def _line_end(self, start: int) -> int:
+        """Where in the piece the line ends, or 0 if it goes on."""
+        end = self._piece.find(b"\n", start) + 1
+        sooner = self._piece.find(b"\r", start, end or len(self._piece)) + 1
+        return sooner if sooner and self._is_text else end
 
     def _skip_bom(self) -> None:
         if self._is_text and not self._at and self._take(3) != _files.BOM:
             self._at = 0
 
     def _decoded(self, data: bytes) -> str:
-        return (data if self._keeps_returns else data.replace(b"\r\n", b"\n")).decode()
+        if not self._keeps_returns:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return data.decode()
