@@ -121,18 +121,19 @@ class Chat:
         title = self._parts.conversations.get(self.session_id).title
         self._page.title.set_text(widgets.printable(title))
 
-    def _load(self) -> None:
+    def _load(self, keeps_place: bool = False) -> None:
         conversation = self._parts.conversations.get(self.session_id)
         self._shown_turn = None
         for slot in self._slots:
             slot.clear()
-        self.transcript.load(conversation)
+        self.transcript.load(conversation, keeps_place)
         self._look_for_setback()
         self._show_greeting_if_empty()
 
     def _lay_out_again(self) -> None:
+        self.transcript.note_place()
         self.transcript.forget_layouts()
-        self._load()
+        self._load(keeps_place=True)
 
     def _streamed(self) -> str:
         return self.turn.text if self.turn else ""

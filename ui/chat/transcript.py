@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from agent.turn import Turn
     from memory.conversation import Conversation
     from memory.messages import Message
+    from ui.chat.window import Place
     from ui.markdown.view import MarkdownView
     from ui.page import Page
 
@@ -54,6 +55,7 @@ class Transcript:
         self._window: Window
         self._is_loaded = False
         self._kept = KeptWindows()
+        self._place: Place | None = None  # Where the owner was reading when the screen turned.
         self._reset()
         widgets.on(body, lv.EVENT.SCROLL_END, self._note_position)
         widgets.on(body, lv.EVENT.SIZE_CHANGED, self.wake)
@@ -89,8 +91,9 @@ class Transcript:
     def _is_drawn(self) -> bool:
         return not (self._unfinished or self._older_rows or self._older_view)
 
-    def load(self, conversation: "Conversation") -> None:
-        """Shows its newest rows, in one frame once they fill the view."""
+    def load(self, conversation: "Conversation", keeps_place: bool = False) -> None:
+        """Shows its newest rows, or those at the noted place, in one frame once they are drawn."""
+        self._place = self._place if keeps_place else None
         if self._is_loaded:
             if self._older_rows or self._older_view:
                 self._window.stored_size = None
@@ -102,9 +105,12 @@ class Transcript:
         if kept := self._kept.take(conversation):
             self._window = kept
             self._set_concealed(False)
+        elif self._place:
+            former, self._window = self._window, self._new_window(conversation)
+            self._older_rows = self._window.take_again(former, self._place)
+            self._set_concealed(True)
         else:
-            self._window = Window(conversation, widgets.stack(self._body))
-            self._window.rows.move_to_index(1)
+            self._window = self._new_window(conversation)
             self._older_rows = self._window.take_earlier()[0]
             self._set_concealed(True)
             if not any(
@@ -113,6 +119,12 @@ class Transcript:
                 self._window.stored_size = conversation.size
         self.stream(self._streamed())
         self.wake()
+
+    def note_place(self) -> None:
+        """As the screen turns, before LVGL has moved anything."""
+        if not self._is_concealed:
+            y = self._body.get_scroll_y()
+            self._place = None if self._is_following else self._window.place_at(y)
 
     def forget_layouts(self) -> None:
         """After the screen has turned: tables and code are laid out for one width."""
@@ -188,11 +200,23 @@ class Transcript:
     def wake(self) -> None:
         self._has_work.set()
 
+    def _new_window(self, conversation: "Conversation") -> Window:
+        rows = widgets.stack(self._body)
+        rows.move_to_index(1)
+        return Window(conversation, rows)
+
     def _set_concealed(self, is_concealed: bool) -> None:
         self._is_concealed = is_concealed
         widgets.show(self._window.rows, not is_concealed)
         self._show_ends()
-        if not is_concealed:
+        if is_concealed:
+            return
+        place, self._place = self._place, None
+        if place:
+            self._body.update_layout()
+            self._body.scroll_to_y(self._window.y_of(place), False)
+            self._note_position()
+        else:
             self._scroll_to(0)
 
     def _show_ends(self) -> None:
@@ -309,7 +333,8 @@ class Transcript:
                 break
         if self._is_concealed:
             body.update_layout()
-            if self._is_drawn or self._window.rows.get_height() >= body.get_height():
+            is_filled = not self._place and self._window.rows.get_height() >= body.get_height()
+            if self._is_drawn or is_filled:
                 self._set_concealed(False)
         elif is_following or grew_above:  # What the user is reading stays where it is.
             self._scroll_to(0 if is_following else max(0, below), is_following)

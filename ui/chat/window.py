@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from memory.conversation import Conversation
     from memory.messages import Message
 
+    # A row, counted from the last, and the share of it that lies above. It outlasts a new layout.
+    Place = tuple[int, float]
+
 PAGE_ROWS = 12
 MAX_ROWS = 48
 MAX_KEPT = 2
@@ -66,6 +69,30 @@ class Window:
         while self._is_overfull():
             dropped += self._counts.pop()
         return rows, dropped
+
+    def take_again(self, former: "Window", place: Place) -> list[Message]:
+        """For an empty window: the rows of `former`, from the page that holds `place` on."""
+        self._ends, self._newest = former._ends[:], former._newest
+        rows = self.take_earlier()[0]
+        while len(rows) < place[0] and self.has_earlier and self.count < MAX_ROWS:
+            earlier, dropped = self.take_earlier()
+            rows = earlier + rows[: len(rows) - dropped]
+        return rows
+
+    def place_at(self, y: int) -> Place | None:
+        """None below the last row."""
+        y, count = y - self.rows.get_y(), self.rows.get_child_count()
+        for index in range(count):
+            row = self.rows.get_child(index)
+            if y < row.get_y() + row.get_height():
+                return count - index, max(0, y - row.get_y()) / max(1, row.get_height())
+        return None
+
+    def y_of(self, place: Place) -> int:
+        if not (count := self.rows.get_child_count()):
+            return 0
+        row = self.rows.get_child(max(0, count - place[0]))
+        return int(self.rows.get_y() + row.get_y() + place[1] * row.get_height())
 
     def _is_overfull(self) -> bool:
         return self.count > MAX_ROWS and len(self._counts) > 2  # The one being read stays.
