@@ -54,6 +54,7 @@ def build(page: Page, parts: ScreenParts) -> None:
     def place_dock() -> None:
         foot.move_to_index(1 if shell.is_landscape else -1)
         face.set_flex_grow(int(shell.is_landscape))
+        date.set_style_text_font(theme.font("heading" if shell.is_landscape else "title"), 0)
         grid.set_style_pad_left(0 if shell.is_landscape else theme.SPACE_LARGE, 0)
         for index in range(grid.get_child_count()):
             grid.get_child(index).set_state(_TIGHT, shell.is_landscape)

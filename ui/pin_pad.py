@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ui.page import Page
 
 _KEY_WIDTH = 176
-_ROW = {"flex_grow": 1, "min_height": theme.TOUCH_MIN, "max_height": 116}
+_ROW = {"flex_grow": 1, "max_height": 116}  # Lower keys are better than a row out of sight.
 _DOT = theme.SPACE_6
 _ROWS = ("123", "456", "789", ("Backspace", "0", "Enter"))
 _ICONS = {"Backspace": icons.BACKSPACE, "Enter": icons.CHECK}

@@ -38,7 +38,10 @@ class Player:
         self._time = widgets.figure(face)
         length = wording.length(self._sound.seconds)
         widgets.label(face, "of " + length, "heading", theme.MUTED)
-        row = widgets.row(face, height=_SLIDER_ROW, pad_hor=theme.SPACE_10)
+        row = widgets.row(face, pad_hor=theme.SPACE_10)
+        widgets.when_turned(
+            row, lambda is_wide: row.set_height(theme.TOUCH_MIN if is_wide else _SLIDER_ROW)
+        )
         self._slider = widgets.slider(row, 0, _STEPS, 0)
         widgets.on(self._slider, lv.EVENT.VALUE_CHANGED, self._show)
         widgets.on(self._slider, lv.EVENT.RELEASED, self._seek)

@@ -19,7 +19,10 @@ TALLEST_PX, BAR_PX = 220, 10
 
 def build(page: "Page", parts: AppParts, on_end: Callable[[], object]) -> None:
     take = memos.Take(parts.card, parts.audio, parts.clock)
-    face = widgets.centered(page.layout("Recording"), flex_grow=1, pad_gap=theme.SPACE_LARGE)
+    face = widgets.centered(page.layout("Recording"), flex_grow=1)
+    widgets.when_turned(
+        face, lambda is_wide: face.set_style_pad_row(0 if is_wide else theme.SPACE_LARGE, 0)
+    )
     elapsed = widgets.figure(face, "0:00")
     meter = widgets.row(face, height=TALLEST_PX, pad_gap=BAR_PX, flex_main_place=widgets.CENTER)
     look = {"width": BAR_PX, "height": BAR_PX, "radius": BAR_PX // 2, "bg_color": theme.DANGER}

@@ -3,7 +3,10 @@
 import pytest
 
 from tests.harness.device import wait_for
+from tests.harness.media import tone, wav
 from tests.harness.model_server import say
+from tests.harness.screen import Screen
+from tests.harness.time_travel import jump_to
 
 PORTRAIT, LANDSCAPE = (720, 1280), (1280, 720)
 COUNTER = """
@@ -84,6 +87,72 @@ def test_a_message_is_typed_across_a_turn_and_sent(chat, model):
     assert chat.find("hello")["h"] > 30
     chat.tap("Send")
     chat.wait_for_text("Hello to you.")
+
+
+def test_a_turn_keeps_the_place_in_a_long_reply(chat, model):
+    model.script(say("\n\n".join(f"Part {number}" for number in range(60)), piece_chars=999))
+    chat.device.ask("Tell me all")
+    chat.find("Part 59")
+    chat.turn("landscape")
+    chat.find("Part 59")
+    chat.scroll_to("Part 40", upwards=True)
+    first = next(text for text in chat.texts() if text.startswith("Part"))
+    for orientation in ("portrait", "landscape"):
+        chat.turn(orientation)
+        chat.find("latest")
+        assert first in chat.texts() and not chat.shows("Part 59")
+
+
+def test_a_turn_keeps_the_place_far_back_in_a_conversation(chat, model):
+    model.always(say("Yes"))
+    chat.home()
+    for number in range(30):
+        chat.device.ask(f"Q {number}" if number else "Title")
+    chat.tap("Reply ready")
+    for oldest in (18, 12, 6, 1):
+        chat.scroll_to("Earlier messages", upwards=True)
+        chat.tap("Earlier messages")
+        wait_for(lambda oldest=oldest: f"Q {oldest}" in chat.texts(all=True))
+    chat.scroll_to("Q 3", upwards=True)
+    first = next(text for text in chat.texts() if text.startswith("Q "))
+    chat.turn("landscape")
+    chat.find(first)
+    chat.tap("latest")
+    chat.find("Q 29")
+
+
+def test_the_player_and_a_recording_fit(boot_with_card):
+    screen = Screen(boot_with_card({"media/recordings/Song.wav": wav(tone(1))}))
+    screen.turn("landscape")
+    screen.open("Recorder")
+    for tapped, shown in (("Song", "play"), ("back", "Record"), ("Record", "Stop and save")):
+        screen.tap(tapped)
+        screen.find(shown)
+        assert (shown, screen.findings()) == (shown, [])
+
+
+def test_the_longest_date_takes_one_line(screen):
+    jump_to(screen.device, "2027-09-29T12:00Z")
+    screen.turn("landscape")
+    screen.home()
+    assert screen.find("Wednesday, 29 September")["h"] < 60
+
+
+def test_a_banner_leaves_first_run_its_keypad_and_its_greeting(new_screen, model):
+    screen = new_screen
+    screen.turn("landscape")
+    screen.tap("Get started")
+    screen.tap("Continue")
+    screen.device.configure_model(model.url)
+    screen.tap("Set a PIN")
+    screen.find("Set your time zone")
+    assert screen.find("0")["h"] == screen.find("1")["h"]
+    screen.tap("back")
+    screen.tap("Not now")
+    screen.find("How can I help?")
+    assert screen.findings() == []
+    screen.tap("close")
+    screen.find("What can you do?")
 
 
 @pytest.mark.parametrize("is_turned_first", [True, False])

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 SUGGESTIONS = ("Put eggs on my shopping note", "How is this device doing?", "What can you do?")
 INVITATION = "Ask a question or hand over a task."
 NO_MODEL = "Choose a service here, or plug in USB and run “tabclaw setup” on a computer."
+_ROOM_FOR_SUGGESTIONS = 4 * theme.TOUCH_MIN  # In landscape, a banner or the voice strip takes it.
 
 
 class Greeting:
@@ -74,6 +75,7 @@ class Greeting:
 
     def _fit(self) -> None:
         shell = self._page.shell
+        is_low = self._area.get_height() < _ROOM_FOR_SUGGESTIONS
         for extra in self._extras:
-            is_crowded = shell.is_landscape and extra is self._extras[0]
+            is_crowded = shell.is_landscape and (is_low or extra is self._extras[0])
             widgets.show(extra, not (shell.keyboard.is_shown or is_crowded))

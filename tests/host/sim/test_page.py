@@ -38,8 +38,10 @@ def open_page(browser):
 
 
 def on_screen(page, x, y):
-    box = page.locator("#screen").bounding_box()
-    return box["x"] + x * box["width"] / frame.WIDTH, box["y"] + y * box["height"] / frame.HEIGHT
+    canvas = page.locator("#screen")
+    box = canvas.bounding_box()
+    scale = box["width"] / int(canvas.get_attribute("width"))
+    return box["x"] + x * scale, box["y"] + y * scale
 
 
 def test_the_power_button_and_a_stopped_simulator(unpowered, open_page):
@@ -151,6 +153,26 @@ def test_the_wheel_scrolls_a_page_turns_a_picker_and_presses_nothing(device, scr
         screen.find("Save")
         page.mouse.wheel(0, 160)
         wait_for(lambda: picked() == [9, 0])
+
+
+def test_a_click_and_the_wheel_land_right_after_each_quarter_turn(device, screen, open_page):
+    device.tool("settings", action="set", key="orientation", value="auto")
+    with served_page(device.simulator) as url:
+        page = open_page(url)
+        for turns in (1, 2, 3, 0):
+            screen.home()
+            page.get_by_role("button", name="Turn a quarter").click()
+            wait_for(lambda turns=turns: device.simulator.frame.quarter_turns == turns)
+            width, height = screen.size
+            expect(page.locator("#screen")).to_have_attribute("width", str(width))
+            page.locator("#screen").scroll_into_view_if_needed()
+            assert max(on_screen(page, width, height)) < page.viewport_size["width"]
+            tile = screen.find("Settings")
+            page.mouse.click(*on_screen(page, tile["x"] + tile["w"] // 2, tile["y"] - 40))
+            wait_for(lambda: "About" in screen.texts(all=True))
+            page.mouse.move(*on_screen(page, width - 100, height - 150))
+            page.mouse.wheel(0, 5000)
+            screen.find("About")
 
 
 def test_only_its_own_page_is_obeyed(unpowered):
