@@ -12,6 +12,7 @@ _SHORT_BYTES = 300
 # The zero of each set of digits in wide use: ASCII, Arabic, Persian, Devanagari, Bengali, Thai,
 # and full width.
 _ZEROS = (0x30, 0x660, 0x6F0, 0x966, 0x9E6, 0xE50, 0xFF10)
+_DIGITS = {zero + digit for zero in _ZEROS for digit in range(10)}
 
 
 def unmarked(text: str) -> str:
@@ -27,7 +28,8 @@ def is_small_talk(reply: str, receipts: Receipts) -> bool:
     """Whether the turn did not try to act, and the reply neither names a time nor has the mark."""
     if receipts.has_failure or receipts.listed() or MARK in reply:
         return False
-    if any(f"{digit}:{tens}" in reply for digit in range(10) for tens in range(6)):
+    parts = reply.encode().split(b":")
+    if any(a[-1:].isdigit() and b"0" <= b[:1] <= b"5" for a, b in zip(parts, parts[1:])):
         return False
     return len(reply.encode()) > _SHORT_BYTES or not _has_small_number(reply)
 
@@ -40,6 +42,6 @@ def _has_small_number(reply: str) -> bool:
 
 
 def _shape_of(character: str) -> str:
-    if any(0 <= ord(character) - zero <= 9 for zero in _ZEROS):
+    if ord(character) in _DIGITS:
         return "0"
     return character if character in "\n." else " "

@@ -1,8 +1,13 @@
 """How each service marks text up. A dialect is a table, which starts from one of these three."""
 
+from typing import Iterator
+
 from system.markdown import inline
 
+ZERO_WIDTH = "\u200b"
+MARKS = set(b"\\`*_~[]<>|&")  # A word without any is as it is in each dialect.
 _LINKED = ("https://", "http://")
+_NOT_IN_ADDRESS = set(b"\"'`*<>[]()|\\@")
 _IN_WORD = "abcdefghijklmnopqrstuvwxyz0123456789"
 
 
@@ -26,40 +31,48 @@ class Dialect:
     def escape_code(self, text: str) -> str:
         return _replaced(text, self.code_escapes)
 
-    def line(self, runs: list[tuple[str, int]]) -> str:
-        """Runs as `inline.runs` gives them."""
-        parts: list[str] = []
-        was_linked = False
-        for index, (text, style) in enumerate(runs):
-            after, after_style = runs[index + 1] if index + 1 < len(runs) else ("", 0)
-            if after_style & inline.LINK:  # Or it would be a picture, which is fetched unasked.
-                text = text.rstrip("!")
+    def parts(self, runs: list[tuple[str, int]]) -> Iterator[str]:
+        """Of a line, whose runs are as `inline.runs` gives them."""
+        runs, before, was_linked = runs + [("", 0)] * 2, "", False
+        for index, (text, style) in enumerate(runs[:-2]):
+            after, after_style = runs[index + 1]
             address = after[2:-1] if style & inline.LINK and after_style & inline.ADDRESS else ""
-            is_linked = bool(self.link) and is_bare_address(address)
+            is_linked = bool(self.link and address) and is_bare_address(address)
             if is_linked:
-                address = self.escape_code(address)
+                address, after = self.escape_code(address), runs[index + 2][0]
                 link = self.link.format(text=_replaced(text, self.escapes), address=address)
-                parts.append(self._styled(link, style))
+                yield self._styled(link, style, before, after[:1])
             elif style & inline.CODE:
-                parts.append(self._code(text))
+                yield self._code(text, before, after[:1])
             elif not was_linked:
-                parts.append(self._styled(self.escape(text), style))
-            was_linked = is_linked
-        return "".join(parts)
+                yield self._styled(self.escape(text), style, before, after[:1])
+            before, was_linked = text[-1:], is_linked
 
-    def _code(self, text: str) -> str:
-        start, end = self.code
+    def begun(self, line: str) -> str:
+        """The joined parts, such that their start means nothing."""
+        return line
+
+    def wrapped(self, pair: tuple[str, str], inside: str, before: str, after: str) -> str:
+        """`before` and `after` are the characters beside it, if any."""
+        return pair[0] + inside + pair[1]
+
+    def _code(self, text: str, before: str, after: str) -> str:
         inside = self.escape_code(text)
-        return self.escape(text) if end in inside else start + inside + end
+        is_wrappable = self.code[1] not in inside
+        return self.wrapped(self.code, inside, before, after) if is_wrappable else self.escape(text)
 
-    def _styled(self, text: str, style: int) -> str:
+    def _styled(self, text: str, style: int, before: str, after: str) -> str:
         """Spaces stay outside the marks, or Markdown would not see them."""
         inside = core = text.strip()
+        if not (style and core):
+            return text
+        start, _, end = text.partition(core)
+        before, after = start[-1:] or before, end[:1] or after
         marks = (inline.ITALIC, self.italic), (inline.BOLD, self.bold), (inline.STRUCK, self.struck)
-        for flag, (start, end) in marks:
-            if core and style & flag:
-                inside = start + inside + end
-        return text if inside is core else text.replace(core, inside, 1)
+        for flag, pair in marks:
+            if style & flag:
+                inside = self.wrapped(pair, inside, before, after)
+        return start + inside + end
 
 
 class Html(Dialect):
@@ -83,27 +96,28 @@ class Markdown(Dialect):
     escapes = tuple((mark, "\\" + mark) for mark in "\\`*_~[]<>|&")
     code_escapes = (("```", "`\u200b`\u200b`"),)
 
-    def line(self, runs: list[tuple[str, int]]) -> str:
+    def begun(self, line: str) -> str:
         """A zero-width space keeps its start from making a heading, a list or code of it."""
-        line = super().line(runs)
         after_number = line[:12].lstrip("0123456789")
         is_numbered = line[:1].isdigit() and after_number[:2] in (". ", ") ")
-        return (
-            "\u200b" + line if is_numbered or line[:1] in ("#", "-", "+", "=", " ", "\t") else line
-        )
+        return ZERO_WIDTH * (is_numbered or line[:1] in ("#", "-", "+", "=", " ", "\t")) + line
+
+    def wrapped(self, pair: tuple[str, str], inside: str, before: str, after: str) -> str:
+        """A mark between a sign and a letter, as in **注意：**这, would stay as text."""
+        if pair[0] and pair != self.code:
+            inside = ZERO_WIDTH * (_is_letter(before) and not _is_letter(inside[0])) + inside
+            inside += ZERO_WIDTH * (_is_letter(after) and not _is_letter(inside[-1]))
+        return pair[0] + inside + pair[1]
 
     def escape(self, text: str) -> str:
         """No more than it must, as not every service documents the backslash."""
-        if _replaced(text, self.escapes) == text:
-            return text
         words = text.split(" ")
-        last = len(words) - 1
-        return " ".join(
-            [
-                word if _is_harmless(word, 0 < index < last) else _replaced(word, self.escapes)
-                for index, word in enumerate(words)
-            ]
-        )
+        for index, word in enumerate(words):
+            if not (
+                MARKS.isdisjoint(word.encode()) or _is_harmless(word, 0 < index < len(words) - 1)
+            ):
+                words[index] = _replaced(word, self.escapes)
+        return " ".join(words)
 
 
 PLAIN = Dialect()
@@ -111,17 +125,24 @@ PLAIN = Dialect()
 
 def is_bare_address(word: str) -> bool:
     """Whether it leads to the web, and has nothing that any dialect takes for a mark."""
-    return word.startswith(_LINKED) and not any(mark in word for mark in "\"'`*<>[]()|\\@")
+    return word.startswith(_LINKED) and _NOT_IN_ADDRESS.isdisjoint(word.encode())
+
+
+def _is_letter(character: str) -> bool:
+    """Of any script, or a digit. Symbols and punctuation lie in a few ranges."""
+    if character < "\u00c0":
+        return character.isalpha() or character.isdigit()
+    return character < "\u2000" or "\u3040" <= character < "\ufe00"
 
 
 def _is_harmless(word: str, is_between_spaces: bool) -> bool:
     """Whether Markdown leaves it as it is: an address, snake_case, or a sign as in 2 * 3."""
-    if word.isalpha() or (is_between_spaces and word in ("*", "<", ">", "&", "~")):
+    if is_bare_address(word) or (is_between_spaces and word in ("*", "<", ">", "&", "~")):
         return True
     parts = word.split("_")
     joints = [before[-1:] + parts[index + 1][:1] for index, before in enumerate(parts[:-1])]
     is_joined = all(len(joint) == 2 and not joint.lower().strip(_IN_WORD) for joint in joints)
-    return is_bare_address(word) or (is_joined and not any(mark in word for mark in "\\`*~[]<>|&"))
+    return is_joined and MARKS.isdisjoint("".join(parts).encode())
 
 
 def _replaced(text: str, table: tuple[tuple[str, str], ...]) -> str:

@@ -39,7 +39,7 @@ async def messages(markdown: str, verbatim: str, dialect: Dialect, max_bytes: in
             sizes.append(size_with(line) + gap)
             held.append(line)
 
-    for line in Writer(dialect, max_bytes).lines(markdown, verbatim):
+    for line in await Writer(dialect, max_bytes).lines(markdown, verbatim):
         while held and size_with(line) > max_bytes:
             late = [n for n in range(len(held)) if sizes[n] > max_bytes // 2]
             end = ([len(held)] + [n for n in late if not (held[n].plain or held[n].is_code)])[-1]

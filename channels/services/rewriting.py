@@ -1,10 +1,11 @@
 """Rewrites Markdown in a service's dialect, a line at a time."""
 
-from typing import TYPE_CHECKING, Iterator
+from typing import TYPE_CHECKING
 
 from channels.receipt_lines import unmarked
 from channels.services.dialect import PLAIN
 from system.markdown import inline, lines
+from system.pacing import Pacer
 from system.text import pieces
 
 if TYPE_CHECKING:
@@ -37,43 +38,47 @@ class Writer:
     def __init__(self, dialect: Dialect, max_bytes: int) -> None:
         self._dialect = dialect
         self._max_bytes = max_bytes
+        self._lines: list[Line] = []
+        self._pacer = Pacer()
 
-    def lines(self, markdown: str, verbatim: str) -> Iterator[Line]:
+    async def lines(self, markdown: str, verbatim: str) -> list[Line]:
         fence, indent, block = b"", 0, _NO_BLOCK
         table: list[list[bytes]] = []
         indents: list[int] = []
         source = markdown.encode().replace(b"\r", b"").replace(b"\0", b"").rstrip().split(b"\n")
         for line, below in zip(source, source[1:] + [b""]):
+            await self._pacer.rest()
             marks = lines.fence(line)
             if fence:
                 if marks.startswith(fence) and line.strip() == marks:
                     fence = b""
                 else:
-                    yield from self._code((line[:indent].lstrip() + line[indent:]).decode(), block)
+                    await self._code((line[:indent].lstrip() + line[indent:]).decode(), block)
                 continue
             kind, text, level, mark = lines.classify(line, indents)
             if b"|" in line and not marks and (table or lines.is_table_rule(below)):
                 kind, text = "table", line
             if kind != "table" or len(table) > MAX_TABLE_ROWS:
-                yield from self._table(table)
+                await self._table(table)
                 table = table[:1] if kind == "table" else []
             if marks:
                 fence, indent = marks, line.find(marks)
                 block = self._code_block(line[indent + len(marks) :].strip())
             elif kind != "table":
-                yield from self._prose(kind, text, level, mark)
+                await self._prose(kind, text, level, mark)
             elif len(table) != 1 or not lines.is_table_rule(text):
                 table.append(lines.cells(text))
-        yield from self._table(table)
+        await self._table(table)
         for text_line in ("\n" + verbatim).replace("\r", "\n").split("\n") if verbatim else ():
-            yield from self._fitted([(text_line, 0)])
+            await self._fitted([(text_line, 0)])
+        return self._lines
 
-    def _prose(self, kind: str, text: bytes, level: int, mark: str) -> Iterator[Line]:
+    async def _prose(self, kind: str, text: bytes, level: int, mark: str) -> None:
         dialect = self._dialect
         is_bold = kind == "heading" and not dialect.heading_mark
         lead, plain_lead, block = "", "", _NO_BLOCK
         if kind == "rule":
-            yield Line(dialect.rule, PLAIN.rule, block)
+            self._lines.append(Line(dialect.rule, PLAIN.rule, block))
             return
         if kind == "quote":
             lead, plain_lead, block = dialect.quote_mark, PLAIN.quote_mark, dialect.quote_block
@@ -84,51 +89,59 @@ class Writer:
             lead = dialect.indent * level + own + " " * bool(mark)
             plain_lead = PLAIN.indent * level + mark + " " * bool(mark)
         for runs in _read(text, inline.BOLD * is_bold):
-            yield from self._fitted(runs, lead, plain_lead, block)
+            await self._fitted(runs, lead, plain_lead, block)
             if kind != "quote":
                 lead = plain_lead = ""
 
-    def _table(self, rows: list[list[bytes]]) -> Iterator[Line]:
+    async def _table(self, rows: list[list[bytes]]) -> None:
         if not rows:
             return
-        shown = [[" ".join(map(PLAIN.line, _read(cell))) for cell in row] for row in rows]
+        shown = []
+        for row in rows:
+            shown.append([" ".join(map(_plain, _read(cell))) for cell in row])
+            await self._pacer.rest()
         count = max(map(len, rows))
         widths = [max(_width(row[n]) for row in shown if n < len(row)) for n in range(count)]
         if self._dialect.code_block[0] and sum(widths) + 2 * (count - 1) <= MAX_TABLE_COLUMNS:
             block = self._code_block(b"")
             for row in shown[:1] + [["-" * width for width in widths]] + shown[1:]:
                 padded = [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths)]
-                yield from self._code("  ".join(padded).rstrip(), block)
+                await self._code("  ".join(padded).rstrip(), block)
             return
         names = [name and name + b": " for name in rows[0]] if rows[1:] else []
         for cells in rows[1:] or rows:
             named = [name + cell for name, cell in zip(names + [b""] * count, cells) if cell]
-            yield from self._prose("item", b", ".join(named), 0, PLAIN.bullet)
+            await self._prose("item", b", ".join(named), 0, PLAIN.bullet)
 
     def _code_block(self, language: bytes) -> Block:
         start, end = self._dialect.code_block
         is_named = language.isalpha() and len(language) < 16
         return start.replace("{}", language.decode() if is_named else "text"), end
 
-    def _code(self, text: str, block: Block) -> Iterator[Line]:
+    async def _code(self, text: str, block: Block) -> None:
+        await self._pacer.rest()
         line = Line(self._dialect.escape_code(text), text, block, is_code=True)
         if parts := self._parts_of(line, [(text, 0)]):
             for part in parts:
-                yield from self._code(part[0][0], block)
+                await self._code(part[0][0], block)
         else:
-            yield line
+            self._lines.append(line)
 
-    def _fitted(
+    async def _fitted(
         self, runs: Runs, lead: str = "", plain_lead: str = "", block: Block = _NO_BLOCK
-    ) -> Iterator[Line]:
-        line = Line(lead + self._dialect.line(runs), plain_lead + PLAIN.line(runs), block)
+    ) -> None:
+        marked = []
+        for each in self._dialect.parts(runs):
+            marked.append(each)
+            await self._pacer.rest()
+        line = Line(lead + self._dialect.begun("".join(marked)), plain_lead + _plain(runs), block)
         line.is_formatted = bool(lead or plain_lead) or any(style for _, style in runs)
         if parts := self._parts_of(line, runs):
             for part in parts:
-                yield from self._fitted(part, lead, plain_lead, block)
+                await self._fitted(part, lead, plain_lead, block)
                 lead, plain_lead = (lead, plain_lead) if plain_lead == "> " else ("", "")
         else:
-            yield line
+            self._lines.append(line)
 
     def _parts_of(self, line: Line, runs: Runs) -> list[Runs]:
         """None if it fits. A run that is cut keeps its style on both sides."""
@@ -157,8 +170,17 @@ def _read(text: bytes, style: int = 0) -> list[Runs]:
         for index, part in enumerate(unmarked(words).replace("\r", "").split("\n")):
             if index:
                 found.append([])
-            found[-1].append((part, its_style))
+            runs = found[-1]
+            # After ! a link would be a picture, which is fetched unasked.
+            while its_style & inline.LINK and runs and runs[-1][0].endswith("!"):
+                before, before_style = runs.pop()
+                runs += [(before.rstrip("!"), before_style)] * bool(before.strip("!"))
+            runs += [(part, its_style)] * bool(part)
     return found
+
+
+def _plain(runs: Runs) -> str:
+    return "".join([text for text, _ in runs])
 
 
 def _width(text: str) -> int:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Callable
 
-from channels.services.dialect import Dialect, is_bare_address
+from channels.services.dialect import MARKS, ZERO_WIDTH, Dialect, is_bare_address
 from channels.services.incoming import FILE, VOICE, Attachment, Download, Incoming
 
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 KEPT_THREADS = 16  # In which the bot answers without a mention.
 _WRITTEN = (None, "file_share", "thread_broadcast")
+_BESIDE_MARKS = " .,:;!?()"
 _SOFT_HYPHEN = "\u00ad"
 
 
@@ -26,11 +27,16 @@ class Mrkdwn(Dialect):
 
     def escape(self, text: str) -> str:
         words = super().escape(text).split(" ")
-        return " ".join([word if is_bare_address(word) else _disarmed(word) for word in words])
+        return " ".join([w if MARKS.isdisjoint(w.encode()) else _disarmed(w) for w in words])
+
+    def wrapped(self, pair: tuple[str, str], inside: str, before: str, after: str) -> str:
+        """Within a word, or amid Chinese, marks count only beside a zero-width space."""
+        start, end = (ZERO_WIDTH * (each not in _BESIDE_MARKS) for each in (before, after))
+        return start + pair[0] + inside + pair[1] + end
 
 
 def _disarmed(word: str) -> str:
-    for mark in "*_~`":
+    for mark in "" if is_bare_address(word) else "*_~`":
         if mark in word:
             parts = word.split(mark)
             armed = [each if each[-1:].isalpha() else each + _SOFT_HYPHEN for each in parts[:-1]]

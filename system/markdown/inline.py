@@ -25,12 +25,13 @@ def runs(line: bytes, style: int = 0) -> list[tuple[str, int]]:
         pieces.append(piece)
         styles.append(style | extra)
 
-    at = 0
+    at, shape = 0, line
+    for mark in _SPECIAL[1:]:  # So that one search finds the next of any kind.
+        shape = shape.replace(mark, _SPECIAL[0])
     for _ in range(MAX_MARKS):
-        found = [index for index in (line.find(mark, at) for mark in _SPECIAL) if index >= 0]
-        if not found:
+        start = shape.find(_SPECIAL[0], at)
+        if start < 0:
             break
-        start = min(found)
         add(_as_read(line[at:start]))
         at = _end_of_run(line, start)
         mark = line[start:at]

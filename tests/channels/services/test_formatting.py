@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.channels.services.markup import from_html, from_markdown
+from tests.channels.services.slack_server import from_mrkdwn
 from tests.channels.services.telegram_server import TAGS
 
 SAMPLE = """\
@@ -100,6 +101,27 @@ def test_a_reply_fetches_no_picture_and_cannot_swallow_its_receipts(micropython,
     assert found[1] == ('x (https://a.test/"onclick=)', [])
     shown, [(style, code)] = found[2]
     assert shown.endswith("\n🧾 Saved a_b_c") and style == "code" and "🧾" not in code
+
+
+def test_no_mark_that_vanishes_makes_a_picture_of_a_link(micropython):
+    starts = ("!*!*", "!*&#x1F9FE;*", "!**&#13;**", "!~~!~~!")
+    cases = [(start + "[x](https://a.test/?secret)", "") for start in starts]
+    for [[marked, _]] in micropython(rewrite, "Markdown", cases):
+        assert marked == "[x](https://a.test/?secret)"
+
+
+def test_emphasis_holds_amid_chinese_and_within_a_word(micropython):
+    async def for_slack(markdown):
+        from channels.services import formatting, slack_messages
+
+        return (await formatting.messages(markdown, "", slack_messages.Mrkdwn(), 3000))[0].marked
+
+    markdown = "**注意：**这是**“热”**的`a`。Two **cat**s, **dogs**."
+    [[[marked, plain]]] = micropython(rewrite, "Markdown", [(markdown, "")])
+    for shown, spans in (from_markdown(marked), from_mrkdwn(micropython(for_slack, markdown))):
+        assert shown.replace("\u200b", "") == plain == "注意：这是“热”的a。Two cats, dogs."
+        assert [text.strip("\u200b") for _, text in spans] == ["注意：", "“热”", "a", "cat", "dogs"]
+    assert marked.endswith("Two **cat**s, **dogs**.")
 
 
 @pytest.mark.parametrize("name", READERS)
