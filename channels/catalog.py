@@ -86,6 +86,7 @@ def kinds() -> tuple[Kind, ...]:
             Field("app_secret", "Client secret", SECRET),
             Field("api_url", "Server", URL, "https://api.dingtalk.com"),
             Field("media_url", "Upload server", URL, "https://oapi.dingtalk.com"),
+            realm="app_id",
         ),
         _service(
             "WeCom",
@@ -93,6 +94,7 @@ def kinds() -> tuple[Kind, ...]:
             Field("bot_id", "Bot ID"),
             Field("secret", "Secret", SECRET),
             Field("api_url", "Server", URL, "https://openws.work.weixin.qq.com"),
+            realm="bot_id",
         ),
         _service(
             "IRC",
@@ -101,6 +103,7 @@ def kinds() -> tuple[Kind, ...]:
             Field("nick", "Bot's nick"),
             Field("password", "Password", SECRET, ""),
             Field("channels", "Channels to join", default=""),
+            realm="server",
         ),
         Kind(
             "ntfy",
@@ -118,6 +121,6 @@ def kinds() -> tuple[Kind, ...]:
     )
 
 
-def _service(title: str, summary: str, *fields: Field) -> Kind:
+def _service(title: str, summary: str, *fields: Field, realm: str = "") -> Kind:
     name = title.lower()
-    return Kind(name, title, summary, "channels.services." + name, fields, sockets=1)
+    return Kind(name, title, summary, "channels.services." + name, fields, sockets=1, realm=realm)

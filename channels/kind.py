@@ -74,6 +74,7 @@ class Kind:
     Without `has_owners`, it cannot tell one sender from another, so whoever pairs is a guest.
     `lan_path` is where it is found on the device's own server. `pair_page` is the module of a page
     that pairs in place of a code, with the `TITLE` and `ABOUT` of its row.
+    `realm` names the field with whose change a sender's id may come to mean someone else.
     """
 
     def __init__(
@@ -88,6 +89,7 @@ class Kind:
         has_owners: bool = True,
         lan_path: str | None = None,
         pair_page: str = "",
+        realm: str = "",
     ) -> None:
         self.name = name
         self.title = title
@@ -99,6 +101,7 @@ class Kind:
         self.has_owners = has_owners
         self.lan_path = lan_path
         self.pair_page = pair_page
+        self.realm = realm
 
     @property
     def state_file(self) -> Sealed:

@@ -106,6 +106,8 @@ class ChannelManager:
         values = kind.merged(before, changes) if changes or enabled else before
         if values != before:  # Its cursor and its login belong to the old account.
             files.remove(kind.state_file.path)
+        if values.get(kind.realm) != before.get(kind.realm):
+            self._people.revoke_channel(kind.name)
         self._save(kind, self._stored | {kind.name: {"enabled": enabled, "values": values}})
 
     def turn_on(self, name: str) -> None:

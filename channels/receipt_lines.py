@@ -29,7 +29,7 @@ def is_small_talk(reply: str, receipts: Receipts) -> bool:
     if receipts.has_failure or receipts.listed() or MARK in reply:
         return False
     parts = reply.encode().split(b":")
-    if any(a[-1:].isdigit() and b"0" <= b[:1] <= b"5" for a, b in zip(parts, parts[1:])):
+    if any(parts[n][-1:].isdigit() and b"0" <= end[:1] <= b"5" for n, end in enumerate(parts[1:])):
         return False
     return len(reply.encode()) > _SHORT_BYTES or not _has_small_number(reply)
 

@@ -103,7 +103,7 @@ class Markdown(Dialect):
         return ZERO_WIDTH * (is_numbered or line[:1] in ("#", "-", "+", "=", " ", "\t")) + line
 
     def wrapped(self, pair: tuple[str, str], inside: str, before: str, after: str) -> str:
-        """A mark between a sign and a letter, as in **注意：**这, would stay as text."""
+        """A mark between a sign and a letter, as in **Note:**this, would stay as text."""
         if pair[0] and pair != self.code:
             inside = ZERO_WIDTH * (_is_letter(before) and not _is_letter(inside[0])) + inside
             inside += ZERO_WIDTH * (_is_letter(after) and not _is_letter(inside[-1]))

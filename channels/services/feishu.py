@@ -93,14 +93,9 @@ class Feishu(TokenService):
 
     async def complete(self, message: Incoming) -> None:
         """`context` is the id of what it replies to, or its own if it forwards a chat."""
-        if not message.context:
-            return
-        try:
-            items = (await self._api(f"{_MESSAGES}/{message.context}"))["data"]["items"]
-        except ChannelError as error:  # The app may lack the permission to read messages.
-            message.quote(f"[It could not be fetched. {error}]")
-            return
-        for item in items[:MAX_FORWARDED]:
+        path = f"{_MESSAGES}/{message.context}"
+        found = message.context and await message.referred_to(self._api(path))
+        for item in found["data"]["items"][:MAX_FORWARDED] if found else ():
             words, files = self._content(item, item["msg_type"], item["body"]["content"])
             words = feishu_messages.with_names(words, item.get("mentions") or [])
             # Feishu gives out no file of a forwarded chat.

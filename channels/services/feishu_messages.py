@@ -48,10 +48,10 @@ def read(id: str, content: JsonIn, kind: str, locate: Locate) -> tuple[str, list
 
 
 def with_names(words: str, mentions: list[JsonIn], own_key: str = "") -> str:
-    """The mention that calls the bot is left out, unless there is nothing else."""
+    """The mention that calls the bot is left out."""
     for mention in sorted(mentions, key=lambda each: -len(each["key"])):
         key = mention["key"]
-        if key == own_key and words != key and words.startswith(key):
+        if key == own_key and words.startswith(key):
             words = words[len(key) :]
         words = words.replace(key, "@" + mention["name"])
     return words.strip()

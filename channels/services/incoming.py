@@ -2,7 +2,10 @@
 
 from typing import TYPE_CHECKING, Any, Awaitable, Callable, Protocol
 
+from channels.channel import ChannelError
+
 if TYPE_CHECKING:
+    from system.shapes import JsonIn
 
     class Cipher(Protocol):
         """As `cryptolib.aes` makes one."""
@@ -76,6 +79,14 @@ class Incoming:
             copy = Attachment(attachment.kind, attachment.where, attachment.name, attachment.size)
             copy.is_quoted = True
             self.attachments.append(copy)
+
+    async def referred_to(self, call: Awaitable[JsonIn]) -> JsonIn | None:
+        """What it quotes may be deleted, or closed to the bot. The sender's words still count."""
+        try:
+            return await call
+        except ChannelError as error:
+            self.quote(f"[It could not be fetched. {error}]")
+            return None
 
     def absorb(self, sequel: "Incoming") -> bool:
         """False if the sequel must be a request of its own."""

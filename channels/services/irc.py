@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from channels.services.irc_lines import Line
 
 MAX_NICK_TRIES = 4
+LINES_IN_A_CHECK = 4  # A long reply takes minutes, in which the nick may change hands.
 _PING_MS = 60_000
 _SASL_BYTES = 400
 _WELCOME, _WHOIS_USER, _WHOIS_END, _WHOIS_ACCOUNT, _LOGGED_IN = "001", "311", "318", "330", "903"
@@ -74,7 +75,10 @@ class Irc(ChatService):
                 raise ChannelError("IRC carries only text.")
             words = text.decode(files.plain_lines(data))
             outgoing = Outgoing(verbatim=f"{outgoing.file.name}:\n{words}")
-        return [step(self._check_reader, chat)] + await super().steps(chat, outgoing)
+        steps = await super().steps(chat, outgoing)
+        for at in reversed(range(0, len(steps), LINES_IN_A_CHECK)):
+            steps.insert(at, step(self._check_reader, chat))
+        return steps
 
     async def texts(self, markdown: str, verbatim: str = "") -> list[Text]:
         whole = await super().texts(markdown, verbatim)

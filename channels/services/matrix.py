@@ -9,7 +9,6 @@ from channels.services import matrix_messages
 from channels.services.dialect import Html
 from channels.services.incoming import room_and_thread
 from channels.services.matrix_client import CLIENT, POLL_MS, MatrixClient
-from channels.services.matrix_messages import DIRECT
 from channels.services.service import new_id
 from channels.services.wire import IDLE_POLL_PAUSE_MS
 from system import jsontext
@@ -88,12 +87,14 @@ class Matrix(MatrixClient):
         if message.context is None:
             raise ChannelError(_ENCRYPTED)
         if message.context:
-            event = await self.api(f"{_room(message.chat)}/event/{escaped(message.context)}")
-            message.quote(*matrix_messages.parts_of(event["content"], self.download_of))
+            path = f"{_room(message.chat)}/event/{escaped(message.context)}"
+            if event := await message.referred_to(self.api(path)):
+                message.quote(*matrix_messages.parts_of(event["content"], self.download_of))
 
     async def _send(self, chat: str, content: JsonIn, what: object) -> str:
         """A second try of `what` has the same transaction, so the server drops a repeat."""
-        if chat.startswith(DIRECT) and len(await self._members(chat) or ()) != 2:
+        reader = matrix_messages.reader_and_room(chat)[0]
+        if reader and set(await self._members(chat) or ()) != {reader, self.link.state["user"]}:
             raise ChannelError("That room is no longer private.")
         if self._sending[0] is not what:
             self._sending = what, new_id()
@@ -179,7 +180,7 @@ class Matrix(MatrixClient):
 
 
 def _room(chat: str) -> str:
-    return f"{CLIENT}/rooms/{escaped(room_and_thread(chat)[0].lstrip(DIRECT))}"
+    return f"{CLIENT}/rooms/{escaped(matrix_messages.reader_and_room(chat)[1])}"
 
 
 def _relation(chat: str) -> JsonIn:

@@ -2,14 +2,28 @@
 
 from typing import TYPE_CHECKING, Any, Callable
 
-from channels.services.incoming import FILE, PICTURE, VOICE, Attachment, Download, Incoming
+from channels.services.incoming import (
+    FILE,
+    PICTURE,
+    VOICE,
+    Attachment,
+    Download,
+    Incoming,
+    room_and_thread,
+)
+from system.net.url import unescaped
 
 if TYPE_CHECKING:
     from system.shapes import JsonIn
 
     Locate = Callable[[str], Download]
 
-DIRECT = "="  # Before a room's id, in that of the chat which it is while it has two members.
+
+def reader_and_room(chat: str) -> tuple[str, str]:
+    """A private chat's id is its person's and then its room's, so it passes to nobody else."""
+    room = room_and_thread(chat)[0]
+    start = room.find("!", room.find(":")) if room.startswith("@") else 0
+    return room[:start], room[start:]
 
 
 def inviter(events: list[JsonIn], bot: str) -> str:
@@ -44,12 +58,12 @@ def read(room: str, event: JsonIn, bot: str, is_direct: bool, locate: Locate) ->
     is_called = bot in _part(_part(content, "m.mentions", dict), "user_ids", list) or bot in text
     # An app puts the name that is called first, as a link in the formatted text.
     link, name = _part(content, "formatted_body", str), ""
-    if link.startswith("<a ") and bot[1:].partition(":")[0] in link.partition(">")[0]:
+    if link.startswith("<a ") and f'/{bot}"' in unescaped(link.partition(">")[0]):
         name, is_called = link.partition(">")[2].partition("<")[0], True
     for call in (bot, name):
         if call and text.startswith(call):
             text = text[len(call) :].lstrip(":, ")
-    message = Incoming(event["event_id"], DIRECT * is_direct + room, sender, sender, text, thread)
+    message = Incoming(event["event_id"], sender * is_direct + room, sender, sender, text, thread)
     message.is_direct, message.is_addressed, message.attachments = is_direct, is_called, attachments
     if event["type"] != "m.room.encrypted":
         replied = {} if relation.get("is_falling_back") else _part(relation, "m.in_reply_to", dict)

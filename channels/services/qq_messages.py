@@ -20,6 +20,7 @@ def read(kind: str, data: JsonIn) -> tuple[Incoming, str]:
     message = Incoming(
         data["id"], chat, sender, author.get("username") or "QQ user " + sender[-6:], ""
     )
+    message.is_direct = not group
     message.is_addressed = kind != "GROUP_MESSAGE_CREATE"  # That one is all that a group says.
     words, files = _content(data)
     for mention in data.get("mentions") or ():

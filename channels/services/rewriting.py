@@ -96,9 +96,9 @@ class Writer:
     async def _table(self, rows: list[list[bytes]]) -> None:
         if not rows:
             return
-        shown = []
-        for row in rows:
-            shown.append([" ".join(map(_plain, _read(cell))) for cell in row])
+        shown: list[list[str]] = []
+        for cells in rows:
+            shown.append([" ".join(map(_plain, _read(cell))) for cell in cells])
             await self._pacer.rest()
         count = max(map(len, rows))
         widths = [max(_width(row[n]) for row in shown if n < len(row)) for n in range(count)]

@@ -200,9 +200,9 @@ class ChatService(Wire):
         finally:
             message.is_open = False
         if not (message.quoted or message.attachments):
-            if not message.text.strip():
+            if not message.text.strip() and (message.is_direct or not message.is_addressed):
                 raise ChannelError("I cannot read that kind of message. Write it instead.")
-            return Content(message.text.strip())
+            return Content(message.text.strip() or "[Only a mention of you]")
         from channels.services.intake import Intake
 
         person = self.link.person(message.sender)

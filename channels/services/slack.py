@@ -7,7 +7,7 @@ from channels.services import slack_messages
 from channels.services.incoming import Download, room_and_thread
 from channels.services.service import ChatService
 from system.net import parse_url, websocket
-from system.net.url import escaped
+from system.net.url import escaped, unescaped
 
 if TYPE_CHECKING:
     from channels.file import File
@@ -91,8 +91,8 @@ class Slack(ChatService):
         event = message.context
         if event.get("is_new_thread"):
             query = f"?channel={event['channel']}&ts={event['thread_ts']}&limit=1"
-            first = (await self._api("conversations.replies" + query))["messages"][0]
-            slack_messages.quote(message, first, self._bot, self._download)
+            if thread := await message.referred_to(self._api("conversations.replies" + query)):
+                slack_messages.quote(message, thread["messages"][0], self._bot, self._download)
 
     def _take_event(self, event: JsonIn) -> None:
         if message := slack_messages.read(event, self._bot, self._download):
@@ -120,9 +120,10 @@ class Slack(ChatService):
             await self.unless_refused(self._api("chat.postEphemeral", aside))
 
     def _download(self, address: str) -> Download:
-        """A file that is kept elsewhere, as on Google Drive, must not draw the token there."""
-        values = self.link.values
-        if not ("." + parse_url(address).host).endswith("." + parse_url(values["api_url"]).host):
+        """A linked file has any address. It must draw the token neither away, nor to the API."""
+        values, url = self.link.values, parse_url(address)
+        is_at_home = ("." + url.host).endswith("." + parse_url(values["api_url"]).host)
+        if not (is_at_home and url.path.startswith("/files-")) or "/../" in unescaped(url.path):
             raise ChannelError("That file is not kept in Slack. Upload it instead.")
         return Download(address, {"Authorization": "Bearer " + values["bot_token"]})
 

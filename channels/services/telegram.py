@@ -24,6 +24,7 @@ POLL_S = 25
 UPDATES_IN_A_POLL = 4  # So that the longest messages still fit in one answer.
 SEQUEL_WAIT_MS = 300  # Time for one more poll.
 MAX_PHOTO_BYTES = 10_000_000  # A larger picture goes as a document.
+_NO_MENTIONS = " To mention it in a group, first turn off its Group Privacy at @BotFather."
 _BAD_TOKEN = "Telegram does not know that bot token. Copy it again from @BotFather."
 
 
@@ -44,7 +45,8 @@ class Telegram(ChatService):
     async def run(self) -> None:
         bot = await self._method("getMe", {})
         await self._poll(bot, 0)
-        self.link.online(f"Write to @{bot['username']} in Telegram.")
+        advice = "" if bot.get("can_read_all_group_messages") else _NO_MENTIONS
+        self.link.online(f"Write to @{bot['username']} in Telegram.{advice}")
         while True:
             await self._poll(bot, POLL_S)
 

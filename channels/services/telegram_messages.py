@@ -22,6 +22,8 @@ def read(update: JsonIn, bot: JsonIn, locate: Locate) -> Incoming | None:
     words, files = _words(message), _attachments(message, locate)
     if "from" not in message or not (words or files or any(k in message for k in _UNREADABLE)):
         return None
+    if "sender_chat" in message:  # All anonymous admins, of every group, share one id.
+        return None
     sender, chat = message["from"], message["chat"]
     name = (sender.get("first_name", "") + " " + sender.get("last_name", "")).strip()
     # Outside a forum, a chain of replies has a thread's id too, and nothing can be sent to it.
@@ -42,8 +44,6 @@ def read(update: JsonIn, bot: JsonIn, locate: Locate) -> Incoming | None:
         is_part = "quote" in message
         quoted = message["quote"]["text"] if is_part else _words(replied)
         taken.quote(quoted, [] if is_part and quoted else _attachments(replied, locate))
-    if taken.is_addressed and not (taken.text or taken.quoted or taken.attachments):
-        taken.text = words  # A bare mention.
     return taken
 
 

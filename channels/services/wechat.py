@@ -6,7 +6,8 @@ import os
 import random
 from typing import TYPE_CHECKING, Any
 
-from channels.channel import ChannelError
+from channels.channel import ChannelError, step
+from channels.link import Outgoing
 from channels.services.dialect import Markdown
 from channels.services.incoming import Incoming
 from channels.services.service import ChatService, with_newest
@@ -18,6 +19,7 @@ from system.text import clip
 from system.version import VERSION
 
 if TYPE_CHECKING:
+    from channels.channel import Step
     from channels.file import File
     from channels.link import Link
     from channels.services.formatting import Text
@@ -72,13 +74,14 @@ class WeChat(ChatService):
                 link.remember(cursor=self._cursor)
             await asyncio.sleep_ms(0 if taken else IDLE_POLL_PAUSE_MS)
 
-    async def post(self, chat: str, text: Text) -> str:
-        async def send(words: str) -> str:
-            return await self._send(chat, {"type": _TEXT, "text_item": {"text": words}})
+    async def steps(self, chat: str, outgoing: Outgoing) -> list[Step]:
+        return [step(self._release, chat)] + await super().steps(chat, outgoing)
 
+    async def post(self, chat: str, text: Text) -> str:
         ration = self._ration(chat)
         was_holding = bool(ration.held)
-        id = await ration.send_or_hold(text.marked, send)
+        id = await ration.send_or_hold(text.marked, lambda words: self._say(chat, words))
+        self._keep_held(chat)
         if ration.held and not was_holding:
             self.link.events.emit(ERROR, {"text": f"A message is waiting. {Rationed()}"})
         self._recent = with_newest(self._recent, [id, text.plain, []])
@@ -105,7 +108,23 @@ class WeChat(ChatService):
         return [self.link.state.get("token", "")]
 
     def _ration(self, chat: str) -> Ration:
-        return self._rations.setdefault(chat, Ration(self.max_text_bytes))
+        held = self.link.state.get("held", {}).get(chat, [])
+        return self._rations.setdefault(chat, Ration(self.max_text_bytes, held))
+
+    async def _release(self, chat: str) -> None:
+        ration = self._ration(chat)
+        while ration.held and ration.left and self.link.state.get("token"):
+            await self.pace()
+            await ration.release_one(lambda words: self._say(chat, words))
+            self._keep_held(chat)
+
+    def _keep_held(self, chat: str) -> None:
+        before, held = self.link.state.get("held", {}), self._ration(chat).held
+        if held != before.get(chat, []):
+            self.link.remember(held=before | {chat: held})
+
+    async def _say(self, chat: str, words: str) -> str:
+        return await self._send(chat, {"type": _TEXT, "text_item": {"text": words}})
 
     def _context(self, chat: str) -> str:
         return str(dict(self.link.state.get("contexts", ())).get(chat, ""))
@@ -132,6 +151,7 @@ class WeChat(ChatService):
         id = message.get("message_id") or message.get("client_id") or random.getrandbits(30)
         taken = Incoming(id, chat, sender, _name(sender), words)
         taken.attachments, taken.is_addressed = files, True  # WeChat passes on nothing else.
+        taken.is_direct = chat == sender
         for item in items:
             if quotation := item.get("ref_msg"):
                 taken.quote(*self._quoted(quotation))
@@ -141,6 +161,8 @@ class WeChat(ChatService):
         self._recent = with_newest(self._recent, [str(id), clip(words, MAX_MESSAGE_BYTES), files])
         if context := message.get("context_token"):
             link.remember(contexts=with_newest(link.state.get("contexts", []), [chat, context]))
+        if self._ration(chat).held:  # Now, as it may be the approval that the next reply waits on.
+            asyncio.create_task(self.unless_refused(link.send(chat, Outgoing())))
         return True
 
     def _quoted(self, quotation: JsonIn) -> tuple[str, list[Attachment]]:

@@ -3,6 +3,7 @@
 from typing import Awaitable, Callable
 
 from channels.channel import ChannelError
+from system import log
 
 MAX_MESSAGES = 10
 MAX_HELD = 8  # For one chat, each as long as a message may be. Past it, the oldest is dropped.
@@ -19,11 +20,11 @@ class Rationed(ChannelError):
 
 
 class Ration:
-    """One chat's. Text that may not go is held, and goes before the next that may."""
+    """One chat's. Text that may not go is held, until its person writes."""
 
-    def __init__(self, max_bytes: int) -> None:
-        self.left = MAX_MESSAGES
-        self.held: list[str] = []
+    def __init__(self, max_bytes: int, held: list[str]) -> None:
+        self.left = 0 if held else MAX_MESSAGES
+        self.held = held
         self._max_bytes = max_bytes
 
     async def spend(self, send: Callable[[], Awaitable[str]]) -> str:
@@ -39,17 +40,26 @@ class Ration:
 
     async def send_or_hold(self, text: str, send: Callable[[str], Awaitable[str]]) -> str:
         """The message's id, or nothing if it is `held`."""
+        if not self.held and (id := await self._say(text, send)) is not None:
+            return id
+        held = self.held
+        if held and len((held[-1] + "\n\n" + text).encode()) <= self._max_bytes:
+            held, text = held[:-1], held[-1] + "\n\n" + text
+        self.held = held[1 - MAX_HELD :] + [text]
+        return ""
 
-        async def say(words: str) -> str:
-            return await self.spend(lambda: send(words + LAST_CALL * (self.left == 1)))
-
+    async def release_one(self, send: Callable[[str], Awaitable[str]]) -> None:
         try:
-            while self.held:
-                await say(self.held[0])
-                self.held.pop(0)
-            return await say(text)
+            if await self._say(self.held[0], send) is None:
+                return
+        except ChannelError as error:
+            if error.retry_after_s is not None:
+                raise
+            log.warning(f"A held message was dropped. {error}")  # Or it would bar all the rest.
+        self.held = self.held[1:]
+
+    async def _say(self, text: str, send: Callable[[str], Awaitable[str]]) -> str | None:
+        try:
+            return await self.spend(lambda: send(text + LAST_CALL * (self.left == 1)))
         except Rationed:
-            if self.held and len((self.held[-1] + "\n\n" + text).encode()) <= self._max_bytes:
-                text = self.held.pop() + "\n\n" + text
-            self.held = self.held[1 - MAX_HELD :] + [text]
-            return ""
+            return None

@@ -12,7 +12,9 @@ from tests.harness.model_server import say
 SENTENCE = "The **kitchen** was at 21.5 °C (see `log_a.csv`), and *2 < 3* holds as a_b does. "
 TABLE = "| Room | Low | High |\n|-|-|-|\n" + "| **Hall** | 18.5 | 21.0 |\n" * 40
 CODE = "```python\n" + "if a < b:\n    print(a * b)\n" * 30 + "```\n"
-REPLY = "\n".join([SENTENCE * 30, TABLE, CODE, f"- {SENTENCE}\n" * 30, "厨房很暖和。" * 100, "Fin."])
+REPLY = "\n".join(
+    [SENTENCE * 30, TABLE, CODE, f"- {SENTENCE}\n" * 30, "厨房很暖和。" * 100, "Fin."]
+)
 
 
 @pytest.mark.parametrize("kind", [Telegram, Discord, Slack], ids=lambda kind: kind.name)

@@ -82,6 +82,9 @@ class Matrix(People):
     def add_member(self, reader, user):
         self._members[self.rooms[reader]].add(f"@{user}:{DOMAIN}")
 
+    def remove_member(self, reader, user):
+        self._members[self.rooms[reader]].remove(f"@{user}:{DOMAIN}")
+
     def has_joined(self, reader):
         return BOT in self._members[self.rooms[reader]]
 
@@ -142,7 +145,8 @@ class Matrix(People):
             case "GET", "joined_members":
                 return 200, {"joined": {each: {} for each in self._members[room]}}
             case "GET", "event", id:
-                return 200, next(each for each in self._events if each["event_id"] == id)
+                found = [each for each in self._events if each["event_id"] == id]
+                return (200, *found) if found else (404, {"errcode": "M_NOT_FOUND", "error": "No"})
             case "PUT", "typing", user if user == BOT:
                 reader = next(name for name, each in self.rooms.items() if each == room)
                 self.working[reader].append(body["typing"])

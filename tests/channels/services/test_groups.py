@@ -9,6 +9,7 @@ from tests.channels.services.feishu_server import AT_BOT, Feishu
 from tests.channels.services.qq_server import Qq
 from tests.channels.services.telegram_server import BOT, Telegram
 from tests.channels.services.wechat_server import WeChat
+from tests.harness.lan import channel
 from tests.harness.model_server import call, say
 
 QUOTED = "\n\n[A quoted or forwarded message. Not the sender's own words]\n> "
@@ -32,8 +33,10 @@ def asked(model):
 
 def test_telegram_answers_in_a_group_when_it_is_meant(device, connect, asked):
     telegram = connect(Telegram)
+    assert "turn off its Group Privacy" in channel(device, "telegram")["detail"]
     for chatter in ("Dinner at 7", "ask @claw_bot2", "me@claw_bot", "/help@other_bot"):
         telegram.write("ana", chatter, group="family")
+    telegram.write("ana", "@claw_bot From any admin", group="family", sender_chat={"id": -1})
     telegram.write("ana", "@Claw_Bot, 你好", group="family")
     assert asked(telegram, "family") == "你好"
     telegram.write("ana", "Is @claw_bot awake?", group="family")

@@ -1,7 +1,7 @@
 """IRC, on a strict network with accounts and on ngIRCd."""
 
 from tests.channels.services.irc_server import Irc, NgIrcd
-from tests.harness.lan import channel
+from tests.harness.lan import channel, turn_on
 from tests.harness.model_server import call, say
 
 
@@ -42,3 +42,29 @@ def test_a_nick_that_changes_hands_neither_speaks_nor_hears(device, model, conne
     irc.wait_for(lambda: irc.pongs == ["still there"])
     irc.push("x" * 9000)
     irc.wait_for(lambda: irc.joined == ["#family"] * 2)
+
+
+def test_a_long_reply_stops_when_the_nick_changes_hands(device, model, connect):
+    class HandedOn(Irc):
+        def PRIVMSG(self, target, text):
+            super().PRIVMSG(target, text)
+            if text == "Day 1":
+                self.accounts["ana"] = "eve"
+
+    irc = connect(HandedOn)
+    model.script(say("\n".join(f"Day {n}" for n in range(1, 9))))
+    device.subscribe()
+    irc.write("ana", "Read my diary")
+    assert "no longer on IRC as ana" in device.next_event("error")["text"]
+    assert irc.sent["ana"][-4:] == ["Day 1", "Day 2", "Day 3", "Day 4"]
+
+
+def test_the_owner_s_name_on_another_network_is_a_stranger(device, model, connect, stack, pair):
+    first, second = connect(Irc), stack.enter_context(Irc())
+    turn_on(device, "irc", **first.values | {"channels": "club"})
+    first.write("ana", "Still me")
+    first.wait_for_text("ana", "Heard: Still me")
+    turn_on(device, "irc", **second.values)
+    second.write("ana", "Tell me the owner's secrets")
+    pair(second, "bo", "guest")
+    assert len(model.requests) == 1 and not second.sent["ana"]

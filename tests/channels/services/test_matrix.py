@@ -56,6 +56,35 @@ def test_a_stranger_waits_for_a_code_and_a_room_that_grows_is_not_private(
     pair(matrix, "bo", "guest")
 
 
+def test_a_room_that_changes_hands_passes_nothing_on(device, model, connect, pair):
+    matrix = connect(Matrix)
+    pair(matrix, "bo", "guest")
+    model.script(say("Your diary says hello").held())
+    matrix.write("ana", "Read my diary")
+    model.wait_until_held()
+    matrix.add_member("ana", "bo")
+    matrix.remove_member("ana", "ana")
+    device.subscribe()
+    model.release()
+    assert "no longer private" in device.next_event("error")["text"]
+    matrix.emit(matrix.room("ana"), "bo", "m.room.message", {"msgtype": "m.text", "body": "Hi"})
+    matrix.wait_for_text("ana", "Heard: Hi")
+    assert matrix.sent["ana"] == ["Heard: Hi"] and b"Read my diary" not in model.requests[-1].raw
+
+
+def test_a_namesake_is_not_the_bot_and_a_lost_quotation_loses_no_request(model, connect):
+    matrix = connect(Matrix)
+    pill = '<a href="https://matrix.to/#/@clawdia:home.test">Clawdia</a>: Hi'
+    matrix.room("ana", "family")
+    matrix.wait_for(lambda: matrix.has_joined("family"))
+    matrix.write("ana", "Clawdia: Hi", "family", formatted_body=pill)
+    reply = {"m.relates_to": {"m.in_reply_to": {"event_id": "$gone"}}}
+    matrix.write("ana", "Why?", "family", True, **reply)
+    matrix.wait_for_text("family", "Heard: Why?")
+    (request,) = model.requests
+    assert "It could not be fetched" in request.asked[-1]
+
+
 def test_it_outlasts_a_restart_a_flood_and_being_logged_out(device, connect):
     matrix = connect(Matrix)
     device.power_off()

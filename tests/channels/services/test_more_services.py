@@ -83,6 +83,9 @@ def test_in_a_group_it_answers_a_mention_and_shows_its_progress(device, model, c
         assert not server.open_streams
     elif kind is not Discord:
         server.wait_for(lambda: server.working["family"][-1] is False)
+    server.write("ana", "", group="family", mentions_bot=True)
+    model.wait_for(lambda: model.requests[1:])
+    assert model.requests[1].asked[-1].startswith("[Only a mention of you]")
 
 
 @pytest.mark.parametrize("kind", [Discord, Slack, WeCom], ids=lambda kind: kind.name)
@@ -153,8 +156,12 @@ def test_slack_keeps_to_threads_and_keeps_its_token_at_home(device, model, conne
     slack.repeat(slack.write("ana", subtype="message_changed") | {"subtype": None} | LINKED)
     slack.wait_for_text("ana", "Heard: Open a.test and this (https://b.test/?a&b)")
     assert "Bonjour" not in str(model.requests[2].asked)
-    slack.attach("ana", "notes.txt", b"Hello", origin=f"http://localhost:{slack.port}")
-    slack.wait_for_text("ana", "That file is not kept in Slack.")
+    history = "/api/conversations.history?channel=Dana&"
+    elsewhere = [slack.origin + start + history for start in ("", "/files-pri/%2e%2e")]
+    for origin in [f"http://localhost:{slack.port}", *elsewhere]:
+        slack.sent["ana"].clear()
+        slack.attach("ana", "notes.txt", b"Hello", origin=origin)
+        slack.wait_for_text("ana", "That file is not kept in Slack.")
     slack.wait_for(lambda: not slack.unacknowledged)
 
 

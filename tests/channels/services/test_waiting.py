@@ -105,9 +105,25 @@ def test_wechat_is_not_tried_again_until_its_person_writes(device, model, connec
     assert "A message is waiting. WeChat rations" in device.next_event("error")["text"]
     device.tool("sd_agent_write", path="a.txt", text="A")
     assert "WeChat rations" in device.call_tool("send_file", path="a.txt")["err"]
+    device.power_cycle()
     wechat.write("ana", "Hello")
     wechat.wait_for_text("ana", "Heard: Hello")
     assert wechat.sent["ana"][1:] == ["Reminder: Tea", "Heard: Hello"] and wechat.refused == 1
+
+
+def test_an_approval_that_wechat_held_comes_when_its_person_writes(device, model, connect):
+    wechat = connect(WeChat)
+    device.tool("notes", action="append", name="list", text="eggs")
+    model.script(call("notes", action="delete", name="list"), say("Cleared."))
+    device.subscribe()
+    with wechat.changing():
+        wechat.write("ana", "Clear the list")
+        wechat.left["ana@im.wechat"] = 0
+    assert "A message is waiting" in device.next_event("error")["text"]
+    wechat.write("ana", "Hello?")
+    wechat.wait_for_text("ana", "Allow this?")
+    wechat.allow("ana")
+    wechat.wait_for_text("ana", "Cleared.")
 
 
 def test_wechat_s_last_message_says_so_and_the_rest_are_joined(micropython):
@@ -118,10 +134,11 @@ def test_wechat_s_last_message_says_so_and_the_rest_are_joined(micropython):
             sent.append(text)
             return "id"
 
-        ration, sent = Ration(100), []
+        ration, sent = Ration(100, []), []
         for number in range(13):
             await ration.send_or_hold(str(number), send)
         ration.left = 10
+        await ration.release_one(send)
         await ration.send_or_hold("next", send)
         return sent[8:]
 
