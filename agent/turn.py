@@ -34,6 +34,7 @@ MAX_WORKLOG_ENTRY_BYTES = 120
 APART = -1  # In place of a conversation's id, for a turn that none shows.
 THINKING = "Thinking"
 WRITING = "Writing"
+ERROR_FOR_OTHERS = "I could not finish that. Try again, or tell the owner."
 _SILENCES = {THINKING: "Nothing has come yet", WRITING: "The model has gone quiet"}
 _BLOCK_CHARS = 256
 
@@ -123,6 +124,12 @@ class Turn:
     def byline(self) -> str:
         """The line under a finished reply that names its model, or nothing."""
         return self.answerer.byline if self.answerer else ""
+
+    @property
+    def reply_for_readers(self) -> str:
+        """An error may name the owner's service, or quote it, so others get no reason."""
+        is_withheld = self.outcome == "error" and not self.caller.sees_private
+        return ERROR_FOR_OTHERS if is_withheld else self.reply
 
     @property
     def fallback_remark(self) -> str:

@@ -175,7 +175,7 @@ class RemoteChat:
             for path in content.saved:
                 turn.receipts.add("", Receipt("Saved " + path))
             unsaved = turn.text if turn.outcome == "error" else ""  # It is still worth reading.
-            reply = (unsaved and unsaved + "\n\n") + turn.reply + turn.fallback_remark
+            reply = (unsaved and unsaved + "\n\n") + turn.reply_for_readers + turn.fallback_remark
             if await outbox.send(address, sender, reply, turn.receipts, await follower.hand_over()):
                 return
         finally:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from agent import audience
 from agent.caller import GUEST
 from agent.run import STOPPED
+from agent.turn import ERROR_FOR_OTHERS
 from firmware.commands.chat import history, no_such_session
 from system.errors import Failure
 from tools_registry.commands import Command
@@ -50,11 +51,15 @@ class GuestChats:
         if not self.is_own(request.caller, id):
             raise no_such_session(id)
         rows, bounds = history(self._conversations.get(id), request)
-        return dict(bounds, messages=[row for row in rows if _is_for_guests(row)])
+        return dict(bounds, messages=[_without_reason(row) for row in rows if _is_for_guests(row)])
 
 
 def _address(caller: Caller) -> str:
     return f"{caller.origin}:{caller.person_id}"
+
+
+def _without_reason(row: Message) -> Message:
+    return row | {"content": ERROR_FOR_OTHERS} if row.get("outcome") == "error" else row
 
 
 def _is_for_guests(row: Message) -> bool:

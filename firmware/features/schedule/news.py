@@ -54,12 +54,17 @@ class News:
         if job.is_reported != was_reported:
             self._scheduler.jobs.record(job)
 
+    def _has_other_readers(self, job: Job) -> bool:
+        return not self._reporter.caller_of(job).sees_private
+
     def _is_program(self, job: Job) -> bool:
         return runs_program(job.task, self._scheduler.kinds)
 
     def _tell(self, job: Job, what: str, detail: str, tone: Tone | None, more: str = "") -> None:
         title, said = f"{job.title} {what}", text.clip(detail, MAX_POSTED_BYTES)
-        message = f"{title}: {said}" if said else title + "."
+        # As with a turn, others are not told what the model's service said.
+        is_withheld = tone is BAD and job.task["do"] == "agent" and self._has_other_readers(job)
+        message = f"{title}: {said}" if said and not is_withheld else title + "."
         report = Report(message + (more and "\n\n" + more), tone, title, said)
         if said and self._is_program(job) and (job.grants or "source" not in job.task):
             report.outside = [PROGRAM_OUTPUT]

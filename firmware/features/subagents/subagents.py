@@ -102,7 +102,7 @@ class Subagents:
         run, parent = child.run, child.parent
         try:
             await asyncio.wait_for(run.turn.ended.wait(), timeout_s)
-            child.status, child.result = str(run.turn.outcome), run.turn.reply
+            child.status, child.result = str(run.turn.outcome), run.turn.reply_for_readers
         except asyncio.TimeoutError:
             run.cancel()
             await run.turn.ended.wait()

@@ -4,7 +4,7 @@ import pytest
 
 from tests.channels.remote.post_office import TOKEN
 from tests.harness.lan import channel, turn_on
-from tests.harness.model_server import call, say
+from tests.harness.model_server import call, fail, say
 
 DELETE = call("notes", action="delete", name="shopping")
 RESTARTED = "I was restarted"
@@ -75,6 +75,25 @@ def test_a_long_reply_arrives_whole_and_a_failed_send_is_reported(office, model,
     office.send_failures = [403]
     office.write("ana", "Again")
     screen.wait_for_text("A message to Post 1 was not sent. The service said 403.")
+
+
+def test_only_the_owner_alone_is_told_why_a_turn_failed(device, office, model, pair):
+    pair("ana")
+    pair("bo", "guest")
+    model.script(call("schedule", action="add", in_sec=9000, prompt="Think"), say("Set"))
+    device.request("settings", set={"autonomy": "full"})
+    office.write("ana", "Think later", chat="group")
+    office.wait_for_text("group", "Set")
+    model.always(fail("credit"))
+    device.tool("schedule", action="run", id=1)
+    office.wait_for_text("group", "Think failed")
+    assert "no credit left" in str(device.tool("schedule", action="get", id=1))
+    office.write("ana", "Hello")
+    office.wait_for_text("ana", "no credit left")
+    for sender, chat in (("bo", "bo"), ("ana", "group")):
+        office.write(sender, "Hello", chat=chat)
+        office.wait_for_text(chat, "I could not finish that")
+        assert "credit" not in str(office.texts(chat))
 
 
 def test_only_the_owner_answers_an_approval(device, office, model, pair):

@@ -9,6 +9,7 @@ from tests.channels.remote.test_browser import press, send
 from tests.harness.app_making import app, plan
 from tests.harness.model_server import call, fail, say
 
+ERROR_FOR_OTHERS = "I could not finish that. Try again, or tell the owner."
 REPLY = """## Prices
 R&amp;D says **so**, `a<b>` &lt;i&gt;
 
@@ -209,7 +210,8 @@ def test_a_guest_reaches_only_their_own_conversation(lan, device, model):
         {"role": "work", "steps": 1, "elapsed_ms": 1, "log": [[1, "A service was out of credit"]]},
         {"role": "assistant", "content": "Hello"},
         {"role": "byline", "content": "Answered by a service"},
+        {"role": "notice", "outcome": "error", "content": "Your account has no credit left"},
     ]
     device.request("fs_write", path=path, text="".join(json.dumps(row) + "\n" for row in private))
     rows = lan.ok("GET", f"/api/guest/{own}/messages")["messages"]
-    assert [row["content"] for row in rows] == ["Hi", "Hello"]
+    assert [row["content"] for row in rows] == ["Hi", "Hello", ERROR_FOR_OTHERS]
