@@ -25,12 +25,13 @@ def build(page: Page, parts: Parts) -> None:
         nonlocal is_busy
         is_busy = True
         label.set_text("Reading it…")
+        is_taken = calendars.find(name.text)
         try:
-            if calendars.find(name.text):
+            if is_taken:
                 raise Failure("bad_value", "There is a calendar of that name already.")
             await calendars.add(name.text, address.checked(url.text, user.text, password.text))
         except (Failure, OSError) as error:
-            page.complain(explain(error).message)
+            (url if name.text.strip() and not is_taken else name).refuse(explain(error).message)
             label.set_text("Add")
             is_busy = False
         else:

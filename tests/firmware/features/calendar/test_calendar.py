@@ -229,6 +229,17 @@ def test_reminders_ring_once_across_a_restart(screen):
     assert not jobs()
 
 
+def test_a_refusal_leads_to_its_field(screen):
+    screen.turn("landscape")
+    screen.open("Calendar")
+    screen.tap("Add calendar")
+    screen.keys("Family")
+    screen.tap("Add")
+    screen.wait_for_text("Give an address that starts with")
+    screen.find("space")
+    assert screen.find("https://")["h"] > 30
+
+
 def test_adding_one_on_the_screen_shows_it_in_the_agenda_and_at_home(screen, shots):
     screen.open("Calendar")
     shots.take(screen, "calendar-empty")

@@ -182,6 +182,7 @@ def test_a_result_is_formatted_and_whole_and_a_failure_looks_like_one(talker, sc
     screen.find("Weather: notes was denied")
     shown = [widget.get("icon") for widget in screen.tree()["widgets"]]
     assert "alert" in shown and "checked" not in shown
+    screen.scroll_to("Open its conversation", upwards=True)
     screen.tap("Open its conversation")
     screen.wait_for_app("chat")
 
