@@ -127,11 +127,17 @@ def exists(path: str) -> bool:
 
 def size(path: str) -> int | None:
     """In bytes, or None when there is no such file."""
+    return _facts(path)[1]
+
+
+def _facts(path: str) -> tuple[int, int | None]:
+    """Its mode and size. Each look-up reads every folder on the way."""
     try:
-        return os.stat(path)[6]
+        found = os.stat(path)
+        return found[0], found[6]
     except OSError as error:
         if error.errno in (errno.ENOENT, _ENOTDIR):
-            return None
+            return 0, None
         raise
 
 
@@ -147,7 +153,12 @@ def checksum(path: str) -> int | None:
 
 
 def is_folder(path: str) -> bool:
-    return exists(path) and bool(os.stat(path)[0] & _IS_FOLDER)
+    return bool(_facts(path)[0] & _IS_FOLDER)
+
+
+def is_file(path: str) -> bool:
+    mode, length = _facts(path)
+    return length is not None and not mode & _IS_FOLDER
 
 
 def make_folders(path: str) -> None:

@@ -30,13 +30,18 @@ def is_hidden(name: str) -> bool:
 
 
 def swap(draft: str, folder: str) -> None:
-    """Makes `draft` the folder. After a power cut, `recover` leaves the old one or the new."""
+    """Makes `draft` the folder, and any old folder the draft, which the caller removes.
+
+    After a power cut, `recover` leaves the old one or the new.
+    """
     old = files.temporary(folder + _REPLACED)
     files.remove_tree(old)
     if files.exists(folder):
         os.rename(folder, old)
     try:
         files.replace(draft, folder)
+        if files.exists(old):
+            os.rename(old, draft)
     finally:
         _settle(old, folder)
 

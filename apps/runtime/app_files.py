@@ -1,8 +1,5 @@
 """What the folder of an app may hold, and the digests that tie a run and its grants to that."""
 
-import binascii
-import hashlib
-
 from system import folders, text
 from system.errors import Failure
 
@@ -42,14 +39,6 @@ def check_fits(sizes: list[tuple[str, int]]) -> None:
                 raise Failure("bad_path", f"{path} would be both a file and a folder.")
     if MAIN not in paths:
         raise Failure("no_main", f"an app's folder needs a {MAIN}.")
-
-
-def digest(path: str) -> bytes:
-    so_far = hashlib.sha256()
-    with open(path, "rb") as file:
-        while block := file.read(4096):
-            so_far.update(block)
-    return binascii.hexlify(so_far.digest())
 
 
 def identity(source: bytes, digests: dict[str, bytes]) -> bytes:

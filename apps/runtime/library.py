@@ -92,18 +92,18 @@ class Library:
 
     def folder(self, name: str) -> str:
         """Empty for an app of one file."""
-        return _home(name) if _is_file(f"{_home(name)}/{MAIN}") else ""
+        return _home(name) if files.is_file(f"{_home(name)}/{MAIN}") else ""
 
     def path(self, name: str) -> str:
         """Of its main file."""
         return _home(name) + ("/" + MAIN if self.folder(name) else ".py")
 
     def exists(self, name: str) -> bool:
-        return is_name(name) and _is_file(self.path(name))
+        return is_name(name) and files.is_file(self.path(name))
 
     def require(self, name: str) -> str:
         """The path of an app that exists."""
-        if not _is_file(path := self.path(name)):
+        if not files.is_file(path := self.path(name)):
             raise Failure("not_found", f"there is no app named {name}.")
         return path
 
@@ -131,8 +131,19 @@ class Library:
         """Of each file in its folder, if it has one."""
         if not (folder := self.folder(name)):
             return {}
-        app_files.check_fits(sizes := self.files(name))
-        return {path: app_files.digest(f"{folder}/{path}") for path, _ in sizes}
+        from apps.runtime import digests
+
+        return digests.of(folder, _paths(folder))
+
+    async def read_ahead(self, name: str) -> None:
+        """Makes `digests` and all that rests on it quick. They report any fault."""
+        if folder := self.folder(name):
+            from apps.runtime import digests
+
+            try:
+                await digests.in_steps(folder, _paths(folder))
+            except (Failure, OSError):
+                pass
 
     def identity(self, name: str) -> bytes:
         """What its revision and grants are of. For an app of one file, that is its source."""
@@ -167,13 +178,13 @@ class Library:
             self.discard(name)
 
     def draft(self, name: str) -> str:
-        """An empty folder to fill, for `adopt` or `discard`. A restart clears it away."""
+        """An empty folder to fill, perhaps `adopt`, and `discard`. A restart clears it away."""
         self.discard(name)
         files.make_folders(_draft(name))
         return _draft(name)
 
     def adopt(self, name: str) -> None:
-        """Makes the draft the app. After a power cut, there is the old one or the new one."""
+        """Makes the draft the app, before `discard`. A power cut leaves the old one or the new."""
         home, draft = _home(name), _draft(name)
         app_files.check_fits(sizes := list(folders.walk(draft)))
         if len(sizes) > 1:
@@ -182,7 +193,6 @@ class Library:
         else:
             files.replace(f"{draft}/{MAIN}", home + ".py")
             self._remove_folder(name)
-            self.discard(name)
         self._events.emit(APPS_CHANGED, {})
 
     def discard(self, name: str) -> None:
@@ -210,7 +220,7 @@ class Library:
         if file != MAIN:
             app_files.check_path(file)
             path = f"{_home(name)}/{file}"
-            if not (self.folder(name) and _is_file(path)):
+            if not (self.folder(name) and files.is_file(path)):
                 known = text.clip(", ".join([each for each, _ in self.files(name)]), 400)
                 raise Failure("not_found", f"{name} has no {file}. It has {known}.")
         return path
@@ -223,12 +233,13 @@ def _home(name: str) -> str:
     return f"{FOLDER}/{name}"
 
 
+def _paths(folder: str) -> list[str]:
+    app_files.check_fits(sizes := list(folders.walk(folder)))
+    return [path for path, _ in sizes]
+
+
 def _draft(name: str) -> str:
     return files.temporary(_home(name))
-
-
-def _is_file(path: str) -> bool:
-    return files.exists(path) and not files.is_folder(path)
 
 
 def _store(path: str, data: bytes) -> None:
@@ -250,9 +261,15 @@ def _permission(declared: str) -> str:
 
 
 def _header(start: bytes) -> dict[str, str]:
-    fields = {}
+    """From the comments before any code. A docstring may come among them."""
+    fields, quotes = {}, b""
     for line in unix(start).replace(b"\xc2\xa0", b" ").split(b"\n"):
         line = line.strip()
+        if not quotes and line[:3] in (b'"""', b"'''"):
+            quotes, line = line[:3], line[3:]
+        if quotes:
+            quotes = b"" if quotes in line else quotes
+            continue
         if line and not line.startswith(b"#"):
             break
         key, _, value = decode(line[1:]).partition(":")

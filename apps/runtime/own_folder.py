@@ -5,7 +5,7 @@ a name on each line, `n` for nothing there, or `e` and why not. An offset of -1 
 there, and gives a file's size. drivers/appvm/interpreter/modules/_files.py is the other end.
 """
 
-from apps.runtime import app_files
+from apps.runtime import digests
 from system import files, folders, text
 from system.errors import Failure, explain
 
@@ -73,7 +73,7 @@ class OwnFolder:
 
     def _verify(self, inner: str) -> None:
         if self._digests is not None and inner not in self._verified:
-            if self._digests.get(inner) != app_files.digest(f"{self.root}/{inner}"):
+            if self._digests.get(inner) != digests.fresh(f"{self.root}/{inner}"):
                 raise Failure("changed", f"{inner} has changed since the app began. Open it again.")
             self._verified.add(inner)
 

@@ -85,6 +85,7 @@ class Supervisor:
         scratch_state: JsonIn | None = None,
     ) -> Run:
         """Returns when the app is ready, has ended, asks for a permission, or takes too long."""
+        await self.library.read_ahead(name)
         if not self.current:
             await self.make_room()
         run = self.launch(name)
@@ -204,9 +205,9 @@ class Supervisor:
         if self.is_skipped(name):
             records.Record(name).update(crashes=0)
 
-    def permissions(self, name: str) -> AppPermissions:
+    def permissions(self, name: str, identity: bytes = b"") -> AppPermissions:
         """A running app's own, so that a change takes effect at its next call."""
-        source = self.library.identity(name)
+        source = identity or self.library.identity(name)
         own = self.current and self.current.name == name and self.current.permissions
         if isinstance(own, AppPermissions) and own.are_for(source):
             return own

@@ -30,3 +30,6 @@ def test_an_install(device, slow_down):  # noqa: F811
         assert paced.device.request("app_install", **fields)["installed"]
     paced.report("Installing it", busy_ms(more), "ms of CPU", more)
     paced.report_stall("an install", turns + more)
+    with paced.recording() as update:
+        assert paced.device.request("app_install", **fields)["installed"]
+    paced.report_stall("an update", update)

@@ -26,7 +26,7 @@ def attach(parts: Parts) -> Packages:
         from firmware.features.app_pushes.installer import Installer
 
         sources = parts.feature(AppSources)
-        return Installer(parts.apps, sources, parts.audit, parts.http, parts.card)
+        return Installer(parts.apps, sources, parts.audit, parts.http, parts.card, shell)
 
     def load_commands() -> list[Command]:
         from firmware.features.app_pushes.commands import install_commands

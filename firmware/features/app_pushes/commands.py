@@ -1,5 +1,6 @@
 """The command that reviews a package, and installs the one that was reviewed."""
 
+import asyncio
 from typing import TYPE_CHECKING
 
 from agent.caller import CABLE, OWNER
@@ -29,10 +30,12 @@ def install_commands(packages: Packages) -> list[Command]:
             path = request.text("path")
             path = card_path(path) if path.startswith(ROOT) else flash_path(path)
             package = installer.load(path, file_name)
-        if request.text("accept", package.sha256) != package.sha256:
+        await asyncio.sleep_ms(0)
+        sha256 = await package.sha256()
+        if request.text("accept", sha256) != sha256:
             raise Failure("changed", "The package has changed since you saw it. Look again.")
         await installer.check(package)
-        review = dict(installer.review(package))
+        review = dict(installer.review(package), sha256=sha256)
         if not request.has("accept"):
             return review | {"installed": False}
         by = "serial" if request.caller.role == CABLE else "lan"

@@ -3,15 +3,18 @@
 It is held whole, so that what a person was shown is what is installed.
 """
 
+import binascii
+import hashlib
 import io
 from typing import TYPE_CHECKING
 
-from apps.runtime import app_files, library, naming, records
+from apps.runtime import app_files, library, naming
 from apps.runtime.app_files import MAIN
 from apps.runtime.permissions import wording
 from firmware.features.app_pushes.declared import MAX_PACKAGE_BYTES
 from system import files, folders, jsontext, text, zip_folder
 from system.errors import Failure
+from system.pacing import Pacer
 
 if TYPE_CHECKING:
     from apps.runtime.service import Service
@@ -21,6 +24,7 @@ FORMAT = 1
 MAX_MEMBERS = 256  # With its folders, and what archivers add.
 _MARK = "tabapp.json"
 _MAX_MARK_BYTES = 4096
+_BLOCK_BYTES = 8192
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 
 
@@ -31,10 +35,10 @@ class Package:
         self, data: bytes, file_name: str, services: dict[str, Service], name: str = ""
     ) -> None:
         check_size(len(data))
+        self._data = data
         self._archive = io.BytesIO(data)
         self._members: Listing = []
         self._source = b""
-        self.sha256 = records.digest(data)
         self.signer = ""
         try:
             if data.startswith(_ZIP_STARTS):
@@ -49,6 +53,13 @@ class Package:
         wishes = [(each, wording(each, services)) for each in self.info.permissions]
         self.wishes = [(each, wish[0].upper() + wish[1:]) for each, wish in wishes if wish]
         self.permissions = [each for each, _ in self.wishes]
+
+    async def sha256(self) -> str:
+        so_far, pacer = hashlib.sha256(), Pacer()
+        for start in range(0, len(self._data), _BLOCK_BYTES):
+            so_far.update(memoryview(self._data)[start : start + _BLOCK_BYTES])
+            await pacer.rest()
+        return binascii.hexlify(so_far.digest()).decode()
 
     def read(self, path: str) -> bytes:
         for each, member in self._members:
