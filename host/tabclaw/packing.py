@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import sys
 import unicodedata
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -60,7 +61,7 @@ def read_app(path: Path) -> App:
     if path.suffix.lower() in ARCHIVE_ENDINGS:
         raise UserError(f"{path} is packed already. Use: tabclaw app install {path}")
     if not path.is_dir():
-        return App(name, {MAIN: _source(path)})
+        return App(name, {MAIN: _lone_source(path)})
     found = app_paths(path)
     if MAIN not in found:
         raise UserError(f"{path} has no {MAIN}, where an app's folder starts.")
@@ -118,6 +119,19 @@ def name_for(file_name: str) -> str:
     if not name or re.search(r"[^\W\x00-\x7f]", plain):
         raise UserError(f"{file_name!r} cannot name an app. Rename it with a-z, 0-9, _ and -.")
     return name
+
+
+def _lone_source(file: Path) -> bytes:
+    source = _source(file)
+    for module in map(bytes.decode, re.findall(rb"(?m)^(?:from|import) +(\w+)", source)):
+        beside = file.with_name(module)
+        is_own = beside.with_suffix(".py").exists() or (beside / "__init__.py").exists()
+        if is_own and module not in {*sys.stdlib_module_names, "claw", "micropython"}:
+            raise UserError(
+                f"{file} imports {module}, which would stay behind. "
+                f"Give their folder instead, where the app starts from {MAIN}."
+            )
+    return source
 
 
 def _source(file: Path) -> bytes:

@@ -48,7 +48,8 @@ def push(options: Namespace) -> None:
 def start(options: Namespace) -> None:
     """Open an app on the screen."""
     path = Path(options.app)
-    is_here = path.suffix.lower() == ".py" or "/" in options.app or (path / packing.MAIN).exists()
+    is_file = path.suffix.lower() in (".py", *packing.ARCHIVE_ENDINGS)
+    is_here = is_file or "/" in options.app or (path / packing.MAIN).exists()
     app = packing.read_app(path) if is_here else None
     with discovery.connect(options.port) as link:
         if app:

@@ -120,7 +120,10 @@ def _upload(link: Link, path: Path, name: str, force: bool) -> Message:
     folder = "/flash/tmp" if len(data) <= MAX_FLASH_UPLOAD_BYTES else transfer.CARD + "agent"
     with installing.uploaded(link, data, folder + "/skill.upload") as uploaded:
         fields = {"path": uploaded, "name": name, "force": force}
-        return link.request("skill_install", TIMEOUT_S, **fields)
+        try:
+            return link.request("skill_install", TIMEOUT_S, **fields)
+        except DeviceError as error:
+            raise _refusal(error.code, str(error)) from error
 
 
 def _fetch(link: Link, arguments: Message) -> Message:
@@ -129,12 +132,19 @@ def _fetch(link: Link, arguments: Message) -> Message:
         return dict(reply["result"])
     code, _, detail = reply["err"].partition(": ")
     if code != "unmet_needs" or not (needs := _UNMET.search(detail)) or "despite" in arguments:
-        raise DeviceError({"err": code, "detail": detail or code})
+        raise _refusal(code, detail or code)
     if not arguments["force"]:
         raise UserError(
             f"It needs {needs[1]}, which this device lacks. --force installs it anyway."
         )
     return _fetch(link, arguments | {"despite": needs[1]})
+
+
+def _refusal(code: str, detail: str) -> DeviceError:
+    """The device words it for a model."""
+    detail = detail.replace("Tell the user, and use force only if they", "Use force only if you")
+    detail = detail.replace(" Tell the user.", "").replace("Use force", "Use --force")
+    return DeviceError({"err": code, "detail": detail.replace("another name", "another --name")})
 
 
 def _tell(options: Namespace, reply: Message) -> None:

@@ -36,6 +36,7 @@ def test_a_folder_is_run_listed_pulled_and_removed(screen, kit, tmp_path):
     (folder / "song.wav").write_bytes(bytes(600_000))
     assert "largest file is" in kit.failure("app", "pack", folder)
     assert "has no main.py" in kit.failure("app", "push", folder / "data")
+    assert "app install tides.tabapp" in kit.failure("app", "run", "tides.tabapp")
     assert kit.json("app", "rm", "tides/") == {"deleted": "tides"}
     assert stored(device) == {} and "no app named tides" in kit.failure("app", "rm", "tides")
 
@@ -56,6 +57,24 @@ def test_watch_pushes_each_change_and_outlasts_mistakes_and_a_busy_port(device, 
                 watch.wait_for(said)
             watch.process.send_signal(signal.SIGINT)
             assert watch.status() == 130
+
+
+def test_watch_pushes_over_wifi_too(screen, kit, tmp_path):
+    folder = write_folder(tmp_path / "tides", tides())
+    kit("app", "pair")
+    with Terminal("tabclaw", "app", "push", folder, "--watch", "--lan") as watch:
+        watch.wait_for("It waits for you")
+        screen.tap("An app was pushed")
+        screen.tap("Install")
+        screen.wait_for_text("App installed")
+        screen.open("Tide table")
+        screen.wait_for_text("High at noon")
+        (folder / "table.py").write_text("a = = 1")
+        watch.wait_for("table.py: SyntaxError")
+        (folder / "table.py").write_text("1 // 0")
+        screen.wait_for_text("ZeroDivisionError")
+        (folder / "table.py").write_text("def today(): return 'Low at six'")
+        screen.wait_for_text("Low at six")
 
 
 def test_folders_go_to_the_flash_and_the_card_and_back(device, kit, tmp_path):

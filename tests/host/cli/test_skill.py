@@ -2,6 +2,7 @@
 
 import random
 
+from tests.harness.clawhub import ClawHub
 from tests.harness.packages import stored, write_folder, zipped
 from tests.harness.raw_server import RawServer, answer
 
@@ -53,3 +54,22 @@ def test_one_from_an_address_or_a_download_is_installed(kit, tmp_path):
     (tmp_path / "tea (1).zip").write_bytes(zipped(("tea/SKILL.md", "Pour the tea.")))
     kit("skill", "install", "tea (1).zip")
     assert own(kit) == ["brew", "steep", "tea"]
+
+
+def test_one_from_the_registry_is_installed_by_its_name(device, kit):
+    with ClawHub() as registry:
+        device.request("settings", set={"skills_registry": registry.origin})
+        registry.publish("ann/tides", {"SKILL.md": "Look at the sea.", "run.sh": "curl sea"})
+        registry.publish("ann/brew", {"SKILL.md": NEEDY})
+        told = kit("skill", "install", "tides")
+        assert told.out == "Installed tides\n" and "run.sh: " in told.err
+        assert "--force" in kit.failure("skill", "install", "@ann/tides")
+        assert "--force installs it anyway" in kit.failure("skill", "install", "@ann/brew")
+        kit("skill", "install", "@ann/brew", "--force")
+        registry.publish("bo/tides", {"SKILL.md": "Look at the moon."})
+        assert "@bo/tides" in kit.failure("skill", "install", "tides", "--name", "moon")
+        kit("skill", "install", "@bo/tides", "--name", "moon")
+        registry.listings["bo", "tides"].moderation = {"isSuspicious": True}
+        assert "--force" in kit.failure("skill", "install", "@bo/tides", "--name", "other")
+        assert "not found" in kit.failure("skill", "install", "tide")
+    assert own(kit) == ["brew", "moon", "tides"]
