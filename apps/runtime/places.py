@@ -52,6 +52,8 @@ async def find(run: Run, given: object, endings: tuple[str, ...]) -> Found:
     if isinstance(given, str) and given.startswith(ROOT + "/"):
         path = within(ROOT, given, endings)
         return Found(path, (await run.use("card")).card)
+    if isinstance(given, str) and not given.startswith("/flash/"):
+        given = given.lstrip("/")  # To a run, its folder is "/".
     path = within(written_by(run), given, endings)
     if run.is_stored and files.exists(path):
         return Found(path)

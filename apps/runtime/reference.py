@@ -23,8 +23,8 @@ claw.run()  # Last. Waits for events, and makes the app ready. Use ui.every, nev
 Modules: claw math random json re struct collections itertools functools datetime dataclasses \
 typing array and more; time (time() is whole seconds, localtime() a plain tuple; ticks_ms, \
 ticks_diff). An app of several files imports its own, and open() reads them. No sockets.
-Unlike Python: floats have 7 digits; a dict loses its order, so use a list of pairs; no [*a] or \
-{**d}; methods of str take no keywords.
+Unlike Python: floats have 7 digits; a dict loses its order, so use a list of pairs; \
+methods of str take no keywords.
 Leaving the app ends it at once, so save as you go. claw.exit() ends it.
 """
 

@@ -24,6 +24,7 @@ CFLAGS += -Wno-unused-parameter -U_FORTIFY_SOURCE -fno-stack-protector -fno-math
 CFLAGS += -ffunction-sections -fdata-sections -fwrapv # An app can make a range overflow.
 
 OURS := vm_main.c vm_host.c vm_fields.c vm_files.c vm_guards.c vm_methods.c vm_random.c vm_source.c
+OURS += vm_unpacking.c
 UPSTREAM := $(addprefix extmod/mod,binascii.c hashlib.c json.c re.c) lib/uzlib/crc32.c
 UPSTREAM += shared/runtime/gchelper_generic.c
 UNUSED := py/asm% py/emitn% py/emitinline% py/nativeglue.% py/modthread.% py/modcmath.% py/repl.% \
@@ -37,7 +38,7 @@ OBJ += $(addprefix $(BUILD)/,$(OURS:.c=.o) $(UPSTREAM:.c=.o))
 # Our files say what these two lists are for.
 WRAPPED := mp_binary_get_size mp_seq_multiply mp_load_method mp_obj_subscr
 WRAPPED += mp_module_get_builtin mp_lexer_to_next mp_parse mp_module___main__
-WRAPPED += mp_obj_len_maybe mp_binary_set_val_array mp_obj_int_binary_op mp_call_method_n_kw
+WRAPPED += mp_obj_len mp_obj_len_maybe mp_binary_set_val_array mp_obj_int_binary_op mp_call_method_n_kw
 RECURSIVE := py/compile.o py/objdict.o py/objtuple.o py/sequence.o extmod/modre.o
 $(addprefix $(BUILD)/,$(RECURSIVE)): CFLAGS += -finstrument-functions \
 	-finstrument-functions-exclude-file-list=.h

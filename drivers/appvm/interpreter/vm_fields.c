@@ -1,47 +1,13 @@
 // Gives each class that annotates names a tuple of them, `_annotated`, for `dataclasses` and
 // `typing.NamedTuple`. MicroPython's compiler drops annotations, so this is added to what it reads.
 #include "py/cstack.h"
-#include "py/parse.h"
 #include "py/runtime.h"
+
+#include "vm_tree.h"
 
 mp_parse_tree_t __real_mp_parse(struct _mp_lexer_t *lexer, mp_parse_input_kind_t kind);
 
-// The kinds of node, numbered as py/compile.c does.
-enum {
-#define DEF_RULE(rule, ...) PN_##rule,
-#define DEF_RULE_NC(...)
-#include "py/grammar.h"
-#undef DEF_RULE
-#undef DEF_RULE_NC
-    PN_const_object,
-#define DEF_RULE(...)
-#define DEF_RULE_NC(rule, ...) PN_##rule,
-#include "py/grammar.h"
-};
-
 #define CLASS_BODY 2
-
-static mp_parse_node_t *children(mp_parse_node_t node) {
-    return ((mp_parse_node_struct_t *)node)->nodes;
-}
-
-static size_t count_of(mp_parse_node_t node) {
-    bool has_some = MP_PARSE_NODE_IS_STRUCT(node) && !MP_PARSE_NODE_IS_STRUCT_KIND(node, PN_const_object);
-    return has_some ? MP_PARSE_NODE_STRUCT_NUM_NODES((mp_parse_node_struct_t *)node) : 0;
-}
-
-static mp_parse_node_t new_node(int kind, uint32_t line, mp_parse_node_t first, mp_parse_node_t second) {
-    mp_parse_node_struct_t *node = m_malloc(sizeof(*node) + 2 * sizeof(mp_parse_node_t));
-    node->source_line = line;
-    node->kind_num_nodes = kind | (second ? 2 : 1) << 8;
-    node->nodes[0] = first;
-    node->nodes[1] = second;
-    return (mp_parse_node_t)node;
-}
-
-static mp_parse_node_t name_node(qstr name) {
-    return mp_parse_node_new_leaf(MP_PARSE_NODE_ID, name);
-}
 
 static void collect_names(mp_parse_node_t node, mp_obj_t names) {
     if (MP_PARSE_NODE_IS_STRUCT_KIND(node, PN_suite_block_stmts) || MP_PARSE_NODE_IS_STRUCT_KIND(node, PN_simple_stmt_2)) {
@@ -81,7 +47,9 @@ static void visit(mp_parse_node_t node) {
 }
 
 mp_parse_tree_t __wrap_mp_parse(struct _mp_lexer_t *lexer, mp_parse_input_kind_t kind) {
+    qstr file = lexer->source_name; // The parser frees the lexer.
     mp_parse_tree_t tree = __real_mp_parse(lexer, kind);
     visit(tree.root);
+    tree.root = vm_unpack_displays(tree.root, file);
     return tree;
 }

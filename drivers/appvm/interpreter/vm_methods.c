@@ -8,6 +8,7 @@ void __real_mp_load_method(mp_obj_t base, qstr name, mp_obj_t *out);
 mp_obj_t __real_mp_obj_subscr(mp_obj_t base, mp_obj_t index, mp_obj_t value);
 mp_obj_t __real_mp_obj_int_binary_op(mp_binary_op_t op, mp_obj_t number, mp_obj_t other);
 mp_obj_t __real_mp_call_method_n_kw(size_t count, size_t keywords, const mp_obj_t *args);
+mp_obj_t __real_mp_obj_len(mp_obj_t items);
 extern const mp_obj_fun_builtin_var_t str_split_obj, str_rsplit_obj;
 
 static mp_obj_t call_helper(qstr name, mp_obj_t first, mp_obj_t second) {
@@ -75,6 +76,15 @@ mp_obj_t __wrap_mp_obj_subscr(mp_obj_t base, mp_obj_t index, mp_obj_t value) {
         return call_helper(MP_QSTR_stepped, base, index); // As in text[::-1].
     }
     return __real_mp_obj_subscr(base, vm_plain_index(base, index), value);
+}
+
+// As in len(scores.keys()).
+mp_obj_t __wrap_mp_obj_len(mp_obj_t items) {
+    const mp_obj_type_t *type = mp_obj_get_type(items);
+    if (type->name == MP_QSTR_dict_view && !mp_obj_is_instance_type(type)) {
+        items = mp_call_function_1(MP_OBJ_FROM_PTR(&mp_type_list), items);
+    }
+    return __real_mp_obj_len(items);
 }
 
 // As in array("h", [0]) * 100. Arithmetic on small numbers does not come this way.

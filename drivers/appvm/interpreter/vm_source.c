@@ -4,7 +4,7 @@
 #include "py/runtime.h"
 #include "py/unicode.h"
 
-void __real_mp_lexer_to_next(mp_lexer_t *lexer);
+#include "vm_tree.h"
 
 #define SPACE "an unusual space", "Type a plain space"
 #define UNSEEN "an invisible mark", "Delete it"
@@ -66,6 +66,6 @@ void __wrap_mp_lexer_to_next(mp_lexer_t *lexer) {
     if (lexer->tok_column == 1) {
         check_token(lexer); // The file's first token is read before the parser asks for any.
     }
-    __real_mp_lexer_to_next(lexer);
+    vm_next_token(lexer);
     check_token(lexer);
 }

@@ -15,6 +15,7 @@ typedef struct {
     mp_state_ctx_t micropython;
     appvm_link_t *link;
     uint32_t random;
+    uint32_t brace_levels, lambda_levels; // A bit for each depth of brackets in the source being read.
     bool keeps_order; // Of the keys of each new dict.
     bool is_ending;
     size_t report_bytes;

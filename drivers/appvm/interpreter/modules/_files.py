@@ -70,7 +70,8 @@ def source(path: str) -> bytes:
 def refuse_import(name: str) -> None:
     beside = usys.path[0]
     own = names(beside) if kind(beside) == "folder" else []
-    modules = " ".join([each[:-3] for each in own if each.endswith(".py")])
+    packages = [each for each in own if kind(f"{beside}/{each}/__init__.py")]
+    modules = " ".join([each[:-3] for each in own if each.endswith(".py")] + packages)
     known = MODULES + (". Its own: " + modules if modules else "")
     raise ImportError(f"no module named '{name}'. There are: {known}")
 

@@ -25,6 +25,9 @@ def begin(entry: str) -> Any:
     builtins.vars = lambda value: value.__dict__  # type: ignore[assignment]
     builtins.IOError = OSError
     builtins.ModuleNotFoundError = ImportError  # type: ignore[misc,assignment]
+    builtins.__doc__ = ""  # The compiler drops docstrings, and scripts give theirs to argparse.
+    for name, join in (("_joined", _joined), ("_merged", _merged), ("_tupled", tuple)):
+        setattr(builtins, name, join)  # For vm_unpacking.c.
     # As in Python, a module beside the first file comes before a built-in one.
     beside = entry.rpartition("/")[0]
     _sys.path[:0] = [beside, ""] if beside else [""]
@@ -35,6 +38,14 @@ def begin(entry: str) -> Any:
 
         return _shell.begin(ujson.loads(command), finish)
     return finish
+
+
+def _joined(parts: list[Any]) -> list[Any]:
+    return [item for part in parts for item in part]
+
+
+def _merged(parts: list[Any]) -> dict[Any, Any]:
+    return {key: value for part in parts for key, value in part.items()}
 
 
 def _print_to(*values: Any, sep: str = " ", end: str = "\n", file: Any = None, **_: Any) -> None:

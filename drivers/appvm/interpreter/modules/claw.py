@@ -6,11 +6,11 @@ reply:  [exception's name or null, value or message, numbers of callbacks to for
 """
 
 import builtins as _builtins
-import json as _json
 import sys as _sys
 
 import _host
 import _math
+import ujson as _json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ _ERRORS = {
     error.__name__: error
     for error in (AttributeError, OSError, PermissionError, RuntimeError, TypeError, ValueError)
 }
+_PLAIN = (int, str, list, tuple, dict, float)
+_SEQUENCES = ("array", "deque", "dict_view", "generator", "map", "range")
 _callbacks: dict[int, Callable[..., Any]] = {}
 _last_callback = 0
 
@@ -119,14 +121,24 @@ def _refuse_sets(value: Any) -> None:
 
 
 def _lend(values: Any, places: Any) -> list[tuple[Any, int]]:
-    """Takes the functions out of `values`, and gives each a number for the firmware to call."""
+    """Takes the functions out of `values`, and gives each a number for the firmware to call.
+
+    A path becomes its text, and a deque, a range or the like a list.
+    """
     global _last_callback
     lent = []
     for place in places:
-        if callable(values[place]):
+        value = values[place]
+        if value is None or isinstance(value, _PLAIN):
+            continue
+        if callable(value):
             _last_callback += 1
-            _callbacks[_last_callback], values[place] = values[place], None
+            _callbacks[_last_callback], values[place] = value, None
             lent.append((place, _last_callback))
+        elif hasattr(value, "joinpath"):
+            values[place] = str(value)
+        elif type(value).__name__ in _SEQUENCES:
+            values[place] = list(value)
     return lent
 
 

@@ -1,13 +1,20 @@
 """MicroPython's `json`, with Python's keywords, and for any file."""
 
 import ujson
-from ujson import loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 JSONDecodeError = ValueError
+
+
+def loads(text: Any) -> Any:
+    """MicroPython's takes `[1, 2` for whole. Here an open bracket would swallow what follows."""
+    found = ujson.loads("[%s,0]" % (text if isinstance(text, str) else str(text, "utf-8")))
+    if len(found) != 2 or found[1] != 0:
+        raise ValueError("syntax error in JSON")
+    return found[0]
 
 
 def load(file: Any) -> Any:

@@ -41,7 +41,7 @@ SKILL = {
     "scripts/__init__.py": "",
     "scripts/plot.py": "from scripts.drawing import line",
     "scripts/drawing.py": "import numpy as np, math\ndef line():\n    from PIL import Image",
-    "scripts/modern.py": "first = [1]\nboth = [*first, 2]",
+    "scripts/modern.py": "first = [1]\nmatch first:\n    case _: pass",
     "scripts/setup.sh": "echo",
     "templates/page.js": "",
 }
