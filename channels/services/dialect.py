@@ -7,7 +7,9 @@ from system.markdown import inline
 ZERO_WIDTH = "\u200b"
 MARKS = set(b"\\`*_~[]<>|&")  # A word without any is as it is in each dialect.
 _LINKED = ("https://", "http://")
-_NOT_IN_ADDRESS = set(b"\"'`*<>[]()|\\@")
+_NOT_IN_ADDRESS = set(b"\"'`*<>[]()|\\")
+_EMPHASIS = inline.BOLD | inline.ITALIC | inline.STRUCK
+_IN_LINK = inline.LINK | inline.ADDRESS
 _IN_WORD = "abcdefghijklmnopqrstuvwxyz0123456789"
 
 
@@ -33,20 +35,25 @@ class Dialect:
 
     def parts(self, runs: list[tuple[str, int]]) -> Iterator[str]:
         """Of a line, whose runs are as `inline.runs` gives them."""
-        runs, before, was_linked = runs + [("", 0)] * 2, "", False
-        for index, (text, style) in enumerate(runs[:-2]):
+        runs, held, before, was_linked = runs + [("", 0)], "", "", False
+        for index, (text, style) in enumerate(runs[:-1]):
             after, after_style = runs[index + 1]
             address = after[2:-1] if style & inline.LINK and after_style & inline.ADDRESS else ""
+            address = address.replace("(", "%28").replace(")", "%29")
             is_linked = bool(self.link and address) and is_bare_address(address)
             if is_linked:
-                address, after = self.escape_code(address), runs[index + 2][0]
-                link = self.link.format(text=_replaced(text, self.escapes), address=address)
-                yield self._styled(link, style, before, after[:1])
-            elif style & inline.CODE:
+                address = self.escape_code(address)
+                held += self.link.format(text=_replaced(text, self.escapes), address=address)
+            elif not (was_linked or style & inline.CODE):
+                held += self.escape(text)
+            was_linked = is_linked
+            if style & inline.CODE:
                 yield self._code(text, before, after[:1])
-            elif not was_linked:
-                yield self._styled(self.escape(text), style, before, after[:1])
-            before, was_linked = text[-1:], is_linked
+            elif is_linked or (style & _EMPHASIS and not (style ^ after_style) & ~_IN_LINK):
+                continue  # One pair of marks goes round a link and the words beside it.
+            else:
+                yield self._styled(held, style, before, after[:1])
+            held, before = "", text[-1:]
 
     def begun(self, line: str) -> str:
         """The joined parts, such that their start means nothing."""
@@ -125,7 +132,8 @@ PLAIN = Dialect()
 
 def is_bare_address(word: str) -> bool:
     """Whether it leads to the web, and has nothing that any dialect takes for a mark."""
-    return word.startswith(_LINKED) and _NOT_IN_ADDRESS.isdisjoint(word.encode())
+    is_plain = word.startswith(_LINKED) and _NOT_IN_ADDRESS.isdisjoint(word.encode())
+    return is_plain and "@" not in word.split("/")[2]  # Which would disguise its host.
 
 
 def _is_letter(character: str) -> bool:

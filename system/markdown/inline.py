@@ -97,6 +97,8 @@ def _link(line: bytes, at: int) -> tuple[bytes, bytes, int] | None:
     end = line.find(b")", middle)
     if middle < 0 or end < 0 or line[middle + 1 : middle + 2] != b"(":
         return None
+    if b"(" in line[middle + 2 : end]:  # One pair, as in Wikipedia's /wiki/Mercury_(planet).
+        end = max(end, line.find(b")", end + 1))
     address = line[middle + 2 : end]
     is_address = b" " not in address and (b"." in address or b"/" in address)
     return (line[at:middle], address, end + 1) if is_address else None

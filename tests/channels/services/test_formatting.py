@@ -103,6 +103,21 @@ def test_a_reply_fetches_no_picture_and_cannot_swallow_its_receipts(micropython,
     assert shown.endswith("\n🧾 Saved a_b_c") and style == "code" and "🧾" not in code
 
 
+@pytest.mark.parametrize("name", READERS)
+def test_an_address_may_hold_brackets_and_an_at_sign(micropython, name):
+    markdown = "[Hg](https://a.test/Hg_(metal)) ([map](https://a.test/@1,2)) [x](https://a@b.test)"
+    [[[marked, _]]] = micropython(rewrite, name, [(markdown, "")])
+    assert READERS[name](marked) == (
+        "Hg (map) x (https://a@b.test)",
+        [("link", "https://a.test/Hg_%28metal%29"), ("link", "https://a.test/@1,2")],
+    )
+
+
+def test_emphasis_goes_once_round_a_link_and_its_words(micropython):
+    markdown = "**See [x](https://a.test).** Or *[y](https://b.test)*."
+    assert micropython(rewrite, "Markdown", [(markdown, "")])[0][0][0] == markdown
+
+
 def test_no_mark_that_vanishes_makes_a_picture_of_a_link(micropython):
     starts = ("!*!*", "!*&#x1F9FE;*", "!**&#13;**", "!~~!~~!")
     cases = [(start + "[x](https://a.test/?secret)", "") for start in starts]
