@@ -141,11 +141,13 @@ static mp_obj_t modules(void) {
 }
 static MP_DEFINE_CONST_FUN_OBJ_0(modules_obj, modules);
 
-static mp_obj_t keep_order(void) {
-    vm->keeps_order = true;
-    return mp_const_none;
+// Gives what held before.
+static mp_obj_t keep_order(mp_obj_t is_wanted) {
+    bool was_kept = vm->keeps_order;
+    vm->keeps_order = is_wanted == mp_const_true;
+    return mp_obj_new_bool(was_kept);
 }
-static MP_DEFINE_CONST_FUN_OBJ_0(keep_order_obj, keep_order);
+static MP_DEFINE_CONST_FUN_OBJ_1(keep_order_obj, keep_order);
 
 static const mp_rom_map_elem_t globals_table[] = {
     { MP_ROM_QSTR(MP_QSTR___name__), MP_ROM_QSTR(MP_QSTR__host) },

@@ -59,8 +59,17 @@ def test_a_missing_import_names_each_module_that_there_is(device):
     named = error.partition("no module named 'numpy'. There are: ")[2].partition(" (")[0].split()
     assert named == list(MODULES)
     written = {path.stem for path in (TREE / "drivers/appvm/interpreter/modules").iterdir()}
-    assert {name for name in written if name[0] != "_"} <= set(named)
+    assert {name for name in written if name[0] != "_"} <= {each.split(".")[0] for each in named}
     device.tool("script_run", source="import " + ", ".join(named))
+
+
+def test_an_enum_keeps_its_order_where_dicts_do_not(device):
+    names = [f"N{n * 7 % 20}" for n in range(20)]
+    source = "from enum import *\nclass E(Enum):\n" + "".join(f" {n} = auto()\n" for n in names)
+    printed = device.tool("script_run", source=source + "print([(e.value, e.name) for e in E])")
+    assert printed["output"] == f"{list(enumerate(names, 1))}\n"
+    mixed = device.call_tool("script_run", source=source.replace("(Enum)", "(str, Enum)"))
+    assert "no other base" in mixed["err"]
 
 
 def test_local_dates_follow_the_owners_zone(device):

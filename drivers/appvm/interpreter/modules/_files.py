@@ -4,9 +4,9 @@ import _host
 import usys
 
 MODULES = (
-    "argparse array base64 binascii bisect claw collections copy csv dataclasses datetime "
-    "functools gc hashlib heapq html io itertools json math micropython operator os pathlib "
-    "random re statistics string struct sys textwrap time typing __future__"
+    "abc argparse array base64 binascii bisect claw collections copy csv dataclasses datetime "
+    "enum functools gc hashlib heapq html io itertools json math micropython operator os pathlib "
+    "random re statistics string struct sys textwrap time typing urllib.parse __future__"
 )
 MAX_SOURCE_BYTES = 64 * 1024
 STDIN = "<stdin>"

@@ -18,7 +18,7 @@ class _Input(_open.Reader):
 
 
 def begin(command: dict[str, Any], finish: Any) -> Any:
-    _host.keep_order()
+    _host.keep_order(True)
     _files.is_script = True
     for path, text in command["files"].items():
         _files.given[_files.inner(path)] = text.encode()

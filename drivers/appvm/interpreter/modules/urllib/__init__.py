@@ -1,0 +1,1 @@
+"""Only `parse`. An app reaches the network through `claw.http`."""
