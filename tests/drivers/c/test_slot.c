@@ -6,6 +6,7 @@
 
 static struct {
     appvm_link_t *links[APPVM_SLOTS];
+    int starting;
     void (*firmware_turn)(void);
     int allocations, start_error, kills, resumes;
     bool is_out_of_memory;
@@ -17,7 +18,7 @@ void *appvm_thread_allocate(size_t bytes) {
 }
 
 int appvm_thread_start(int slot, void (*body)(void *), void *argument) {
-    (void)slot;
+    fake.starting = slot;
     if (!fake.start_error) {
         body(argument);
     }
@@ -49,12 +50,8 @@ uint32_t appvm_thread_ticks_ms(void) {
     return 0;
 }
 
-void appvm_main_0(appvm_link_t *link) {
-    fake.links[0] = link;
-}
-
-void appvm_main_1(appvm_link_t *link) {
-    fake.links[1] = link;
+void appvm_main(appvm_link_t *link) {
+    fake.links[fake.starting] = link;
 }
 
 static int start(int slot, const char *source) {

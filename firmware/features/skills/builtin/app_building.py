@@ -13,7 +13,7 @@ or pins, and reaches the device only through the module claw.
 3. Write each file whole with `app_write`, main.py first. One screen that works comes first.
 4. Start it hidden with `app_start`, after `app_stop` if the old code still runs.
 5. Check it with `ui_inspect`. Use each control once, and see that the screen changed as it should.
-   If you take pictures, `look` at it too.
+   If you take pictures, use its "look" too.
 6. If it crashed or is stuck, `app_last_crash` gives the line. Mend it with `app_edit`, and go back
    to 4. Put all the edits in one reply.
 

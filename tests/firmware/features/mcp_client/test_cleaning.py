@@ -54,6 +54,11 @@ async def list_tools(pages):
     from tools_registry.tool import ToolError
 
     class Paged:
+        capabilities = ("tools",)
+
+        async def greet(self):
+            pass
+
         async def request(self, method, params):
             return pages[int(params.get("cursor", 0))]
 
@@ -83,8 +88,14 @@ def test_a_released_file_of_servers_opens(micropython):
 
         files.make_folders("/flash/system")
         files.write_atomic("/flash/system/mcp.json", sample.encode())
-        return Servers(None, Registry(None, None, None), None, None).all()
+        return Servers(None, None, Registry(None, None, None), None, None).all()
 
     assert micropython(load, SAMPLE.read_text()) == [
-        {"name": "home", "origin": "https://home.example", "summary": "Lights", "has_token": True}
+        {
+            "name": "home",
+            "origin": "https://home.example",
+            "summary": "Lights",
+            "has_token": True,
+            "signed_in": False,
+        }
     ]
