@@ -25,9 +25,13 @@ def build(page: Page, parts: ScreenParts) -> None:
     tiles = TileGrid(page, page.root)
     grid = tiles.area
     glance = Glance(page, grid, parts.clock)
+    shown = ""  # Kept here, so that most seconds leave LVGL alone.
 
     def show_time() -> None:
-        if page.is_in_front and widgets.set_text(time, wording.time_of_day(parts.clock)):
+        nonlocal shown
+        if page.is_in_front and (now := wording.time_of_day(parts.clock)) != shown:
+            shown = now
+            time.set_text(now)
             date.set_text(wording.today(parts.clock))
         glance.renew()
 
