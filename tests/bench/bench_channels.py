@@ -2,6 +2,8 @@
 
 import http.client
 
+from tabclaw.generate import web
+from tabclaw.paths import TREE
 from tests.bench.cpu import cpu_ms
 from tests.channels.services.dingtalk_server import DingTalk
 from tests.channels.services.discord_server import Discord
@@ -20,9 +22,8 @@ def test_lan_server(device, figure):
 
     idle = heap_kb()
     lan, mcp = Lan(device), Lan(device, "mcp")
-    scripts = ("main", "channels", "kit", "chat", "files", "lists", "skills", "schedules")
-    page = [f"/static/{name}.js" for name in scripts]
-    replies = [lan.request("GET", path) for path in ("/", "/static/style.css", *page)]
+    names = [path.name for pattern in web.STATIC for path in TREE.glob(pattern)] + ["marked.js"]
+    replies = [lan.request("GET", "/static/" + name) for name in names]
     figure(
         "The Web UI's files, as sent",
         sum(int(r.headers["Content-Length"]) for r in replies) / 1024,
