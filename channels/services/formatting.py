@@ -35,7 +35,7 @@ async def messages(markdown: str, verbatim: str, dialect: Dialect, max_bytes: in
         return sizes[-1] + line.size + (0 if is_in_block else len("".join(line.block)))
 
     def hold(line: Line) -> None:
-        if held or line.plain.strip():
+        if held or not line.is_blank:
             sizes.append(size_with(line) + gap)
             held.append(line)
 
@@ -53,7 +53,7 @@ async def messages(markdown: str, verbatim: str, dialect: Dialect, max_bytes: in
 
 
 def _joined(held: list[Line], dialect: Dialect) -> Text:
-    while not held[-1].plain.strip():
+    while held[-1].is_blank:
         held.pop()
     parts = [held[0].block[0], held[0].marked]
     for index, line in enumerate(held[1:]):

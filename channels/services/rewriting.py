@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MAX_TABLE_COLUMNS = 40  # Of characters. A wider table would wrap on a phone, so it becomes a list.
 MAX_TABLE_ROWS = 50  # That are aligned together.
 _NO_BLOCK = ("", "")
+_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
 _WIDE = "\u2e80"  # From here on, a character is taken to fill two columns.
 
 
@@ -29,6 +30,7 @@ class Line:
         self.block = block
         self.is_code = is_code
         self.is_formatted = True
+        self.is_blank = _is_blank(plain)
         self.size = max(len(marked.encode()), len(plain.encode()))
 
 
@@ -90,6 +92,8 @@ class Writer:
             plain_lead = PLAIN.indent * level + mark + " " * bool(mark)
         for runs in _read(text, inline.BOLD * is_bold):
             await self._fitted(runs, lead, plain_lead, block)
+            if kind == "quote" and _is_blank(_plain(runs)):
+                self._lines[-1].is_blank = True  # Its mark alone must not make a message.
             if kind != "quote":
                 lead = plain_lead = ""
 
@@ -161,6 +165,11 @@ class Writer:
                 parts[-1].append((piece, style & ~inline.ADDRESS if cut[1:] else style))
                 used += len(piece.encode())
         return parts
+
+
+def _is_blank(text: str) -> bool:
+    """A service refuses a message of nothing but spaces and control codes."""
+    return all(each <= " " or each in _SPACES or "\u2000" <= each <= "\u200b" for each in text)
 
 
 def _read(text: bytes, style: int = 0) -> list[Runs]:

@@ -170,3 +170,8 @@ def test_a_reply_is_split_at_a_paragraph(micropython):
     first, second = "a" * 60, "b" * 20 + "\n" + "c" * 30
     [pieces] = micropython(rewrite, "Dialect", [(f"\r\n{first}\r\n\r\n{second}\r\n", "")], 100)
     assert pieces == [[first, first], [second, second]]
+
+
+def test_empty_lines_of_a_quotation_make_no_empty_message(micropython):
+    [texts] = micropython(rewrite, "Html", [["> a\n" + ">\n> \x1e\u3000\n" * 100 + "> b", ""]], 120)
+    assert [from_html(marked, TAGS)[0].strip() for marked, _ in texts] == ["a", "b"]
