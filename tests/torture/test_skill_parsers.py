@@ -43,7 +43,8 @@ async def unpack(inputs):
         try:
             package = await archive.opened(io.BytesIO(bytes.fromhex(data)), "")
             archive.check_fits(package.sizes)
-            await package.write([path for path, _ in package.sizes], "/flash/draft")
+            if archive.fits_flash(package.sizes):  # The installer takes any other to the card.
+                await package.write([path for path, _ in package.sizes], "/flash/draft")
             outcomes.append(package.name)
         except Failure as error:
             outcomes.append(str(error))

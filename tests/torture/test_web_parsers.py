@@ -65,9 +65,12 @@ def test_packed_bodies(fuzz):
     for data, body in fuzz(inflate, *corpus):
         for window_bits in (31, 15):
             with suppress(zlib.error):  # What zlib finds whole must give the same.
-                assert bytes.fromhex(body or "").startswith(zlib.decompress(data, window_bits)), (
-                    data
-                )
+                first = zlib.decompressobj(window_bits)
+                whole = first.decompress(data)
+                # zlib never looks at a second member, which may be damaged.
+                may_fail = body is None and first.unused_data.startswith(b"\x1f\x8b")
+                if first.eof and not may_fail:
+                    assert bytes.fromhex(body or "").startswith(whole), data
 
 
 def test_feeds(fuzz):
