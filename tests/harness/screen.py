@@ -145,10 +145,15 @@ class Screen:
         self.wait_for_text(until)
 
     def keys(self, text, *named):
-        """Types on the computer's keyboard, then presses the named keys."""
-        self.device.hardware.keyboard.type(text)
+        """Types on the computer's keyboard, then presses the named keys.
+
+        It waits until the device has read them, since a tap or a request would overtake them.
+        """
+        keyboard = self.device.hardware.keyboard
+        keyboard.type(text)
         for name in named:
-            self.device.hardware.keyboard.press(name)
+            keyboard.press(name)
+        wait_for(lambda: not keyboard.has_unread)
 
     def image(self, scale=1):
         return self.device.link.capture(scale)

@@ -208,7 +208,6 @@ def test_the_screen_and_the_link_share_a_wait_that_outlasts_a_restart(locked):
     for _ in range(4):
         assert locked.request("unlock", pin="0000")["detail"] == "Wrong PIN."
     type_pin(Screen(locked), "0000")
-    locked.wait_for(lambda: not locked.hardware.keyboard._waiting)
     assert locked.request("unlock", pin=PIN)["err"] == "pin_wait"
     locked.power_cycle()
     assert locked.request("unlock", pin=PIN)["err"] == "pin_wait"

@@ -66,6 +66,10 @@ class Keyboard(Part):
     def reset(self) -> None:
         self._waiting.clear()
 
+    @property
+    def has_unread(self) -> bool:
+        return bool(self._waiting)
+
     def type(self, text: str) -> None:
         """A line break in `text` is a character, not the Enter key, so a paste sends nothing."""
         text = "\n".join(text.replace("\r\n", "\n").split("\r")).replace("\t", "    ")
