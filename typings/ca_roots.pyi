@@ -1,3 +1,4 @@
 # Written at build time by tabclaw.generate.roots.
-ROOTS: tuple[tuple[bytes, bytes], ...]  # Subject and certificate, both DER.
+NAMES: tuple[int, ...]  # The top 30 bits of the CRC-32 of each one's subject.
+ROOTS: tuple[bytes, ...]
 COMMON: tuple[int, ...]

@@ -52,7 +52,7 @@ class Trust:
         """Loads the bundled roots that servers' chains have named so far."""
         for index in self._named - self._loaded:
             self._loaded.add(index)
-            self._context.load_verify_locations(ca_roots.ROOTS[index][1])
+            self._context.load_verify_locations(ca_roots.ROOTS[index])
             self.revision += 1
 
     def _start_context(self) -> None:
@@ -64,11 +64,11 @@ class Trust:
 
     def _note_issuer(self, certificate: memoryview, depth: int) -> int:
         try:
-            issuer = issuer_of(certificate)
+            mark = binascii.crc32(issuer_of(certificate)) >> 2
         except (IndexError, OverflowError):  # A damaged one, which mbedTLS goes on to refuse.
             return 0
-        for index, root in enumerate(ca_roots.ROOTS):
-            if root[0] == issuer:
+        for index, each in enumerate(ca_roots.NAMES):
+            if each == mark:
                 self._named.add(index)
         return 0  # Leaves mbedTLS's verdict as it is.
 

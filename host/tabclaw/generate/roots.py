@@ -1,10 +1,11 @@
-"""Writes the `ca_roots` module: certifi's roots, each beside the name that chains know it by.
+"""Writes the `ca_roots` module: certifi's roots, and a checksum of the name that chains know each by.
 
 A root is trusted for being here, so nothing reads its own signature or issuer. Those are left out.
 """
 
 import base64
 import re
+import zlib
 from pathlib import Path
 
 import certifi
@@ -37,11 +38,17 @@ def write(folder: Path) -> None:
         f"# Generated from certifi {certifi.__version__} (MPL-2.0).",
         "# Constant tuples stay in flash once frozen.",
         f"COMMON = {common!r}",
+        f"NAMES = {tuple(name_mark(der) for _, der in roots)!r}",
         "ROOTS = (",
-        *(f"    ({subject_of(der)!r}, {anchor(der)!r})," for _, der in roots),
+        *(f"    {anchor(der)!r}," for _, der in roots),
         ")",
     ]
     (folder / "ca_roots.py").write_text("\n".join(lines) + "\n", encoding="ascii")
+
+
+def name_mark(certificate: bytes) -> int:
+    """Of 30 bits, so that MicroPython holds it in a tuple's own slot."""
+    return zlib.crc32(subject_of(certificate)) >> 2
 
 
 def subject_of(certificate: bytes) -> bytes:

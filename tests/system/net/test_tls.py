@@ -2,6 +2,7 @@
 
 import datetime
 import ssl
+import zlib
 
 import certifi
 import pytest
@@ -132,11 +133,12 @@ def test_https_to_a_plain_server_says_so(fetch, serve):
 
 
 def test_a_bundled_root_is_loaded_when_a_chain_names_it(run, serve):
-    async def visit(subject, root, urls):
+    async def visit(mark, root, urls):
         import ca_roots
         import net_rig
 
-        ca_roots.ROOTS += ((bytes.fromhex(subject), bytes.fromhex(root)),)
+        ca_roots.NAMES += (mark,)
+        ca_roots.ROOTS += (bytes.fromhex(root),)
         results = []
         for each_boot in urls:
             http = net_rig.client()
@@ -151,7 +153,7 @@ def test_a_bundled_root_is_loaded_when_a_chain_names_it(run, serve):
     first, second, forged = (serve(tls=each) for each in issued)
     urls = [[first.origin, second.origin], [forged.origin]]
 
-    errors = run(visit, roots.subject_of(der(public)).hex(), roots.anchor(der(public)).hex(), urls)
+    errors = run(visit, roots.name_mark(der(public)), roots.anchor(der(public)).hex(), urls)
 
     assert errors == [None, None, "certificate"]
     assert [server.connections for server in (first, second, forged)] == [2, 1, 2]
@@ -164,9 +166,9 @@ def test_every_root_of_certifi_is_bundled_loads_and_is_found_by_name(micropython
         import ca_roots
         import tls
 
-        for _, root in ca_roots.ROOTS:
+        for root in ca_roots.ROOTS:
             tls.SSLContext(tls.PROTOCOL_TLS_CLIENT).load_verify_locations(root)
-        return [(name.hex(), root.hex()) for name, root in ca_roots.ROOTS], len(ca_roots.COMMON)
+        return ca_roots.NAMES, [root.hex() for root in ca_roots.ROOTS], len(ca_roots.COMMON)
 
     def essence(root):
         hints = (x509.SubjectKeyIdentifier, x509.AuthorityKeyIdentifier, x509.CRLDistributionPoints)
@@ -176,9 +178,9 @@ def test_every_root_of_certifi_is_bundled_loads_and_is_found_by_name(micropython
 
     expected = x509.load_pem_x509_certificates(certifi.contents().encode())
 
-    bundled, common = micropython(load_each)
+    marks, bundled, common = micropython(load_each)
 
-    for (name, der_hex), root in zip(bundled, expected, strict=True):
-        assert name == root.subject.public_bytes().hex()
+    for mark, der_hex, root in zip(marks, bundled, expected, strict=True):
+        assert mark == zlib.crc32(root.subject.public_bytes()) >> 2
         assert essence(x509.load_der_x509_certificate(bytes.fromhex(der_hex))) == essence(root)
     assert common == len(roots.COMMON)
