@@ -28,11 +28,12 @@ static bool describe(const lv_font_t *font, lv_font_glyph_dsc_t *out, uint32_t c
         }
         return false;
     }
-    out->adv_w = (font_advance(packed, glyph, next) + (is_tab ? glyph->advance : 0) + 8) >> 4;
-    out->box_w = glyph->width;
-    out->box_h = glyph->height;
-    out->ofs_x = glyph->left;
-    out->ofs_y = glyph->bottom;
+    const font_shape_t *shape = font_shape(packed, glyph);
+    out->adv_w = (font_advance(packed, glyph, next) + (is_tab ? shape->advance : 0) + 8) >> 4;
+    out->box_w = shape->width;
+    out->box_h = shape->height;
+    out->ofs_x = shape->left;
+    out->ofs_y = shape->bottom;
     out->format = LV_FONT_GLYPH_FORMAT_A8;
     out->gid.src = glyph;
     return true;

@@ -44,13 +44,14 @@ const font_glyph_t *font_find(const font_t *font, uint32_t code) {
 
 int font_advance(const font_t *font, const font_glyph_t *glyph, uint32_t next) {
     const font_glyph_t *following = font->kerning_columns && next ? font_find(font, next) : NULL;
+    int advance = font_shape(font, glyph)->advance;
     if (!following) {
-        return glyph->advance;
+        return advance;
     }
     const uint8_t *places = at(font, font->kerning_at);
     const int8_t *table = (const int8_t *)places + 2 * font->glyph_count;
     int row = places[2 * (glyph - font->glyphs)], column = places[2 * (following - font->glyphs) + 1];
-    return glyph->advance + (table[row * font->kerning_columns + column] * font->kerning_scale >> 4);
+    return advance + (table[row * font->kerning_columns + column] * font->kerning_scale >> 4);
 }
 
 // Only fonts of 4 bits have plain glyphs. Each row starts on a byte.
@@ -68,7 +69,9 @@ static void draw_plain(const uint8_t *in, int width, int height, uint8_t *out, s
     }
 }
 
-static void draw_coded(const font_t *font, const uint8_t *in, int width, int rows, uint8_t *out, size_t stride) {
+// The coder starts from a state of 0, so the last nibbles come out of the state with no more bytes.
+static void draw_coded(
+    const font_t *font, const uint8_t *in, const uint8_t *end, int width, int rows, uint8_t *out, size_t stride) {
     const uint8_t *table = at(font, font->odds_at);
     const context_t *contexts = (const context_t *)table;
     int step = 4 / font->pixel_bits;
@@ -85,7 +88,7 @@ static void draw_coded(const font_t *font, const uint8_t *in, int width, int row
                 first_slot = odds++->last_slot + 1;
             }
             state = (odds->last_slot + 1 - first_slot) * (state >> SLOT_BITS) + slot - first_slot;
-            if (state < LOWEST_STATE) {
+            if (state < LOWEST_STATE && in < end) {
                 state = state << 8 | *in++;
             }
             above[x] = nibble = odds->nibble;
@@ -102,19 +105,21 @@ static void draw_coded(const font_t *font, const uint8_t *in, int width, int row
 }
 
 void font_draw(const font_t *font, const font_glyph_t *glyph, uint8_t *out, size_t stride) {
-    const uint8_t *in = at(font, glyph->pixels_at);
-    if (glyph->has_base) {
+    const font_shape_t *shape = font_shape(font, glyph);
+    const uint8_t *in = at(font, glyph->pixels_at), *end = at(font, glyph[1].pixels_at);
+    if (shape->has_base) {
         const font_base_t *place = (const font_base_t *)in;
         const font_glyph_t *base = &font->glyphs[place->index];
-        for (int row = 0; row < base->height; row++) {
-            memset(out + (place->y + row) * stride, 0, glyph->width);
+        int base_rows = font_shape(font, base)->height;
+        for (int row = 0; row < base_rows; row++) {
+            memset(out + (place->y + row) * stride, 0, shape->width);
         }
         font_draw(font, base, out + place->y * stride + place->x, stride);
-        out += place->y ? 0 : base->height * stride;
-        draw_coded(font, in + sizeof(*place), glyph->width, glyph->height - base->height, out, stride);
-    } else if (glyph->is_coded) {
-        draw_coded(font, in, glyph->width, glyph->height, out, stride);
+        out += place->y ? 0 : base_rows * stride;
+        draw_coded(font, in + sizeof(*place), end, shape->width, shape->height - base_rows, out, stride);
+    } else if (shape->is_coded) {
+        draw_coded(font, in, end, shape->width, shape->height, out, stride);
     } else {
-        draw_plain(in, glyph->width, glyph->height, out, stride);
+        draw_plain(in, shape->width, shape->height, out, stride);
     }
 }

@@ -5,20 +5,21 @@
 
 #define MOST_SIDE 64
 // Any file may arrive as a pack. Whatever its odds and pixels say, decoding ends within this many
-// bytes of 0xFF after it: a context points at most 64 KB on, and a glyph takes a byte for each nibble.
-#define GUARD_BYTES (UINT16_MAX + MOST_SIDE * MOST_SIDE)
+// bytes of 0xFF after it: a context points at most 64 KB on. A shape that lies in them is too large.
+#define GUARD_BYTES (UINT16_MAX + 4)
 
 static uint8_t *memory;
 static size_t size, filled;
 static const font_t *in_use;
 
 static bool is_safe(const font_t *font) {
-    bool is_good = size >= sizeof(*font) + font->glyph_count * sizeof(font_glyph_t) && font->odds_at <= size
-        && font->pixel_bits == 2 && !font->kerning_columns;
+    bool is_good = size >= sizeof(*font) + (font->glyph_count + 1) * sizeof(font_glyph_t)
+        && font->odds_at <= size && font->pixel_bits == 2 && !font->kerning_columns;
     for (int index = 0; is_good && index < font->glyph_count; index++) {
         const font_glyph_t *glyph = &font->glyphs[index];
-        is_good = glyph->is_coded && !glyph->has_base && glyph->pixels_at <= size && glyph->width <= MOST_SIDE
-            && glyph->height <= MOST_SIDE;
+        const font_shape_t *shape = font_shape(font, glyph);
+        is_good = shape->is_coded && !shape->has_base && shape->width <= MOST_SIDE && shape->height <= MOST_SIDE
+            && glyph->pixels_at <= size && glyph[1].pixels_at <= size;
     }
     return is_good && font->glyph_count;
 }

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from tabclaw.generate.font_reading import Face, Glyph
 
 _HEADER = struct.Struct("<HhhbbBBHII")
-_GLYPH = struct.Struct("<I3sBBbb")
+_GLYPH_BYTES = 6
+_GLYPH_BITS = 17, 10, 21  # Of its code, its shape's index and its pixels' offset.
+_SHAPE = struct.Struct("<HBBbb")
 _BASE = struct.Struct("<HBB")
 _MIN_BASE_ROWS = 6
 _SLOTS = 256
@@ -31,18 +33,34 @@ def pack(face: Face, plain_below: int, with_bases: bool = True) -> bytes:
     shares = _shares(coded.values())
     columns, kerning = _kerning(face, [face.ids[code] for code in codes])
 
-    kerning_at = _HEADER.size + len(codes) * _GLYPH.size
+    shapes = [_shape(glyph, n in coded, n in bases) for n, glyph in enumerate(glyphs)]
+    numbers = {shape: number for number, shape in enumerate(dict.fromkeys(shapes))}
+
+    kerning_at = _HEADER.size + (len(codes) + 1) * _GLYPH_BYTES + len(numbers) * _SHAPE.size
     odds_at = kerning_at + len(kerning)
     records, rest = bytearray(), bytearray(_odds(shares) if coded else b"")
-    for n, (code, glyph) in enumerate(zip(codes, glyphs, strict=True)):
-        place = odds_at + len(rest) | (n in coded) << 22 | (n in bases) << 23
-        box = glyph.width, len(glyph.rows), glyph.left, glyph.bottom
-        records += _GLYPH.pack(code | glyph.advance << 20, place.to_bytes(3, "little"), *box)
+    for n, code in enumerate(codes):
+        records += _record(code, numbers[shapes[n]], odds_at + len(rest))
         rest += _BASE.pack(*bases[n]) if n in bases else b""
         rest += _encode(coded[n], shares) if n in coded else b"".join(map(_plain, rows[n]))
+    records += _record(0, 0, odds_at + len(rest)) + b"".join(numbers)
     lines = face.ascent - face.descent, -face.descent, *face.underline
     layout = face.pixel_bits, columns, face.kerning_scale, kerning_at, odds_at
     return _HEADER.pack(len(codes), *lines, *layout) + records + kerning + rest
+
+
+def _record(*fields: int) -> bytes:
+    record = shift = 0
+    for field, bits in zip(fields, _GLYPH_BITS, strict=True):
+        if field >> bits:
+            raise ValueError(f"{field} does not fit in a glyph's {bits} bits")
+        record, shift = record | field << shift, shift + bits
+    return record.to_bytes(_GLYPH_BYTES, "little")
+
+
+def _shape(glyph: Glyph, is_coded: bool, has_base: bool) -> bytes:
+    box = glyph.width, len(glyph.rows), glyph.left, glyph.bottom
+    return _SHAPE.pack(glyph.advance | is_coded << 14 | has_base << 15, *box)
 
 
 def _bases(glyphs: list[Glyph]) -> Iterator[tuple[int, tuple[int, int, int]]]:
@@ -116,7 +134,7 @@ def _odds(contexts: list[Shares]) -> bytes:
 
 def _encode(steps: list[Step], shares: list[Shares]) -> bytes:
     """rANS is a stack, so this works from the last nibble to the first."""
-    state, backwards = _LOWEST_STATE, bytearray()
+    state, backwards = 0, bytearray()
     for context, nibble in reversed(steps):
         slots = shares[context][nibble]
         if state >= len(slots) * _LOWEST_STATE:
