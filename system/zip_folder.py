@@ -15,7 +15,7 @@ _BLOCK_BYTES = 4096
 def listing(archive: IO[bytes], max_members: int) -> Listing:
     """Each file with its path, but for those that are hidden."""
     members = [(safe_path(each.name), each) for each in zip_reader.members(archive, max_members)]
-    return [(path, member) for path, member in members if not is_hidden(path)]
+    return [(path, member) for path, member in members if not is_litter(path)]
 
 
 def under(root: str, members: Listing) -> Listing:
@@ -23,8 +23,8 @@ def under(root: str, members: Listing) -> Listing:
     return [(path[len(root) :], member) for path, member in members if path.startswith(root)]
 
 
-def is_hidden(path: str) -> bool:
-    """Archivers add such files."""
+def is_litter(path: str) -> bool:
+    """Whether it is one of the hidden files that archivers add."""
     return any(part[:1] in "." or part == "__MACOSX" for part in path.split("/"))
 
 

@@ -4,14 +4,15 @@ from typing import TYPE_CHECKING, Callable
 
 from channels.channel import ChannelError
 from channels.services.incoming import Download
-from system.net import parse_url
+from system.net import parse_url, redirects
 
 if TYPE_CHECKING:
     from channels.services.incoming import Attachment
     from channels.services.wire import Wire
+    from system.net import Url
+    from system.net.response import Response
 
 TIMEOUT_MS = 300_000
-_MAX_REDIRECTS = 3
 _MAX_PADDING = 32
 
 
@@ -22,31 +23,33 @@ async def download(
     if file.size > max_bytes:
         raise too_large
     place = file.where if isinstance(file.where, Download) else await file.where()
-    address, headers = place.url, place.headers
-    for _ in range(_MAX_REDIRECTS + 1):
-        url = parse_url(wire.as_secure(address))
-        exchange = wire.link.http.request("GET", url, headers, None, TIMEOUT_MS)
-        async with exchange as response:
-            if response.is_redirect:  # The token is for the first server alone.
-                address, headers = str(url.join(response.headers["location"])), None
-                continue
-            if response.status != 200:
-                break
-            held = b""
-            while piece := await response.read():
-                max_bytes -= len(piece)
-                if max_bytes < 0:
-                    raise too_large
-                if place.cipher:  # The last blocks wait, as they hold the padding.
-                    held += piece
-                    ready = max(0, len(held) - _MAX_PADDING) // 16 * 16
-                    piece, held = place.cipher.decrypt(held[:ready]), held[ready:]
-                if piece:
-                    write(piece)
-            if place.cipher:
-                write(_unpadded(b"" if len(held) % 16 else place.cipher.decrypt(held)))
-            return
-    raise wire.refusal(f"HTTP {response.status} in place of the file")
+    first = parse_url(wire.as_secure(place.url))
+
+    async def read(response: Response, url: Url) -> None:
+        if response.status != 200:
+            raise wire.refusal(f"HTTP {response.status} in place of the file")
+        held, room = b"", max_bytes
+        while piece := await response.read():
+            room -= len(piece)
+            if room < 0:
+                raise too_large
+            if place.cipher:  # The last blocks wait, as they hold the padding.
+                held += piece
+                ready = max(0, len(held) - _MAX_PADDING) // 16 * 16
+                piece, held = place.cipher.decrypt(held[:ready]), held[ready:]
+            if piece:
+                write(piece)
+        if place.cipher:
+            write(_unpadded(b"" if len(held) % 16 else place.cipher.decrypt(held)))
+
+    await redirects.fetch(
+        wire.link.http,
+        first,
+        read,
+        on_redirect=lambda _, target: wire.as_secure(str(target)),
+        headers=lambda url: place.headers if url is first else None,  # They hold the bot's token.
+        timeout_ms=TIMEOUT_MS,
+    )
 
 
 def _unpadded(end: bytes) -> bytes:

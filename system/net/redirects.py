@@ -15,22 +15,30 @@ if TYPE_CHECKING:
 MAX_REDIRECTS = 5
 
 
+def only_to_https(source: Url, target: Url) -> None:
+    """Downloads often move to another site. A certificate keeps that off the home network."""
+    if target.origin != source.origin and target.scheme != "https":
+        raise NetError("redirect", f"It led to {target.origin}, which is not https.")
+
+
 async def fetch(
     http: HttpClient,
     url: Url,
     read: Callable[[Response, Url], Awaitable[Read]],
-    check: Callable[[Url], None] = lambda url: None,
+    *,
+    on_redirect: Callable[[Url, Url], object] = only_to_https,
+    headers: Callable[[Url], dict[str, str] | None] = lambda url: None,
     timeout_ms: int = TIMEOUT_MS,
 ) -> Read:
-    """What `read` makes of the first answer that is no redirect. `check` may refuse a step."""
+    """What `read` makes of the first answer that is no redirect.
+
+    `on_redirect` may refuse a step. `headers` is asked for each, so that a login stays behind.
+    """
     for _ in range(MAX_REDIRECTS + 1):
-        check(url)
-        async with http.request("GET", url, timeout_ms=timeout_ms) as response:
+        async with http.request("GET", url, headers(url), timeout_ms=timeout_ms) as response:
             if not response.is_redirect:
                 return await read(response, url)
             target = url.join(response.headers["location"])
-        # Downloads often move to another site. A certificate keeps that off the home network.
-        if target.origin != url.origin and target.scheme != "https":
-            raise NetError("redirect", f"It led to {target.origin}, which is not https.")
+        on_redirect(url, target)
         url = target
     raise NetError("redirect_loop", f"It redirected more than {MAX_REDIRECTS} times.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Callable
 from system import jsontext
 from system.errors import Failure
 from system.net.answer import Answer
+from system.net.redirects import MAX_REDIRECTS
 from system.net.scrubber import in_json
 from system.net.url import Url, escaped
 from system.secrets import is_name, placeholder
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from system.secrets import Secrets
 
 MAX_PLACEHOLDERS = 16  # In one address, header or body.
-MAX_REDIRECTS = 5
 _MARKS = ("{{secret:", "}}")
 _URL_MARKS = ("%7B%7Bsecret:", "%7D%7D")
 

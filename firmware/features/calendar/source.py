@@ -8,7 +8,7 @@ from firmware.features.calendar import address
 from system import charsets, files
 from system.card import ROOT
 from system.errors import Failure
-from system.net import NetError, parse_url
+from system.net import NetError, parse_url, redirects
 
 if TYPE_CHECKING:
     from firmware.features.calendar.address import Access
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     Sink = Callable[[bytes], Awaitable[None]]  # It gets UTF-8 in pieces, and then an empty one.
 
 MAX_BYTES = 32 * 1024 * 1024
-MAX_REDIRECTS = 5
 _PIECE_BYTES = 2048
 _LOGIN = "Check the user name and the password."
 _GONE = "Its address may have changed. Add it again with the new one."
@@ -59,24 +58,27 @@ class Sources:
         return (self._card.state == "ready" or not url.startswith(ROOT)) and files.exists(url)
 
     async def _download(self, first: Url, access: Access, tag: str, sink: Sink) -> str | None:
-        url = first
-        for _ in range(MAX_REDIRECTS + 1):
-            headers = {"Accept": "text/calendar, */*;q=0.5"}
+        def headers(url: Url) -> dict[str, str]:
+            sent = {"Accept": "text/calendar, */*;q=0.5"}
             if tag:
-                headers["If-None-Match"] = tag
+                sent["If-None-Match"] = tag
             is_own = url.origin in (first.origin, "https://" + first.authority)
             if is_own and (access["user"] or access["password"]):
                 login = binascii.b2a_base64(f"{access['user']}:{access['password']}".encode())
-                headers["Authorization"] = "Basic " + login.decode().strip()
-            async with self._http.request("GET", url, headers) as response:
-                if not response.is_redirect:
-                    return await _receive(response, url, tag, sink)
-                target = url.join(response.headers["location"])
-            is_exposed = (url.scheme, target.scheme) == ("https", "http")
-            if is_exposed or (target.is_local and not url.is_local):
-                raise Failure("redirect", f"{url.authority} redirects to an unsafe address.")
-            url = target
-        raise Failure("redirect", f"It redirected more than {MAX_REDIRECTS} times.")
+                sent["Authorization"] = "Basic " + login.decode().strip()
+            return sent
+
+        def read(response: Response, url: Url) -> Awaitable[str | None]:
+            return _receive(response, url, tag, sink)
+
+        return await redirects.fetch(self._http, first, read, on_redirect=_check, headers=headers)
+
+
+def _check(source: Url, target: Url) -> None:
+    """Many calendars are published over plain HTTP, so a redirect may stay on it."""
+    is_exposed = (source.scheme, target.scheme) == ("https", "http")
+    if is_exposed or (target.is_local and not source.is_local):
+        raise Failure("redirect", f"{source.authority} redirects to an unsafe address.")
 
 
 async def _receive(response: Response, url: Url, tag: str, sink: Sink) -> str | None:

@@ -58,7 +58,7 @@ async def opened(archive: IO[bytes], wanted: str) -> Zipped:
     """`wanted` picks among several skills."""
     members, pacer = [], Pacer()
     for member in zip_reader.members(archive, MAX_MEMBERS):
-        if not zip_folder.is_hidden(path := zip_folder.safe_path(member.name)):
+        if not zip_folder.is_litter(path := zip_folder.safe_path(member.name)):
             members.append((path, member))
         await pacer.rest()
     return Zipped(archive, members, wanted)

@@ -88,6 +88,10 @@ async def follow(
         if origins and url.origin not in origins:
             raise Failure("bad_source", f"it leads to {url.origin}, not the registry or GitHub.")
 
+    def check_step(source: Url, target: Url) -> None:
+        redirects.only_to_https(source, target)
+        check(target)
+
     async def read(response: Response, url: Url) -> Body:
         if response.status == 200:
             return await take(response)
@@ -97,7 +101,8 @@ async def follow(
             body = b""
         raise _refusal(url.authority, response.status, _kind(response), body)
 
-    return await redirects.fetch(http, parse_url(address), read, check, timeout_ms)
+    check(first := parse_url(address))
+    return await redirects.fetch(http, first, read, on_redirect=check_step, timeout_ms=timeout_ms)
 
 
 def parsed(data: bytes) -> object:

@@ -80,7 +80,7 @@ async def _files(
             path = zip_folder.safe_path((folder + field(entry, "name")).encode())
             kind, size = field(entry, "type"), member(entry, "size")
             source = field(entry, "download_url", MAX_URL_BYTES)
-            if zip_folder.is_hidden(path):
+            if zip_folder.is_litter(path):
                 continue
             if kind == "dir":
                 folders.append(path + "/")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Awaitable, Callable, TypeVar
 
 from system import signed, text
 from system.errors import Failure
-from system.net import Url, parse_url
+from system.net import Url, parse_url, redirects
 
 if TYPE_CHECKING:
     from system.net import HttpClient
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 MAX_MANIFEST_BYTES = 16 * 1024
 MAX_NOTES_BYTES = 2000
-MAX_REDIRECTS = 5
 _WHAT = "The update feed"
 
 
@@ -51,12 +50,11 @@ async def latest(http: HttpClient, address: str, board: str) -> Release:
 
 async def fetch(http: HttpClient, url: Url, read: Callable[[Response], Awaitable[Read]]) -> Read:
     """What `read` makes of the answer. Any server will do, as only the signature is trusted."""
-    for _ in range(MAX_REDIRECTS + 1):
-        async with http.request("GET", url) as response:
-            if response.status == 200:
-                return await read(response)
-            if not response.is_redirect:
-                raise Failure("http", f"{url.authority} answered HTTP {response.status}.")
-            url = url.join(response.headers["location"])
-        http.close()  # Or its TLS buffers would stay on the heap beside the next server's.
-    raise Failure("http", f"The update server redirected more than {MAX_REDIRECTS} times.")
+
+    async def take(response: Response, url: Url) -> Read:
+        if response.status != 200:
+            raise Failure("http", f"{url.authority} answered HTTP {response.status}.")
+        return await read(response)
+
+    # Or one server's TLS buffers would stay on the heap beside the next one's.
+    return await redirects.fetch(http, url, take, on_redirect=lambda *_: http.close())

@@ -54,7 +54,7 @@ def test_a_bad_feed_says_what_is_wrong_with_it(device, feed):
     feed.resign()
     feed.answers["/manifest.json"] = b"HTTP/1.1 302 Found\r\nLocation: /manifest.json\r\n"
     feed.answers["/manifest.json"] += b"Connection: close\r\n\r\n"
-    assert check() == "http"
+    assert check() == "redirect_loop"
     feed.answers["/manifest.json"] = feed.answers["/manifest.json"].replace(b": /", b": /moved/")
     assert check() == "available"
     device.request("keys", op="revoke", id=signing.key_id(feed.key.public_key()))
