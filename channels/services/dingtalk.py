@@ -42,7 +42,6 @@ class DingTalk(TokenService):
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self._reacted: dict[str, JsonIn] = {}  # The message of each chat that is being worked on.
 
     async def run(self) -> None:
         link, values = self.link, self.link.values
@@ -79,9 +78,8 @@ class DingTalk(TokenService):
         return ""
 
     async def set_working(self, chat: str, is_working: bool) -> None:
-        if is_working and (message := self.latest(chat)):
-            self._reacted[chat] = {"openMsgId": message.id, "openConversationId": message.context}
-        if place := (self._reacted.get(chat) if is_working else self._reacted.pop(chat, None)):
+        if message := self.to_react_to(chat, is_working):
+            place = {"openMsgId": message.id, "openConversationId": message.context}
             named = {"emotionName": _THINKING}
             look = named | {"emotionId": _THINKING_ID, "text": _THINKING, "backgroundId": "im_bg_1"}
             mark = place | named | {"emotionType": 2, "textEmotion": look}

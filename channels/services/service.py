@@ -46,6 +46,7 @@ class ChatService(Wire):
         super().__init__(link)
         self._latest: list[list[Any]] = []  # Of each chat, its latest message from someone paired.
         self._own_ids: list[str] = []
+        self._worked_on: dict[str, Incoming] = {}
         self._owed_ms, self._paced = 0, time.ticks_ms()
 
     async def post(self, chat: str, text: Text) -> str:
@@ -106,6 +107,12 @@ class ChatService(Wire):
     def latest(self, chat: str) -> Incoming | None:
         """The last message that was taken there, unless that was long ago."""
         return next((message for where, message in self._latest if where == chat), None)
+
+    def to_react_to(self, chat: str, is_working: bool) -> Incoming | None:
+        """The message that gains a mark of work, or loses it, though a later one has come."""
+        if is_working and (message := self.latest(chat)):
+            self._worked_on[chat] = message
+        return self._worked_on.get(chat) if is_working else self._worked_on.pop(chat, None)
 
     def is_own(self, id: str) -> bool:
         """Whether the bot posted that lately, for a service that names only what is replied to."""

@@ -36,7 +36,6 @@ class Slack(ChatService):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
         self._bot = ""
-        self._reacted: dict[str, str] = {}  # The message of each chat that is being worked on.
 
     async def run(self) -> None:
         link = self.link
@@ -70,9 +69,8 @@ class Slack(ChatService):
         await self._api("chat.update", place | _content(text))
 
     async def set_working(self, chat: str, is_working: bool) -> None:
-        if is_working and (message := self.latest(chat)):
-            self._reacted[chat] = message.context["ts"]
-        if ts := (self._reacted.get(chat) if is_working else self._reacted.pop(chat, None)):
+        if message := self.to_react_to(chat, is_working):
+            ts = message.context["ts"]
             mark = {"channel": room_and_thread(chat)[0], "timestamp": ts, "name": "eyes"}
             await self._api("reactions.add" if is_working else "reactions.remove", mark)
 
