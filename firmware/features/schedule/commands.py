@@ -5,7 +5,12 @@ from typing import TYPE_CHECKING
 from agent.caller import JOB, OWNER
 from firmware.features.schedule import wording
 from firmware.features.schedule.cron import weekly
-from firmware.features.schedule.job import MAX_NAME_BYTES, MAX_TASK_BYTES, caller_for
+from firmware.features.schedule.job import (
+    MAX_DETAIL_BYTES,
+    MAX_NAME_BYTES,
+    MAX_TASK_BYTES,
+    caller_for,
+)
 from firmware.features.schedule.pages import status
 from system import text
 from system.errors import Failure
@@ -22,17 +27,24 @@ if TYPE_CHECKING:
 def schedule_commands(scheduler: Scheduler) -> list[Command]:
     jobs = scheduler.jobs
 
+    def output_of(job: Job) -> str:
+        return wording.outcome(job.task, job.output or job.detail)
+
     def describe(job: Job) -> JsonOut:
         last_run, color = status.last_run(jobs.clock, job)
         next_run = status.next_run(jobs, job, scheduler.can_run(job))
         lines = [wording.when(job.trigger), next_run, last_run]
         facts = {"id": job.id, "title": job.title, "enabled": job.enabled}
-        is_reply = job.task["do"] == "agent"
+        detail = job.detail
+        if job.task["do"] == "agent" and job.output:
+            detail = activity.plain(job.output)
+        elif job.task["do"] == "tool":
+            detail = text.one_line(output_of(job).replace("\n", "; "), MAX_DETAIL_BYTES)
         return facts | {
             "lines": lines,
             "failed": color == theme.DANGER,
             "under_way": job.is_under_way,
-            "detail": activity.plain(job.output) if is_reply and job.output else job.detail,
+            "detail": detail,
         }
 
     def named(request: Request) -> Job:
@@ -57,7 +69,7 @@ def schedule_commands(scheduler: Scheduler) -> list[Command]:
             "prompt": job.task.get("prompt"),
             "what": wording.what(job.task, scheduler.kinds),
             "grants": job.grants,
-            "output": job.output or job.detail,
+            "output": output_of(job),
         }
         return {"schedule": dict(describe(job), **more)}
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from agent.outside import PROGRAM_OUTPUT
 from firmware.delivery import BAD, GOOD
+from firmware.features.schedule import wording
 from firmware.features.schedule.job import FAILED, MISSED, OK
 from firmware.features.schedule.kind import runs_program
 from firmware.features.schedule.reporter import Report
@@ -61,7 +62,8 @@ class News:
         return runs_program(job.task, self._scheduler.kinds)
 
     def _tell(self, job: Job, what: str, detail: str, tone: Tone | None, more: str = "") -> None:
-        title, said = f"{job.title} {what}", text.clip(detail, MAX_POSTED_BYTES)
+        title = f"{job.title} {what}"
+        said = text.clip(wording.outcome(job.task, detail), MAX_POSTED_BYTES)
         # As with a turn, others are not told what the model's service said.
         is_withheld = tone is BAD and job.task["do"] == "agent" and self._has_other_readers(job)
         message = f"{title}: {said}" if said and not is_withheld else title + "."

@@ -1,6 +1,6 @@
 """A job's trigger and task, in words for a person."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Iterator
 
 from firmware.features.schedule.cron import weekly
 from firmware.features.schedule.job import subject
@@ -31,6 +31,33 @@ def moment(clock: Clock, when: int) -> str:
     """Such as "Wed 2030-05-01 09:00"."""
     weekday = _DAYS.split()[(clock.local(when)[6] + 1) % 7]
     return weekday + " " + clock.iso(when)[:16].replace("T", " ")
+
+
+def outcome(task: JobTask, said: str) -> str:
+    """What a run gave. A tool's is JSON, which becomes a line for each value."""
+    try:
+        result = jsontext.loads(said) if task["do"] == "tool" else None
+    except ValueError:  # An error, or a result that was cut short.
+        return said
+    return "\n".join(_lines(result, "")) or "Done." if isinstance(result, dict) else said
+
+
+def _lines(value: object, name: str) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key in sorted(value):
+            yield from _lines(value[key], (name + " " + key.replace("_", " ")).strip())
+    elif isinstance(value, list) and any(isinstance(each, (dict, list)) for each in value):
+        for number, inner in enumerate(value, 1):
+            yield from _lines(inner, f"{name} {number}")
+    else:
+        items = [_plain(each) for each in (value if isinstance(value, list) else [value])]
+        yield f"{name}: {', '.join(items) or 'none'}"
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
 
 
 def when(trigger: JobTrigger) -> str:

@@ -40,7 +40,7 @@ def edit(page: Page, jobs: Jobs, job: Job) -> None:
         if prompt:
             task["prompt"] = prompt.text.strip()
         if prompt and not task["prompt"]:
-            page.complain("Write what it should say.")
+            prompt.refuse("Write what it should say.")
         elif not when:
             page.complain("Choose at least one day.")
         elif attempt(page, jobs.change, job, when if when != first_trigger else None, task=task):

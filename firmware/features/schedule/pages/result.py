@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Iterator
 
+from firmware.features.schedule import wording
 from firmware.features.schedule.pages import status
 from system.events import SCREEN_TURN
 from ui import theme, widgets
@@ -46,7 +47,7 @@ class ResultCard:
         self._text.clean()
         widgets.show(self._text, text)
         if self._job.task["do"] != "agent":  # A program's output is not Markdown.
-            widgets.paragraph(self._text, text)
+            widgets.paragraph(self._text, wording.outcome(self._job.task, text))
         else:
             view = MarkdownView(self._text)
             view.feed(text + "\n")

@@ -187,6 +187,17 @@ def test_a_result_is_formatted_and_whole_and_a_failure_looks_like_one(talker, sc
     screen.wait_for_app("chat")
 
 
+def test_a_tools_result_is_shown_in_words(device, screen, jobs, shots):
+    job = jobs.add(interval_sec=3600, do="tool", tool="hw_diag", args={"action": "imu"})
+    assert jobs.run(job)["last_detail"].startswith("{")
+    screen.open("Automations")
+    screen.tap("Every hour")
+    screen.wait_for_text("accel g: 0.0, 0.0, 1.0\n")
+    shots.take(screen, "automations-tool-result")
+    told = device.request("schedule_get", id=job["id"])["schedule"]
+    assert "{" not in told["output"] + told["detail"]
+
+
 def test_each_late_alarm_says_when_it_was_due(device, screen, jobs):
     jump_to(device, "2030-05-01T06:00Z")
     for minute in (0, 10):
