@@ -5,7 +5,7 @@ from typing import Iterator
 import lvgl as lv
 
 from system.text import clip
-from ui import icons
+from ui import icons, numbers
 from ui.field import SECRET
 
 MAX_TEXT_BYTES = 4000
@@ -82,7 +82,7 @@ def _node(widget: lv.obj) -> dict[str, object]:
     if text in _ICON_NAMES:
         node["icon"] = _ICON_NAMES[text]
     elif text:
-        node["text"] = clip(text, MAX_TEXT_BYTES)
+        node["text"] = clip(numbers.as_written(text), MAX_TEXT_BYTES)
     if widget.has_flag(lv.obj.FLAG.CLICKABLE):
         node["enabled"] = not widget.has_state(lv.STATE.DISABLED)
         if widget.is_scrolling():

@@ -156,6 +156,26 @@ def test_a_table_breaks_no_word_and_no_number(chat, model, piece_chars):
     assert chat.find("Price")["x"] == price["x"] and chat.findings() == []
 
 
+@pytest.mark.parametrize("style", ["", "~~"])
+@pytest.mark.parametrize("number", ["$1,299,999.00", "2026-12-31", "10:30:59"])
+def test_a_paragraph_breaks_no_number(with_display, number, style):
+    def draw(number, style):
+        import lvgl as lv
+
+        from boards.sim.display import SimDisplay
+        from ui import inspection, theme
+        from ui.markdown import blocks, wrapping
+
+        theme.install(SimDisplay())
+        block = blocks.text(lv.screen_active(), f"It is {style}{number}{style} today".encode())
+        block.set_width(wrapping.width("It is " + number, "body") - 5)
+        (found,) = inspection.describe([lv.screen_active()])
+        return found["text"], found["h"] // theme.line_height("body")
+
+    # Broken, its end would share the second line with the last word.
+    assert with_display(draw, number, style) == [f"It is {number} today", 3]
+
+
 def test_a_table_whose_words_cannot_stand_side_by_side_is_a_list(with_display):
     header = "| Manufacturer | Classification | Recommendation | Availability | Specification |"
     texts = with_display(stream, header + "\n|-|-|-|-|-|\n| a | b | c | d | e |", 9)[0]

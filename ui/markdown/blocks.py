@@ -3,7 +3,7 @@
 import lvgl as lv
 
 from system.markdown import inline
-from ui import theme, widgets
+from ui import numbers, theme, widgets
 from ui.markdown import wrapping
 
 INDENT_PX = theme.SPACE_10
@@ -16,6 +16,7 @@ def text(parent: lv.obj, source: bytes, font: str = "body", color: int = theme.T
 
 
 def styled_text(parent: lv.obj, runs: list[tuple[str, int]], font: str, color: int) -> lv.obj:
+    runs = [(numbers.unbreakable(piece), style) for piece, style in runs]
     if len(runs) <= 1 and not (runs and runs[0][1]):
         return widgets.paragraph(parent, runs[0][0] if runs else "", font, color)
     group = widgets.styled(

@@ -104,15 +104,17 @@ def _fonts() -> list[Font]:
     listed = runpy.run_path(str(paths.TREE / "ui" / "icons.py"))
     icons = ranges("".join(value for name, value in listed.items() if name.isupper()))
     chinese = f"{CHINESE_MARKS},{ranges(common_chinese())}"
+    twins = runpy.run_path(str(paths.TREE / "ui" / "numbers.py"))["TWINS"]
+    latin = ",".join([LATIN, *(f"{ord(mark)}=>{ord(twin)}" for mark, twin in twins.items())])
     return [
-        Font("small", REGULAR, 25, LATIN),
-        Font("body", REGULAR, 30, LATIN),
-        Font("bold", BOLD, 30, LATIN),
-        Font("italic", ITALIC, 30, LATIN),
-        Font("heading", BOLD, 36, LATIN),
+        Font("small", REGULAR, 25, latin),
+        Font("body", REGULAR, 30, latin),
+        Font("bold", BOLD, 30, latin),
+        Font("italic", ITALIC, 30, latin),
+        Font("heading", BOLD, 36, latin),
         Font("title", BOLD, 48, LATIN),
         Font("numerals", LIGHT, 168, NUMERALS, ascent=0.85, descent=0.1),
-        Font("mono", MONO, 26, f"{LATIN},{BOX_DRAWING}", kerned=False),
+        Font("mono", MONO, 26, f"{latin},{BOX_DRAWING}", kerned=False),
         Font("icon", ICONS, 38, icons, kerned=False, descent=0),
         Font("icon_large", ICONS, 68, icons, kerned=False, descent=0),
         Font("extended", REGULAR, 29, EXTENDED, kerned=False),

@@ -1,4 +1,4 @@
-"""Writes the `ca_roots` module: certifi's roots, and a checksum of the name that chains know each by.
+"""Writes the `ca_roots` module: certifi's roots, and a checksum of each one's name.
 
 A root is trusted for being here, so nothing reads its own signature or issuer. Those are left out.
 """
