@@ -39,6 +39,7 @@ class Banners:
         self._area = widgets.column(parent, pad_hor=theme.SPACE_5, pad_ver=theme.SPACE_2)
         self._index = self._area.get_index()
         self._is_floating = False
+        self._taken_px = 0
         widgets.show(self._area, False)
 
     def set_floating(self, is_floating: bool) -> None:
@@ -47,7 +48,19 @@ class Banners:
         area.set_flag(lv.obj.FLAG.IGNORE_LAYOUT, is_floating)
         area.move_to_index(-1 if is_floating else self._index)
         area.set_style_pad_ver(0 if is_floating else theme.SPACE_2, 0)
+        self._indent()
         self._draw()
+
+    def keep_clear(self, px: int) -> None:
+        """This much of the status bar's left end lies under something that they cannot cover."""
+        self._taken_px = px
+        self._indent()
+
+    def _indent(self) -> None:
+        is_beside = self._is_floating and self._taken_px
+        self._area.set_style_pad_left(
+            self._taken_px + theme.SPACE_3 if is_beside else theme.SPACE_5, 0
+        )
 
     def error(
         self, text: str, key: object = "error", holds: Callable[[], object] | None = None

@@ -24,9 +24,15 @@ _LOOKS = {
 
 
 class PrivacyIndicator:
-    """The pill. It lies on LVGL's system layer, which no app or dialog can cover."""
+    """The pill. It lies on LVGL's system layer, which no app or dialog can cover.
 
-    def __init__(self, turn_off: dict[str, Callable[[], None]]) -> None:
+    `on_reach` is told how far from the screen's left edge it ends.
+    """
+
+    def __init__(
+        self, turn_off: dict[str, Callable[[], None]], on_reach: Callable[[int], None]
+    ) -> None:
+        self._on_reach = on_reach
         self._turn_off = turn_off
         self._shown: dict[str, asyncio.Task[None] | None] = {}  # With the task that will hide it.
         self._pill: lv.obj | None = None
@@ -48,6 +54,7 @@ class PrivacyIndicator:
             self._pill.delete()
             self._pill = None
         if not self._shown:
+            self._on_reach(0)
             return
         parts = self._foremost()
         # Dark for the wake word, so that a recording, which may leave the device, stands out.
@@ -64,6 +71,8 @@ class PrivacyIndicator:
             if len(parts) == 1:
                 widgets.label(pill, name, "small", ink)
         widgets.on_tap(pill, self._stop_all)
+        pill.update_layout()
+        self._on_reach(theme.SPACE_6 + pill.get_width())
 
     def _foremost(self) -> list[str]:
         if "microphone" in self._shown:

@@ -23,7 +23,8 @@ def attach(parts: Parts) -> None:
             CAMERA: parts.camera.cancel,
             MICROPHONE: parts.audio.cancel,
             OVERHEARING: lambda: parts.audio.close_ear(is_refused=True),
-        }
+        },
+        parts.shell.banners.keep_clear,
     )
 
     def disclose(part: str, event: Sensing) -> None:

@@ -117,6 +117,23 @@ except ValueError as error:
     assert not device.tool("ui_inspect", action="drag", target="go", dx=50)["handled"]
 
 
+def test_a_banner_over_an_app_stands_beside_the_cameras_pill(apps, screen, device, shots):
+    apps.show("ui.label('Hello')")
+    device.tool("notify", text="Tea is ready")
+    alone = screen.find("Alert: Tea is ready")["x"]
+
+    def seen_together():  # The pill soon goes.
+        device.call_tool("camera_capture")
+        found = {each.get("text"): each for each in screen.tree()["widgets"]}
+        return "Camera on" in found and found
+
+    found = device.wait_for(seen_together)
+    shots.take(screen, "banner-beside-pill")
+    assert found["Alert: Tea is ready"]["x"] > found["Camera on"]["x"] + found["Camera on"]["w"]
+    screen.wait_until_gone("Camera on")
+    assert screen.find("Alert: Tea is ready")["x"] == alone
+
+
 def test_a_banner_leaves_the_app_where_it_is(apps, screen, device):
     apps.show("""
         ui.button("First", on_tap=lambda: ui.set_text("last", "Last!"))
