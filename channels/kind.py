@@ -46,23 +46,26 @@ class Field:
     def checked(self, given: object) -> Value:
         """The value as it is stored. A blank one stands for the default."""
         if type(given) not in (str, int):
-            raise SettingError(f"{self.label} must be text.")
+            raise self._refusal("must be text.")
         value = str(given).strip()
         if not value:
             return self.default
         if len(value.encode()) > MAX_VALUE_BYTES or min(value) < " ":
-            raise SettingError(f"{self.label} must be one line of at most {MAX_VALUE_BYTES} bytes.")
+            raise self._refusal(f"must be one line of at most {MAX_VALUE_BYTES} bytes.")
         if self.type == PORT:
             if not is_number(value) or not 1 <= int(value) <= 65535:
-                raise SettingError(f"{self.label} must be a number from 1 to 65535.")
+                raise self._refusal("must be a number from 1 to 65535.")
             return int(value)
         if self.type == URL:
             try:
                 parse_url(value)
             except NetError as error:
-                raise SettingError(f"{self.label} cannot be used. {error.message}")
+                raise self._refusal(f"cannot be used. {error.message}")
             return value.rstrip("/")
         return value
+
+    def _refusal(self, why: str) -> SettingError:
+        return SettingError(f"{self.label} {why}", field=self.name)
 
 
 class Kind:
@@ -124,7 +127,8 @@ class Kind:
             if has_moved and field.type == SECRET and field.name not in given:
                 after[field.name] = field.default
             if after[field.name] is None:
-                raise SettingError(f"{self.title} needs its {field.label} ({field.name}).")
+                lack = f"{self.title} needs its {field.label} ({field.name})."
+                raise SettingError(lack, field=field.name)
         return after
 
     def in_words(self, refusal: str) -> str:

@@ -54,13 +54,14 @@ class Secrets:
         """It takes the place of any of that name. So hosts change only with the value in hand."""
         value = value.strip()
         if not is_name(name):
-            raise SettingError(f"A name has 1 to {MAX_NAME_CHARS} letters a to z, digits, _ or -.")
+            rule = f"A name has 1 to {MAX_NAME_CHARS} letters a to z, digits, _ or -."
+            raise SettingError(rule, field="name")
         if not MIN_VALUE_BYTES <= len(value.encode()) <= MAX_VALUE_BYTES or min(value) < " ":
-            raise SettingError(
-                f"A secret is one line of {MIN_VALUE_BYTES} to {MAX_VALUE_BYTES} bytes."
-            )
+            rule = f"A secret is one line of {MIN_VALUE_BYTES} to {MAX_VALUE_BYTES} bytes."
+            raise SettingError(rule, field="value")
         if not 0 < len(hosts) <= MAX_HOSTS:
-            raise SettingError(f"A secret needs 1 to {MAX_HOSTS} hosts, such as api.example.com.")
+            rule = f"A secret needs 1 to {MAX_HOSTS} hosts, such as api.example.com."
+            raise SettingError(rule, field="hosts")
         if name not in self._all and len(self._all) >= MAX_SECRETS:
             raise SettingError(f"There are {MAX_SECRETS} secrets already. Delete one first.")
         self._save(self._all | {name: {"value": value, "hosts": sorted(set(map(_host, hosts)))}})
@@ -117,5 +118,6 @@ def _host(given: str) -> str:
     try:
         url = parse_url("http://" + place.strip())
     except NetError:
-        raise SettingError("A host is a name or an address, as api.example.com or 10.0.0.5:8123.")
+        rule = "A host is a name or an address, as api.example.com or 10.0.0.5:8123."
+        raise SettingError(rule, field="hosts")
     return f"{url.host}:{url.port}" if ":" in place else url.host

@@ -11,10 +11,14 @@ Value = TypeVar("Value")
 
 
 class SettingError(Failure):
-    """A value that was refused. The message names the setting and what it takes, not the value."""
+    """A value that was refused. The message names the setting and what it takes, not the value.
 
-    def __init__(self, sentence: str, next_step: str = "") -> None:
+    `field` is the key or the argument at fault, for a form to go to.
+    """
+
+    def __init__(self, sentence: str, next_step: str = "", field: str = "") -> None:
         super().__init__("bad_value", sentence, next_step)
+        self.field = field
 
 
 class Setting(Generic[Value]):
@@ -43,7 +47,7 @@ class Setting(Generic[Value]):
         try:
             return self._check(value)
         except ValueError as error:
-            raise SettingError(f"{label or self.key} must be {error}.")
+            raise SettingError(f"{label or self.key} must be {error}.", field=self.key)
 
 
 class Server:

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Callable
 
 import lvgl as lv
 
+from system.errors import explain
+from system.setting import SettingError
 from ui import icons, theme, widgets
 
 if TYPE_CHECKING:
@@ -164,6 +166,15 @@ class TextField:
         was_hidden = self._area.get_password_mode()
         self._area.set_password_mode(not was_hidden)
         self._eye.get_child(0).set_text(icons.HIDE if was_hidden else icons.SHOW)
+
+
+def refuse(page: Page, fields: dict[str, TextField], error: Exception, reason: str = "") -> None:
+    """Says why a form was refused, at the field that the error names if the form has it."""
+    reason = reason or explain(error).message
+    if isinstance(error, SettingError) and error.field in fields:
+        fields[error.field].refuse(reason.replace(error.field + " must be", "This must be"))
+    else:
+        page.complain(reason)
 
 
 def _padding() -> int:

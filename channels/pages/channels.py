@@ -8,7 +8,7 @@ from system import keys
 from system.events import WIFI
 from system.setting import SettingError
 from ui import frames, icons, pickers, theme, widgets
-from ui.field import MOVED_HINT, SAVED_HINT, TextField
+from ui.field import MOVED_HINT, SAVED_HINT, TextField, refuse
 
 if TYPE_CHECKING:
     import lvgl as lv
@@ -117,7 +117,8 @@ def _form(page: Page, parts: ChannelParts, kind: Kind) -> None:
         try:
             manager.configure(kind, changes)
         except SettingError as error:
-            page.complain(kind.in_words(str(error)))
+            named = {each["name"]: field for each, field in zip(described, fields)}
+            refuse(page, named, error, kind.in_words(error.message))
             return
         page.shell.banners.clear(page)
         page.shell.keyboard.hide()

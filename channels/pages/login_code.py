@@ -16,7 +16,7 @@ def build(page: Page, link: Link) -> None:
         try:
             link.give_code(field.text)
         except SettingError as error:
-            page.complain(str(error))
+            field.refuse(str(error))
         else:
             page.close()
 

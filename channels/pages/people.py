@@ -157,7 +157,7 @@ def _person(page: Page, parts: ChannelParts, person: PersonFacts) -> None:
         try:
             parts.people.rename(person["id"], field.text)
         except (Failure, OSError) as error:
-            page.complain(explain(error).message)
+            field.refuse(explain(error).message)
         else:
             page.close()
 

@@ -75,21 +75,20 @@ class Servers(Hook):
 
     def add(self, name: str, url: str, token: str, summary: str) -> str:
         """Returns the name as it is stored. It takes the place of any server of that name."""
-        name = "-".join(name.lower().replace("_", " ").split())
-        token = token.strip()
+        name, token = _stored_name(name), token.strip()
         token = token[7:].strip() if token.lower().startswith("bearer ") else token
         if not 0 < len(name) <= MAX_NAME_CHARS or name.encode().strip(_NAME_BYTES):
-            raise SettingError(f"A name has 1 to {MAX_NAME_CHARS} letters a to z, digits or -.")
+            rule = f"A name has 1 to {MAX_NAME_CHARS} letters a to z, digits or -."
+            raise SettingError(rule, field="name")
         if len(token) > MAX_TOKEN_CHARS or not all(" " < each <= "~" for each in token):
-            raise SettingError(
-                f"A token is one word of at most {MAX_TOKEN_CHARS} ASCII characters."
-            )
+            rule = f"A token is one word of at most {MAX_TOKEN_CHARS} ASCII characters."
+            raise SettingError(rule, field="token")
         if name not in self._servers and len(self._servers) >= MAX_SERVERS:
             raise SettingError(f"There are {MAX_SERVERS} servers already. Remove one first.")
         try:
             url = str(parse_url(url))
         except NetError as error:
-            raise SettingError(error.message)
+            raise SettingError(error.message, field="url")
         summary = text.one_line(summary, MAX_SUMMARY_BYTES)
         if url != self._servers.get(name, {}).get("url"):
             self._revoke(name)
@@ -97,6 +96,11 @@ class Servers(Hook):
         self._save(self._servers | {name: {"url": url, "token": token, "summary": summary}})
         self._register(name)
         return name
+
+    def require_new(self, name: str) -> None:
+        """For a form, whose owner would not expect to lose a server's token by it."""
+        if _stored_name(name) in self._servers:
+            raise SettingError("There is a server of that name already.", field="name")
 
     def remove(self, name: str) -> None:
         self._require(name, "bad_value")
@@ -186,3 +190,7 @@ class Servers(Hook):
         SERVERS.save({"servers": servers})
         self._servers = servers
         self._events.emit(SETTINGS_CHANGED, {"keys": ["mcp_servers"]})
+
+
+def _stored_name(name: str) -> str:
+    return "-".join(name.lower().replace("_", " ").split())

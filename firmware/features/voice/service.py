@@ -70,9 +70,10 @@ class Direction:
         values = stored | checked
         for field in ("model", "voice"):
             if address and values.get(field) == "":
-                raise SettingError(f"{self.title} needs the name of a {field}.")
+                lack = f"{self.title} needs the name of a {field}."
+                raise SettingError(lack, field=f"{self.name}_{field}")
         if _origin(address) == _origin(_OPENAI) and not values["api_key"]:
-            raise SettingError("OpenAI needs an API key.")
+            raise SettingError("OpenAI needs an API key.", field=self.name + "_api_key")
         return {f"{self.name}_{field}": value for field, value in values.items()}
 
 

@@ -37,11 +37,11 @@ def changes(settings: Settings, given: JsonOut) -> JsonOut:
     old = settings[BASE_URL] if is_same else ""
     address = wanted.get(BASE_URL.key, old).partition("?")[0]
     if not (address or own):
-        raise SettingError(f"{title} needs the address of your server.")
+        raise SettingError(f"{title} needs the address of your server.", field=BASE_URL.key)
     is_same = (
         is_same and parse_url(address or own).origin == parse_url(old or own or address).origin
     )
     key = wanted.get(API_KEY.key, settings[API_KEY] if is_same else "") if own else ""
     if own and not key:
-        raise SettingError(f"{title} needs its API key.")
+        raise SettingError(f"{title} needs its API key.", field=API_KEY.key)
     return wanted | {BASE_URL.key: address, API_KEY.key: key}

@@ -31,7 +31,7 @@ def _choose(page: Page, parts: Parts) -> None:
         if address.text.strip():
             page.push(from_address.build, parts, address.text)
         else:
-            page.complain("Type the address of a .tabapp file.")
+            address.refuse("Type the address of a .tabapp file.")
 
     async def list_card() -> None:
         try:

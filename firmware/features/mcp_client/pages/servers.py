@@ -6,7 +6,7 @@ from firmware.features.mcp_client.servers import Servers
 from system.errors import Failure
 from system.events import SETTINGS_CHANGED
 from ui import icons, theme, widgets, wording
-from ui.field import TextField
+from ui.field import TextField, refuse
 
 if TYPE_CHECKING:
     from firmware.features.mcp_client.servers import ServerFacts
@@ -47,20 +47,17 @@ def _form(page: Page, servers: Servers) -> None:
         widgets.caption(body, caption)
         return TextField(page, body, placeholder, max_chars=max_chars, is_secret=is_secret)
 
-    fields = (
-        field("Name", "home", max_chars=16),
-        field("Address", "https://example.com/mcp", max_chars=1000),
-        field(
-            "Token, unless it needs none or has a sign-in", "Token", max_chars=4096, is_secret=True
-        ),
-        field("What it is for, so the agent knows when to use it", "Lights, heating", max_chars=48),
-    )
+    name = field("Name", "home", max_chars=16)
+    url = field("Address", "https://example.com/mcp", max_chars=1000)
+    token = field("Token, unless it needs none or has a sign-in", "Token", 4096, is_secret=True)
+    about = field("What it is for, so the agent knows when to use it", "Lights, heating", 48)
 
     def save() -> None:
         try:
-            servers.add(*[each.text for each in fields])
+            servers.require_new(name.text)
+            servers.add(name.text, url.text, token.text, about.text)
         except Failure as error:
-            page.complain(str(error))
+            refuse(page, {"name": name, "url": url, "token": token}, error)
         else:
             page.close()
 

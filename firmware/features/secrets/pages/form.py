@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING, Callable
 
 from firmware.features.secrets.offers import Offers
-from system.errors import Failure, explain
+from system.errors import Failure
 from system.secrets import MAX_NAME_CHARS, MAX_VALUE_BYTES, placeholder
+from system.setting import SettingError
 from ui import icons, theme, widgets
-from ui.field import TextField
+from ui.field import TextField, refuse
 
 if TYPE_CHECKING:
     from firmware.features.secrets.offers import Offer
@@ -37,11 +38,14 @@ def build(
     known = offer.hosts if offer else old["hosts"] if old else []
     hosts = field("Hosts that may receive it", "api.example.com", 1000, ", ".join(known))
 
+    shown = (("name", name), ("value", value), ("hosts", hosts))
+    fields = {key: each for key, each in shown if each}
+
     def finish(change: Callable[[], object]) -> None:
         try:
             change()
         except (Failure, OSError) as error:
-            page.complain(explain(error).message)
+            refuse(page, fields, error)
         else:
             page.close()
 
@@ -49,7 +53,7 @@ def build(
         chosen = name.text.strip() if name else old["name"] if old else ""
         listed = hosts.text.replace(",", " ").split()
         if name and any(each["name"] == chosen for each in secrets.listed()):
-            raise Failure("bad_value", "There is a secret of that name already.")
+            raise SettingError("There is a secret of that name already.", field="name")
         if value:
             secrets.set(chosen, value.text, listed)
         elif offer:

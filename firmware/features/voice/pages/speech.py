@@ -6,7 +6,7 @@ from agent.providers.roster import Roster
 from system.net import NetError, parse_url
 from system.setting import SettingError
 from ui import icons, widgets
-from ui.field import SAVED_HINT, TextField
+from ui.field import SAVED_HINT, TextField, refuse
 from ui.settings.store import save
 
 if TYPE_CHECKING:
@@ -82,11 +82,13 @@ def _form(
             address = str(parse_url(given["base_url"]))
             given["api_key"] = given["api_key"] or _key_for(settings, direction, address)
             changes = direction.changes(settings, given)
-        except (NetError, SettingError) as error:
-            page.complain(str(error))
-            return
-        if save(page, settings, **changes):
-            services.close()
+        except NetError as error:
+            fields["base_url"].refuse(error.message)
+        except SettingError as error:
+            refuse(page, {f"{direction.name}_{name}": fields[name] for name in fields}, error)
+        else:
+            if save(page, settings, **changes):
+                services.close()
 
     def add_field(name: str, title: str, hint: str, size: int, text: str = "") -> None:
         widgets.caption(body, title)

@@ -7,7 +7,7 @@ from firmware.features.web.declared import API_KEY, BASE_URL, PROVIDER
 from system.errors import Failure
 from system.setting import SettingError
 from ui import icons, theme, widgets
-from ui.field import MOVED_HINT, SAVED_HINT, TextField
+from ui.field import MOVED_HINT, SAVED_HINT, TextField, refuse
 from ui.settings.store import save
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _form(page: Page, settings: Settings, name: str, services: Page) -> None:
         try:
             changes = providers.changes(settings, given | {PROVIDER.key: name})
         except SettingError as error:
-            page.complain(error.message.replace(BASE_URL.key, "The address"))
+            refuse(page, fields, error)
             return
         if save(page, settings, **changes):
             services.close()
