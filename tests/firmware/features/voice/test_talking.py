@@ -99,7 +99,7 @@ def test_a_slip_a_slide_and_silence_send_nothing(chat, model, speech_server):
 
     chat.audio.speed = 3
     chat.hold(noise(3, dbfs=-61))
-    chat.wait_for_text("0:02")
+    chat.device.wait_for(lambda: not chat.audio.unheard_bytes)
     chat.touch("up")
     chat.wait_for_text("No words were heard")
     assert speech_server.connections == 0
