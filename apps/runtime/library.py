@@ -22,6 +22,7 @@ MAX_HEADER_BYTES = 1024
 MAX_TITLE_BYTES = 40
 MAX_VERSION_BYTES = 20
 MAX_DECLARED = 8
+_QUICK_BYTES = 32 * 1024  # Hashed in some 15 ms.
 
 _NAME_CHARS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
 # For an app that names no colour. White icons are legible on each.
@@ -134,6 +135,11 @@ class Library:
         from apps.runtime import digests
 
         return digests.of(folder, _paths(folder))
+
+    def is_slow_to_read(self, name: str) -> bool:
+        """Whether `digests` would hold up other tasks, unless `read_ahead` came first."""
+        folder = self.folder(name)
+        return bool(folder) and sum(size for _, size in folders.walk(folder)) > _QUICK_BYTES
 
     async def read_ahead(self, name: str) -> None:
         """Makes `digests` and all that rests on it quick. They report any fault."""

@@ -23,6 +23,7 @@ def app_commands(apps: Supervisor) -> list[Command]:
         name = request.text("name")
         if request.flag("allow", False):
             request.require(CABLE, "allow")
+            await apps.library.read_ahead(name)
             permissions = apps.permissions(name)
             permissions.grant(permissions.declared, BY)
         started = await apps.start(name, foreground=True, timeout_ms=READY_TIMEOUT_MS)

@@ -4,8 +4,9 @@ import random
 
 from tabclaw import packing, transfer
 from tabclaw.generate import examples
-from tests.bench.bench_device_time import model, slow_down  # noqa: F401
+from tests.bench.bench_device_time import centre_of, model, slow_down  # noqa: F401
 from tests.bench.paced import busy_ms
+from tests.harness.folders import put
 from tests.harness.packages import tides
 
 
@@ -33,3 +34,18 @@ def test_an_install(device, slow_down):  # noqa: F811
     with paced.recording() as update:
         assert paced.device.request("app_install", **fields)["installed"]
     paced.report_stall("an update", update)
+
+
+def test_opening_the_largest_app(device, slow_down):  # noqa: F811
+    pictures = {f"{n}.bin": random.Random(n).randbytes(60_000) for n in range(8)}
+    main = "import claw\nprint(claw.ui.label('Hello') and 'Opened')"
+    put(device, "/flash/apps/album", pictures | {"main.py": main})
+    paced = slow_down()
+    paced.screen.home()
+    point = centre_of(paced.screen, "Album")
+    with paced.recording() as turns:
+        paced.screen.tap_at(*point)
+        paced.device.wait_for(
+            lambda: "Opened" in paced.device.request("app_logs").get("output", "")
+        )
+    paced.report_stall("opening an app of 480 KB", turns)

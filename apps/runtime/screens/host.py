@@ -24,7 +24,19 @@ def build(page: Page, parts: AppParts, name: str, run: "Run | None" = None) -> N
         if not apps.library.exists(name):
             page.shell.home()
 
+    async def read_then_host() -> None:
+        await apps.library.read_ahead(name)
+        _host(page, parts, name, None)
+
     page.after((APP_DELETED,), leave_if_deleted)
+    if not run and apps.library.is_slow_to_read(name):
+        page.spawn(read_then_host)
+    else:
+        _host(page, parts, name, run)
+
+
+def _host(page: Page, parts: AppParts, name: str, run: "Run | None") -> None:
+    apps = parts.apps
     try:
         page.shell.status_bar.set_title(apps.library.info(name).title)
         shown: Run = run or apps.launch(name)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from apps.runtime.events import APPS_CHANGED
+from apps.runtime.records import Record
 from system.errors import Failure
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ def build(page: Page, parts: AppParts, add_row: AddRow) -> None:
         add_row("Apps", wish[0].upper() + wish[1:], apps.library.info(name).title, revoke)
 
     for name in apps.library.names():
+        if not Record(name).load().get("grants"):  # Which spares reading all of its files.
+            continue
         try:
             permissions = apps.permissions(name)
         except Failure:  # Too large to run.

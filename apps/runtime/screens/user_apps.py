@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from apps.runtime.events import APPS_CHANGED
 from apps.runtime.screens import emblem
 from system.errors import Failure
-from ui import frames, icons, theme, widgets
+from ui import following, frames, icons, theme, widgets
 
 if TYPE_CHECKING:
     from apps.parts import AppParts
@@ -28,16 +28,17 @@ def build(page: Page, parts: AppParts) -> None:
         detail = _status(parts.apps, name)
         widgets.list_row(body, app.title, page.opener(_app, parts, name), detail, emblem.icon(app))
 
-    def refresh() -> None:
+    async def draw() -> None:
         body.clean()
-        names = parts.apps.library.names()
-        for name in names:
-            add_row(name)
-        if not names:
+        library = parts.apps.library
+        for name in library.names():
+            await library.read_ahead(name)
+            if library.exists(name):
+                add_row(name)
+        if not body.get_child_count():
             widgets.empty_state(body, icons.APP, "No apps yet", "Ask for one in Chat.")
 
-    refresh()
-    page.after((APPS_CHANGED,), refresh)
+    page.after((APPS_CHANGED,), following.follow(page, lambda path: False, draw))
     page.shell.build_sections(page, frames.APPS)
 
 

@@ -33,6 +33,8 @@ class Runner:
             return FAILED, "Others read the chat that it reports to. Make it again elsewhere."
         if any(grant.startswith(("http:", "tool:http_", "tool:web_")) for grant in job.grants):
             await self._reporter.wait_for_network(job)
+        if not job.task.get("source"):
+            await self._apps.library.read_ahead(subject(job.task))
         if not await self._apps.wait_for_room(VM_WAIT_MS):
             return FAILED, "An app and a background script hold both VMs. Stop one of them."
         run = self._run = self._launch(job)

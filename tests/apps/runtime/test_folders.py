@@ -35,6 +35,17 @@ def test_it_runs_and_its_crash_names_the_file(screen, device):
     assert screen.shows("return WIDTH // 0")
 
 
+def test_a_large_one_opens_from_its_tile_and_is_listed(screen, device):
+    put(device, "/flash/apps/demo", GAME | {"data/map.bin": bytes(60_000)})
+    screen.open("Blocks")
+    screen.tap("Fail")
+    screen.wait_for_text("board.py, line 3")
+    screen.open("Settings")
+    screen.scroll_to("Apps")
+    screen.tap("Apps")
+    screen.find("No permissions")
+
+
 def test_a_missing_import_names_what_there_is(device):
     put(device, "/flash/apps/demo", {"main.py": "import bord", "board.py": ""})
     error = device.request("app_run", name="demo")["crash"]["error"]
