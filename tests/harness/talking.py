@@ -6,13 +6,14 @@ from tests.harness.screen import Screen
 
 # A second of sound in which a sample that is lost or moved shows.
 WORDS = b"".join(struct.pack("<h", 1000 + n % 9973) for n in range(16000))
+SPEED = 3
 
 
 class Talking(Screen):
     def __init__(self, device):
         super().__init__(device)
         self.audio = device.hardware.audio
-        self.audio.speed = 3
+        self.audio.speed = SPEED
 
     def hold(self, pcm=WORDS):
         """Presses the microphone's button, which is beside Send, and says this."""
@@ -31,6 +32,13 @@ class Talking(Screen):
         """Returns once the microphones have taken it."""
         self.audio.say(pcm)
         self.device.wait_for(lambda: not self.audio.unheard_bytes)
+
+    def slow_down(self):
+        """Ahead of a wait for speech that the device gives up after 6 s of sound."""
+        self.audio.speed = 0.25
+
+    def speed_up(self):
+        self.audio.speed = SPEED
 
     def wait_for_silence(self):
         self.wait_until_gone("Speaking")

@@ -37,11 +37,9 @@ def test_a_channel_is_set_up_and_its_owner_paired_by_touch(device, office, scree
     screen.tap("Post 1")
     screen.tap("Turn on")
     screen.wait_for_text("Post 1 needs its Bot token")
-    screen.tap("Required", index=1)
-    screen.keys(office.origin)
-    screen.wait_for_text(office.origin)
-    screen.tap("Required", index=0)
     screen.keys(TOKEN, "Enter")
+    screen.wait_for_text("Post 1 needs its Server")
+    screen.keys(office.origin, "Enter")
     screen.find("On")
     assert screen.findings() == []
     screen.tap("Pair")

@@ -59,25 +59,36 @@ def test_it_is_off_until_turned_on_and_a_tap_on_the_pill_turns_it_off(chat, spee
 def test_a_question_from_sleep_and_its_follow_up(kitchen, model, speech_server):
     device, question = kitchen.device, speech("How long do I boil an egg?")
     speech_server.hear("How long do I boil an egg?", "And a duck's?", "Thanks!")
-    model.script(say("Seven minutes."), say("Nine."))
+    model.script(say("Seven minutes.").held(), say("Nine.").held())
+
+    def answer(count):
+        model.wait_for(lambda: len(model.requests) == count)
+        kitchen.slow_down()
+        model.release()
+        kitchen.wait_for_text("Anything else?")
+
     fall_asleep(device)
     kitchen.audio.say(speech("This is private.") + woken() + question)
-    kitchen.wait_for_text("Anything else?")
+    answer(1)
     assert kitchen.shows("Mic on") and kitchen.findings() == []
     sent = speech_server.uploads[0].pcm
     assert question in sent and len(sent) < len(question + silence(2))
     assert "said this aloud" in str(model.requests[0]["messages"])
     kitchen.audio.say(speech("And a duck's?"))
-    speech_server.wait_for(lambda: speech_server.spoken == ["Seven minutes.", "Nine."])
-    kitchen.wait_for_text("Anything else?")
+    kitchen.speed_up()
+    answer(2)
+    assert speech_server.spoken == ["Seven minutes.", "Nine."]
     kitchen.audio.say(speech("Thank you"))
+    kitchen.speed_up()
     kitchen.wait_for_text("Wake word")
     assert len(model.requests) == 2 and kitchen.app == "launcher"
 
 
 def test_a_wake_with_only_noise_after_it_sends_nothing(kitchen, speech_server):
+    kitchen.audio.speed = 1  # So that the wait for words lasts long enough to be seen.
     kitchen.audio.say(in_noise(speech("Hey Jarvis"), -45) + noise(9, -45))
     kitchen.wait_for_text("Listening")
+    kitchen.speed_up()
     kitchen.wait_for_text("Wake word")
     assert speech_server.connections == 0
 
@@ -99,12 +110,16 @@ def test_it_stops_talking_when_told(kitchen, model, speech_server):
 
 def test_the_home_bars_button_needs_no_wake_word(chat, model, speech_server):
     speech_server.hear("Hello")
-    model.script(say("Hello to you."))
+    model.script(say("Hello to you.").held())
     chat.open("Files")
     assert chat.findings() == []
     chat.audio.say(speech("Hello there"))
     chat.tap("microphone")
+    model.wait_for(lambda: model.requests)
+    chat.slow_down()
+    model.release()
     chat.wait_for_text("Anything else?")
+    chat.speed_up()
     assert chat.audio.played == sound_of("Hello to you.") and chat.app == "files"
     chat.device.wait_for(lambda: chat.audio.activity == "idle")
     assert len(speech_server.uploads) == 1
