@@ -85,10 +85,9 @@ def test_a_question_from_sleep_and_its_follow_up(kitchen, model, speech_server):
 
 
 def test_a_wake_with_only_noise_after_it_sends_nothing(kitchen, speech_server):
-    kitchen.audio.speed = 1  # So that the wait for words lasts long enough to be seen.
-    kitchen.audio.say(in_noise(speech("Hey Jarvis"), -45) + noise(9, -45))
-    kitchen.wait_for_text("Listening")
-    kitchen.speed_up()
+    kitchen.say_all(in_noise(speech("Hey Jarvis"), -45) + noise(9, -45))
+    uses = [each["summary"] for each in kitchen.device.request("audit")["entries"]]
+    assert any("microphone on" in each and "wake word" not in each for each in uses)
     kitchen.wait_for_text("Wake word")
     assert speech_server.connections == 0
 
