@@ -31,8 +31,12 @@ def test_it_is_pushed_packed_installed_elsewhere_and_played(kit, device, new_tab
 
     game = {"rows": ["." * 10] * 18 + ["Z" * 9 + "."] * 2, "queue": "IOI"}
     saved = json.dumps({"version": 1, "values": {"game": game}})
-    friend.link.request("fs_write", path="/flash/system/apps/blocks.state.json", text=saved)
-    app = friend.open(name)
+
+    def open_saved_game():
+        friend.link.request("fs_write", path="/flash/system/apps/blocks.state.json", text=saved)
+        return friend.open(name)
+
+    app = open_saved_game()
     assert app.findings() == [] and not app.has_sounded
     app.tap("Play")
     app.wait_for(lambda: long_piece(app)[1] > [1])  # It falls by itself.
@@ -40,10 +44,14 @@ def test_it_is_pushed_packed_installed_elsewhere_and_played(kit, device, new_tab
     app.press("Left")
     app.wait_for(lambda: long_piece(app)[0] == [0, 1, 2, 3])  # Held, the button repeats.
     app.release()
+
+    friend.link.request("app_stop")  # Or on a slow computer, the piece would land too soon.
+    app = open_saved_game()
+    app.tap("Play")
     app.tap("Turn")
-    assert long_piece(app)[0] == [2]
-    app.drag((100, 300), (100 + 7 * CELL, 300))
-    assert long_piece(app)[0] == [9]
+    assert long_piece(app)[0] == [5]
+    app.drag((100, 300), (100 + 4 * CELL, 300))
+    app.wait_for(lambda: long_piece(app)[0] == [9])
 
     heard = len(friend.hardware.audio.played)
     app.press((240, 300))

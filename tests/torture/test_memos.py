@@ -26,7 +26,8 @@ def test_a_card_pulled_while_a_memo_is_closed_keeps_it_once(screen, card_files, 
         screen.home()
         screen.wait_for_app("launcher")
         slot.set_in(True)
-        screen.open("Recorder")
+        # A banner about the card may come or go, and move the tiles under the finger.
+        device.wait_for(lambda: screen.app == "recorder" or screen.open("Recorder"))
         screen.wait_for_text("Memo 20")
         found = card_files(device)
         memos = [data for path, data in found.items() if "/recordings/" in path]

@@ -104,7 +104,8 @@ class RunningApp:
     def drag(self, start: Target, end: Target) -> None:
         __tracebackhide__ = True
         (x, y), (to_x, to_y) = self._point(start), self._point(end)
-        self._touch("down", (x, y))
+        # With no wait for the app, which on a slow computer would make it a long press.
+        self._link.request("touch_inject", action="down", x=x, y=y)
         for step in range(1, DRAG_STEPS + 1):
             way = (to_x - x) * step // DRAG_STEPS, (to_y - y) * step // DRAG_STEPS
             self._touch("move", (x + way[0], y + way[1]))

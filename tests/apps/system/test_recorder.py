@@ -69,8 +69,8 @@ def test_what_was_heard_is_kept_however_the_memo_ends(ending, opened, card_files
         screen.tap("Mic on")
     elif ending == "power":
         device.power_cycle()
-        screen.open("Recorder")
         screen.find("Recovered 1 interrupted memo.")
+        screen.open("Recorder")
     elif ending == "card":
         device.hardware.card.set_in(False)
         screen.wait_for_text("The memo will then be recovered")
