@@ -25,6 +25,7 @@ def test_a_long_reply(device, slow_down, model, kind):  # noqa: F811
         server.write("ana", device.request("pairing", op="code", role="owner")["code"])
         server.wait_for_text("ana", "You are paired")
         paced = slow_down()
+        paced.settle()  # As in the other scenarios, it has had time to erase blocks ahead.
         model.script(say("**Hello** there"), say(REPLY, piece_chars=60))
         server.write("ana", "Hello")  # It imports what is needed.
         server.wait_for_text("ana", "Hello there")
