@@ -19,6 +19,7 @@ _TEST = 0x80
 _USE_AND_CHARGE_BACKUP = 0x30
 _MASKS = (0x7F, 0x7F, 0x3F, 0x7F, 0x3F, 0x1F, 0xFF)
 _YEARS = range(2024, 2100)
+_NEAR_ENOUGH_S = 2
 
 
 class Rx8130:
@@ -39,6 +40,9 @@ class Rx8130:
         return moment if _encode(moment) == held else None
 
     def write(self, moment: int) -> None:
+        """A time that is near enough stays, since a power cut amid these writes would lose it."""
+        if abs((self.read() or 0) - moment) <= _NEAR_ENOUGH_S:
+            return
         self._change(_CONTROL_0, set=_STOP, clear=_TEST)
         self._i2c.writeto_mem(_ADDRESS, _TIME, _encode(moment))
         self._change(_FLAGS, clear=_TIME_LOST)

@@ -47,6 +47,18 @@ def test_a_right_time_is_believed_unless_the_chip_stopped_or_lost_it(micropython
     assert micropython(read, hardware=hardware) is None
 
 
+@pytest.mark.parametrize("step_s, is_set", [(0, False), (-2, False), (3, True), (-3, True)])
+def test_the_chip_is_stopped_and_set_only_if_it_is_wrong(micropython, hardware, step_s, is_set):
+    def write(moment):
+        from boards.sim.board import power_up
+
+        power_up().get("rtc").write(moment)
+
+    hardware.rtc.stale_time = bytes.fromhex("00301220251226")
+    micropython(write, calendar.timegm((2026, 12, 25, 12, 30, 0)) + step_s, hardware=hardware)
+    assert (hardware.rtc.stale_time is None) == is_set
+
+
 def test_a_lost_time_is_reported_then_mended_from_the_network(boot):
     device = boot(knows_time=False)
     assert any("clock chip has lost the time" in line for line in device.log)
