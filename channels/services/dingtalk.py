@@ -40,9 +40,6 @@ class DingTalk(TokenService):
     working_every_s = 24 * 3600  # A reaction stays.
     burst, gap_ms = 10, 3000
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-
     async def run(self) -> None:
         link, values = self.link, self.link.values
         wish = {"clientId": values["app_id"], "clientSecret": values["app_secret"], "ua": "tabclaw"}
