@@ -160,9 +160,10 @@ def test_no_forgotten_fact_lapses(micropython):
 
 
 def test_clearing_away_a_daily_note_keeps_what_was_learnt(device, memory):
-    memory.write("daily/2026-03-14.md", "- The user plays the oboe well\n")
+    day = "daily/2096-03-14.md"  # One of a past month could be joined to it at any moment.
+    memory.write(day, "- The user plays the oboe well\n")
     memory.write("MEMORY.md", "- Plays the oboe\n")
-    device.request("fs_remove", path="/flash/memory/daily/2026-03-14.md")
+    device.request("fs_remove", path="/flash/memory/" + day)
     assert memory.search("oboe") == ["Plays the oboe"]
 
 

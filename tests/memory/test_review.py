@@ -39,12 +39,12 @@ def test_every_file_is_listed_and_changed(device, screen, memory):
     memory.write("MEMORY.md", "- Plays the oboe\n")
     memory.write("superseded.md", "- Had a red bicycle\n")
     memory.write("daily/2026-02.md", "## 2026-02-14.md\n- " + "\n- ".join(parcels))
-    memory.write("daily/2026-03-14.md", "- Plays the oboe\n")
+    memory.write("daily/2096-03-14.md", "- Plays the oboe\n")  # Too new to be joined to its month.
     entries = listed(device)
     assert [(each["group"], each["text"]) for each in entries] == [
         ("About you", "Vegetarian"),
         ("About you", "Keeps bees"),
-        ("Noted 2026-03-14", "Plays the oboe"),
+        ("Noted 2096-03-14", "Plays the oboe"),
         ("Long-term", "Plays the oboe"),
         ("No longer in long-term memory", "Had a red bicycle"),
         *[("Noted 2026-02-14", parcel) for parcel in reversed(parcels)],

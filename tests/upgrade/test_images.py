@@ -31,6 +31,14 @@ def holds(found, wanted):
     return found == wanted
 
 
+def assert_answers(device, answer):
+    reply = device.link.exchange(answer["ask"], 60)
+    for hit in reply.get("result", {}).get("hits", []):
+        if hit["source"].startswith("memory/daily/") and "day" in hit:  # It has joined its month.
+            hit["source"] = f"memory/daily/{hit['day']}.md"
+    assert holds(reply, answer["get"]), (answer, reply)
+
+
 @pytest.mark.parametrize("release", ["0.1.0"])
 def test_a_releases_flash_and_card(boot, micropython, card_files, model, release):
     contents = json.loads((FORMATS / f"flash-{release}.json").read_text())
@@ -41,13 +49,11 @@ def test_a_releases_flash_and_card(boot, micropython, card_files, model, release
     on_card = card_files(device)
     device.power_on()
     for answer in contents["answers"]:
-        reply = device.link.exchange(answer["ask"], 60)
-        assert holds(reply, answer["get"]), (answer, reply)
+        assert_answers(device, answer)
     wait_for(lambda: device.request("fs_stat", path="/flash/chats/1.meta.json")["size"] is None)
     for answer in contents["answers"]:  # Again, now that the conversations are packed.
         if answer["ask"]["type"] == "chat_session" or answer["ask"].get("name") == "memory":
-            reply = device.link.exchange(answer["ask"], 60)
-            assert holds(reply, answer["get"]), (answer, reply)
+            assert_answers(device, answer)
     for page in contents["pages"]:
         open_page(screen, page["tap"])
         for text in page["see"]:
