@@ -15,6 +15,7 @@ def test_each_run_has_only_its_prompt_and_what_the_last_one_kept(talker, model, 
     job = jobs.add(**YEARLY, prompt="Watch the price")
     model.script(say("It is 12. <keep>Last price: 12</keep>"), *[say("Still 12")] * 3)
     jobs.run(job)
+    talker.wait_for(lambda: "It is 12." in history(talker))
     talker.power_cycle()
     for count in (2, 3, 4):
         jobs.run(job, count)
