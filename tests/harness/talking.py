@@ -13,7 +13,11 @@ class Talking(Screen):
     def __init__(self, device):
         super().__init__(device)
         self.audio = device.hardware.audio
-        self.audio.speed = SPEED
+        self.audio.speed = self._speed = SPEED
+
+    def keep_real_time(self):
+        """For the wake word: on a busy computer, the detector falls behind any faster sound."""
+        self.audio.speed = self._speed = 1
 
     def hold(self, pcm=WORDS):
         """Presses the microphone's button, which is beside Send, and says this."""
@@ -38,7 +42,7 @@ class Talking(Screen):
         self.audio.speed = 0.25
 
     def speed_up(self):
-        self.audio.speed = SPEED
+        self.audio.speed = self._speed
 
     def wait_for_silence(self):
         self.wait_until_gone("Speaking")

@@ -36,6 +36,7 @@ def remind(device, words):
 @pytest.fixture
 def kitchen(chat):
     """The home screen of a device that waits for its wake word."""
+    chat.keep_real_time()
     chat.device.request("settings", set=LISTENING)
     chat.wait_for_text("Wake word")
     chat.home()
@@ -172,6 +173,7 @@ def test_a_locked_device_tells_nothing_and_can_still_be_silenced(
     plant_pin(device, micropython)
     device.power_on()
     kitchen = Talking(device)
+    kitchen.keep_real_time()
     device.request("unlock", pin=PIN)
     type_pin(kitchen)
     kitchen.wait_until_gone("Enter the PIN")
