@@ -49,6 +49,7 @@ def test_it_is_pushed_packed_installed_elsewhere_and_played(kit, device, new_tab
     app = open_saved_game()
     app.tap("Play")
     app.tap("Turn")
+    assert long_piece(app)[0] == [5]
     app.drag((100, 300), (100 + 4 * CELL, 300))
     app.wait_for(lambda: long_piece(app)[0] == [9])
 
