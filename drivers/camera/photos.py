@@ -57,7 +57,7 @@ def format_of(card: Card, path: str) -> str:
 
 
 def too_many_pixels() -> HardwareError:
-    limit = "Save it with at most 2048 by 1536, or let the Web UI shrink it as you upload it."
+    limit = "Save it with at most 2048 by 1536. The Web UI and tabclaw put can shrink it."
     return HardwareError("too_large", "That picture has too many pixels to show. " + limit)
 
 

@@ -3,7 +3,10 @@
 import random
 import signal
 
+from PIL import Image
+
 from tests.harness.command import Terminal
+from tests.harness.media import jpeg
 from tests.harness.packages import granted, stored, tides, write_folder
 
 DESK = {
@@ -96,3 +99,38 @@ def test_folders_go_to_the_flash_and_the_card_and_back(device, kit, tmp_path):
     assert "what?.txt: A name cannot hold" in refusal and "3 of 4 files" in refusal
     device.hardware.card.set_in(False)
     assert "no SD card" in kit.failure("get", "/sdcard/agent/data")
+
+
+def test_photos_that_the_device_cannot_show_are_named_or_shrunk(device, kit, tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6  # It was taken upright, by a sensor that lies on its side.
+    small, grain = Image.new("RGB", (64, 48), "red"), random.Random(1).randbytes(1600 * 1600 * 3)
+    unfit = {
+        "phone.JPG": jpeg(Image.new("RGB", (4032, 3024), "blue"), exif=exif),
+        "grainy.jpg": jpeg(Image.frombytes("RGB", (1600, 1600), grain), quality=100),
+        "strip.jpg": jpeg(Image.new("RGB", (5000, 100))),
+        "web.jpeg": jpeg(small, progressive=True),
+        "scan.jpg": jpeg(small.convert("L")),
+    }
+    others = {"fine.jpg": jpeg(small, exif=exif), "words.jpg": b"no picture"}
+    write_folder(tmp_path / "trip", unfit | others)
+
+    def is_shown(path):
+        source = f"# permissions: card\nfrom claw import ui\nui.background('/sdcard/media/{path}')"
+        device.request("fs_write", path="/flash/apps/trip.py", text=source)
+        return device.request("app_run", name="trip", allow=True)["ok"]
+
+    warning = kit.json("put", "/sdcard/media/", "trip/phone.JPG")["warning"]
+    assert "over 3 megapixels" in warning and "--shrink" in warning
+    assert not is_shown("phone.JPG")
+    assert "warning" not in kit.json("put", "/sdcard/media/", "trip/fine.jpg")
+
+    kit.json("put", "--shrink", "/sdcard/media/", "trip")
+    kit.json("get", "/sdcard/media/trip", "--out", card := tmp_path / "back")
+    assert {name: (card / name).read_bytes() for name in others} == others
+    assert Image.open(card / "phone.JPG").size == (1200, 1600)
+    assert (tmp_path / "trip/phone.JPG").read_bytes() == unfit["phone.JPG"]
+    assert [name for name in unfit if not is_shown("trip/" + name)] == []
+
+    (tmp_path / "cut.jpg").write_bytes(unfit["phone.JPG"][:2000])
+    assert "cut.jpg cannot be shrunk" in kit.failure("put", "--shrink", "/flash/", "cut.jpg")
