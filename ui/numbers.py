@@ -1,4 +1,4 @@
-"""Keeps a number on one line. LVGL may break after any of its marks, so twins stand in for them."""
+"""Keeps a number, or "https://", on one line. Twins stand in for the marks that LVGL breaks at."""
 
 import re
 
@@ -8,6 +8,7 @@ _BEFORE_DIGIT = re.compile("[-,.:][0-9]")
 
 
 def unbreakable(text: str) -> str:
+    text = text.replace("://", TWINS[":"] + "//")
     return _BEFORE_DIGIT.sub(lambda found: TWINS[found.group(0)[0]] + found.group(0)[1], text)
 
 

@@ -157,7 +157,7 @@ def test_a_table_breaks_no_word_and_no_number(chat, model, piece_chars):
 
 
 @pytest.mark.parametrize("style", ["", "~~"])
-@pytest.mark.parametrize("number", ["$1,299,999.00", "2026-12-31", "10:30:59"])
+@pytest.mark.parametrize("number", ["$1,299,999.00", "2026-12-31", "10:30:59", "ftp://router"])
 def test_a_paragraph_breaks_no_number(with_display, number, style):
     def draw(number, style):
         import lvgl as lv
