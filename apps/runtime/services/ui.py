@@ -75,6 +75,8 @@ class ClawUi:
         target = self._find(widget)
         if isinstance(target, pictures.Image) and pictures.is_path(value):
             return self._load(target, value)
+        if isinstance(target, chart.Chart):
+            return target.replot(value)
         target.set_value(value)
         return None
 
@@ -111,13 +113,13 @@ class ClawUi:
             raise ValueError(f"a {target.kind} is not a canvas")
         await target.draw(ops)
 
-    def plot(
+    async def plot(
         self, widget: object, values: object, times: object = None, labels: object = None
     ) -> None:
         target = self._find(widget)
         if not isinstance(target, chart.Chart):
             raise ValueError(f"a {target.kind} is not a chart")
-        target.plot(values, times, labels)
+        await target.plot(values, times, labels)
 
     async def background(self, path: object, dim: object = 50) -> None:
         image = self._surface.backdrop()
@@ -186,16 +188,18 @@ class ClawUi:
         if widget.field and surface.page and not surface.page.field:
             surface.page.field = widget.field  # Where a real keyboard types.
         if isinstance(widget, pictures.Image) and pictures.is_path(widget.value):
-            return self._with_picture(widget)
+            return self._filled(widget, self._load(widget, widget.value))
+        if isinstance(widget, chart.Chart):
+            return self._filled(widget, widget.plot_first())
         return widget.id
 
-    async def _with_picture(self, image: pictures.Image) -> int:
+    async def _filled(self, widget: Widget, filling: Awaitable[None]) -> int:
         try:
-            await self._load(image, image.value)
+            await filling
         except Exception:
-            self._surface.remove(image)
+            self._surface.remove(widget)
             raise
-        return image.id
+        return widget.id
 
     async def _load(self, image: pictures.Image, path: object) -> None:
         found = await places.find(self._run, path, places.PICTURES)
@@ -223,4 +227,3 @@ def _arrange(widget: Widget, shared: JsonIn) -> None:
     for event in finger.EVENTS:
         if shared[event] is not None:
             widget.listen_for_finger(event, shared[event])
-    widget.settle_in()

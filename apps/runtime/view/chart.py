@@ -1,13 +1,17 @@
 """Charts of lines or bars, with their axes and their legend."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import lvgl as lv
 
 from apps.runtime import checks
 from apps.runtime.view import look, scales
 from apps.runtime.view.widget import Widget
+from system.pacing import Pacer
 from ui import theme, widgets
+
+if TYPE_CHECKING:
+    Point = tuple[int, float | None]  # Where it stands, from 0 to STEPS, and its value.
 
 MAX_SERIES = 4
 MAX_POINTS = 1500
@@ -50,12 +54,12 @@ class Chart(Widget):
         shape = {"height": HEIGHT, "radius": theme.RADIUS_CONTROL, "pad_all": theme.SPACE_6}
         self.obj = widgets.box(holder, bg_color=theme.SURFACE, **shape)
         self.bg = theme.SURFACE
-        self._take(values, times, labels)
-        self._is_settled = False
+        self._points: list[list[Point]] = []
+        self._first = [(values, times, labels)]
 
-    def settle_in(self) -> None:
-        self._is_settled = True
-        self._draw()
+    async def plot_first(self) -> None:
+        """Follows `build`, once it has its size. Only values that its budget counts are kept."""
+        await self.plot(*self._first.pop())
 
     def set_size(self, width: object, height: object) -> None:
         super().set_size(width, height)
@@ -65,28 +69,32 @@ class Chart(Widget):
         self._colors[0] = color
         self._draw()
 
-    def set_value(self, value: object) -> None:
-        self.plot(value, None, self._labels)
+    async def replot(self, values: object) -> None:
+        await self.plot(values, None, self._labels)
 
-    def plot(self, values: object, times: object, labels: object) -> None:
-        self._take(values, times, labels)
-        self._draw()
-
-    def _take(self, values: object, times: object, labels: object) -> None:
-        most = MAX_BARS if self._is_bars else MAX_POINTS
+    async def plot(self, values: object, times: object, labels: object) -> None:
+        """The old lines show until the new ones are worked out."""
+        most, pacer = MAX_BARS if self._is_bars else MAX_POINTS, Pacer()
         given = checks.sequence(values, "values", most)
         several = checks.sequence(given, "values", MAX_SERIES) if _is_nested(given) else [given]
         series = [checks.sequence(each, "a series", most) for each in several]
         ends = [end for each in series for end in _ends(scales.present(each))]
+        await pacer.rest()
         count = max(len(each) for each in series)
         moments, words = _times(times or (), count), _words(labels or (), "labels", most)
         self.hold("points", max(_LEAST_POINTS, count * len(series)) + len(moments) + len(words))
-        self._value, self._series, self._count, self._ends = given, series, count, ends
-        self._times, self._labels = moments, words
+        self._value, self._count, self._ends = given, count, ends
+        self._times, self._labels, points = moments, words, []
+        for each in series:
+            await pacer.rest()
+            points.append([(self._across(at), each[at]) for at in scales.worth_drawing(each)])
+        await pacer.rest()
+        self._points = points
+        self._draw()
 
     def _draw(self) -> None:
         """Anew, as the axes follow the values."""
-        if not self._is_settled:
+        if not self._points:
             return
         self.obj.clean()
         _, _, width, height = self.stage.box(self.obj)
@@ -143,19 +151,18 @@ class Chart(Widget):
         plot.set_div_line_count(len(ticks), 0)
         for axis in (lv.chart.AXIS.PRIMARY_X, lv.chart.AXIS.PRIMARY_Y):
             plot.set_axis_range(axis, 0, STEPS)
-        drawn = [scales.worth_drawing(values) for values in self._series]
-        plot.set_point_count(max(2 - self._is_bars, max(len(each) for each in drawn)))
+        plot.set_point_count(max(2 - self._is_bars, max(len(each) for each in self._points)))
         low, scale = ticks[0], STEPS / (ticks[-1] - ticks[0])
-        for values, indexes, color in zip(self._series, drawn, self._colors):
+        for points, color in zip(self._points, self._colors):
             line = plot.add_series(lv.color_hex(color), lv.chart.AXIS.PRIMARY_Y)
-            for place, index in enumerate(indexes):
-                if values[index] is None:
+            for place, (x, value) in enumerate(points):
+                if value is None:
                     continue
-                y = round(max(0, min(STEPS, (values[index] - low) * scale)))
+                y = round(max(0, min(STEPS, (value - low) * scale)))
                 if self._is_bars:
                     plot.set_series_value_by_id(line, place, y)
                 else:
-                    plot.set_series_value_by_id2(line, place, self._across(index), y)
+                    plot.set_series_value_by_id2(line, place, x, y)
 
     def _across(self, index: int) -> int:
         """Where that point stands, from 0 to STEPS."""

@@ -85,9 +85,6 @@ class Widget:
     def set_value(self, value: object) -> None:
         raise ValueError(f"a {self.kind} has no value")
 
-    def settle_in(self) -> None:
-        """Follows `build`, once it has its place and its size."""
-
     def set_role(self, role: object) -> None:
         label = self.require_text()
         self.role = look.role(role)
