@@ -40,6 +40,7 @@ def app_commands(apps: Supervisor) -> list[Command]:
         return {"name": request.text("name")}
 
     async def change_permissions(request: Request) -> JsonOut:
+        await apps.library.read_ahead(request.text("name"))
         permissions = apps.permissions(request.text("name"))
         if request.has("grant"):
             if not permissions.wording(request.text("grant")):

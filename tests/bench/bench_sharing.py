@@ -49,3 +49,17 @@ def test_opening_the_largest_app(device, slow_down):  # noqa: F811
             lambda: "Opened" in paced.device.request("app_logs").get("output", "")
         )
     paced.report_stall("opening an app of 480 KB", turns)
+
+
+def test_the_settings_of_the_largest_app(device, slow_down):  # noqa: F811
+    pictures = {f"{n}.bin": random.Random(n).randbytes(60_000) for n in range(8)}
+    put(device, "/flash/apps/album", pictures | {"main.py": "# permissions: card\n"})
+    device.request("app_permissions", name="album", grant="card")
+    paced = slow_down()
+    paced.screen.open("Settings")
+    paced.screen.tap("Autonomy")
+    point = centre_of(paced.screen, "Permissions")
+    with paced.recording() as turns:
+        paced.screen.tap_at(*point)
+        paced.screen.find("Album")
+    paced.report_stall("Permissions, with an app of 480 KB", turns)

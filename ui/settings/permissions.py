@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ui.page import Page
     from ui.parts import ScreenParts
 
-    AddRow = Callable[[str, str, str, Callable[[], object]], None]
+    AddRow = Callable[[str, str, str, Callable[[], object]], None]  # Group, title, detail, revoke.
 
 
 def build(page: Page, parts: ScreenParts) -> None:
@@ -60,7 +60,8 @@ def build(page: Page, parts: ScreenParts) -> None:
         nonlocal is_whole
         for grant in reversed(grants.standing(None)):
             add_grant("Always", grant, None)
-        page.shell.build_sections(page, frames.PERMISSIONS, add_row)
+        for module in page.shell.sections(frames.PERMISSIONS):
+            await frames.load(module).add_rows(parts, add_row)
         for summary in await parts.conversations.listing("grants"):
             if parts.conversations.exists(summary["id"]):
                 chat = parts.conversations.get(summary["id"])

@@ -8,11 +8,10 @@ from system.errors import Failure
 
 if TYPE_CHECKING:
     from apps.parts import AppParts
-    from ui.page import Page
     from ui.settings.permissions import AddRow
 
 
-def build(page: Page, parts: AppParts, add_row: AddRow) -> None:
+async def add_rows(parts: AppParts, add_row: AddRow) -> None:
     apps = parts.apps
 
     def add(name: str, permission: str, wish: str) -> None:
@@ -25,9 +24,10 @@ def build(page: Page, parts: AppParts, add_row: AddRow) -> None:
     for name in apps.library.names():
         if not Record(name).load().get("grants"):  # Which spares reading all of its files.
             continue
+        await apps.library.read_ahead(name)
         try:
             permissions = apps.permissions(name)
-        except Failure:  # Too large to run.
+        except Failure:  # Too large to run, or deleted meanwhile.
             continue
         for each in permissions.granted:
             add(name, each, permissions.wording(each) or each)

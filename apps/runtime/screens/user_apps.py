@@ -76,7 +76,8 @@ def _app(page: Page, parts: AppParts, name: str) -> None:
         text, kind = ("Revoke", "secondary") if is_granted else ("Allow", "primary")
         widgets.button(row, text, change, kind, width=_BUTTON_WIDTH)
 
-    def refresh() -> None:
+    async def refresh() -> None:
+        await apps.library.read_ahead(name)
         if not apps.library.exists(name):
             page.close()
             return
@@ -100,6 +101,5 @@ def _app(page: Page, parts: AppParts, name: str) -> None:
             f"Delete {app.title}?", text, "Keep", "Delete", lambda: apps.delete(name)
         )
 
-    refresh()
-    page.after((APPS_CHANGED,), refresh)
+    page.after((APPS_CHANGED,), following.follow(page, lambda path: False, refresh))
     widgets.button(page.footer(), "Delete app", confirm_delete, "danger")

@@ -8,11 +8,10 @@ from firmware.features.schedule.scheduler import Scheduler
 if TYPE_CHECKING:
     from firmware.features.schedule.job import Job
     from firmware.parts import Parts
-    from ui.page import Page
     from ui.settings.permissions import AddRow
 
 
-def build(page: Page, parts: Parts, add_row: AddRow) -> None:
+async def add_rows(parts: Parts, add_row: AddRow) -> None:
     jobs = parts.feature(Scheduler).jobs
 
     def add(job: Job, grant: str) -> None:
