@@ -2,6 +2,8 @@
 
 import io
 
+from PIL import Image, ImageOps, JpegImagePlugin
+
 MAX_BYTES = 2 * 1024 * 1024
 MAX_PIXELS = 2048 * 1536
 MAX_SIDE = 4096
@@ -15,8 +17,6 @@ def is_jpeg_name(name: str) -> bool:
 
 def flaw(jpeg: bytes) -> str:
     """Why the device cannot show it, if `shrunk` would mend that."""
-    from PIL import Image, JpegImagePlugin  # Here, as every command would wait for it.
-
     try:
         picture = Image.open(io.BytesIO(jpeg), formats=["JPEG"])
     except (OSError, Image.DecompressionBombError):
@@ -32,8 +32,6 @@ def flaw(jpeg: bytes) -> str:
 
 def shrunk(jpeg: bytes) -> bytes:
     """Upright, and without its Exif, which may say where it was taken. Raises if it is damaged."""
-    from PIL import Image, ImageOps
-
     picture = Image.open(io.BytesIO(jpeg))
     picture.thumbnail((SHRUNK_SIDE, SHRUNK_SIDE))
     upright = ImageOps.exif_transpose(picture).convert("RGB")
