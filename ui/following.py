@@ -1,4 +1,4 @@
-"""Keeps a page in step with the files that it shows."""
+"""Keeps a page in step with what it shows."""
 
 import asyncio
 from typing import TYPE_CHECKING, Awaitable, Callable
@@ -13,7 +13,14 @@ if TYPE_CHECKING:
 def follow(
     page: Page, is_shown: Callable[[str], bool], draw: Callable[[], Awaitable[object]]
 ) -> Callable[[], None]:
-    """Draws now, and after each change to such a file. Returns the way to ask for one more."""
+    """As `redrawing`, and also after each change to such a file."""
+    redraw = redrawing(page, draw)
+    page.on_close(files.watch(lambda path, only_grew: redraw() if is_shown(path) else None))
+    return redraw
+
+
+def redrawing(page: Page, draw: Callable[[], Awaitable[object]]) -> Callable[[], None]:
+    """Draws now. Returns the way to ask for one more, which waits for the one in hand."""
     stale = asyncio.Event()
 
     async def keep_up() -> None:
@@ -22,7 +29,6 @@ def follow(
             stale.clear()
             await complaining(page, draw)
 
-    page.on_close(files.watch(lambda path, only_grew: stale.set() if is_shown(path) else None))
     stale.set()
     page.spawn(keep_up)
     return stale.set

@@ -38,7 +38,7 @@ def build(page: Page, parts: AppParts) -> None:
         if not body.get_child_count():
             widgets.empty_state(body, icons.APP, "No apps yet", "Ask for one in Chat.")
 
-    page.after((APPS_CHANGED,), following.follow(page, lambda path: False, draw))
+    page.after((APPS_CHANGED,), following.redrawing(page, draw))
     page.shell.build_sections(page, frames.APPS)
 
 
@@ -101,5 +101,5 @@ def _app(page: Page, parts: AppParts, name: str) -> None:
             f"Delete {app.title}?", text, "Keep", "Delete", lambda: apps.delete(name)
         )
 
-    page.after((APPS_CHANGED,), following.follow(page, lambda path: False, refresh))
+    page.after((APPS_CHANGED,), following.redrawing(page, refresh))
     widgets.button(page.footer(), "Delete app", confirm_delete, "danger")
