@@ -64,6 +64,8 @@ def use_for_a_round(device, screen, model, number):
 def measure(device, screen):
     """With an empty conversation open, so that each round ends on the same screen."""
     empty = device.request("chat_session", op="new")["id"]
+    screen.open("Settings")
+    screen.open("Chat")  # Anew: the old page holds the last conversation if it had drawn all of it.
     screen.wait_until_gone("Round")
     files = Path(f"/proc/{device.simulator.interpreter_pid}/fd").iterdir()
     taken = {
