@@ -90,7 +90,8 @@ def test_a_soak_across_a_tick_wrap(boot, model, amount, record_property):
     push(device, "ticker", TICKER)
     assert not (IS_FULL and has_wrapped(device))  # A busy machine can miss the slice's wrap.
     turns, samples = 0, []
-    while turns < amount(40, 2000) or not has_wrapped(device):
+    # Even the slice needs several samples a quarter, as one in twelve meets a passing 50 KB.
+    while turns < amount(280, 2000) or not has_wrapped(device):
         turns += use_for_a_round(device, screen, model, len(samples))
         samples.append(measure(device, screen))
     assert device.simulator.boots == 1
